@@ -1,0 +1,140 @@
+import type { LatLon } from './math/geo.js';
+import type { Vec2, Vec3 } from './math/vector.js';
+
+/** Force or torque = linear * v + quadratic * v * |v|. */
+export interface Drag {
+  readonly linear: number;
+  readonly quadratic: number;
+}
+
+export interface CraftConfig {
+  readonly massKg: number;
+  readonly inertiaKgm2: number;
+  readonly surgeDrag: Drag;
+  readonly swayDrag: Drag;
+  readonly yawDrag: Drag;
+  readonly maxSpeedMps: number;
+}
+
+export type ThrusterKind = 'reversible' | 'forward-only' | 'brake-first';
+
+export interface ThrusterConfig {
+  readonly kind: ThrusterKind;
+  readonly separationM: number;
+  readonly maxForwardN: number;
+  /** Zero for forward-only thrusters. */
+  readonly maxReverseN: number;
+  /** The left thruster gives (1 + balance) of the figures above, the right (1 - balance). */
+  readonly balance: number;
+  /** Thrust = max * ((1 - expo) * u + expo * u^2), where u runs 0..1 from the dead band's edge. */
+  readonly expo: number;
+  /** The share of full throttle that gives no thrust. */
+  readonly deadband: number;
+  readonly spinUpS: number;
+  readonly slewPerS: number;
+  readonly pulseHz: number;
+  readonly armingS: number;
+  /** How long a brake-first ESC needs to see the brake, and then neutral, before it reverses. */
+  readonly brakeS: number;
+}
+
+export interface ServoConfig {
+  readonly minRad: number;
+  readonly maxRad: number;
+  readonly parkRad: number;
+  readonly speedRadps: number;
+  readonly lagS: number;
+  /** The smallest change of command that moves the servo. */
+  readonly deadbandRad: number;
+}
+
+export type HomingLaw = 'steering' | 'turn-rate';
+
+export interface FollowConfig {
+  readonly markerId: number;
+  readonly standoffM: number;
+  readonly law: HomingLaw;
+  /** The law as the tutorials give it, with no braking. No rig file can set this: it is the simulator's baseline. */
+  readonly plain: boolean;
+  /** How long a lost or unseen marker is searched for. */
+  readonly searchS: number;
+}
+
+export interface Term {
+  readonly wave: 'sin' | 'cos';
+  readonly amplitude: number;
+  readonly numerator: number;
+  readonly denominator: number;
+  readonly phase: number;
+}
+
+/** A closed curve in metres. Waypoints with an origin are east and north of that place on Earth. */
+export type PathShape =
+  | { readonly kind: 'waypoints'; readonly waypoints: readonly Vec2[]; readonly origin: LatLon | null }
+  | {
+      readonly kind: 'cyclic';
+      readonly x: readonly Term[];
+      readonly y: readonly Term[];
+      readonly offset: Vec2;
+    };
+
+export type HomeConfig =
+  | { readonly kind: 'marker'; readonly markerId: number; readonly standoffM: number }
+  | { readonly kind: 'arming-position' };
+
+export interface PositionConfig {
+  readonly kind: 'gps' | 'overhead';
+  /** One standard deviation of a fix's error. */
+  readonly noiseM: number;
+  /** Where a GPS's metres are counted from; the first fix when null. */
+  readonly origin: LatLon | null;
+  /** Centred on the arming position when `centreM` is null. */
+  readonly fence: { readonly radiusM: number; readonly centreM: Vec2 | null } | null;
+}
+
+export interface SafetyConfig {
+  /** Silence from a pad with a thrust control held, before thrust stops. */
+  readonly heldSilenceS: number;
+  /** How long an automatic mode runs with no sign of an operator. */
+  readonly unattendedS: number;
+  readonly capsizeRad: number;
+  readonly stuckS: number;
+}
+
+/** Factors on the gains that are derived from the physical figures; 1 leaves them as derived. */
+export interface GainScales {
+  readonly yawRate: number;
+  readonly heading: number;
+  readonly position: number;
+}
+
+/** All that control knows of the rig. Plain data, in SI units and radians. */
+export interface ControlConfig {
+  readonly craft: CraftConfig;
+  readonly thrusters: ThrusterConfig;
+  readonly turret: { readonly pan: ServoConfig; readonly tilt: ServoConfig };
+  /** Null when the rig has no tracker. The offset is from the craft's centre, in body axes. */
+  readonly camera: {
+    readonly horizontalFovRad: number;
+    readonly verticalFovRad: number;
+    readonly offsetM: Vec3;
+  } | null;
+  readonly hasImu: boolean;
+  readonly follow: FollowConfig;
+  readonly seek: { readonly markerId: number; readonly maxDistanceM: number; readonly maxTimeS: number };
+  readonly home: HomeConfig | null;
+  readonly position: PositionConfig | null;
+  readonly path: { readonly shape: PathShape | null; readonly speedMps: number };
+  /** The tune manoeuvres keep within this range of the marker. */
+  readonly tune: { readonly maxRangeM: number };
+  /** A full tank in thruster-seconds; the others are shares of it. */
+  readonly fuel: {
+    readonly capacityS: number;
+    readonly warnBelow: number;
+    readonly returnBelow: number;
+  } | null;
+  readonly health: { readonly threshold: number; readonly multiplier: number } | null;
+  readonly battery: { readonly lowV: number; readonly criticalV: number } | null;
+  readonly safety: SafetyConfig;
+  readonly gains: GainScales;
+}

@@ -1,0 +1,18 @@
+export const TURN_RAD = 2 * Math.PI;
+export const GRAVITY_MPS2 = 9.80665;
+
+export const clamp = (value: number, least: number, most: number): number =>
+  value < least ? least : value > most ? most : value;
+
+/** The same direction, between -pi and pi. */
+export const wrapAngle = (angleRad: number): number => angleRad - TURN_RAD * Math.round(angleRad / TURN_RAD);
+
+export const toRad = (angleDeg: number): number => (angleDeg * Math.PI) / 180;
+export const toDeg = (angleRad: number): number => (angleRad * 180) / Math.PI;
+
+/** One step of a first-order lag. Stable for any step, and for a lag of zero. */
+export const lagToward = (value: number, target: number, lagS: number, dtS: number): number =>
+  lagS > 0 ? value + (target - value) * (1 - Math.exp(-dtS / lagS)) : target;
+
+export const moveToward = (value: number, target: number, mostStep: number): number =>
+  value + clamp(target - value, -mostStep, mostStep);

@@ -1,0 +1,70 @@
+import type { ModeName } from './inputs.js';
+import type { Vec2 } from './math/vector.js';
+
+/** Red while looking for a marker, green once locked. */
+export type LockLight = 'off' | 'red' | 'green';
+
+export interface Command {
+  readonly armed: boolean;
+  /** Throttles, -1..1, with the dead band already added. Exactly zero is the stop pulse. */
+  readonly left: number;
+  readonly right: number;
+  readonly panRad: number;
+  readonly tiltRad: number;
+  readonly lock: LockLight;
+}
+
+export interface ControlEvent {
+  readonly timeS: number;
+  readonly level: 'info' | 'warning' | 'fault';
+  /** A short, stable name for programs, such as `mode`, `ready` or `impact`. */
+  readonly kind: string;
+  readonly text: string;
+}
+
+export interface SensorStatus {
+  readonly state: 'ok' | 'fault' | 'none';
+  readonly problem: string | null;
+}
+
+/** What the controller believes, in its own frame: the position source's if there is one, else where it started. */
+export interface Estimate {
+  readonly positionM: Vec2;
+  readonly velocityMps: Vec2;
+  readonly headingRad: number;
+  readonly yawRateRadps: number;
+  readonly wantedYawRateRadps: number;
+  readonly panRad: number;
+  readonly tiltRad: number;
+  readonly markers: readonly { readonly id: number; readonly positionM: Vec2; readonly locked: boolean }[];
+  readonly homeM: Vec2 | null;
+  readonly fence: { readonly centreM: Vec2; readonly radiusM: number } | null;
+}
+
+export interface Status {
+  readonly timeS: number;
+  readonly link: 'up' | 'down';
+  /** True when pressing Start would arm. */
+  readonly ready: boolean;
+  readonly armed: boolean;
+  readonly mode: ModeName;
+  /** One sentence: why it is in this state, or why it will not arm. */
+  readonly reason: string;
+  readonly warnings: readonly string[];
+  /** From the bow, left positive; null when not locked. */
+  readonly marker: { readonly rangeM: number; readonly bearingRad: number } | null;
+  readonly lock: LockLight;
+  /** Of 100; null where the rig file has none. */
+  readonly fuel: number | null;
+  readonly health: number | null;
+  readonly batteryV: number | null;
+  readonly sensors: {
+    readonly imu: SensorStatus;
+    readonly camera: SensorStatus;
+    readonly position: SensorStatus;
+  };
+  readonly command: Command;
+  readonly rollRad: number;
+  readonly pitchRad: number;
+  readonly estimate: Estimate;
+}

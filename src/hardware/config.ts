@@ -1,0 +1,124 @@
+import type { ThrusterKind } from '../control/config.js';
+import type { Vec3 } from '../control/math/vector.js';
+
+export type BoardType = 'uno' | 'nano' | 'nano-old' | 'mega';
+
+export interface EscWiring {
+  readonly pin: number;
+  /** True when the ESC's forward pushes the craft astern. */
+  readonly reversed: boolean;
+}
+
+export interface EscConfig {
+  readonly kind: ThrusterKind;
+  readonly left: EscWiring;
+  readonly right: EscWiring;
+  readonly minUs: number;
+  /** Neutral, or `minUs` for forward-only ESCs. */
+  readonly stopUs: number;
+  readonly maxUs: number;
+  readonly deadbandUs: number;
+  readonly pulseHz: number;
+}
+
+/** The angle is `minRad` at `minUs` and `maxRad` at `maxUs`, or the other way round when reversed. */
+export interface ServoWiring {
+  readonly pin: number;
+  readonly minUs: number;
+  readonly maxUs: number;
+  readonly minRad: number;
+  readonly maxRad: number;
+  readonly parkRad: number;
+  readonly reversed: boolean;
+  /** Added to every pulse, for a horn that sits a tooth off centre. */
+  readonly trimUs: number;
+}
+
+export type ChipAxis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
+
+/** A null I2C address means each that the device can have. A null baud means the device's default. */
+export type Connection =
+  | { readonly kind: 'i2c'; readonly address: number | null }
+  | { readonly kind: 'serial'; readonly path: string; readonly baud: number | null };
+
+/** `type` is a built-in driver's name, or that of one which the user's program adds. */
+export interface ImuConfig {
+  readonly type: string;
+  readonly connection: Connection;
+  /** Which of the chip's axes point at the bow and at the sky. */
+  readonly forward: ChipAxis;
+  readonly up: ChipAxis;
+  /** In the chip's axes; taken off every sample. */
+  readonly gyroBiasRadps: Vec3;
+}
+
+export interface TrackerConfig {
+  readonly type: string;
+  readonly connection: Connection;
+  readonly horizontalFovRad: number;
+  /** From exposure until the result can be read. */
+  readonly delayS: number;
+  /** HuskyLens only. */
+  readonly algorithm: 'colour' | 'tag';
+  /** The markers to look for. */
+  readonly markers: readonly { readonly id: number; readonly sizeM: number }[];
+}
+
+export interface PositionSourceConfig {
+  readonly type: string;
+  readonly connection: Connection;
+  readonly delayS: number;
+}
+
+export type PadControl =
+  | 'leftX'
+  | 'leftY'
+  | 'rightX'
+  | 'rightY'
+  | 'leftTrigger'
+  | 'rightTrigger'
+  | 'dpadX'
+  | 'dpadY'
+  | 'a'
+  | 'b'
+  | 'x'
+  | 'y'
+  | 'leftBumper'
+  | 'rightBumper'
+  | 'back'
+  | 'start'
+  | 'dpadUp'
+  | 'dpadDown'
+  | 'dpadLeft'
+  | 'dpadRight';
+
+export interface PadBinding {
+  readonly kind: 'axis' | 'button';
+  readonly number: number;
+  readonly inverted: boolean;
+}
+
+export interface GamepadConfig {
+  /** Null takes the first pad that is plugged in. */
+  readonly path: string | null;
+  readonly deadZone: number;
+  /** Replaces parts of the layout that the pad's identity gives. */
+  readonly mapping: Partial<Readonly<Record<PadControl, PadBinding>>>;
+}
+
+export interface HardwareConfig {
+  /** A null port is found by its USB identity. */
+  readonly board: { readonly type: BoardType; readonly port: string | null };
+  readonly escs: EscConfig;
+  readonly pan: ServoWiring;
+  readonly tilt: ServoWiring;
+  /** A closed switch holds this pin to ground, so a broken wire stops the craft too. */
+  readonly killSwitch: { readonly pin: number } | null;
+  /** Battery volts = volts at the analog channel * divider. */
+  readonly battery: { readonly channel: number; readonly divider: number } | null;
+  readonly lockLed: { readonly redPin: number | null; readonly greenPin: number | null } | null;
+  readonly imu: ImuConfig | null;
+  readonly tracker: TrackerConfig | null;
+  readonly position: PositionSourceConfig | null;
+  readonly gamepad: GamepadConfig;
+}

@@ -1,0 +1,66 @@
+// All that the hardware layer needs of the computer. The simulator stands in here and nowhere else.
+
+export type Cancel = () => void;
+
+export interface Clock {
+  /** Never goes back. */
+  nowS(): number;
+  after(delayS: number, callback: () => void): Cancel;
+}
+
+export interface StreamProblem {
+  readonly kind: 'missing' | 'busy' | 'forbidden' | 'unplugged' | 'other';
+  readonly detail: string;
+}
+
+/** Never called from inside the call that opens the stream, nor after its `close`. */
+export interface StreamListener {
+  opened(): void;
+  data(bytes: Uint8Array): void;
+  /** It could not be opened, or has gone. The stream is then closed. */
+  failed(problem: StreamProblem): void;
+}
+
+export interface Port {
+  /** `sent` is called once the system has taken the bytes, so that a caller can hold back newer ones. */
+  write(bytes: Uint8Array, sent?: () => void): void;
+  setBaud(baud: number): void;
+  /** Sends what has been written, then closes. */
+  close(closed?: () => void): void;
+}
+
+export interface PortInfo {
+  readonly path: string;
+  /** Vendor and product in lower-case hex, as `2341:0043`; null for a port that is not USB. */
+  readonly usbId: string | null;
+  /** How long an FTDI adapter holds short data back; null for other adapters. */
+  readonly latencyTimerS: number | null;
+}
+
+export interface Ports {
+  list(): readonly PortInfo[];
+  /** Opens a serial device or a pty. A named pipe can be opened too, for reading only. */
+  open(path: string, baud: number, listener: StreamListener): Port;
+}
+
+export interface PadIdentity {
+  readonly name: string;
+  readonly bus: number;
+  readonly vendor: number;
+  readonly product: number;
+  readonly version: number;
+}
+
+export interface Pads {
+  list(): readonly string[];
+  /** From sysfs; null for a FIFO. */
+  identify(path: string): PadIdentity | null;
+  /** Delivers joydev records. */
+  open(path: string, listener: StreamListener): Cancel;
+}
+
+export interface Host {
+  readonly clock: Clock;
+  readonly ports: Ports;
+  readonly pads: Pads;
+}

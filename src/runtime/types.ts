@@ -1,0 +1,53 @@
+import type { Observable } from 'rxjs';
+import type { ControlConfig } from '../control/config.js';
+import type { Inputs } from '../control/inputs.js';
+import type { Command, ControlEvent, Status } from '../control/outputs.js';
+import type { HardwareConfig } from '../hardware/config.js';
+import type { Operator } from '../hardware/operator.js';
+
+/** A rig file, loaded and checked. */
+export interface Rig {
+  readonly name: string;
+  /** Null for a preset, or for text that came from no file. */
+  readonly path: string | null;
+  /** The file as it was read. Logs store this, since it is the form that later releases can open. */
+  readonly text: string;
+  readonly control: ControlConfig;
+  readonly hardware: HardwareConfig;
+}
+
+/** One pass of the control loop. The inputs alone reproduce the rest. */
+export interface Tick {
+  readonly inputs: Inputs;
+  readonly command: Command;
+  readonly events: readonly ControlEvent[];
+}
+
+export interface Telemetry extends Status {
+  /** The name of the operator who drives, or would. */
+  readonly operator: string | null;
+  /** The longest time between two ticks since the last telemetry. */
+  readonly loopS: number;
+  /** Frames from the board that failed their check. */
+  readonly linkErrors: number;
+}
+
+export interface OperatorOptions {
+  /** The operator counts as gone after this long with no `move` or `act`. */
+  readonly timeoutS?: number;
+  /** Lets any other operator take over by moving a control or choosing a mode, as a demonstration should. */
+  readonly yields?: boolean;
+}
+
+/** A running craft, real or simulated. */
+export interface Craft {
+  readonly rig: Rig;
+  /** Twenty times a second and at every change of state. Completes when the craft closes. */
+  readonly telemetry$: Observable<Telemetry>;
+  readonly events$: Observable<ControlEvent>;
+  telemetry(): Telemetry;
+  /** Adds a way to drive. It is absent until its first `move` or `act`. */
+  addOperator(name: string, options?: OperatorOptions): Operator;
+  /** Stops both thrusters in one write, then lets go of every device. */
+  close(): Promise<void>;
+}
