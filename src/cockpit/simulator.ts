@@ -1,0 +1,32 @@
+import type { Vec2 } from '../control/math/vector.js';
+import type { World } from '../recording/truth.js';
+
+/** What the page offers to choose from. */
+export interface SimulatorMenu {
+  readonly rig: string;
+  readonly rigs: readonly string[];
+  readonly scenario: string;
+  readonly scenarios: readonly { readonly name: string; readonly description: string }[];
+  readonly faults: readonly { readonly name: string; readonly label: string }[];
+}
+
+export interface SimulatorState {
+  readonly paused: boolean;
+  /** Simulated seconds to a real one. */
+  readonly speed: number;
+  /** The names of the faults that are on. */
+  readonly faults: readonly string[];
+}
+
+/** All that the cockpit needs of a running simulation. It passes on only names that are in the menu. */
+export interface Simulator extends World {
+  readonly menu: SimulatorMenu;
+  state(): SimulatorState;
+  setPaused(paused: boolean): void;
+  setSpeed(speed: number): void;
+  setFault(name: string, on: boolean): void;
+  /** `index` counts through `truth().markers`. The marker leaves its own course and stays where it is put. */
+  moveMarker(index: number, positionM: Vec2): void;
+  /** Starts afresh: closes the craft, and attaches the new one to the companion. */
+  choose(rig: string, scenario: string): Promise<void> | void;
+}

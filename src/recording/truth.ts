@@ -1,0 +1,28 @@
+import type { Vec2 } from '../control/math/vector.js';
+
+// What only a simulation knows. The cockpit draws it, and a simulation's log keeps it for the replay.
+
+/** What stands still for a whole scenario, in the world's metres. */
+export interface Scenery {
+  readonly walls: readonly { readonly fromM: Vec2; readonly toM: Vec2 }[];
+  readonly obstacles: readonly { readonly centreM: Vec2; readonly radiusM: number }[];
+  /** The size of the hull as it meets walls. */
+  readonly hullRadiusM: number;
+  /** Of the water; zero on a table or a floor. */
+  readonly currentMps: Vec2;
+}
+
+export interface Truth {
+  readonly positionM: Vec2;
+  readonly headingRad: number;
+  readonly panRad: number;
+  readonly leftN: number;
+  readonly rightN: number;
+  /** Decoys too, and always in the same order. */
+  readonly markers: readonly { readonly id: number; readonly positionM: Vec2; readonly sizeM: number }[];
+}
+
+export interface World {
+  readonly scenery: Scenery;
+  truth(): Truth;
+}
