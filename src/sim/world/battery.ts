@@ -1,0 +1,35 @@
+import type { ControlConfig } from '../../control/config.js';
+import { STEP_S } from './step.js';
+
+// Guesses for a small lithium pack: 4.2 V a cell when full, and called low at 3.5 V.
+const FULL_OVER_LOW = 1.2;
+const THREE_CELLS_V = 12.6;
+const EMPTY_SHARE = 0.75;
+const SAG_AT_FULL_LOAD = 0.04;
+const FULL_LOAD_LASTS_S = 3600;
+
+/** The thrusters' battery. It runs down with use, and dips under load. */
+export class Battery {
+  readonly fullV: number;
+  /** The voltage with no load, as a share of full. Thrust falls with it. */
+  supply = 1;
+  private load = 0;
+
+  constructor(config: ControlConfig['battery']) {
+    this.fullV = config ? config.lowV * FULL_OVER_LOW : THREE_CELLS_V;
+  }
+
+  get volts(): number {
+    return this.fullV * this.supply * (1 - SAG_AT_FULL_LOAD * this.load);
+  }
+
+  setRestingV(volts: number): void {
+    this.supply = volts / this.fullV;
+  }
+
+  /** The load is 1 with both thrusters at full throttle. */
+  step(load: number): void {
+    this.load = load;
+    this.supply = Math.max(0, this.supply - ((1 - EMPTY_SHARE) * load * STEP_S) / FULL_LOAD_LASTS_S);
+  }
+}

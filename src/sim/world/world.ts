@@ -1,0 +1,294 @@
+import { GRAVITY_MPS2, wrapAngle } from '../../control/math/scalar.js';
+import { angleOf, length, ZERO, type Vec2, type Vec3 } from '../../control/math/vector.js';
+import type { Clock } from '../../hardware/host.js';
+import type { Rig } from '../../runtime/types.js';
+import type { ObjectInView, SensorTruth } from '../devices/truth.js';
+import { afterPitch, afterRoll, afterYaw } from './axes.js';
+import { Battery } from './battery.js';
+import { ImposedAngle, type Swing } from './deck.js';
+import { Hull } from './hull.js';
+import { glide, still, type Route } from './routes.js';
+import { blocks, solidsOf, type Obstacle, type Solid, type Wall } from './scenery.js';
+import { Servo } from './servo.js';
+import { STEP_S } from './step.js';
+import { Thruster } from './thruster.js';
+import type { MarkerTruth, Truth } from './truth.js';
+
+export interface MarkerSetting {
+  readonly id: number;
+  readonly sizeM: number;
+  /** Above the craft's centre. */
+  readonly heightM: number;
+  readonly route: Route;
+}
+
+/** What surrounds the craft. It starts at rest, at the origin and facing +x unless this says otherwise. */
+export interface Setting {
+  readonly startM?: Vec2;
+  readonly headingRad?: number;
+  readonly currentMps?: Vec2;
+  readonly markers?: readonly MarkerSetting[];
+  readonly walls?: readonly Wall[];
+  readonly obstacles?: readonly Obstacle[];
+  /** The craft is held, and the markers wait, until `castOff`. */
+  readonly moored?: boolean;
+}
+
+interface Marker {
+  readonly id: number;
+  readonly heightM: number;
+  sizeM: number;
+  route: Route;
+  setOffAtS: number;
+  hidden: boolean;
+}
+
+export type CraftAsBuilt = Pick<Rig, 'control' | 'hardware'>;
+
+/**
+ * The craft and all around it. Pulses on pins drive it, and it knows nothing of the controller.
+ * It has no timer: it catches up with the clock whenever it is touched or looked at.
+ */
+export class World implements SensorTruth {
+  readonly left: Thruster;
+  readonly right: Thruster;
+  readonly battery: Battery;
+  private readonly pan: Servo;
+  private readonly tilt: Servo;
+  private readonly hull: Hull;
+  private readonly roll = new ImposedAngle();
+  private readonly pitch = new ImposedAngle();
+  private readonly yaw = new ImposedAngle();
+  private readonly markers: Marker[];
+  private readonly walls: readonly Wall[];
+  private readonly obstacles: readonly Obstacle[];
+  private readonly solids: readonly Solid[];
+  private currentMps: Vec2;
+  private moored: boolean;
+  private held = false;
+  private steps = 0;
+
+  constructor(
+    private readonly clock: Pick<Clock, 'nowS'>,
+    private readonly craft: CraftAsBuilt,
+    setting: Setting = {},
+  ) {
+    const { control, hardware } = craft;
+    this.left = new Thruster('left', control.thrusters, hardware.escs);
+    this.right = new Thruster('right', control.thrusters, hardware.escs);
+    this.pan = new Servo(control.turret.pan, hardware.pan);
+    this.tilt = new Servo(control.turret.tilt, hardware.tilt);
+    this.battery = new Battery(control.battery);
+    this.walls = setting.walls ?? [];
+    this.obstacles = setting.obstacles ?? [];
+    this.solids = solidsOf(this.walls, this.obstacles);
+    this.hull = new Hull(control.craft, this.solids);
+    this.hull.place(setting.startM ?? ZERO, setting.headingRad ?? 0);
+    this.currentMps = setting.currentMps ?? ZERO;
+    this.moored = setting.moored ?? false;
+    const setOffAtS = this.moored ? Infinity : 0;
+    this.markers = (setting.markers ?? []).map((marker) => ({ ...marker, setOffAtS, hidden: false }));
+  }
+
+  /** A pulse has just ended on a pin of the board. */
+  pulse(pin: number, widthUs: number): void {
+    const nowS = this.catchUp();
+    if (pin === this.left.pin) this.left.esc.pulse(widthUs, nowS);
+    else if (pin === this.right.pin) this.right.esc.pulse(widthUs, nowS);
+    else if (pin === this.pan.pin) this.pan.pulse(widthUs);
+    else if (pin === this.tilt.pin) this.tilt.pulse(widthUs);
+  }
+
+  inertial(): { gyroRadps: Vec3; accelMps2: Vec3 } {
+    this.catchUp();
+    const { hull, roll, pitch } = this;
+    const turning = afterPitch({ x: 0, y: pitch.rateRadps, z: hull.yawRateRadps }, pitch.angleRad);
+    return {
+      gyroRadps: afterRoll({ x: turning.x + roll.rateRadps, y: turning.y, z: turning.z }, roll.angleRad),
+      accelMps2: this.inBodyAxes({ x: hull.axMps2, y: hull.ayMps2, z: GRAVITY_MPS2 }),
+    };
+  }
+
+  view(): ObjectInView[] {
+    this.catchUp();
+    const objects: ObjectInView[] = [];
+    this.markers.forEach((marker, key) => {
+      const positionM = this.positionOf(marker);
+      if (!this.inSight(marker, positionM)) return;
+      objects.push({ id: marker.id, key, offsetM: this.fromLens(marker, positionM), sizeM: marker.sizeM });
+    });
+    return objects;
+  }
+
+  pose(): { positionM: Vec2; velocityMps: Vec2; headingRad: number } {
+    this.catchUp();
+    const { xM, yM, vxMps, vyMps, headingRad } = this.hull;
+    return { positionM: { x: xM, y: yM }, velocityMps: { x: vxMps, y: vyMps }, headingRad };
+  }
+
+  truth(): Truth {
+    const timeS = this.catchUp();
+    const { hull, left, right } = this;
+    const { positionM, velocityMps, headingRad } = this.pose();
+    const markers = this.markers.map((marker) => this.truthOf(marker));
+    return {
+      timeS,
+      positionM,
+      velocityMps,
+      speedMps: length(velocityMps),
+      headingRad,
+      yawRateRadps: hull.yawRateRadps,
+      rollRad: this.roll.angleRad,
+      pitchRad: this.pitch.angleRad,
+      panRad: this.pan.angleRad,
+      tiltRad: this.tilt.angleRad,
+      left: { forceN: left.forceN, pulseUs: left.esc.widthUs },
+      right: { forceN: right.forceN, pulseUs: right.esc.widthUs },
+      escsNeutral: left.esc.throttle === 0 && right.esc.throttle === 0,
+      batteryV: this.battery.volts,
+      markers,
+      rangeM: markers[0]?.rangeM ?? null,
+      touching: hull.touching,
+      collisions: hull.collisions,
+      hardestHitMps: hull.hardestHitMps,
+      hullRadiusM: hull.radiusM,
+      currentMps: this.currentMps,
+      walls: this.walls,
+      obstacles: this.obstacles,
+    };
+  }
+
+  /** Lets the craft go, and sets the markers off. */
+  castOff(): void {
+    const nowS = this.catchUp();
+    this.moored = false;
+    for (const marker of this.markers) marker.setOffAtS = Math.min(marker.setOffAtS, nowS);
+  }
+
+  /** Holds the hull still, as a hand or a clump of weed would. */
+  hold(held: boolean): void {
+    this.catchUp();
+    this.held = held;
+  }
+
+  place(positionM: Vec2, headingRad: number): void {
+    this.catchUp();
+    this.hull.place(positionM, headingRad);
+  }
+
+  setCurrent(currentMps: Vec2): void {
+    this.catchUp();
+    this.currentMps = currentMps;
+  }
+
+  /** Positive roll lifts the left side, and positive pitch dips the bow. It takes about a second. */
+  lean(rollRad: number, pitchRad: number): void {
+    this.catchUp();
+    this.roll.leanRad = rollRad;
+    this.pitch.leanRad = pitchRad;
+  }
+
+  /** Rocks the deck. A swing in yaw turns the hull, whatever the thrusters do. */
+  swing(axis: 'roll' | 'pitch' | 'yaw', swing: Swing | null): void {
+    this.catchUp();
+    this[axis].setSwing(swing);
+  }
+
+  /** Connects or disconnects the ESCs' battery. */
+  powerEscs(on: boolean): void {
+    this.catchUp();
+    this.left.esc.power(on);
+    this.right.esc.power(on);
+  }
+
+  /** Takes a marker off its route and carries it to a place: at once, unless a speed is given. */
+  moveMarker(index: number, toM: Vec2, speedMps = Infinity): void {
+    const marker = this.markers[index];
+    if (!marker || !Number.isFinite(toM.x + toM.y)) return;
+    const nowS = this.catchUp();
+    marker.route = speedMps > 0 ? glide(this.positionOf(marker), toM, speedMps) : still(toM);
+    marker.setOffAtS = nowS;
+  }
+
+  changeMarker(index: number, change: { readonly hidden?: boolean; readonly sizeM?: number }): void {
+    const marker = this.markers[index];
+    if (marker) Object.assign(marker, change);
+  }
+
+  /** Returns the new marker's index. */
+  addMarker(marker: MarkerSetting): number {
+    return this.markers.push({ ...marker, setOffAtS: this.catchUp(), hidden: false }) - 1;
+  }
+
+  /** Call this before changing a thruster or the battery directly. Returns the time. */
+  catchUp(): number {
+    const nowS = this.clock.nowS();
+    // The margin keeps rounding from losing a step that is due exactly now.
+    while ((this.steps + 1) * STEP_S <= nowS + 1e-9) this.step(++this.steps * STEP_S);
+    return nowS;
+  }
+
+  private step(timeS: number): void {
+    const { left, right, hull, battery, yaw } = this;
+    left.step(timeS, battery.supply);
+    right.step(timeS, battery.supply);
+    battery.step((left.esc.throttle ** 2 + right.esc.throttle ** 2) / 2);
+    this.pan.step();
+    this.tilt.step();
+    this.roll.step();
+    this.pitch.step();
+
+    const headingRad = hull.headingRad;
+    const torqueNm = ((right.forceN - left.forceN) * this.craft.control.thrusters.separationM) / 2;
+    if (this.held || this.moored) hull.stepHeld();
+    else hull.step(left.forceN + right.forceN, torqueNm, this.currentMps);
+    if (yaw.swinging) {
+      yaw.step();
+      hull.yawRateRadps = yaw.rateRadps;
+      hull.headingRad = headingRad + yaw.rateRadps * STEP_S;
+    }
+  }
+
+  private positionOf(marker: Marker): Vec2 {
+    return marker.route(Math.max(0, this.steps * STEP_S - marker.setOffAtS));
+  }
+
+  private inBodyAxes(v: Vec3): Vec3 {
+    return afterRoll(afterPitch(afterYaw(v, this.hull.headingRad), this.pitch.angleRad), this.roll.angleRad);
+  }
+
+  private inSight(marker: Marker, toM: Vec2): boolean {
+    const sight = { fromM: { x: this.hull.xM, y: this.hull.yM }, toM };
+    return !marker.hidden && !this.solids.some((solid) => blocks(solid, sight));
+  }
+
+  private fromLens(marker: Marker, { x, y }: Vec2): Vec3 {
+    const body = this.inBodyAxes({ x: x - this.hull.xM, y: y - this.hull.yM, z: marker.heightM });
+    const lens = this.craft.control.camera?.offsetM;
+    const offsetM = lens ? { x: body.x - lens.x, y: body.y - lens.y, z: body.z - lens.z } : body;
+    // Tilt is positive upward, the opposite of pitch.
+    return afterPitch(afterYaw(offsetM, this.pan.angleRad), -this.tilt.angleRad);
+  }
+
+  private truthOf(marker: Marker): MarkerTruth {
+    const { camera } = this.craft.control;
+    const positionM = this.positionOf(marker);
+    const awayM = { x: positionM.x - this.hull.xM, y: positionM.y - this.hull.yM };
+    const { x, y, z } = this.fromLens(marker, positionM);
+    const inPicture =
+      camera !== null &&
+      Math.abs(y) < x * Math.tan(camera.horizontalFovRad / 2) &&
+      Math.abs(z) < x * Math.tan(camera.verticalFovRad / 2);
+    return {
+      id: marker.id,
+      positionM,
+      heightM: marker.heightM,
+      sizeM: marker.sizeM,
+      rangeM: length(awayM),
+      bearingRad: wrapAngle(angleOf(awayM) - this.hull.headingRad),
+      inView: inPicture && this.inSight(marker, positionM),
+      aimErrorRad: Math.atan2(Math.sqrt(y * y + z * z), x),
+      hidden: marker.hidden,
+    };
+  }
+}
