@@ -1,0 +1,5 @@
+export * from './firmata.js';
+export type { FrameParser } from './frame.js';
+export * from './from-board.js';
+export * from './messages.js';
+export * from './to-board.js';

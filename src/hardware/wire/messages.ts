@@ -1,0 +1,193 @@
+// What the host and our firmware say to each other. docs/protocol.md explains it; boards/src/protocol.h mirrors it.
+import type { Chip } from '../profiles.js';
+
+export const PROTOCOL_VERSION = 1;
+export const FIRMWARE_NAME = 'twinhelm';
+export const LINK_BAUD = 500000;
+
+export const STATUS_PERIOD_US = 20_000;
+/** A command that echoes a board time older than this is refused. */
+export const LATE_US = 100_000;
+/** Thrust ends this long after the board time that the last good command echoed. */
+export const DEADLINE_US = 160_000;
+
+export const LIMITS = {
+  pulseHz: { least: 50, most: 400 },
+  escUs: { least: 500, most: 2500 },
+  /** The longest ESC pulse must leave this much of its period low. */
+  escGapUs: 150,
+  servoUs: { least: 400, most: 2700 },
+  i2cKhz: { least: 50, most: 400 },
+  indicators: 4,
+  analogChannels: 4,
+  pollSlots: 6,
+  /** Transfers that may be unanswered at once. */
+  transfers: 2,
+  writeBytes: 24,
+  readBytes: 64,
+  pauseUs: 255,
+  pollPeriodUs: { least: 1000, most: 60_000_000 },
+} as const;
+
+/** Board time is microseconds since its reset, and wraps at 2^32. Negative when `toUs` is the earlier. */
+export const elapsedUs = (fromUs: number, toUs: number): number => (toUs - fromUs) | 0;
+
+// On the wire each of these names is its place in the list.
+export const CHIPS = ['atmega328p', 'atmega2560'] as const satisfies readonly Chip[];
+export const TRIPS = ['none', 'deadline', 'kill-switch', 'watchdog', 'new-session'] as const;
+export const RESET_CAUSES = ['unknown', 'power-on', 'external', 'brown-out', 'watchdog'] as const;
+export const VERDICTS = ['ok', 'stale', 'bad-pin', 'bad-pulse', 'bad-i2c-rate'] as const;
+export const I2C_RESULTS = ['ok', 'no-answer', 'bus-stuck', 'refused'] as const;
+
+export type Trip = (typeof TRIPS)[number];
+/** `unknown` is usual on an Uno, whose bootloader wipes the cause. */
+export type ResetCause = (typeof RESET_CAUSES)[number];
+export type Verdict = (typeof VERDICTS)[number];
+export type I2cResult = (typeof I2C_RESULTS)[number];
+
+/** Changes nothing, so it also serves as a ping. Its layout and `Welcome`'s are the same in every version. */
+export interface Hello {
+  readonly kind: 'hello';
+  /** One byte, which the answer repeats. */
+  readonly tag: number;
+}
+
+export interface Welcome {
+  readonly kind: 'welcome';
+  readonly protocol: number;
+  readonly tag: number;
+  readonly chip: Chip;
+  /** The number for the next session: never 0, and good for one configuration. */
+  readonly offer: number;
+  readonly timeUs: number;
+}
+
+export interface ServoSetup {
+  readonly pin: number;
+  readonly minUs: number;
+  readonly parkUs: number;
+  readonly maxUs: number;
+}
+
+export interface BoardSetup {
+  readonly escs: {
+    readonly leftPin: number;
+    readonly rightPin: number;
+    readonly minUs: number;
+    readonly stopUs: number;
+    readonly maxUs: number;
+    readonly pulseHz: number;
+  };
+  readonly pan: ServoSetup;
+  readonly tilt: ServoSetup;
+  /** Pulled up. High, which is an open switch or a broken wire, stops the thrusters. */
+  readonly killPin: number | null;
+  /** Bit n of a command's `indicators` drives the nth of these; a null keeps a place empty. */
+  readonly indicatorPins: readonly (number | null)[];
+  readonly analogChannels: readonly number[];
+  readonly i2cKhz: number;
+  /** The profile's `survivesWatchdogReset`. When false the watchdog restarts the program without a reset. */
+  readonly watchdogMayReset: boolean;
+}
+
+/** Starts a session: disarmed, with stop and park pulses, and no polls. A repeat is only answered again. */
+export interface Configure {
+  readonly kind: 'configure';
+  /** The welcome's `offer`. */
+  readonly session: number;
+  readonly setup: BoardSetup;
+}
+
+export interface Configured {
+  readonly kind: 'configured';
+  readonly session: number;
+  /** Anything but `ok` changed nothing. `stale` calls for a new hello. */
+  readonly verdict: Verdict;
+}
+
+export interface CommandFrame {
+  readonly kind: 'command';
+  readonly session: number;
+  /** From 1 in each session, and always rising. */
+  readonly counter: number;
+  /** The newest `timeUs` that the host has had from the board. */
+  readonly echoUs: number;
+  /** 0 to be disarmed. To be armed, the `armKey` of the newest status at the moment that the operator armed. */
+  readonly armKey: number;
+  /** A width outside the configured limits gives the stop pulse. */
+  readonly leftUs: number;
+  readonly rightUs: number;
+  /** Clamped to the configured limits; 0 leaves the servo where it is. Servos and indicators need no arming. */
+  readonly panUs: number;
+  readonly tiltUs: number;
+  readonly indicators: number;
+}
+
+export interface BoardStatus {
+  readonly kind: 'status';
+  readonly timeUs: number;
+  /** 0 when the board has not been configured since its reset. */
+  readonly session: number;
+  /** Of the last command that it accepted in this session. */
+  readonly counter: number;
+  /** 1 to 255. Every trip changes it, so only a host that has heard of the trip can arm again. */
+  readonly armKey: number;
+  readonly armed: boolean;
+  readonly killOpen: boolean;
+  readonly i2cStuck: boolean;
+  /** What ended the last armed spell, if not the host. Only arming clears it. */
+  readonly trip: Trip;
+  readonly resetCause: ResetCause;
+  /** The three counts run from reset, and wrap at 65536. */
+  readonly badFrames: number;
+  /** Intact, but late, repeated or from another session. */
+  readonly refusedFrames: number;
+  readonly i2cTimeouts: number;
+  /** 0 to 1023 for 0 to 5 V, one for each configured channel. */
+  readonly analog: readonly number[];
+}
+
+/** With nothing to write or read, it only asks whether the address answers. */
+export interface I2cJob {
+  readonly session: number;
+  /** One byte, which each reply repeats. */
+  readonly tag: number;
+  readonly address: number;
+  readonly write: readonly number[];
+  readonly readLength: number;
+  /** 0 joins the write and the read with a repeated start; more puts a stop and this wait between them. */
+  readonly pauseUs: number;
+}
+
+export interface Transfer extends I2cJob {
+  readonly kind: 'transfer';
+}
+
+/** Fills a slot, unless it already runs this tag: so send it again until a reply with the tag comes. */
+export interface Poll extends I2cJob {
+  readonly kind: 'poll';
+  readonly slot: number;
+  readonly periodUs: number;
+}
+
+/** Not answered: send it again if replies still come. */
+export interface StopPoll {
+  readonly kind: 'stop-poll';
+  readonly session: number;
+  readonly slot: number;
+}
+
+export interface I2cReplyFrame {
+  readonly kind: 'i2c';
+  /** Null for a transfer. */
+  readonly slot: number | null;
+  readonly tag: number;
+  /** `refused`: outside the limits, or too many transfers at once. */
+  readonly result: I2cResult;
+  /** When the read began, which is when a sensor latches its sample. */
+  readonly timeUs: number;
+  readonly bytes: Uint8Array;
+}
+
+export type HostMessage = Hello | Configure | CommandFrame | Transfer | Poll | StopPoll;
+export type BoardMessage = Welcome | Configured | BoardStatus | I2cReplyFrame;
