@@ -1,0 +1,202 @@
+import type { ControlConfig, ThrusterConfig } from '../config.js';
+import { clamp, moveToward, toRad, TURN_RAD } from '../math/scalar.js';
+import { dot, length, unit } from '../math/vector.js';
+import type { Motion, Orders, Outcome } from '../pilot/orders.js';
+import { arenaOf } from './arena.js';
+import { patrol, shuttle, startPattern, type Pattern } from './manoeuvres.js';
+import { INITIAL_RESPONSE, stepResponse, type Response } from './response.js';
+import { bearingOf, NOTHING_SEEN, stepWatch, type Servos, type Watch } from './watch.js';
+
+export interface TuneState {
+  readonly ageS: number;
+  /** When the thrusters were first used. */
+  readonly startedS: number;
+  readonly watch: Watch;
+  readonly response: Response;
+  /** Null while still looking at the marker. */
+  readonly pattern: Pattern | null;
+  readonly left: number;
+  readonly right: number;
+  readonly torqueNm: number;
+}
+
+export interface TuneStep {
+  readonly state: TuneState;
+  /** Throttles, with the dead band added. */
+  readonly left: number;
+  readonly right: number;
+  readonly panRad: number;
+  readonly tiltRad: number;
+  readonly outcome: Outcome | null;
+  readonly marker: { readonly rangeM: number; readonly bearingRad: number } | null;
+  readonly doing: string;
+}
+
+const SEARCH_S = 10;
+const LOOK_S = 2;
+const MANOEUVRES_S = 60;
+const SETTLE_S = 8;
+const STILL_S = 2;
+/** The longest that a run can take. */
+export const LONGEST_TUNE_S = SEARCH_S + MANOEUVRES_S + SETTLE_S + STILL_S;
+export const TUNE_FINISHED = 'The tuning manoeuvres are finished.';
+
+const BLIND_S = 0.25;
+const LOST_S = 1.5;
+const RATE_GAIN_PER_S = 4;
+/** Of each thruster's full thrust, for turning. */
+const MOST_TURN = 0.45;
+/** The turret nods so that the picture moves: only then does the camera's delay show. */
+const NOD_RAD = toRad(6);
+const NOD_HZ = 1.3;
+const NOD_FOR_S = 25;
+
+export const initialTune = (): TuneState => ({
+  ageS: 0,
+  startedS: 0,
+  watch: NOTHING_SEEN,
+  response: INITIAL_RESPONSE,
+  pattern: null,
+  left: 0,
+  right: 0,
+  torqueNm: 0,
+});
+
+const metres = (valueM: number): string => `${valueM.toFixed(1)} m`;
+
+/** Why the manoeuvres cannot start from here, if they cannot. */
+function refusal(config: ControlConfig, rangeM: number): string | null {
+  const { startNearM, startFarM, speedMps } = arenaOf(config);
+  if (speedMps < 0.1 * config.craft.maxSpeedMps || config.tune.maxRangeM < 2 * config.follow.standoffM) {
+    return 'There is too little room to stop in: raise tune.max_range_m, or record a drive by hand and tune from that.';
+  }
+  if (rangeM >= startNearM && rangeM <= startFarM) return null;
+  return `The marker is ${metres(rangeM)} away: start tuning between ${metres(startNearM)} and ${metres(startFarM)} from it.`;
+}
+
+/** Why the manoeuvres must end early, if they must. */
+function danger(config: ControlConfig, watch: Watch, orders: Orders, motion: Motion): string | null {
+  if (orders.struck) return 'Tuning stopped because the craft struck something: find clearer space.';
+  if (orders.timeS - watch.seenAtS > LOST_S) {
+    return 'Tuning stopped because the marker went out of sight: keep it still and in clear view.';
+  }
+  const { innerM, outerM, coastS } = arenaOf(config);
+  const rangeM = length(watch.toMarkerM);
+  const pushesCloser =
+    config.thrusters.kind === 'forward-only' && Math.abs(bearingOf(watch, motion)) < Math.PI / 2;
+  const coastM = pushesCloser ? Math.min(coastS, 4) * dot(watch.velocityMps, unit(watch.toMarkerM)) : 0;
+  if (rangeM - Math.max(coastM, 0) < innerM) {
+    return 'Tuning stopped because the craft was nearing the standoff: start further out, in calmer conditions.';
+  }
+  if (rangeM > outerM) {
+    return 'Tuning stopped because the craft was nearing tune.max_range_m: raise that, or wait for calmer conditions.';
+  }
+  return null;
+}
+
+function throttleFor(thrusters: ThrusterConfig, forceN: number): number {
+  const fullN = forceN < 0 ? thrusters.maxReverseN : thrusters.maxForwardN;
+  const share = fullN > 0 ? Math.min(Math.abs(forceN) / fullN, 1) : 0;
+  if (share < 0.002) return 0;
+  const { expo, deadband } = thrusters;
+  const u = (2 * share) / (1 - expo + Math.sqrt((1 - expo) ** 2 + 4 * expo * share));
+  return Math.sign(forceN) * (deadband + (1 - deadband) * u);
+}
+
+export function stepTune(config: ControlConfig, state: TuneState, orders: Orders, servos: Servos): TuneStep {
+  const { motion, dtS } = orders;
+  const { thrusters, turret, craft } = config;
+  const ageS = state.ageS + dtS;
+  const watch = motion ? stepWatch(config, state.watch, orders, motion, servos) : state.watch;
+  const marker =
+    motion && watch.frames > 0
+      ? { rangeM: length(watch.toMarkerM), bearingRad: bearingOf(watch, motion) }
+      : null;
+
+  const nodRad = ageS < NOD_FOR_S ? NOD_RAD * Math.sin(TURN_RAD * NOD_HZ * ageS) : 0;
+  // The first second is for a marker that is in view already.
+  const scanRad = Math.sin((TURN_RAD * Math.max(ageS - 1, 0)) / (SEARCH_S - LOOK_S - 1));
+  const aimRad = marker ? marker.bearingRad + nodRad : ageS < 1 ? servos.panRad : scanRad * turret.pan.maxRad;
+  const panRad = clamp(aimRad, turret.pan.minRad, turret.pan.maxRad);
+  const tiltRad = clamp(
+    marker ? watch.elevationRad : turret.tilt.parkRad,
+    turret.tilt.minRad,
+    turret.tilt.maxRad,
+  );
+
+  const idle = (doing: string, outcome: Outcome | null, started?: Pattern): TuneStep => ({
+    state: {
+      ...state,
+      ageS,
+      watch,
+      startedS: state.pattern || marker ? (started ? ageS : state.startedS) : ageS,
+      pattern: started ?? state.pattern,
+      left: 0,
+      right: 0,
+      torqueNm: 0,
+    },
+    left: 0,
+    right: 0,
+    panRad,
+    tiltRad,
+    outcome,
+    marker,
+    doing,
+  });
+  const fail = (reason: string): TuneStep => idle(reason, { kind: 'failed', reason });
+
+  if (!motion) return fail('Tuning needs a working IMU.');
+  if (!marker) {
+    return ageS < SEARCH_S - LOOK_S
+      ? idle('Looking for the marker to tune by.', null)
+      : fail(
+          `Tuning found no marker ${config.follow.markerId}: put it in front of the craft, and try again.`,
+        );
+  }
+  const runS = ageS - state.startedS;
+  if (!state.pattern) {
+    const doing = 'Watching the marker before tuning.';
+    if (runS < LOOK_S) return idle(doing, null);
+    const refused = refusal(config, marker.rangeM);
+    return refused ? fail(refused) : idle(doing, null, startPattern(config, watch, motion));
+  }
+  const problem = danger(config, watch, orders, motion);
+  if (problem) return fail(problem);
+  if (runS > MANOEUVRES_S + SETTLE_S + STILL_S) {
+    return idle(TUNE_FINISHED, { kind: 'done', reason: TUNE_FINISHED });
+  }
+  if (!orders.mayThrust || orders.timeS - watch.seenAtS > BLIND_S) {
+    return idle('Tuning is waiting to see the marker again.', null);
+  }
+
+  const vigour = runS < MANOEUVRES_S ? 1 : 0;
+  const manoeuvre = thrusters.kind === 'forward-only' ? patrol : shuttle;
+  const wish = manoeuvre(config, state.pattern, watch, motion, vigour, dtS);
+  const wantedRadps = runS < MANOEUVRES_S + SETTLE_S ? wish.yawRateRadps : 0;
+
+  const response = stepResponse(config, state.response, state.torqueNm, motion.yawRateRadps, dtS);
+  const turnRadps2 =
+    RATE_GAIN_PER_S * (wantedRadps - motion.yawRateRadps) + response.dampingPerS * wantedRadps;
+  const mostTurnN = MOST_TURN * (thrusters.maxReverseN || 0.5 * thrusters.maxForwardN);
+  const turnN = clamp(
+    (craft.inertiaKgm2 * turnRadps2) / response.strength / thrusters.separationM,
+    -mostTurnN,
+    mostTurnN,
+  );
+  const eachN =
+    thrusters.kind === 'forward-only' ? Math.max(wish.forceN / 2, Math.abs(turnN)) : wish.forceN / 2;
+  const slew = thrusters.slewPerS * dtS;
+  const left = moveToward(state.left, throttleFor(thrusters, eachN - turnN), slew);
+  const right = moveToward(state.right, throttleFor(thrusters, eachN + turnN), slew);
+  const torqueNm = turnN * thrusters.separationM;
+  return {
+    state: { ageS, startedS: state.startedS, watch, response, pattern: wish.pattern, left, right, torqueNm },
+    left,
+    right,
+    panRad,
+    tiltRad,
+    outcome: null,
+    marker,
+    doing: vigour === 1 ? 'Making the tuning manoeuvres.' : 'Coming to rest after tuning.',
+  };
+}
