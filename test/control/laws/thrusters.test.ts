@@ -5,7 +5,7 @@ import { wrapAngle } from '../../../src/control/math/scalar.js';
 import { tracesOf } from '../traces/read.js';
 
 test.each(tracesOf('thrusters'))('the two keys match $file', (run) => {
-  const law = { thrust: run.thrustForce, leverArm: Math.abs(run.leftNozzle[0]) };
+  const law = { thrust: run.thrustForce, leverArm: Math.hypot(...run.leftNozzle) };
   let { x, y, vx, vy, rotation_rad: angle, angular_velocity_rad_s: rate, fuel } = run.rows[0];
   for (const row of run.rows) {
     expect(Math.hypot(x - row.x, y - row.y)).toBeLessThan(0.01);
