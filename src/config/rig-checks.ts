@@ -1,0 +1,217 @@
+import { adviseChoice, matchName } from './names.js';
+import { DEVICE_TYPES, type RigFile } from './rig-schema.js';
+import { type Problem, showValue, type Sound } from './toml.js';
+
+// Rules between keys. Any value may be absent here, having failed a check of its own.
+
+type File = Sound<RigFile>;
+type Problems = Generator<Problem>;
+
+/** The type names of a program's own drivers, or `any` to take every name on trust. */
+export type DriverTypes = readonly string[] | 'any';
+
+export const problem = (key: string, message: string): Problem => ({ path: key.split('.'), message });
+
+/** True only when both are known. */
+const atLeast = (value: number | undefined, limit: number | undefined) =>
+  value !== undefined && limit !== undefined && value >= limit;
+const above = (value: number | undefined, limit: number | undefined) =>
+  atLeast(value, limit) && value !== limit;
+const is = (value: unknown) => `is ${showValue(value)}, but`;
+
+function* checkThrusters({ thrusters = {} }: File): Problems {
+  const { kind, min_us: minUs, neutral_us: neutralUs, max_us: maxUs, max_reverse_n: reverseN } = thrusters;
+  if (atLeast(minUs, maxUs)) {
+    yield problem(
+      'thrusters.min_us',
+      `${is(minUs)} must be below max_us (${showValue(maxUs)}). Swap the two.`,
+    );
+    return;
+  }
+  if (kind === undefined) return;
+  for (const side of ['left', 'right'] as const) {
+    if (kind === 'reversible' || !thrusters[side]?.reversed) continue;
+    const fix = "Remove it, and swap two of the motor's wires instead.";
+    yield problem(`thrusters.${side}.reversed`, `cannot be true for a ${kind} ESC. ${fix}`);
+  }
+  if (kind === 'forward-only') {
+    // The wrong kind is dangerous: a forward-only ESC's stop pulse is a reversible one's full reverse.
+    const fix = 'Remove it if the ESCs run one way only; if not, set kind = "reversible".';
+    if (neutralUs !== undefined && neutralUs !== minUs) {
+      yield problem('thrusters.neutral_us', `${is(neutralUs)} a forward-only ESC stops at min_us. ${fix}`);
+    }
+    if (reverseN)
+      yield problem('thrusters.max_reverse_n', `${is(reverseN)} these ESCs have no reverse. ${fix}`);
+  } else {
+    if (!reverseN) {
+      const state = reverseN === undefined ? 'is missing' : 'is 0';
+      const fix = 'Give the reverse thrust of one thruster, often 0.75 of max_forward_n.';
+      yield problem('thrusters.max_reverse_n', `${state}, but a ${kind} ESC reverses. ${fix}`);
+    }
+    const fix = 'Remove the propellers, find the pulse that stops the motor (often 1500), and enter that.';
+    if (neutralUs === undefined) {
+      yield problem('thrusters.neutral_us', `is missing, and a ${kind} ESC needs it. ${fix}`);
+      return;
+    }
+    if (atLeast(minUs, neutralUs) || atLeast(neutralUs, maxUs)) {
+      yield problem('thrusters.neutral_us', `${is(neutralUs)} must lie between min_us and max_us. ${fix}`);
+      return;
+    }
+  }
+  if (minUs === undefined || maxUs === undefined) return;
+  const spanUs =
+    kind === 'forward-only' || neutralUs === undefined
+      ? maxUs - minUs
+      : Math.min(maxUs - neutralUs, neutralUs - minUs);
+  if (atLeast(thrusters.deadband_us, spanUs)) {
+    const message = `must be below the ${spanUs} us from stop to full throttle. It is often 25.`;
+    yield problem('thrusters.deadband_us', `${is(thrusters.deadband_us)} ${message}`);
+  }
+}
+
+function* checkTurret({ turret }: File): Problems {
+  for (const name of ['pan', 'tilt'] as const) {
+    const servo = turret?.[name] ?? {};
+    for (const unit of ['us', 'deg'] as const) {
+      const least = servo[`min_${unit}`];
+      if (!atLeast(least, servo[`max_${unit}`])) continue;
+      const fix = 'For a servo that turns the other way, add reversed = true.';
+      yield problem(`turret.${name}.min_${unit}`, `${is(least)} must be below max_${unit}. ${fix}`);
+    }
+    if (above(servo.park_deg, servo.max_deg) || above(servo.min_deg, servo.park_deg)) {
+      yield problem(`turret.${name}.park_deg`, `${is(servo.park_deg)} must lie from min_deg to max_deg.`);
+    }
+  }
+}
+
+function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
+  const portUsers = new Map([[file.board?.port, 'board']]);
+  for (const name of ['imu', 'tracker', 'position'] as const) {
+    const device: Sound<RigFile['imu' | 'tracker']> = file[name] ?? {};
+    if (device.type === undefined) continue;
+    const type = matchName(device.type, DEVICE_TYPES[name]);
+    if (type === 'none') continue;
+    if (!type && driverTypes !== 'any' && !matchName(device.type, driverTypes)) {
+      const advice = adviseChoice(device.type, [...DEVICE_TYPES[name], ...driverTypes]);
+      yield problem(`${name}.type`, `${is(device.type)} ${advice}`);
+    }
+    if (device.port === undefined) {
+      const fix = 'Name the serial port, as port = "/dev/serial0".';
+      if (type === 'json-lines') yield problem(`${name}.port`, `is missing, and JSON lines need it. ${fix}`);
+      else if (device.baud !== undefined)
+        yield problem(`${name}.port`, `is missing, though baud is given. ${fix}`);
+      continue;
+    }
+    const user = portUsers.get(device.port);
+    portUsers.set(device.port, name);
+    if (device.port.toLowerCase() === 'auto') {
+      yield problem(`${name}.port`, 'cannot be found automatically. Name it, as "/dev/serial0".');
+    } else if (user) {
+      yield problem(`${name}.port`, `is also ${user}.port. Give each device a port of its own.`);
+    } else if (name === 'imu' && type) {
+      yield problem('imu.port', `is given, but the ${type} is read on the board's I2C bus. Remove it.`);
+    } else if (device.address !== undefined) {
+      yield problem(`${name}.address`, 'is for I2C, but port is for a serial line. Keep one of the two.');
+    }
+  }
+  const { imu, tracker } = file;
+  if (imu?.address !== undefined && imu.address === tracker?.address) {
+    yield problem('tracker.address', "is also the IMU's. Give each device an address of its own.");
+  }
+  if (imu?.forward && imu.forward[1] === imu.up?.[1]) {
+    const fix = 'Run "twinhelm calibrate imu" to find both.';
+    yield problem(
+      'imu.forward',
+      `${is(imu.forward)} must be another axis than up ("${imu.up ?? ''}"). ${fix}`,
+    );
+  }
+}
+
+function* checkMarkers({ tracker, follow = {}, seek = {}, home, position }: File): Problems {
+  const pixy = matchName(tracker?.type ?? '', ['pixy2']);
+  for (const [name, id] of Object.entries({
+    follow: follow.marker_id,
+    seek: seek.marker_id,
+    home: home?.marker_id,
+  })) {
+    if (pixy && id === 0) yield problem(`${name}.marker_id`, "is 0, but a Pixy2's signatures start at 1.");
+  }
+  if (atLeast((follow.marker_size_m ?? 0) / 2, follow.standoff_m)) {
+    const message = 'that is inside the marker. Check that marker_size_m is in metres.';
+    yield problem('follow.standoff_m', `${is(follow.standoff_m)} ${message}`);
+  }
+  const seeksFollowed = (seek.marker_id ?? follow.marker_id) === follow.marker_id;
+  if (seeksFollowed && (seek.marker_size_m ?? follow.marker_size_m) !== follow.marker_size_m) {
+    yield problem('seek.marker_size_m', "differs from follow's, but the marker is the same one. Remove it.");
+  }
+  if (home?.type === 'arming-position') {
+    if (!position) yield problem('home.type', 'is "arming-position", which needs a [position] section.');
+    if (home.marker_id !== undefined)
+      yield problem('home.marker_id', 'is for type = "marker". Keep one of the two.');
+  } else if (home && home.marker_id === undefined) {
+    yield problem(
+      'home.marker_id',
+      'is missing. Give the home marker\'s id, or set type = "arming-position".',
+    );
+  } else if (home && [follow.marker_id, seek.marker_id].includes(home.marker_id)) {
+    yield problem(
+      'home.marker_id',
+      'is also the marker that is followed or sought. Give home an id of its own.',
+    );
+  }
+}
+
+function* checkPath({ path = {}, craft, fence, position }: File): Problems {
+  if (fence && !position) yield problem('fence', 'needs a position source. Add a [position] section.');
+  const terms = path.x_terms ?? path.y_terms;
+  if ([path.file, path.waypoints_m, terms].filter(Boolean).length > 1) {
+    yield problem('path', 'has more than one of file, waypoints_m and terms. Keep one.');
+  }
+  const moves = [...(path.x_terms ?? []), ...(path.y_terms ?? [])].some(
+    (term) => term.amplitude_m * term.numerator,
+  );
+  if (terms && !moves)
+    yield problem('path', 'never moves. Give a term an amplitude and a numerator other than 0.');
+  if (path.waypoints_m && new Set(path.waypoints_m.map(String)).size < 3) {
+    yield problem('path.waypoints_m', 'needs at least 3 different points to make a loop.');
+  }
+  if (above(path.speed_mps, craft?.max_speed_mps)) {
+    yield problem('path.speed_mps', `${is(path.speed_mps)} must be at most craft.max_speed_mps.`);
+  }
+}
+
+function* checkLimits({ fuel, battery, tune, follow, lock_led: led, gamepad }: File): Problems {
+  if (above(fuel?.return_below_percent, fuel?.warn_below_percent)) {
+    const message = 'must be at least return_below_percent, so that the warning comes first.';
+    yield problem('fuel.warn_below_percent', `${is(fuel?.warn_below_percent)} ${message}`);
+  }
+  if (atLeast(battery?.critical_v, battery?.low_v)) {
+    yield problem('battery.critical_v', `${is(battery?.critical_v)} must be below low_v.`);
+  }
+  // The board's analog inputs read up to 5 V.
+  if (battery?.divider !== undefined && atLeast(battery.low_v, 5 * battery.divider)) {
+    const message = 'the battery would then put over 5 V on the pin. Fit a larger divider.';
+    yield problem('battery.divider', `${is(battery.divider)} ${message}`);
+  }
+  if (atLeast(follow?.standoff_m, tune?.max_range_m)) {
+    yield problem('tune.max_range_m', `${is(tune?.max_range_m)} must be beyond follow.standoff_m.`);
+  }
+  if (led && led.red_pin === undefined && led.green_pin === undefined) {
+    yield problem('lock_led', 'names no pin. Give red_pin, green_pin or both.');
+  }
+  for (const [key, binding] of Object.entries<{ axis?: number; button?: number } | undefined>(
+    gamepad?.mapping ?? {},
+  )) {
+    if (!binding || (binding.axis === undefined) !== (binding.button === undefined)) continue;
+    yield problem(`gamepad.mapping.${key}`, 'needs either an axis or a button, as { axis = 1 }.');
+  }
+}
+
+export const checkRig = (file: File, driverTypes: DriverTypes): Problem[] => [
+  ...checkThrusters(file),
+  ...checkTurret(file),
+  ...checkDevices(file, driverTypes),
+  ...checkMarkers(file),
+  ...checkPath(file),
+  ...checkLimits(file),
+];

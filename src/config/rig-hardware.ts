@@ -1,0 +1,102 @@
+import { toRad } from '../control/math/scalar.js';
+import type {
+  Connection,
+  HardwareConfig,
+  PadBinding,
+  PadControl,
+  ServoWiring,
+  TrackerConfig,
+} from '../hardware/config.js';
+import { parkRad, positionKind, stopUs, vec3 } from './rig-control.js';
+import { PAD_KEYS, type RigFile } from './rig-schema.js';
+
+const unlessAuto = (path: string): string | null => (path.toLowerCase() === 'auto' ? null : path);
+
+export const analogChannel = (pinName: string): number => Number(pinName.slice(1));
+
+const servoWiring = (servo: RigFile['turret']['pan']): ServoWiring => ({
+  pin: servo.pin,
+  minUs: servo.min_us,
+  maxUs: servo.max_us,
+  minRad: toRad(servo.min_deg),
+  maxRad: toRad(servo.max_deg),
+  parkRad: parkRad(servo),
+  reversed: servo.reversed,
+  trimUs: servo.trim_us,
+});
+
+const connection = (device: { port?: string; baud?: number; address?: number }): Connection =>
+  device.port === undefined
+    ? { kind: 'i2c', address: device.address ?? null }
+    : { kind: 'serial', path: device.port, baud: device.baud ?? null };
+
+function markers({ follow, seek, home }: RigFile): TrackerConfig['markers'] {
+  const sizesM = new Map<number, number>();
+  for (const { marker_id: id, marker_size_m: sizeM } of [follow, seek, home ?? follow]) {
+    if (id !== undefined && !sizesM.has(id)) sizesM.set(id, sizeM ?? follow.marker_size_m);
+  }
+  return [...sizesM].map(([id, sizeM]) => ({ id, sizeM }));
+}
+
+function padMapping({ gamepad }: RigFile): Partial<Record<PadControl, PadBinding>> {
+  const mapping: Partial<Record<PadControl, PadBinding>> = {};
+  for (const key of Object.keys(PAD_KEYS) as (keyof typeof PAD_KEYS)[]) {
+    const { axis, button, inverted = false } = gamepad.mapping[key] ?? {};
+    if (axis !== undefined) mapping[PAD_KEYS[key]] = { kind: 'axis', number: axis, inverted };
+    if (button !== undefined) mapping[PAD_KEYS[key]] = { kind: 'button', number: button, inverted };
+  }
+  return mapping;
+}
+
+/** What the hardware layer knows of a checked rig file. */
+export function hardwareConfig(file: RigFile): HardwareConfig {
+  const { thrusters, imu, tracker, position, battery, lock_led: led, gamepad } = file;
+  const [biasX, biasY, biasZ] = imu.gyro_bias_dps;
+  return {
+    board: { type: file.board.type, port: unlessAuto(file.board.port) },
+    escs: {
+      kind: thrusters.kind,
+      left: thrusters.left,
+      right: thrusters.right,
+      minUs: thrusters.min_us,
+      stopUs: stopUs(thrusters),
+      maxUs: thrusters.max_us,
+      deadbandUs: thrusters.deadband_us,
+      pulseHz: thrusters.pwm_hz,
+    },
+    pan: servoWiring(file.turret.pan),
+    tilt: servoWiring(file.turret.tilt),
+    killSwitch: file.kill_switch ?? null,
+    battery: battery ? { channel: analogChannel(battery.pin), divider: battery.divider } : null,
+    lockLed: led ? { redPin: led.red_pin ?? null, greenPin: led.green_pin ?? null } : null,
+    imu:
+      imu.type === 'none'
+        ? null
+        : {
+            type: imu.type,
+            connection: connection(imu),
+            forward: imu.forward,
+            up: imu.up,
+            gyroBiasRadps: vec3([toRad(biasX), toRad(biasY), toRad(biasZ)]),
+          },
+    tracker:
+      tracker.type === 'none'
+        ? null
+        : {
+            type: tracker.type,
+            connection: connection(tracker),
+            horizontalFovRad: toRad(tracker.horizontal_fov_deg),
+            delayS: tracker.delay_s,
+            algorithm: tracker.algorithm === 'tag' ? 'tag' : 'colour',
+            markers: markers(file),
+          },
+    position: position
+      ? {
+          type: position.type,
+          connection: connection(position),
+          delayS: position.delay_s ?? (positionKind(position) === 'gps' ? 0.1 : 0.03),
+        }
+      : null,
+    gamepad: { path: unlessAuto(gamepad.path), deadZone: gamepad.dead_zone, mapping: padMapping(file) },
+  };
+}

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { UserError } from '../errors.js';
+import { packagePath } from '../package.js';
+import type { Rig } from '../runtime/types.js';
+import { listOf, matchName, nearestName } from './names.js';
+import { checkRig, type DriverTypes } from './rig-checks.js';
+import { controlConfig } from './rig-control.js';
+import { hardwareConfig } from './rig-hardware.js';
+import { DEVICE_TYPES, type RigFile, rigSchema } from './rig-schema.js';
+import { readTextFile } from './text.js';
+import { parseToml } from './toml.js';
+
+export const PRESETS = ['boat', 'air-table', 'hovercraft'] as const;
+
+export interface RigOptions {
+  /** The type names of the program's own drivers. A replay needs no driver, and passes `any`. */
+  readonly driverTypes?: DriverTypes;
+}
+
+export interface LoadedRig extends Rig {
+  /** The waypoint file that `[path]` names. It is not read here, so that the text alone gives the rig. */
+  readonly pathFile: string | null;
+}
+
+/** A rig file's own keys and values, checked, with the fixed defaults filled in. */
+export function parseRigFile(text: string, source: string, { driverTypes = [] }: RigOptions = {}): RigFile {
+  const file = parseToml(text, source, rigSchema, (sound) => checkRig(sound, driverTypes));
+  for (const name of ['imu', 'tracker', 'position'] as const) {
+    const device = file[name];
+    const known = [...DEVICE_TYPES[name], ...(driverTypes === 'any' ? [] : driverTypes)];
+    if (device) device.type = matchName(device.type, known) ?? device.type;
+  }
+  return file;
+}
+
+/** Checks a rig file's text. `path` names it in errors; no file is read. */
+export function parseRig(text: string, path: string | null = null, options: RigOptions = {}): LoadedRig {
+  const file = parseRigFile(text, path ?? 'rig', options);
+  return {
+    name: file.name,
+    path,
+    text,
+    control: controlConfig(file),
+    hardware: hardwareConfig(file),
+    pathFile: file.path.file === undefined ? null : resolve(dirname(path ?? '.'), file.path.file),
+  };
+}
+
+/** Loads a preset by its name, or a rig file by its path. */
+export function loadRig(presetOrPath: string, options: RigOptions = {}): LoadedRig {
+  const preset = matchName(presetOrPath, PRESETS);
+  if (preset) return parseRig(readTextFile(packagePath(`rigs/${preset}.toml`), 'rig file').text);
+  if (!/[./\\]/.test(presetOrPath) && !existsSync(presetOrPath)) {
+    const meant = existsSync(`${presetOrPath}.toml`)
+      ? `${presetOrPath}.toml`
+      : nearestName(presetOrPath, PRESETS);
+    const fix = meant ? `Did you mean ${meant}?` : 'Run "twinhelm init" to make a rig file.';
+    throw new UserError(`"${presetOrPath}" is neither a file nor a preset (${listOf(PRESETS)}). ${fix}`);
+  }
+  return parseRig(readTextFile(presetOrPath, 'rig file').text, presetOrPath, options);
+}
