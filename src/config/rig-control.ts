@@ -112,7 +112,7 @@ export function controlConfig(file: RigFile): ControlConfig {
     home: homeConfig(file),
     position: positionConfig(file),
     path: { shape: pathShape(file), speedMps: file.path.speed_mps ?? craft.max_speed_mps / 2 },
-    tune: { maxRangeM: file.tune.max_range_m ?? 4 * follow.standoff_m },
+    tune: { maxRangeM: file.tune.max_range_m ?? 5 * follow.standoff_m },
     fuel: fuel
       ? {
           capacityS: fuel.capacity_s,

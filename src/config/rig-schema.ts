@@ -263,8 +263,8 @@ const safety = table({
   unattended_s: between(1, 86_400)
     .default(300)
     .describe('An automatic mode ends after this long with no operator'),
-  capsize_deg: between(10, 170).default(60).describe('A deck that leans this far has capsized'),
-  stuck_s: between(1, 600).default(5).describe('Thrust with no motion for this long means stuck'),
+  capsize_deg: between(10, 170).default(70).describe('A deck that leans this far has capsized'),
+  stuck_s: between(1, 600).default(8).describe('Thrust with no motion for this long means stuck'),
 });
 
 const gain = (loop: string) => between(0.05, 20).default(1).describe(`A factor on the ${loop} gain`);
@@ -309,7 +309,7 @@ export const rigSchema = table({
   fence: fence.optional().describe('A circular fence. It needs a position source'),
   path: path.prefault({}).describe('The path to travel: a file, waypoints, or terms'),
   tune: table({
-    max_range_m: derived(upTo(1000), '4 standoffs', 'The manoeuvres keep within this range of the marker'),
+    max_range_m: derived(upTo(1000), '5 standoffs', 'The manoeuvres keep within this range of the marker'),
   })
     .prefault({})
     .describe('Limits of the tune manoeuvres'),

@@ -52,7 +52,7 @@ function unwrap(schema: z.core.$ZodType): z.core.$ZodType {
 
 function shapeOf(schema: z.core.$ZodType | undefined): Record<string, z.ZodType> {
   const inner = schema && unwrap(schema);
-  return inner instanceof z.ZodObject ? (inner.shape as Record<string, z.ZodType>) : {};
+  return inner instanceof z.ZodObject ? inner.shape : {};
 }
 
 const schemaAt = (root: z.ZodType, path: KeyPath) =>
