@@ -1,0 +1,49 @@
+import type { Vec2 } from '../control/math/vector.js';
+import type { Curve } from '../control/paths/curve.js';
+
+// A Braille character is a grid of dots two wide and four high, which makes the dots about square.
+const BRAILLE_BLANK = 0x2800;
+const DOT_BITS = [
+  [0x01, 0x08],
+  [0x02, 0x10],
+  [0x04, 0x20],
+  [0x40, 0x80],
+] as const;
+const SAMPLES = 4000;
+const MOST_NUMBERED = 30;
+
+/** The curve from above, x to the right and y up, with its waypoints numbered. */
+export function drawCurve(curve: Curve, waypoints: readonly Vec2[], columns: number, rows: number): string {
+  const samples = Array.from(
+    { length: SAMPLES },
+    (_, i) => curve.at((i * curve.lengthM) / SAMPLES).positionM,
+  );
+  const xs = samples.map(({ x }) => x);
+  const ys = samples.map(({ y }) => y);
+  const [leftM, topM] = [Math.min(...xs), Math.max(...ys)];
+  const [widthM, heightM] = [Math.max(...xs) - leftM, topM - Math.min(...ys)];
+  const dotsPerM = Math.min((2 * columns - 1) / widthM, (4 * rows - 1) / heightM);
+  const dotOf = ({ x, y }: Vec2) => ({
+    across: Math.max(0, Math.round((x - leftM) * dotsPerM)),
+    down: Math.max(0, Math.round((topM - y) * dotsPerM)),
+  });
+
+  const grid = Array.from({ length: (Math.round(heightM * dotsPerM) >> 2) + 1 }, () =>
+    new Array<number>(columns + 1).fill(0),
+  );
+  for (const { across, down } of samples.map(dotOf)) {
+    const row = grid[down >> 2];
+    if (row) row[across >> 1] = (row[across >> 1] ?? 0) | (DOT_BITS[down % 4]?.[across % 2] ?? 0);
+  }
+  const cells = grid.map((row) =>
+    row.map((bits) => (bits ? String.fromCharCode(BRAILLE_BLANK + bits) : ' ')),
+  );
+
+  const numbered = waypoints.slice(0, waypoints.length > MOST_NUMBERED ? 1 : MOST_NUMBERED);
+  numbered.map(dotOf).forEach(({ across, down }, index) => {
+    const label = String(index + 1).split('');
+    cells[down >> 2]?.splice(across >> 1, label.length, ...label);
+  });
+  const size = `${widthM.toFixed(1)} m across, ${heightM.toFixed(1)} m up`;
+  return [...cells.map((row) => row.join('').trimEnd()), size].join('\n');
+}

@@ -1,0 +1,150 @@
+import { readQuantity, unitNamed, type Mark, type Quantity } from './cells.js';
+import {
+  columnsFromHeader,
+  columnsFromNumbers,
+  degreeLikeness,
+  HEADER_FIX,
+  isHeader,
+  type Column,
+  type Columns,
+  type Row,
+} from './columns.js';
+import { quoted, WaypointProblem, type FilePoints } from './points.js';
+import { numbersIn, readRows, type Delimiter } from './rows.js';
+
+interface Cell extends Quantity {
+  readonly line: number;
+  readonly text: string;
+}
+
+const SUMMARY = /^(grand |sub ?)?(totals?|sum|average|mean)\b:?$/i;
+const RULE = /^[-=_:+ ]*$/;
+
+/** Reads a table of waypoints, however a person or a spreadsheet has laid it out. */
+export function readCsv(text: string): FilePoints {
+  const { rows, delimiter } = readRows(text);
+  const { header, body } = findBody(rows);
+  if (body.length === 0) return { onEarth: false, points: [], notes: [] };
+  let columns = header ? columnsFromHeader(header) : columnsFromNumbers(body);
+  const withUnits = header && body[0] ? takeUnitsRow(columns, body[0]) : null;
+  if (withUnits) {
+    columns = withUnits;
+    body.shift();
+  }
+  if (header && delimiter === ',') for (const row of body) checkWidth(row, header, columns);
+
+  const xs = body.map((row) => readCell(row, columns.x, 'x'));
+  const ys = body.map((row) => readCell(row, columns.y, 'y'));
+  const cells = [...xs, ...ys];
+  const unit = columns.x.unit ?? columns.y.unit ?? cells.find((cell) => cell.unit)?.unit;
+  const onEarth = unit?.kind === 'angle';
+  if (header && !unit && body.length > 1 && [xs, ys].every((column) => degreeLikeness(column) === 'yes')) {
+    throw new WaypointProblem(
+      header.line,
+      'The columns are named as metres, but their numbers look like degrees. ' +
+        'Name them lon and lat if they are degrees, or x (m) and y (m) if they are metres.',
+    );
+  }
+
+  const valueOf = onEarth ? (cell: Cell) => cell.value : markReader(cells, delimiter);
+  const convert = (cell: Cell, column: Column): number => {
+    const own = cell.unit ?? column.unit;
+    if (own ? own.kind === unit?.kind : (unit?.factor ?? 1) === 1) return valueOf(cell) * (own?.factor ?? 1);
+    throw new WaypointProblem(
+      cell.line,
+      `The unit of ${quoted(cell.text)} is not clear beside the others. Give both columns a unit in the header, ` +
+        'such as x (cm), y (cm), and use it throughout.',
+    );
+  };
+  const points = xs.map((x, index) => ({
+    x: convert(x, columns.x),
+    y: convert(ys[index] ?? x, columns.y),
+    line: () => x.line,
+  }));
+  return { onEarth, points, notes: columns.notes };
+}
+
+/** Leaves out titles above the table, and repeated headers, totals and remarks below it. */
+function findBody(rows: readonly Row[]): { header: Row | null; body: Row[] } {
+  // A title can look like a header ("Pond: x, y in metres"), so the last before the numbers counts.
+  const firstHeader = rows.findIndex(isHeader);
+  const firstData = rows.findIndex((row, index) => index > firstHeader && numbersIn(row) >= 2);
+  const headerAt = firstData < 0 ? firstHeader : rows.slice(0, firstData).findLastIndex(isHeader);
+  const header = rows[headerAt] ?? null;
+  // With no header, a first row with one bad number must not pass for a title.
+  const start = header ? headerAt + 1 : rows.findIndex((row) => numbersIn(row) > 0);
+  if (start < 0) return { header, body: [] };
+
+  const above = rows[start - 1];
+  if (!header && above && above.cells.length > 1 && above.cells.length === rows[start]?.cells.length) {
+    const names = above.cells.slice(0, 6).map(quoted).join(', ');
+    const short = above.cells.every((cell) => cell.split(' ').length <= 2);
+    if (short)
+      throw new WaypointProblem(above.line, `The columns ${names} do not name a position. ${HEADER_FIX}`);
+  }
+
+  const headerText = header?.cells.join().toLowerCase();
+  const body = rows
+    .slice(start)
+    .filter(
+      ({ cells }) => cells.join().toLowerCase() !== headerText && !cells.every((cell) => RULE.test(cell)),
+    );
+  const remark = (row: Row): boolean =>
+    SUMMARY.test(row.cells.find((cell) => cell !== '') ?? '') ||
+    (numbersIn(row) === 0 && /^\W*\p{L}/u.test(row.cells.join('')) && row.cells.length <= 2);
+  return { header, body: body.slice(0, body.findLastIndex((row) => !remark(row)) + 1) };
+}
+
+/** The columns with the units from a row under the header, if that is what the row holds. */
+function takeUnitsRow(columns: Columns, row: Row): Columns | null {
+  const [x, y] = [columns.x, columns.y].map(({ index }) =>
+    unitNamed((row.cells[index] ?? '').toLowerCase().replace(/[()[\]]/g, '')),
+  );
+  return x && y ? { ...columns, x: { ...columns.x, unit: x }, y: { ...columns.y, unit: y } } : null;
+}
+
+function checkWidth(row: Row, header: Row, { x, y }: Columns): void {
+  const last = Math.max(x.index, y.index);
+  const spills = row.cells.length > header.cells.length && /^\d+$/.test(row.cells[last + 1] ?? '');
+  const decimalPoints = row.cells.slice(0, last + 1).some((cell) => /\d\.\d/.test(cell));
+  if (!spills || decimalPoints) return;
+  throw new WaypointProblem(
+    row.line,
+    `This row has ${row.cells.length} cells under a header of ${header.cells.length}. ` +
+      'If those are decimal commas, write points or separate the columns with semicolons; otherwise name every column.',
+  );
+}
+
+function readCell({ line, cells }: Row, column: Column, axis: 'x' | 'y'): Cell {
+  const text = cells[column.index] ?? '';
+  const quantity = readQuantity(text);
+  if (quantity && (quantity.axis ?? axis) === axis) return { ...quantity, line, text };
+  const name = quoted(column.name);
+  throw new WaypointProblem(
+    line,
+    quantity
+      ? `${quoted(text)} has the wrong compass letter for the column ${name}. Swap the columns, or their names.`
+      : text === ''
+        ? `There is nothing in the column ${name}. Fill it in, or remove the row.`
+        : `${quoted(text)} in the column ${name} is not a number. Write one such as 12.5, or start the line with # to leave it out.`,
+  );
+}
+
+/** Settles whether 1,250 is one and a quarter or over a thousand, from how the other numbers are written. */
+function markReader(cells: readonly Cell[], delimiter: Delimiter): (cell: Cell) => number {
+  const sure = new Set<Mark | null>(cells.filter(({ doubtful }) => !doubtful).map(({ mark }) => mark));
+  const written = new Set(cells.map(({ mark }) => mark));
+  const groups = cells.some(({ grouped }) => grouped);
+  return (cell) => {
+    if (!cell.doubtful) return cell.value;
+    const other = cell.mark === '.' ? ',' : '.';
+    if (sure.has(cell.mark) && !sure.has(other)) return cell.value;
+    if (groups && sure.has(other) && !sure.has(cell.mark)) return Math.round(cell.value * 1000);
+    if (!written.has(other) && (cell.mark === '.' || delimiter === ';')) return cell.value;
+    throw new WaypointProblem(
+      cell.line,
+      `${quoted(cell.text)} could be ${cell.value} or ${Math.round(cell.value * 1000)}. ` +
+        'Write every number with a decimal point, and with no mark between the thousands.',
+    );
+  };
+}

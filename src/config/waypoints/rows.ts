@@ -1,0 +1,85 @@
+import { CsvError, parse } from 'csv-parse/sync';
+import { readQuantity } from './cells.js';
+import { isHeader, type Row } from './columns.js';
+import { MOST_WAYPOINTS, TOO_MANY, WaypointProblem } from './points.js';
+
+const DELIMITERS = ['\t', ';', '|', ',', ' '] as const;
+export type Delimiter = (typeof DELIMITERS)[number];
+
+/** Room for titles, a header and notes, beside the waypoints. */
+const SPARE_ROWS = 200;
+const SAMPLE_CHARACTERS = 32_768;
+
+function split(text: string, delimiter: Delimiter, mostRows: number, strict: boolean): Row[] {
+  const rows: Row[] = [];
+  // Columns lined up with spaces have any number of them, also before a unit in brackets.
+  const source = delimiter === ' ' ? text.replace(/[ \t]+/g, ' ').replace(/^ | (?=[([]|$)/gm, '') : text;
+  parse(source, {
+    delimiter,
+    record_delimiter: '\n',
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: delimiter !== '\t' && delimiter !== ' ',
+    skip_empty_lines: true,
+    skip_records_with_empty_values: true,
+    skip_records_with_error: !strict,
+    to: mostRows,
+    on_record(record: string[], { lines }) {
+      // A quote followed by a space is left on by the parser.
+      const cells = record.map((cell) => cell.trim().replace(/^"([^"]*)"$/, '$1'));
+      while (cells.at(-1) === '') cells.pop();
+      if (cells.length === 0) return null;
+      rows.push({ line: lines, cells });
+      return record;
+    },
+  });
+  return rows;
+}
+
+export const numbersIn = (row: Row): number => row.cells.filter((cell) => readQuantity(cell)).length;
+
+function findDelimiter(text: string): Delimiter {
+  const sample = text.slice(0, SAMPLE_CHARACTERS);
+  const trials = DELIMITERS.map((delimiter) => {
+    const rows = split(sample, delimiter, SPARE_ROWS, false);
+    const data = rows.filter((row) => numbersIn(row) >= 2);
+    return {
+      delimiter,
+      headed: rows.some(isHeader),
+      common: data.length > 0 && data.length >= rows.length / 3,
+      numeric: data.reduce((sum, row) => sum + numbersIn(row) / row.cells.length, 0),
+    };
+  });
+  // Commas and spaces also occur inside cells, so they have to earn their place.
+  const chosen =
+    trials.find(({ delimiter, headed, numeric }) => headed && numeric > 0 && delimiter !== ' ') ??
+    trials.slice(0, 3).find(({ common }) => common) ??
+    trials.reduce((best, trial) => (trial.numeric > best.numeric ? trial : best));
+  return chosen.numeric > 0 ? chosen.delimiter : (trials.find(({ headed }) => headed)?.delimiter ?? ',');
+}
+
+/** The rows that hold anything, with the lines on which they stand. */
+export function readRows(source: string): { rows: Row[]; delimiter: Delimiter } {
+  // Lines are emptied, not removed, so that their numbers hold. A header may itself start with #.
+  const text = source
+    .replace(/\r\n?/g, '\n')
+    .replace(/[\u200b\ufeff]|\cZ$/g, '')
+    .replace(/^[ \t,;|]+$/gm, '')
+    .replace(/^[ \t]*(?:#|\/\/).*$/gm, (line) =>
+      isHeader({ line: 0, cells: line.split(/[\t;|,]/) }) && line.length < 200 ? line : '',
+    );
+  const delimiter = findDelimiter(text);
+  let rows: Row[];
+  try {
+    rows = split(text, delimiter, MOST_WAYPOINTS + SPARE_ROWS, true);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const lastGood = split(text, delimiter, MOST_WAYPOINTS + SPARE_ROWS, false).at(-1);
+    throw new WaypointProblem(
+      (lastGood?.line ?? 0) + 1,
+      'A quotation mark is opened and never closed. Remove it, or close it.',
+    );
+  }
+  if (rows.length >= MOST_WAYPOINTS + SPARE_ROWS) throw new WaypointProblem(null, TOO_MANY);
+  return { rows, delimiter };
+}
