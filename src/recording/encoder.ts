@@ -1,0 +1,183 @@
+import { crc32 } from 'node:zlib';
+import { McapChunkBuilder, McapRecordBuilder, type ChunkIndex, type MetadataIndex } from '@mcap/core';
+import { stringifyExact } from './exact-json.js';
+import { CARRIED_INPUTS, FORMAT_VERSION, SIGNATURE, TOPICS } from './format.js';
+import type { Entry, LoggedTick, LogHeader } from './format.js';
+import { SCHEMAS } from './schemas.js';
+
+/** The footer's opcode, length and two offsets: the summary's CRC covers these too. */
+const FOOTER_BYTES_BEFORE_CRC = 25;
+
+const toNs = (timeS: number): bigint => BigInt(Math.round(timeS * 1e9));
+
+function writeTopics(records: McapRecordBuilder): void {
+  TOPICS.forEach((topic, id) => {
+    const { name, schema } = SCHEMAS[topic];
+    records.writeSchema({
+      id: id + 1,
+      name,
+      encoding: 'jsonschema',
+      data: Buffer.from(JSON.stringify(schema)),
+    });
+  });
+  TOPICS.forEach((topic, id) => {
+    records.writeChannel({ id, schemaId: id + 1, topic, messageEncoding: 'json', metadata: new Map() });
+  });
+}
+
+/**
+ * Turns entries into the bytes of one MCAP file. The library's own writer cannot be told to end a chunk,
+ * and that is what bounds the loss in a power cut.
+ */
+export class LogEncoder {
+  private readonly records = new McapRecordBuilder();
+  private readonly chunk = new McapChunkBuilder({});
+  private readonly chunkIndexes: ChunkIndex[] = [];
+  private readonly metadataIndex: MetadataIndex;
+  private readonly counts = new Map<number, bigint>();
+  private readonly lastInputs = new Map<string, string>();
+  private readonly startedAtNs: bigint;
+  private takenBytes = 0;
+  private dataCrc = 0;
+
+  constructor(header: LogHeader) {
+    this.startedAtNs = BigInt(Date.parse(header.startedAt)) * 1_000_000n;
+    this.records.writeMagic();
+    this.records.writeHeader({ profile: '', library: `${SIGNATURE} ${header.version}` });
+    const metadata = new Map(
+      Object.entries({
+        format: String(FORMAT_VERSION),
+        ...header,
+        control: stringifyExact(header.control),
+        scenery: stringifyExact(header.scenery),
+      }),
+    );
+    const offset = this.offset();
+    const length = this.records.writeMetadata({ name: SIGNATURE, metadata });
+    this.metadataIndex = { name: SIGNATURE, offset, length };
+    writeTopics(this.records);
+  }
+
+  /** Of the whole file so far. */
+  get sizeBytes(): number {
+    return this.takenBytes + this.waitingBytes;
+  }
+
+  /** What the next `take` will give, nearly. */
+  get waitingBytes(): number {
+    return this.records.length + this.chunk.byteLength;
+  }
+
+  add(entry: Entry): void {
+    const channelId = TOPICS.indexOf(entry.topic);
+    const logTime = this.startedAtNs + toNs(entry.topic === '/tick' ? entry.inputs.timeS : entry.timeS);
+    const data = Buffer.from(this.toJson(entry));
+    this.chunk.addMessage({ channelId, sequence: entry.index, logTime, publishTime: logTime, data });
+    this.counts.set(channelId, (this.counts.get(channelId) ?? 0n) + 1n);
+  }
+
+  /** Ends the chunk, and gives the bytes to append to the file. */
+  take(): Uint8Array {
+    this.endChunk();
+    const bytes = this.records.buffer;
+    this.records.reset();
+    this.takenBytes += bytes.length;
+    if (bytes.length > 0) this.dataCrc = crc32(bytes, this.dataCrc);
+    return bytes;
+  }
+
+  /** The rest of the file, with its index. */
+  finish(): Uint8Array {
+    const data = this.take();
+    const { records, chunkIndexes } = this;
+    records.writeDataEnd({ dataSectionCrc: this.dataCrc });
+    const dataEnd = this.take();
+
+    const summaryStart = this.offset();
+    writeTopics(records);
+    records.writeStatistics({
+      messageCount: [...this.counts.values()].reduce((sum, count) => sum + count, 0n),
+      schemaCount: TOPICS.length,
+      channelCount: TOPICS.length,
+      attachmentCount: 0,
+      metadataCount: 1,
+      chunkCount: chunkIndexes.length,
+      messageStartTime: chunkIndexes[0]?.messageStartTime ?? 0n,
+      messageEndTime: chunkIndexes.at(-1)?.messageEndTime ?? 0n,
+      channelMessageCounts: this.counts,
+    });
+    records.writeMetadataIndex(this.metadataIndex);
+    for (const index of chunkIndexes) records.writeChunkIndex(index);
+    const crcAt = records.length + FOOTER_BYTES_BEFORE_CRC;
+    records.writeFooter({ summaryStart, summaryOffsetStart: 0n, summaryCrc: 0 });
+    records.writeMagic();
+    const summary = Buffer.from(records.buffer);
+    summary.writeUInt32LE(crc32(summary.subarray(0, crcAt)), crcAt);
+    return Buffer.concat([data, dataEnd, summary]);
+  }
+
+  private offset(): bigint {
+    return BigInt(this.takenBytes + this.records.length);
+  }
+
+  private toJson(entry: Entry): string {
+    switch (entry.topic) {
+      case '/tick':
+        return this.tickToJson(entry);
+      case '/status':
+        return stringifyExact({ timeS: entry.timeS, ...entry.status });
+      case '/truth':
+        return stringifyExact({ timeS: entry.timeS, ...entry.truth });
+      case '/checkpoint':
+        return stringifyExact({ timeS: entry.timeS, state: entry.state });
+    }
+  }
+
+  private tickToJson({ inputs, command, events }: LoggedTick): string {
+    let text = `{"inputs":{"timeS":${stringifyExact(inputs.timeS)}`;
+    for (const name of CARRIED_INPUTS) {
+      const part = stringifyExact(inputs[name]);
+      if (part !== this.lastInputs.get(name)) text += `,"${name}":${part}`;
+      this.lastInputs.set(name, part);
+    }
+    if (inputs.actions.length > 0) text += `,"actions":${stringifyExact(inputs.actions)}`;
+    text += `},"command":${stringifyExact(command)}`;
+    if (events.length > 0) text += `,"events":${stringifyExact(events)}`;
+    return `${text}}`;
+  }
+
+  private endChunk(): void {
+    const { chunk, records } = this;
+    if (chunk.numMessages === 0) return;
+    const contents = chunk.buffer;
+    const described = {
+      messageStartTime: chunk.messageStartTime,
+      messageEndTime: chunk.messageEndTime,
+      uncompressedSize: BigInt(contents.length),
+      compression: '',
+    };
+    const chunkStartOffset = this.offset();
+    const chunkLength = records.writeChunk({
+      ...described,
+      uncompressedCrc: crc32(contents),
+      records: contents,
+    });
+    const messageIndexOffsets = new Map<number, bigint>();
+    let messageIndexLength = 0n;
+    for (const index of chunk.indices) {
+      messageIndexOffsets.set(index.channelId, this.offset());
+      messageIndexLength += records.writeMessageIndex(index);
+    }
+    this.chunkIndexes.push({
+      ...described,
+      compressedSize: described.uncompressedSize,
+      chunkStartOffset,
+      chunkLength,
+      messageIndexOffsets,
+      messageIndexLength,
+    });
+    chunk.reset();
+    // Each chunk's first tick is whole, so that a reader can begin at any chunk.
+    this.lastInputs.clear();
+  }
+}

@@ -1,0 +1,170 @@
+import { open, type FileHandle } from 'node:fs/promises';
+import { dirname, format, parse } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '../errors.js';
+import { explainDiskError } from './disk-error.js';
+import { LogEncoder } from './encoder.js';
+import { nextLogPath, pruneLogs } from './folder.js';
+import type { Entry, LogHeader } from './format.js';
+import type { LogPlace } from './place.js';
+
+/** With the 0.2 s for which the control process gathers ticks, this leaves the card 0.4 s to take a chunk. */
+const FLUSH_MS = 400;
+/** About a minute of ticks. */
+const MOST_QUEUED_BYTES = 6 * 2 ** 20;
+const STALLED_MS = 3000;
+const RETRY_MS = 1000;
+/** A disk that comes and goes is one trouble, with one warning. */
+const WELL_AGAIN_MS = 60_000;
+/** A long run is split, so that the cap can remove its beginning, and its index stays small. */
+const FILES_PER_CAP = 8;
+const MOST_FILE_BYTES = 256 * 2 ** 20;
+
+export interface WriterListener {
+  opened(path: string): void;
+  warn(text: string): void;
+}
+
+type Job = { readonly kind: 'open' | 'close' } | { readonly kind: 'write'; bytes: Uint8Array };
+
+/**
+ * Writes logs without ever making its caller wait. A full disk is treated as a stalled one: the same write is
+ * tried until it succeeds, so the file stays sound, and ticks are dropped once the queue is full.
+ */
+export class LogWriter {
+  private readonly jobs: Job[] = [];
+  private readonly timer = setInterval(() => this.flush(), FLUSH_MS);
+  private working: Promise<void> | null = null;
+  private queuedBytes = 0;
+  private header: LogHeader | null = null;
+  private encoder: LogEncoder | null = null;
+  private file: { handle: FileHandle; path: string; sizeBytes: number; othersBytes: number } | null = null;
+  private troubleAtMs = -Infinity;
+  private closing = false;
+
+  /** `filesBefore` is how many files an earlier writer made in this run, which must not be overwritten. */
+  constructor(
+    private readonly place: LogPlace,
+    private readonly listener: WriterListener,
+    private filesBefore = 0,
+  ) {}
+
+  /** Ends the log in hand. The next entries go to a new file. */
+  begin(header: LogHeader): void {
+    this.endFile();
+    this.header = header;
+  }
+
+  add(entries: readonly Entry[]): void {
+    if (!this.header || this.queuedBytes > MOST_QUEUED_BYTES) return;
+    const { place } = this;
+    const fullBytes = 'dir' in place ? Math.min(place.capBytes / FILES_PER_CAP, MOST_FILE_BYTES) : Infinity;
+    for (const entry of entries) {
+      if (entry.topic === '/checkpoint' && (this.encoder?.sizeBytes ?? 0) > fullBytes) this.endFile();
+      if (!this.encoder) {
+        this.encoder = new LogEncoder(this.header);
+        this.queue({ kind: 'open' });
+      }
+      this.encoder.add(entry);
+    }
+  }
+
+  /** Resolves once all is on the disk or has failed. With a stalled disk that is never. */
+  async close(): Promise<void> {
+    clearInterval(this.timer);
+    this.closing = true;
+    this.endFile();
+    this.header = null;
+    await this.working;
+  }
+
+  private flush(): void {
+    if (this.encoder?.waitingBytes) this.queue({ kind: 'write', bytes: this.encoder.take() });
+  }
+
+  private endFile(): void {
+    if (!this.encoder) return;
+    this.queue({ kind: 'write', bytes: this.encoder.finish() });
+    this.queue({ kind: 'close' });
+    this.encoder = null;
+  }
+
+  private queue(job: Job): void {
+    if (job.kind === 'write') this.queuedBytes += job.bytes.length;
+    this.jobs.push(job);
+    this.working ??= this.work();
+  }
+
+  private async work(): Promise<void> {
+    for (let job = this.jobs[0]; job; job = this.jobs[0]) {
+      const watch = setTimeout(() => this.trouble('the disk has stalled. Check the card.'), STALLED_MS);
+      const failure = await this.attempt(job).then(() => null, explainDiskError);
+      clearTimeout(watch);
+      if (failure === null) {
+        this.jobs.shift();
+        continue;
+      }
+      this.trouble(failure);
+      if (this.closing) break;
+      await sleep(RETRY_MS);
+    }
+    this.working = null;
+  }
+
+  private async attempt(job: Job): Promise<void> {
+    if (job.kind === 'open') return this.open();
+    const { file, place } = this;
+    if (!file) return;
+    if (job.kind !== 'write') {
+      this.file = null;
+      return file.handle.close();
+    }
+    const roomBytes = 'dir' in place ? place.capBytes - file.sizeBytes - job.bytes.length : Infinity;
+    if (file.othersBytes > roomBytes)
+      file.othersBytes = await pruneLogs(dirname(file.path), roomBytes, file.path);
+    while (job.bytes.length > 0) {
+      const { bytesWritten } = await file.handle.write(job.bytes);
+      job.bytes = job.bytes.subarray(bytesWritten);
+      file.sizeBytes += bytesWritten;
+      this.queuedBytes -= bytesWritten;
+    }
+    // When the disk is behind, one sync after the backlog lets it catch up.
+    if (this.jobs[1]?.kind !== 'write') await file.handle.datasync().catch(unlessPipe);
+  }
+
+  private async open(): Promise<void> {
+    const { place } = this;
+    const path = 'dir' in place ? await nextLogPath(place.dir) : numbered(place.file, this.filesBefore + 1);
+    const handle = await open(path, 'dir' in place ? 'wx' : 'w');
+    this.filesBefore++;
+    this.file = { handle, path, sizeBytes: 0, othersBytes: Infinity };
+    this.listener.opened(path);
+    // A power cut would otherwise lose the file's name. Not every system can do this.
+    await syncFolder(dirname(path)).catch(() => undefined);
+  }
+
+  private trouble(cause: string): void {
+    const nowMs = performance.now();
+    if (nowMs - this.troubleAtMs > WELL_AGAIN_MS) {
+      const place = 'dir' in this.place ? `in ${this.place.dir}` : this.place.file;
+      this.listener.warn(
+        `The log ${place} cannot be written: ${cause} The craft runs on, and the log may have a gap.`,
+      );
+    }
+    this.troubleAtMs = nowMs;
+  }
+}
+
+function numbered(path: string, number: number): string {
+  const { dir, name, ext } = parse(path);
+  return number === 1 ? path : format({ dir, name: `${name}-${number}`, ext });
+}
+
+function unlessPipe(error: unknown): void {
+  if (codeOf(error) !== 'EINVAL') throw error;
+}
+
+async function syncFolder(dir: string): Promise<void> {
+  const folder = await open(dir, 'r');
+  await folder.sync().finally(() => folder.close());
+}
