@@ -1,0 +1,69 @@
+import type { Inputs } from '../control/inputs.js';
+import type { Command } from '../control/outputs.js';
+import type { HardwareConfig } from './config.js';
+import { type Sensors, type SensorsOptions, startSensors } from './devices/sensors.js';
+import { BoardLink, type LinkOptions } from './link/link.js';
+import { Outputs, restCommand } from './link/outputs.js';
+
+export interface HardwareOptions extends LinkOptions, Pick<SensorsOptions, 'drivers'> {
+  /** Called once all the bytes that came with a new IMU sample have been read. */
+  readonly onImuSample?: () => void;
+}
+
+export interface Hardware {
+  readonly link: Pick<BoardLink, 'state' | 'state$' | 'bus$' | 'health'>;
+  readonly sensors: Pick<Sensors, 'describe'>;
+  /** Empties the mailboxes. */
+  drain(): Pick<Inputs, 'board' | 'imu' | 'camera' | 'position'>;
+  /** Nothing repeats a command: while armed, send one at least every 50 ms, or the board's deadline acts. */
+  send(command: Command): void;
+  /** Stops both thrusters in one write. Armed commands are then ignored until a disarmed one has been sent. */
+  stop(): void;
+  close(): Promise<void>;
+}
+
+/** The board and the sensors, with no controller. It returns at once, and they connect when they can. */
+export function connectHardware(config: HardwareConfig, options: HardwareOptions): Hardware {
+  const { host, drivers, onImuSample } = options;
+  const batch = { reading: false, sampled: false };
+  const outputs = new Outputs(config);
+
+  // After a stall many samples come at once, and deserve one tick between them, not one each.
+  const link = new BoardLink(config, options, outputs.frame(restCommand(config)), (read) => {
+    batch.reading = true;
+    try {
+      read();
+    } finally {
+      batch.reading = false;
+    }
+    if (!batch.sampled) return;
+    batch.sampled = false;
+    onImuSample?.();
+  });
+  const sensors = startSensors(config, {
+    host,
+    drivers,
+    bus$: link.bus$,
+    onImuSample() {
+      if (batch.reading) batch.sampled = true;
+      else onImuSample?.();
+    },
+  });
+
+  return {
+    link,
+    sensors,
+    drain() {
+      const { imu, camera, position } = sensors.drain();
+      return { board: link.drain(), imu, camera, position };
+    },
+    send: (command) => link.commit(outputs.frame(command)),
+    stop: () => link.stop(),
+    close: () =>
+      new Promise((resolve) => {
+        link.stop();
+        sensors.close();
+        link.close(resolve);
+      }),
+  };
+}

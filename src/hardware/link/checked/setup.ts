@@ -1,0 +1,78 @@
+import type { HardwareConfig, ServoWiring } from '../../config.js';
+import { BOARD_PROFILES } from '../../profiles.js';
+import {
+  type BoardSetup,
+  type BoardStatus,
+  PROTOCOL_VERSION,
+  type Trip,
+  type Verdict,
+  type Welcome,
+} from '../../wire/index.js';
+import { type LinkFault, WAS_RESET } from '../faults.js';
+import type { PinFrame } from '../outputs.js';
+
+// What we tell our firmware about the rig, and what its answers mean to a user.
+
+// The only built-in devices that are known to keep up with 400 kHz.
+const FAST_I2C_TYPES = ['mpu6050', 'bno055', 'pixy2'];
+
+export function boardSetup(config: HardwareConfig, rest: PinFrame): BoardSetup {
+  const { left, right, minUs, stopUs, maxUs, pulseHz } = config.escs;
+  const servo = ({ pin, minUs, maxUs }: ServoWiring, parkUs: number) => ({ pin, minUs, parkUs, maxUs });
+  const allFast = [config.imu, config.tracker, config.position].every(
+    (device) => device?.connection.kind !== 'i2c' || FAST_I2C_TYPES.includes(device.type),
+  );
+  return {
+    escs: { leftPin: left.pin, rightPin: right.pin, minUs, stopUs, maxUs, pulseHz },
+    pan: servo(config.pan, rest.panUs),
+    tilt: servo(config.tilt, rest.tiltUs),
+    killPin: config.killSwitch?.pin ?? null,
+    indicatorPins: [config.lockLed?.redPin ?? null, config.lockLed?.greenPin ?? null],
+    analogChannels: config.battery ? [config.battery.channel] : [],
+    i2cKhz: allFast ? 400 : 100,
+    watchdogMayReset: BOARD_PROFILES[config.board.type].survivesWatchdogReset,
+  };
+}
+
+export function welcomeFault(
+  path: string,
+  config: HardwareConfig,
+  { protocol, chip }: Welcome,
+): LinkFault | null {
+  if (protocol !== PROTOCOL_VERSION) {
+    return {
+      kind: 'wrong-version',
+      reason:
+        `The firmware on ${path} speaks protocol ${protocol} and this twinhelm speaks ${PROTOCOL_VERSION}: ` +
+        'load the matching one with `twinhelm flash`.',
+    };
+  }
+  if (chip === BOARD_PROFILES[config.board.type].chip) return null;
+  const found = chip === 'atmega2560' ? 'a Mega' : 'an Uno or a Nano';
+  return {
+    kind: 'wrong-board',
+    reason: `The board on ${path} is ${found}, but the rig file says "${config.board.type}": correct its board type and pins.`,
+  };
+}
+
+export const refusedFault = (verdict: Verdict): LinkFault => ({
+  kind: 'settings-refused',
+  reason: `The board refused the rig's settings (${verdict}): check the pins and pulse widths in the rig file.`,
+});
+
+export const resetFault = ({ resetCause, trip }: BoardStatus): LinkFault =>
+  resetCause === 'watchdog' || trip === 'watchdog'
+    ? {
+        kind: 'reset',
+        reason: 'The board hung and its watchdog restarted it: check its power and the I2C wiring.',
+      }
+    : WAS_RESET;
+
+export const TRIP_REASONS: Readonly<Record<Trip, string | null>> = {
+  none: null,
+  deadline:
+    'The board stopped the thrusters because commands came too late: check the cable and the load on this computer.',
+  'kill-switch': 'The kill switch stopped the thrusters.',
+  watchdog: 'The board hung and its watchdog stopped the thrusters: check its power and the I2C wiring.',
+  'new-session': 'The board stopped the thrusters because the connection began anew.',
+};

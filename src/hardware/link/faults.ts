@@ -1,0 +1,84 @@
+import type { HardwareConfig } from '../config.js';
+import type { StreamProblem } from '../host.js';
+
+export type LinkFaultKind =
+  | StreamProblem['kind']
+  /** Not a verdict yet: the board may still be starting. */
+  | 'connecting'
+  | 'silent'
+  | 'wrong-baud'
+  | 'other-sketch'
+  | 'stock-firmata'
+  | 'wrong-version'
+  | 'wrong-board'
+  | 'settings-refused'
+  | 'fell-silent'
+  | 'reset';
+
+/** Why the link is down, in one sentence that names the fix. */
+export interface LinkFault {
+  readonly kind: LinkFaultKind;
+  readonly reason: string;
+}
+
+const FLASH = '`twinhelm flash`';
+
+export const NO_BOARD: LinkFault = {
+  kind: 'missing',
+  reason:
+    'Waiting for a board: none is on USB, so plug it in with a data cable, or name its port with --port.',
+};
+
+export const connecting = (path: string): LinkFault => ({
+  kind: 'connecting',
+  reason: `Waiting for the board on ${path} to answer.`,
+});
+
+export function portFault(path: string, { kind, detail }: StreamProblem): LinkFault {
+  const reasons: Record<StreamProblem['kind'], string> = {
+    missing: `Waiting for the board: the port ${path} does not exist, so plug the board in or correct the port's name.`,
+    busy: `The port ${path} is busy: close the serial monitor, or the other twinhelm, that has it open.`,
+    forbidden: `You have no permission to open ${path}: run \`sudo usermod -aG dialout $USER\`, then log in again.`,
+    unplugged: `The board on ${path} was unplugged: check the USB cable, and that the servos have their own power.`,
+    other: `The port ${path} cannot be opened (${detail}): check that it is the board's serial port.`,
+  };
+  return { kind, reason: reasons[kind] };
+}
+
+export const silent = (path: string): LinkFault => ({
+  kind: 'silent',
+  reason: `The port ${path} opens but is silent: check that it is the board's, then load the firmware with ${FLASH}.`,
+});
+
+export const wrongBaud = (path: string): LinkFault => ({
+  kind: 'wrong-baud',
+  reason: `The board on ${path} sends unreadable bytes, so it is at the wrong baud rate: load the firmware with ${FLASH}.`,
+});
+
+export const otherSketch = (path: string, name: string | null): LinkFault => ({
+  kind: 'other-sketch',
+  reason: `The board on ${path} runs another sketch${name ? ` (${name})` : ''}: replace it with ${FLASH}.`,
+});
+
+/** Null when stock Firmata may be used. */
+export function stockRefusal(path: string, config: HardwareConfig, allowed: boolean): LinkFault | null {
+  const forwardOnly = config.escs.kind === 'forward-only';
+  if (allowed && !forwardOnly) return null;
+  const why = forwardOnly
+    ? 'whose first pulse means half throttle to a forward-only ESC, and which cannot stop the thrusters when ' +
+      `this computer dies, so it is always refused with such ESCs: load our firmware with ${FLASH}.`
+    : `which cannot stop the thrusters when this computer dies: load our firmware with ${FLASH}, ` +
+      'or accept that risk with --allow-stock-firmata.';
+  return { kind: 'stock-firmata', reason: `The board on ${path} runs stock StandardFirmata, ${why}` };
+}
+
+export const FELL_SILENT: LinkFault = {
+  kind: 'fell-silent',
+  reason: 'The link to the board fell silent: check the USB cable, and that the servos have their own power.',
+};
+
+export const WAS_RESET: LinkFault = {
+  kind: 'reset',
+  reason:
+    'The board was reset, most often by a dip in its supply: check that the servos have their own power.',
+};

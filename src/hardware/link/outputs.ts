@@ -1,0 +1,127 @@
+import { EventEmitter } from 'node:events';
+import five from 'johnny-five';
+import type { Command, LockLight } from '../../control/outputs.js';
+import type { EscWiring, HardwareConfig, ServoWiring } from '../config.js';
+import { escPulseUs, servoPulseUs } from './pulses.js';
+
+/** Every output of one tick. */
+export interface PinFrame {
+  readonly armed: boolean;
+  readonly leftUs: number;
+  readonly rightUs: number;
+  readonly panUs: number;
+  readonly tiltUs: number;
+  readonly red: boolean;
+  readonly green: boolean;
+}
+
+// Enough for a Mega. The rig file's pins have already been checked against the board's profile.
+export const PIN_COUNT = 70;
+
+/** A johnny-five IO plugin that stages writes instead of sending them, so that a tick's outputs go as one frame. */
+class StagingIo extends EventEmitter {
+  readonly name = 'twinhelm';
+  readonly isReady = false;
+  readonly HIGH = 1;
+  readonly LOW = 0;
+  readonly MODES = { INPUT: 0, OUTPUT: 1, ANALOG: 2, PWM: 3, SERVO: 4 };
+  readonly analogPins = [];
+  readonly pins = Array<object>(PIN_COUNT).fill({ supportedModes: [this.MODES.OUTPUT, this.MODES.SERVO] });
+  private readonly staged = new Uint16Array(PIN_COUNT);
+
+  // Pins are set up by each new connection, from the rig's figures.
+  readonly pinMode = (): void => undefined;
+  readonly servoConfig = (): void => undefined;
+
+  servoWrite(pin: number, pulseUs: number): void {
+    this.staged[pin] = pulseUs;
+  }
+
+  digitalWrite(pin: number, level: number): void {
+    this.staged[pin] = level;
+  }
+
+  read(pin: number | null | undefined): number {
+    return typeof pin === 'number' ? (this.staged[pin] ?? 0) : 0;
+  }
+}
+
+/**
+ * The ESCs, servos and lock light as johnny-five components. They are made once and outlive every
+ * reconnection, because johnny-five keeps each board and component in a table that is never emptied.
+ */
+export class Outputs {
+  private readonly io = new StagingIo();
+  private readonly left: five.ESC;
+  private readonly right: five.ESC;
+  private readonly pan: five.Servo;
+  private readonly tilt: five.Servo;
+  private readonly leds: { readonly colour: LockLight; readonly led: five.Led }[];
+  private lock: LockLight = 'off';
+
+  constructor(private readonly config: HardwareConfig) {
+    const board = new five.Board({ io: this.io, repl: false, sigint: false, debug: false });
+    this.io.emit('connect');
+    this.io.emit('ready');
+
+    const { escs, lockLed } = config;
+    const device = escs.kind === 'forward-only' ? 'FORWARD' : 'FORWARD_REVERSE';
+    const esc = ({ pin }: EscWiring) =>
+      new five.ESC({ board, pin, device, neutral: escs.stopUs, pwmRange: [escs.minUs, escs.maxUs] });
+    // With all three ranges alike, a "degree" is a microsecond.
+    const servo = ({ pin, minUs, maxUs }: ServoWiring) =>
+      new five.Servo({
+        board,
+        pin,
+        pwmRange: [minUs, maxUs],
+        degreeRange: [minUs, maxUs],
+        range: [minUs, maxUs],
+      });
+    const led = (colour: LockLight, pin: number | null = null) =>
+      pin === null ? [] : [{ colour, led: new five.Led({ board, pin }) }];
+
+    this.left = esc(escs.left);
+    this.right = esc(escs.right);
+    this.pan = servo(config.pan);
+    this.tilt = servo(config.tilt);
+    this.leds = [...led('red', lockLed?.redPin), ...led('green', lockLed?.greenPin)];
+  }
+
+  frame(command: Command): PinFrame {
+    const { io } = this;
+    const { escs, pan, tilt, lockLed } = this.config;
+    this.left.throttle(escPulseUs(escs, escs.left, command.armed ? command.left : 0));
+    this.right.throttle(escPulseUs(escs, escs.right, command.armed ? command.right : 0));
+    this.point(this.pan, pan, command.panRad);
+    this.point(this.tilt, tilt, command.tiltRad);
+    if (command.lock !== this.lock) {
+      this.lock = command.lock;
+      for (const { colour, led } of this.leds) led[colour === command.lock ? 'on' : 'off']();
+    }
+    return {
+      armed: command.armed,
+      leftUs: io.read(escs.left.pin),
+      rightUs: io.read(escs.right.pin),
+      panUs: io.read(pan.pin),
+      tiltUs: io.read(tilt.pin),
+      red: io.read(lockLed?.redPin) > 0,
+      green: io.read(lockLed?.greenPin) > 0,
+    };
+  }
+
+  private point(servo: five.Servo, wiring: ServoWiring, angleRad: number): void {
+    const pulseUs = servoPulseUs(wiring, angleRad);
+    // Servo cuts off fractions after its own scaling, whose rounding error would otherwise cost a microsecond.
+    if (pulseUs !== this.io.read(wiring.pin)) servo.to(pulseUs + 0.25);
+  }
+}
+
+/** Thrusters stopped, turret parked, light off. */
+export const restCommand = ({ pan, tilt }: HardwareConfig): Command => ({
+  armed: false,
+  left: 0,
+  right: 0,
+  panRad: pan.parkRad,
+  tiltRad: tilt.parkRad,
+  lock: 'off',
+});

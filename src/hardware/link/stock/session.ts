@@ -1,0 +1,179 @@
+import { FIRMATA } from '../../wire/index.js';
+import { FELL_SILENT, WAS_RESET } from '../faults.js';
+import type { FirmataClient } from '../firmata.js';
+import type { PinFrame } from '../outputs.js';
+import {
+  batteryV,
+  type BoardUp,
+  NewestOnly,
+  type Session,
+  type SessionContext,
+  type SessionHealth,
+  SILENCE_S,
+  updated,
+} from '../session.js';
+import { StockBus } from './bus.js';
+
+// Below this the board takes a width for an angle. Its own limits wrap unless they are near these two.
+const SHORTEST_US = 544;
+const LONGEST_US = 2700;
+// Nothing is acknowledged, so everything is sent again this often to mend a lost write.
+const REFRESH_S = 0.07;
+const DEAF_S = 0.5;
+// Answers to the handshake's repeated questions may trail in for this long.
+const SETTLE_S = 0.5;
+
+/** Stock StandardFirmata: no checksum and no deadline, so the host does what little it can about both. */
+export class StockSession implements Session {
+  readonly dialect = 'stock';
+  input: BoardUp | null = null;
+  private readonly bus: StockBus;
+  private readonly outbox = new NewestOnly<PinFrame>((frame, sent) => this.write(frame, sent));
+  private readonly written = new Map<number, number>();
+  private readonly startedAtS: number;
+  private heardAtS: number;
+  private answeredAtS: number;
+  private refreshedAtS = 0;
+  private askedAtS: number | null = null;
+  private roundTripS: number | null = null;
+  private killSwitchOpen: boolean;
+  private batteryV: number | null = null;
+  private rebooted = false;
+  private chunks = 0;
+
+  constructor(
+    private readonly context: SessionContext,
+    private readonly client: FirmataClient,
+  ) {
+    this.startedAtS = this.heardAtS = this.answeredAtS = context.clock.nowS();
+    this.killSwitchOpen = context.config.killSwitch !== null;
+    // A board that was not reset may still hold a dead program's throttle, so the stop goes first.
+    this.stageEscs(context.rest);
+    this.bus = new StockBus(client.io, context.clock, () => context.port.write(client.take()));
+  }
+
+  start(): void {
+    const { io } = this.client;
+    const { config, clock, port, rest } = this.context;
+    // Attaching starts 1500 us pulses, so each pin's own width follows in the same write.
+    for (const [pin, pulseUs] of [...this.escPins(rest), ...this.servoPins(rest)]) {
+      io.servoConfig(pin, SHORTEST_US, LONGEST_US);
+      io.servoWrite(pin, Math.max(pulseUs, SHORTEST_US));
+    }
+    for (const [pin] of this.ledPins(rest)) io.pinMode(pin, io.MODES.OUTPUT);
+    if (config.killSwitch) {
+      io.pinMode(config.killSwitch.pin, io.MODES.PULLUP);
+      io.digitalRead(config.killSwitch.pin, (level) => (this.killSwitchOpen = level !== 0));
+    }
+    if (config.battery)
+      io.analogRead(config.battery.channel, (counts) => (this.batteryV = batteryV(config, counts)));
+    io.on('queryfirmware', () => (this.rebooted = clock.nowS() - this.startedAtS > SETTLE_S));
+    io.on('reportversion', () => {
+      this.answeredAtS = clock.nowS();
+      if (this.askedAtS !== null) this.roundTripS = this.answeredAtS - this.askedAtS;
+      this.askedAtS = null;
+    });
+    port.write(this.client.take());
+
+    // The first pulse is at most one 20 ms frame after the set-up has crossed the link.
+    const pulsesSinceS = this.startedAtS + 0.05;
+    this.input = {
+      link: 'up',
+      pulsesSinceS,
+      trip: null,
+      killSwitchOpen: this.killSwitchOpen,
+      batteryV: null,
+    };
+    this.context.up(this.bus);
+  }
+
+  receive(bytes: Uint8Array): void {
+    this.heardAtS = this.context.clock.nowS();
+    this.chunks++;
+    this.client.feed(bytes);
+    if (this.rebooted) {
+      this.context.down(WAS_RESET);
+      return;
+    }
+    this.input &&= updated(this.input, null, this.killSwitchOpen, this.batteryV);
+    this.bus.deliver();
+  }
+
+  commit(frame: PinFrame): void {
+    this.outbox.offer(frame);
+  }
+
+  commitNow(frame: PinFrame): void {
+    this.outbox.clear();
+    this.written.clear();
+    this.write(frame);
+  }
+
+  check(nowS: number): void {
+    if (nowS - this.heardAtS > SILENCE_S || nowS - this.answeredAtS > DEAF_S) {
+      this.context.down(FELL_SILENT);
+    } else if (nowS - this.refreshedAtS > REFRESH_S) {
+      this.refreshedAtS = this.askedAtS = nowS;
+      this.written.clear();
+      // The F7 first ends any sysex whose own end was lost, which would swallow every later command.
+      this.context.port.write(Uint8Array.of(FIRMATA.endSysex, FIRMATA.version));
+    }
+  }
+
+  health(): SessionHealth {
+    return { goodFrames: this.chunks, badFrames: 0, boardBadFrames: 0, roundTripS: this.roundTripS };
+  }
+
+  close(): void {
+    this.outbox.clear();
+    this.bus.close();
+  }
+
+  private write(frame: PinFrame, sent?: () => void): void {
+    const { io } = this.client;
+    if (this.escPins(frame).filter(this.isNew).length > 0) this.stageEscs(frame);
+    for (const [pin, pulseUs] of this.servoPins(frame).filter(this.isNew)) {
+      io.servoWrite(pin, Math.max(pulseUs, SHORTEST_US));
+    }
+    for (const [pin, level] of this.ledPins(frame).filter(this.isNew)) io.digitalWrite(pin, level);
+    const bytes = this.client.take();
+    if (bytes.length > 0) this.context.port.write(bytes, sent);
+    else sent?.();
+  }
+
+  private stageEscs(frame: PinFrame): void {
+    for (const [pin, pulseUs] of this.escPins(frame))
+      this.client.io.servoWrite(pin, Math.max(pulseUs, SHORTEST_US));
+  }
+
+  private readonly isNew = ([pin, value]: PinValue): boolean => {
+    const was = this.written.get(pin);
+    this.written.set(pin, value);
+    return was !== value;
+  };
+
+  private escPins(frame: PinFrame): PinValue[] {
+    const { left, right } = this.context.config.escs;
+    return [
+      [left.pin, frame.leftUs],
+      [right.pin, frame.rightUs],
+    ];
+  }
+
+  private servoPins(frame: PinFrame): PinValue[] {
+    const { pan, tilt } = this.context.config;
+    return [
+      [pan.pin, frame.panUs],
+      [tilt.pin, frame.tiltUs],
+    ];
+  }
+
+  private ledPins(frame: PinFrame): PinValue[] {
+    const led = (pin: number | null = null, on: boolean): PinValue[] =>
+      pin === null ? [] : [[pin, Number(on)]];
+    const { lockLed } = this.context.config;
+    return [...led(lockLed?.redPin, frame.red), ...led(lockLed?.greenPin, frame.green)];
+  }
+}
+
+type PinValue = readonly [pin: number, value: number];
