@@ -2,6 +2,7 @@ import type { Observable } from 'rxjs';
 import type { ControlConfig } from '../control/config.js';
 import type { Inputs } from '../control/inputs.js';
 import type { Command, ControlEvent, Status } from '../control/outputs.js';
+import type { ControlState } from '../control/step.js';
 import type { HardwareConfig } from '../hardware/config.js';
 import type { Operator } from '../hardware/operator.js';
 
@@ -21,6 +22,8 @@ export interface Tick {
   readonly inputs: Inputs;
   readonly command: Command;
   readonly events: readonly ControlEvent[];
+  /** After the step. */
+  readonly state: ControlState;
 }
 
 export interface Telemetry extends Status {

@@ -1,0 +1,153 @@
+import { Subject } from 'rxjs';
+import type { Action, Inputs } from '../control/inputs.js';
+import type { ControlEvent } from '../control/outputs.js';
+import { describe } from '../control/status.js';
+import { type ControlState, initialState, step } from '../control/step.js';
+import { startGamepad } from '../hardware/gamepad/gamepad.js';
+import type { Cancel, Host } from '../hardware/host.js';
+import { connectHardware, type Hardware, type HardwareOptions } from '../hardware/index.js';
+import type { LinkState } from '../hardware/link/link.js';
+import type { Operator } from '../hardware/operator.js';
+import { Helm } from './helm.js';
+import type { Craft, OperatorOptions, Rig, Telemetry, Tick } from './types.js';
+
+export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
+  readonly rig: Rig;
+  /** The pad is a demonstration's, and gives way to any other operator. */
+  readonly padYields?: boolean;
+  /** Actions for the first tick, such as a path from a file. */
+  readonly actions?: readonly Action[];
+  /** Called after each tick's command has gone. It must return at once. */
+  readonly onTick?: (tick: Tick) => void;
+  readonly onLink?: (state: LinkState) => void;
+}
+
+// The IMU's samples pace the loop. This timer takes over when they stop, so driving never depends on them.
+const FALLBACK_PERIOD_S = 0.02;
+const FALLBACK_AFTER_S = 0.015;
+const TELEMETRY_PERIOD_S = 0.05;
+
+/** Starts the control loop. It returns at once, disarmed, and waits for whatever is not there yet. */
+export const startCraft = (options: CraftOptions): Craft => new RunningCraft(options);
+
+class RunningCraft implements Craft {
+  readonly rig: Rig;
+  private readonly host: Host;
+  private readonly telemetrySubject = new Subject<Telemetry>();
+  private readonly eventSubject = new Subject<ControlEvent>();
+  readonly telemetry$ = this.telemetrySubject.asObservable();
+  readonly events$ = this.eventSubject.asObservable();
+  private readonly onTick: CraftOptions['onTick'];
+  private readonly helm: Helm;
+  private readonly hardware: Hardware;
+  private readonly stopGamepad: Cancel;
+  private cancelTimer: Cancel;
+  private state: ControlState;
+  private ticking = false;
+  private tickAgain = false;
+  private tickedAtS: number;
+  private telemetryDueS = 0;
+  private longestLoopS = 0;
+  private closing: Promise<void> | null = null;
+
+  constructor(options: CraftOptions) {
+    const { rig, host } = options;
+    this.rig = rig;
+    this.host = host;
+    this.onTick = options.onTick;
+    this.state = initialState(rig.control);
+    this.tickedAtS = host.clock.nowS();
+    this.helm = new Helm(host.clock, {
+      urgent: this.tick,
+      refused: (text) =>
+        this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'refused', text }),
+    });
+    for (const action of options.actions ?? []) this.helm.enqueue(action);
+    this.hardware = connectHardware(rig.hardware, { ...options, onImuSample: this.tick });
+    if (options.onLink) this.hardware.link.state$.subscribe(options.onLink);
+    const pad = this.helm.addOperator('gamepad', { yields: options.padYields });
+    this.stopGamepad = startGamepad(rig.hardware.gamepad, host, pad);
+    this.cancelTimer = host.clock.after(0, this.onTimer);
+  }
+
+  telemetry(): Telemetry {
+    return {
+      ...describe(this.rig.control, this.state),
+      operator: this.helm.driverName,
+      loopS: this.longestLoopS,
+      linkErrors: this.hardware.link.health().badFrames,
+    };
+  }
+
+  addOperator(name: string, options?: OperatorOptions): Operator {
+    return this.helm.addOperator(name, options);
+  }
+
+  close(): Promise<void> {
+    if (this.closing) return this.closing;
+    try {
+      // One last tick, so that the log and the last telemetry say what the pins do.
+      this.helm.enqueue({ kind: 'stop', reason: 'The program is closing.' });
+      this.tick();
+    } finally {
+      this.closing = this.hardware.close();
+      this.cancelTimer();
+      this.stopGamepad();
+      this.telemetrySubject.complete();
+      this.eventSubject.complete();
+    }
+    return this.closing;
+  }
+
+  private readonly onTimer = (): void => {
+    const { clock } = this.host;
+    this.cancelTimer = clock.after(FALLBACK_PERIOD_S, this.onTimer);
+    if (clock.nowS() - this.tickedAtS >= FALLBACK_AFTER_S) this.tick();
+  };
+
+  // A subscriber may press stop from inside a tick: that gets a tick of its own, straight after.
+  private readonly tick = (): void => {
+    this.tickAgain = true;
+    if (this.ticking) return;
+    this.ticking = true;
+    try {
+      while (this.tickAgain && !this.closing) {
+        this.tickAgain = false;
+        this.runTick();
+      }
+    } catch (error) {
+      this.hardware.stop();
+      this.helm.enqueue({
+        kind: 'stop',
+        reason: 'The controller met an error, so the thrusters were stopped.',
+      });
+      throw error;
+    } finally {
+      this.ticking = false;
+    }
+  };
+
+  private runTick(): void {
+    const timeS = this.host.clock.nowS();
+    const { board, imu, camera, position } = this.hardware.drain();
+    const { operator, actions } = this.helm.drain(timeS);
+    const inputs: Inputs = { timeS, board, imu, camera, position, operator, actions };
+    const { state, command, events } = step(this.rig.control, this.state, inputs);
+    this.hardware.send(command);
+
+    this.state = state;
+    this.helm.setArmed(command.armed);
+    this.longestLoopS = Math.max(this.longestLoopS, timeS - this.tickedAtS);
+    this.tickedAtS = timeS;
+    this.onTick?.({ inputs, command, events, state });
+    for (const event of events) this.eventSubject.next(event);
+
+    const due = timeS >= this.telemetryDueS;
+    if ((due || events.length > 0) && this.telemetrySubject.observed)
+      this.telemetrySubject.next(this.telemetry());
+    if (due) {
+      this.telemetryDueS = (Math.floor(timeS / TELEMETRY_PERIOD_S) + 1) * TELEMETRY_PERIOD_S;
+      this.longestLoopS = 0;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import type { Action, Controls, DrivingMode } from '../control/inputs.js';
+import { clamp } from '../control/math/scalar.js';
+import { UserError } from '../errors.js';
+
+// Users' programs call the operator interface, and plain JavaScript can pass anything.
+
+// Adding zero turns -0, which JSON cannot hold, into 0.
+const clean = (value: number | undefined, least: number): number =>
+  value !== undefined && Number.isFinite(value) ? clamp(value, least, 1) + 0 : 0;
+
+export const cleanControls = (controls: Partial<Controls> = {}): Controls => ({
+  thrust: clean(controls.thrust, -1),
+  turn: clean(controls.turn, -1),
+  leftKey: clean(controls.leftKey, 0),
+  rightKey: clean(controls.rightKey, 0),
+  aimPan: clean(controls.aimPan, -1),
+  aimTilt: clean(controls.aimTilt, -1),
+});
+
+export const isAtRest = (controls: Controls): boolean =>
+  Object.values(controls).every((value) => value === 0);
+
+const KINDS: Record<Action['kind'], true> = {
+  arm: true,
+  stop: true,
+  mode: true,
+  reset: true,
+  path: true,
+  gains: true,
+};
+const MODES: Record<DrivingMode, true> = {
+  manual: true,
+  stabilized: true,
+  follow: true,
+  seek: true,
+  return: true,
+  path: true,
+  hold: true,
+  tune: true,
+};
+
+function checkName(what: string, name: string, known: object): void {
+  if (Object.hasOwn(known, name)) return;
+  throw new UserError(`There is no ${what} "${name}". Use one of: ${Object.keys(known).join(', ')}.`);
+}
+
+/** A copy as a log would hold it, so that the caller cannot change it later and a replay sees the same. */
+export function checkAction(action: Action): Action {
+  checkName('action', action.kind, KINDS);
+  if (action.kind === 'mode') checkName('mode', action.mode, MODES);
+  const text = JSON.stringify(action, (key, value: unknown) => {
+    if (typeof value !== 'number' || Number.isFinite(value)) return value;
+    throw new UserError(`The ${action.kind} action has ${key} = ${value}, which must be a finite number.`);
+  });
+  return JSON.parse(text) as Action;
+}
