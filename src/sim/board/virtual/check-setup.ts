@@ -1,0 +1,30 @@
+import type { BoardProfile } from '../../../hardware/profiles.js';
+import { type BoardSetup, LIMITS, type Verdict } from '../../../hardware/wire/index.js';
+
+const rising = (...values: number[]) => values.every((value, i) => value >= (values[i - 1] ?? value));
+
+/** The same checks as the firmware's, in the same order. */
+export function checkSetup(profile: BoardProfile, setup: BoardSetup): Verdict {
+  const { escs, pan, tilt, killPin } = setup;
+  const signals = [pan.pin, tilt.pin, killPin].filter((pin) => pin !== null);
+  const indicators = setup.indicatorPins.filter((pin) => pin !== null);
+  const all = [escs.leftPin, escs.rightPin, ...signals, ...indicators];
+  // The firmware cannot tell an Uno from a Nano, so it allows the Nano's two extra channels on both.
+  const channels = profile.chip === 'atmega328p' ? [...profile.analogChannels, 6, 7] : profile.analogChannels;
+  const pinsFit =
+    [escs.leftPin, escs.rightPin].every((pin) => profile.escPins.includes(pin)) &&
+    signals.every((pin) => profile.signalPins.includes(pin)) &&
+    indicators.every((pin) => profile.ledPins.includes(pin)) &&
+    new Set(all).size === all.length &&
+    setup.analogChannels.every((n) => channels.includes(n) && !all.includes(profile.firstAnalogPin + n));
+  if (!pinsFit) return 'bad-pin';
+
+  const { pulseHz, escUs, servoUs, i2cKhz } = LIMITS;
+  const pulsesFit =
+    rising(pulseHz.least, escs.pulseHz, pulseHz.most) &&
+    rising(escUs.least, escs.minUs, escs.stopUs, escs.maxUs, escUs.most) &&
+    escs.maxUs + LIMITS.escGapUs <= 1e6 / escs.pulseHz &&
+    [pan, tilt].every((s) => rising(servoUs.least, s.minUs, s.parkUs, s.maxUs, servoUs.most));
+  if (!pulsesFit) return 'bad-pulse';
+  return rising(i2cKhz.least, setup.i2cKhz, i2cKhz.most) ? 'ok' : 'bad-i2c-rate';
+}
