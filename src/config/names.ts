@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 
 /** A name with case and punctuation taken out, so that "MPU-6050" is "mpu6050". A leading minus counts. */
 const bare = (name: string): string => {
-  const trimmed = name.trim().toLowerCase();
+  const trimmed = name.normalize('NFKC').trim().toLowerCase();
   return (trimmed.startsWith('-') ? '-' : '') + trimmed.replace(/[\s_+-]/g, '');
 };
 

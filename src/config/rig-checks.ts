@@ -1,6 +1,9 @@
+import { curveOf } from '../control/paths/curve.js';
 import { adviseChoice, matchName } from './names.js';
+import { pathShape } from './rig-control.js';
+import { checkPins } from './rig-pins.js';
 import { DEVICE_TYPES, type RigFile } from './rig-schema.js';
-import { type Problem, showValue, type Sound } from './toml.js';
+import { type Problem, problem, showValue, type Sound } from './toml.js';
 
 // Rules between keys. Any value may be absent here, having failed a check of its own.
 
@@ -9,8 +12,6 @@ type Problems = Generator<Problem>;
 
 /** The type names of a program's own drivers, or `any` to take every name on trust. */
 export type DriverTypes = readonly string[] | 'any';
-
-export const problem = (key: string, message: string): Problem => ({ path: key.split('.'), message });
 
 /** True only when both are known. */
 const atLeast = (value: number | undefined, limit: number | undefined) =>
@@ -167,13 +168,12 @@ function* checkPath({ path = {}, craft, fence, position }: File): Problems {
   if ([path.file, path.waypoints_m, terms].filter(Boolean).length > 1) {
     yield problem('path', 'has more than one of file, waypoints_m and terms. Keep one.');
   }
-  const moves = [...(path.x_terms ?? []), ...(path.y_terms ?? [])].some(
-    (term) => term.amplitude_m * term.numerator,
-  );
-  if (terms && !moves)
-    yield problem('path', 'never moves. Give a term an amplitude and a numerator other than 0.');
-  if (path.waypoints_m && new Set(path.waypoints_m.map(String)).size < 3) {
-    yield problem('path.waypoints_m', 'needs at least 3 different points to make a loop.');
+  try {
+    const shape = pathShape({ ...path, offset_m: path.offset_m ?? [0, 0] });
+    if (shape) curveOf(shape);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    yield problem('path', `makes no loop. ${error.message}`);
   }
   if (above(path.speed_mps, craft?.max_speed_mps)) {
     yield problem('path.speed_mps', `${is(path.speed_mps)} must be at most craft.max_speed_mps.`);
@@ -208,6 +208,7 @@ function* checkLimits({ fuel, battery, tune, follow, lock_led: led, gamepad }: F
 }
 
 export const checkRig = (file: File, driverTypes: DriverTypes): Problem[] => [
+  ...checkPins(file),
   ...checkThrusters(file),
   ...checkTurret(file),
   ...checkDevices(file, driverTypes),

@@ -53,7 +53,7 @@ function positionConfig({ position, fence }: RigFile): ControlConfig['position']
   };
 }
 
-function pathShape({ path }: RigFile): PathShape | null {
+export function pathShape(path: RigFile['path']): PathShape | null {
   if (path.waypoints_m) return { kind: 'waypoints', waypoints: path.waypoints_m.map(vec2), origin: null };
   if (!path.x_terms && !path.y_terms) return null;
   const terms = (written: typeof path.x_terms = []): Term[] =>
@@ -111,7 +111,7 @@ export function controlConfig(file: RigFile): ControlConfig {
     },
     home: homeConfig(file),
     position: positionConfig(file),
-    path: { shape: pathShape(file), speedMps: file.path.speed_mps ?? craft.max_speed_mps / 2 },
+    path: { shape: pathShape(file.path), speedMps: file.path.speed_mps ?? craft.max_speed_mps / 2 },
     tune: { maxRangeM: file.tune.max_range_m ?? 5 * follow.standoff_m },
     fuel: fuel
       ? {

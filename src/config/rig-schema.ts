@@ -295,7 +295,7 @@ export const rigSchema = table({
     .max(RIG_FORMAT, 'says that this file is for a newer twinhelm. Update twinhelm to read it.')
     .default(1)
     .describe('The version of the file format'),
-  name: z.string().trim().min(1).max(100).default('craft').describe('Shown in the cockpit and kept in logs'),
+  name: z.string().trim().max(100).default('craft').describe('Shown in the cockpit and kept in logs'),
   board: board.describe('The Arduino'),
   craft: craft.describe('The hull. Control gains are derived from these figures'),
   thrusters: thrusters.describe('The two thrusters and their ESCs'),

@@ -38,7 +38,7 @@ export function parseRigFile(text: string, source: string, { driverTypes = [] }:
 export function parseRig(text: string, path: string | null = null, options: RigOptions = {}): LoadedRig {
   const file = parseRigFile(text, path ?? 'rig', options);
   return {
-    name: file.name,
+    name: file.name || 'craft',
     path,
     text,
     control: controlConfig(file),

@@ -28,11 +28,11 @@ export const isTable = (value: unknown): value is Record<string, unknown> =>
 const SYNTAX_ADVICE: readonly (readonly [RegExp, string])[] = [
   [/[“”‘’„]/, 'Use straight quotes ("), not curly ones.'],
   [/[−–]\d/, 'Use a plain minus sign (-).'],
-  [/\u00a0/, 'The line has a no-break space: type its spaces again.'],
+  [/^```/, 'Remove this line: it came with text that was copied from a page.'],
   [/^\s*(\/\/|;)/, 'Start a comment with #.'],
   [/=\s*-?\d+,\d/, 'Write decimals with a point, as 2.5.'],
   [/=\s*-?\.\d/, 'Put a zero before the point, as 0.5.'],
-  [/=\s*(True|TRUE|False|FALSE|yes|no|on|off)\b/, 'Write true or false, in lower case.'],
+  [/=\s*(yes|no|on|off)\b/i, 'Write true or false.'],
   [/=\s*-?\d[\d.]* ?[a-zA-Z°%]/, "Write the number alone: its unit is in the key's name."],
   [/"[^"]*\\/, "Put text that has a backslash in single quotes, as 'C:\\boat'."],
   [/=\s*[a-zA-Z/+]/, 'Put text in quotes, as type = "uno".'],
@@ -61,10 +61,16 @@ function parseSyntax(text: string, source: string): AST.TOMLProgram {
   }
 }
 
+/** Mends what TOML forbids but can mean only one thing. Every character keeps its place, for the editor's sake. */
+const tidy = (text: string): string =>
+  text
+    .replace(/[\uFEFF\u00a0]/g, ' ')
+    .replace(/\r(?!\n)/g, '\n')
+    .replace(/=[ \t]*(true|false)\b/gi, (flag) => flag.toLowerCase());
+
 /** Parses TOML into plain data, remembering where each key was. */
 export function parseDocument(text: string, source: string): TomlDocument {
-  // A space for the byte order mark, and LF for a lone CR, leave every position where it was.
-  const ast = parseSyntax(text.replace(/^\uFEFF/, ' ').replace(/\r(?!\n)/g, '\n'), source);
+  const ast = parseSyntax(tidy(text), source);
   // With no prototype, a key named __proto__ is only a key.
   const newTable = () => Object.create(null) as Record<string | number, unknown>;
   const lines = new Map<unknown, Map<string | number, number>>();

@@ -16,6 +16,8 @@ export type Sound<T> = T extends readonly unknown[]
     ? { readonly [Key in keyof T]?: Sound<T[Key]> }
     : T;
 
+export const problem = (key: string, message: string): Problem => ({ path: key.split('.'), message });
+
 const MOST_LISTED = 50;
 
 /** One of a few names, in any letter case and with or without its hyphens. */
@@ -118,27 +120,55 @@ function adviseUnknown(
   return { text: `The keys here are ${listOf(known, 'and')}.` };
 }
 
-function problemsOf(root: z.ZodType, issues: readonly z.core.$ZodIssue[]): Problem[] {
+/** `doubtful` has each key that is faulty or misspelt, and the tables around it. */
+function problemsOf(root: z.ZodType, issues: readonly z.core.$ZodIssue[]) {
   const unknown: Problem[] = [];
   const others: Problem[] = [];
-  const misspelt = new Set<string>();
+  const misspelt: KeyPath[] = [];
   for (const issue of issues) {
     const path = issue.path.filter((key) => typeof key !== 'symbol');
     if (issue.code !== 'unrecognized_keys') {
-      const about = schemaAt(root, path)?.description;
+      const about = issue.message.endsWith('?') ? undefined : schemaAt(root, path)?.description;
       others.push({ path, message: about ? `${issue.message} (${about})` : issue.message });
       continue;
     }
     for (const key of issue.keys) {
       const advice = unknown.length < MOST_LISTED ? adviseUnknown(root, key, issue.message.split(' ')) : null;
-      if (advice?.meant) misspelt.add(showPath([...path, advice.meant]));
+      if (advice?.meant) misspelt.push([...path, advice.meant]);
       unknown.push({ path: [...path, key], message: `is not a known key. ${advice?.text ?? ''}` });
     }
   }
   // A misspelt key is one mistake, not an unknown key and a missing one.
-  const explained = ({ path, message }: Problem) =>
-    message.startsWith('is missing') && misspelt.has(showPath(path));
-  return [...unknown, ...others.filter((problem) => !explained(problem))];
+  const meant = new Set(misspelt.map(showPath));
+  const real = others.filter(
+    ({ path, message }) => !(message.startsWith('is missing') && meant.has(showPath(path))),
+  );
+  const faulty = [...misspelt, ...real.slice(0, MOST_LISTED).map(({ path }) => path)];
+  return {
+    problems: [...unknown, ...real],
+    doubtful: new Set(faulty.flatMap((path) => path.map((_, index) => showPath(path.slice(0, index + 1))))),
+  };
+}
+
+/** Takes the quotes off "1.5" and "true" where the schema wants a number or a flag. */
+function unquote(schema: z.core.$ZodType, value: unknown): unknown {
+  const wanted = unwrap(schema);
+  if (typeof value === 'string') {
+    if (wanted instanceof z.ZodNumber && /^[+-]?\d+(\.\d+)?$/.test(value)) return Number(value);
+    if (wanted instanceof z.ZodBoolean && /^(true|false)$/i.test(value))
+      return value.toLowerCase() === 'true';
+  } else if (Array.isArray(value)) {
+    const items = wanted instanceof z.ZodTuple ? wanted.def.items : [];
+    for (const [index, item] of value.entries()) {
+      const itemSchema = wanted instanceof z.ZodArray ? wanted.element : items[index];
+      if (itemSchema) value[index] = unquote(itemSchema, item);
+    }
+  } else if (isTable(value)) {
+    for (const [key, field] of Object.entries(shapeOf(wanted))) {
+      if (key in value) value[key] = unquote(field, value[key]);
+    }
+  }
+  return value;
 }
 
 function soundPart(schema: z.ZodType, value: unknown): unknown {
@@ -169,14 +199,13 @@ export function parseToml<Schema extends z.ZodType>(
   crossCheck: (data: Sound<z.output<Schema>>) => readonly Problem[] = () => [],
 ): z.output<Schema> {
   const document = parseDocument(text, source);
-  const result = schema.safeParse(document.data, { error: describeIssue });
+  const result = schema.safeParse(unquote(schema, document.data), { error: describeIssue });
   const sound = result.success ? result.data : (soundPart(schema, document.data) ?? {});
-  const own = result.success ? [] : problemsOf(schema, result.error.issues);
+  const { problems, doubtful } = problemsOf(schema, result.error?.issues ?? []);
   // A faulty value looks absent to the cross-check, which must not then call it missing as well.
-  const faulty = new Set(own.map(({ path }) => showPath(path)));
   const between = crossCheck(sound as Sound<z.output<Schema>>).filter(
-    ({ path }) => !faulty.has(showPath(path)),
+    ({ path }) => !doubtful.has(showPath(path)),
   );
   if (result.success && between.length === 0) return result.data;
-  throw report(document, source, [...own, ...between]);
+  throw report(document, source, [...problems, ...between]);
 }
