@@ -78,6 +78,8 @@ export function readQuantity(cell: string): Quantity | null {
     .replace(/[”“]/g, '"')
     // Spreadsheets keep a number as text by writing '1.5 or ="1.5".
     .replace(/^'|^="(.*)"$/, '$1')
+    // Their accounting formats write a negative number as (1.5) or 1.5-.
+    .replace(/^\(([\d.,]+)\)$|^([\d.,]+)-$/, '-$1$2')
     .trim();
 
   const compass = /^([nsew]) ?(?=\d)|(?<=[\d°'" ])([nsew])$/.exec(text);

@@ -22,7 +22,7 @@ const RULE = /^[-=_:+ ]*$/;
 
 /** Reads a table of waypoints, however a person or a spreadsheet has laid it out. */
 export function readCsv(text: string): FilePoints {
-  const { rows, delimiter } = readRows(text);
+  const { rows, delimiter, leftOut } = readRows(text);
   const { header, body } = findBody(rows);
   if (body.length === 0) return { onEarth: false, points: [], notes: [] };
   let columns = header ? columnsFromHeader(header) : columnsFromNumbers(body);
@@ -61,7 +61,11 @@ export function readCsv(text: string): FilePoints {
     y: convert(ys[index] ?? x, columns.y),
     line: () => x.line,
   }));
-  return { onEarth, points, notes: columns.notes };
+  const lastLine = body.at(-1)?.line ?? 0;
+  const skipped = [...leftOut, ...rows.map(({ line }) => line).filter((line) => line > lastLine)];
+  const listed = skipped.slice(0, 10).join(', ') + (skipped.length > 10 ? '...' : '');
+  const remarks = skipped.length > 0 ? [`Lines left out as remarks: ${listed}.`] : [];
+  return { onEarth, points, notes: [...columns.notes, ...remarks] };
 }
 
 /** Leaves out titles above the table, and repeated headers, totals and remarks below it. */

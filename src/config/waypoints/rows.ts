@@ -9,6 +9,10 @@ export type Delimiter = (typeof DELIMITERS)[number];
 /** Room for titles, a header and notes, beside the waypoints. */
 const SPARE_ROWS = 200;
 const SAMPLE_CHARACTERS = 32_768;
+/** Also the fence round a table that was pasted from a chat. */
+const BLANK = /^([ \t,;|]*|```\w*)$/;
+const COMMENT = /^[ \t]*(#|\/\/)/;
+const SPREADSHEET_ERROR = /^(#N\/A|#[\p{Lu}/0]+[!?]|#{3,}[\t;,])/u;
 
 function split(text: string, delimiter: Delimiter, mostRows: number, strict: boolean): Row[] {
   const rows: Row[] = [];
@@ -58,16 +62,33 @@ function findDelimiter(text: string): Delimiter {
   return chosen.numeric > 0 ? chosen.delimiter : (trials.find(({ headed }) => headed)?.delimiter ?? ',');
 }
 
-/** The rows that hold anything, with the lines on which they stand. */
-export function readRows(source: string): { rows: Row[]; delimiter: Delimiter } {
-  // Lines are emptied, not removed, so that their numbers hold. A header may itself start with #.
-  const text = source
-    .replace(/\r\n?/g, '\n')
-    .replace(/[\u200b\ufeff]|\cZ$/g, '')
-    .replace(/^[ \t,;|]+$/gm, '')
-    .replace(/^[ \t]*(?:#|\/\/).*$/gm, (line) =>
-      isHeader({ line: 0, cells: line.split(/[\t;|,]/) }) && line.length < 200 ? line : '',
-    );
+/** Empties the lines that are no part of the table. They are not removed, so that line numbers hold. */
+function blankComments(source: string): { text: string; leftOut: number[] } {
+  const lines = source.replace(/[\u200b\ufeff]|\cZ$/g, '').split(/\r\n?|\n/);
+  const filled = lines.filter((line) => !BLANK.test(line));
+  const hashesAreNames = filled.filter((line) => /^#\d/.test(line)).length > filled.length / 2;
+  const leftOut: number[] = [];
+  const kept = lines.map((line, index) => {
+    if (BLANK.test(line)) return '';
+    if (!COMMENT.test(line) || SPREADSHEET_ERROR.test(line) || (hashesAreNames && /^#\d/.test(line))) {
+      return line.replace(/^ *[([]([^()[\]]*[,;][^()[\]]*)[)\]],? *$/, '$1');
+    }
+    const row = {
+      line: index + 1,
+      cells: line
+        .slice(0, 200)
+        .replace(COMMENT, '')
+        .split(/[\t;|,]/),
+    };
+    if (numbersIn(row) >= 2) leftOut.push(row.line);
+    return isHeader(row) ? line : '';
+  });
+  return { text: kept.join('\n'), leftOut };
+}
+
+/** The rows that hold anything, and the lines of comments that look like waypoints. */
+export function readRows(source: string): { rows: Row[]; delimiter: Delimiter; leftOut: number[] } {
+  const { text, leftOut } = blankComments(source);
   const delimiter = findDelimiter(text);
   let rows: Row[];
   try {
@@ -81,5 +102,5 @@ export function readRows(source: string): { rows: Row[]; delimiter: Delimiter } 
     );
   }
   if (rows.length >= MOST_WAYPOINTS + SPARE_ROWS) throw new WaypointProblem(null, TOO_MANY);
-  return { rows, delimiter };
+  return { rows, delimiter, leftOut };
 }
