@@ -1,0 +1,59 @@
+import type { I2cBus, I2cReply } from '../i2c.js';
+import type { I2cContext, I2cExchange, TimedBytes } from './driver.js';
+import type { Run } from './run.js';
+import { type Steps, waitFor } from './steps.js';
+
+// With one byte in 100 corrupted the link loses about a quarter of all transfers.
+const MOST_LOSSES = 8;
+// One miss may be a spike on the wires. A chip that has lost power misses many.
+const MOST_MISSES = 3;
+
+/** Nothing acknowledged the address. */
+export class NoAnswer extends Error {}
+
+function faultOf(reply: I2cReply): Error {
+  if (reply.ok || reply.problem === 'no-answer') return new NoAnswer();
+  return new Error(
+    reply.problem === 'bus-stuck'
+      ? 'The I2C bus is stuck: look for a short on SDA or SCL, or a sensor without power.'
+      : 'Sensor readings are being lost between the board and the computer: check the USB cable.',
+  );
+}
+
+export function i2cContext<Config, Sample>(
+  run: Run<Config, Sample>,
+  bus: I2cBus,
+  address: number,
+): I2cContext<Config, Sample> {
+  function* transfer(exchange: I2cExchange): Steps<TimedBytes> {
+    for (let losses = 0; ; losses++) {
+      const reply = yield* waitFor<I2cReply>((done) => bus.transfer({ address, ...exchange }, done));
+      if (reply.ok && reply.bytes.length === exchange.readLength) return reply;
+      if (reply.ok || reply.problem !== 'lost' || losses === MOST_LOSSES) throw faultOf(reply);
+    }
+  }
+
+  return {
+    ...run.context,
+    address,
+    slow: bus.slow,
+    maxReadBytes: bus.maxReadBytes,
+    transfer,
+    *readRegisters(first, count) {
+      return (yield* transfer({ write: [first], readLength: count })).bytes;
+    },
+    *writeRegister(register, value) {
+      yield* transfer({ write: [register, value], readLength: 0 });
+    },
+    poll(exchange, periodS, each) {
+      let misses = 0;
+      const take = run.guard((reply: I2cReply) => {
+        if (reply.ok && reply.bytes.length === exchange.readLength) {
+          misses = 0;
+          each(reply);
+        } else if (++misses === MOST_MISSES) throw faultOf(reply);
+      });
+      run.own(bus.poll({ address, ...exchange }, periodS, take));
+    },
+  };
+}

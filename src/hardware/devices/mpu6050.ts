@@ -1,0 +1,117 @@
+// InvenSense's MPU-6050, its clones and its relatives. Figures are from its register map, RM-MPU-6000A-00.
+import type { ImuSample } from '../../control/inputs.js';
+import type { ImuConfig } from '../config.js';
+import { hex, int16BE, sameBytes } from './bytes.js';
+import type { I2cContext, ImuDriver } from './driver.js';
+import { frozen, watchForFreeze } from './freeze.js';
+import type { Steps } from './steps.js';
+import { MPS2_PER_G, RAD_PER_DEG } from './units.js';
+
+type Device = I2cContext<ImuConfig, ImuSample>;
+
+const REGISTER = {
+  rateDivider: 0x19,
+  filter: 0x1a,
+  gyroRange: 0x1b,
+  accelRange: 0x1c,
+  accelFilter: 0x1d,
+  data: 0x3b,
+  power: 0x6b,
+  identity: 0x75,
+};
+const RESET = 0x80;
+const AWAKE_ON_GYRO_CLOCK = 0x01;
+const DATA_BYTES = 14;
+const ACCEL_Z_LOW_BYTE = 5;
+
+// Wide enough that a collision is measured and not clipped. The chip's noise still exceeds one step of either.
+const GYRO_1000_DPS = 2 << 3;
+const ACCEL_16_G = 3 << 3;
+const RADPS_PER_STEP = RAD_PER_DEG / 32.8;
+const MPS2_PER_STEP = MPS2_PER_G / 2048;
+
+// Each filter is the quickest that cuts off below half the polling rate, so that vibration does not alias.
+const FAST = { periodS: 0.005, filter: 2, delayS: 0.0028 };
+const SLOW = { periodS: 0.01, filter: 3, delayS: 0.0048 };
+
+const RESET_S = 0.1;
+const SETTLE_S = 0.04;
+const RECHECK_S = 0.5;
+
+/** The later chips filter the accelerometer by a register of its own. */
+const CHIPS = new Map([
+  [0x68, { name: 'MPU-6050', ownAccelFilter: false }],
+  [0x70, { name: 'MPU-6500', ownAccelFilter: true }],
+  [0x71, { name: 'MPU-9250', ownAccelFilter: true }],
+  [0x72, { name: 'MPU-6050 clone (0x72)', ownAccelFilter: true }],
+  [0x73, { name: 'MPU-9255', ownAccelFilter: true }],
+  [0x74, { name: 'MPU-6515', ownAccelFilter: true }],
+  [0x98, { name: 'ICM-20689 or MPU-6050 clone (0x98)', ownAccelFilter: true }],
+]);
+
+function* identify(device: Device): Steps<{ name: string; ownAccelFilter: boolean }> {
+  const [identity = 0] = yield* device.readRegisters(REGISTER.identity, 1);
+  const chip = CHIPS.get(identity);
+  if (chip) return chip;
+  const answer = `The IMU at ${hex(device.address)} gives ${hex(identity)} as its identity`;
+  throw new Error(
+    identity === 0x00 || identity === 0xff
+      ? `${answer}, which is a wiring fault: check its power, ground, SDA and SCL.`
+      : `${answer}, so it is no MPU-6050 or relative: check imu.type in the rig file.`,
+  );
+}
+
+/** A read-back shows a write that was lost, and a chip that has started again with its narrowest ranges. */
+function* checkSettings(device: Device, name: string, filter: number): Steps {
+  const wanted = Uint8Array.of(filter, GYRO_1000_DPS, ACCEL_16_G);
+  if (sameBytes(yield* device.readRegisters(REGISTER.filter, wanted.length), wanted)) return;
+  throw new Error(`The ${name} does not keep its settings: check its supply and wiring.`);
+}
+
+function* run(device: Device): Steps {
+  const { name, ownAccelFilter } = yield* identify(device);
+  device.found(name);
+  const { periodS, filter, delayS } = device.slow ? SLOW : FAST;
+
+  yield* device.writeRegister(REGISTER.power, RESET);
+  yield* device.sleep(RESET_S);
+  yield* device.writeRegister(REGISTER.power, AWAKE_ON_GYRO_CLOCK);
+  // Sampling at the full 1 kHz means that no poll finds a reading over 1 ms old.
+  yield* device.writeRegister(REGISTER.rateDivider, 0);
+  yield* device.writeRegister(REGISTER.filter, filter);
+  if (ownAccelFilter) yield* device.writeRegister(REGISTER.accelFilter, filter);
+  yield* device.sleep(SETTLE_S);
+
+  // Gravity reads differently in another range, unless the chip is frozen.
+  const narrow = Uint8Array.from(yield* device.readRegisters(REGISTER.data, DATA_BYTES));
+  yield* device.writeRegister(REGISTER.gyroRange, GYRO_1000_DPS);
+  yield* device.writeRegister(REGISTER.accelRange, ACCEL_16_G);
+  yield* device.sleep(SETTLE_S);
+  yield* checkSettings(device, name, filter);
+  const isLive = watchForFreeze(name, ACCEL_Z_LOW_BYTE, 4);
+  const wide = yield* device.readRegisters(REGISTER.data, DATA_BYTES);
+  if (!isLive(wide) || sameBytes(narrow, wide)) throw frozen(name);
+
+  device.poll({ write: [REGISTER.data], readLength: DATA_BYTES }, periodS, ({ bytes, atS }) => {
+    if (!isLive(bytes)) return;
+    device.emit({
+      capturedAtS: atS - delayS,
+      accelMps2: {
+        x: int16BE(bytes, 0) * MPS2_PER_STEP,
+        y: int16BE(bytes, 2) * MPS2_PER_STEP,
+        z: int16BE(bytes, 4) * MPS2_PER_STEP,
+      },
+      gyroRadps: {
+        x: int16BE(bytes, 8) * RADPS_PER_STEP,
+        y: int16BE(bytes, 10) * RADPS_PER_STEP,
+        z: int16BE(bytes, 12) * RADPS_PER_STEP,
+      },
+    });
+  });
+  for (;;) {
+    yield* device.sleep(RECHECK_S);
+    yield* checkSettings(device, name, filter);
+  }
+}
+
+export const mpu6050: ImuDriver = { name: 'MPU-6050', silenceS: 0.25, i2c: { addresses: [0x68, 0x69], run } };

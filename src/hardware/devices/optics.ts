@@ -1,0 +1,94 @@
+// From a box in a picture to a direction and a range, for a pinhole lens and a marker that is a ball.
+// A square that faces the lens differs by (size / range)^2 / 8: 0.3% for 25 cm at 1.5 m.
+import type { Sighting } from '../../control/inputs.js';
+import type { TrackerConfig } from '../config.js';
+
+export interface Picture {
+  readonly widthPx: number;
+  readonly heightPx: number;
+}
+
+/** A box by its centre, from the picture's top left corner. */
+export interface Block extends Picture {
+  readonly id: number;
+  readonly xPx: number;
+  readonly yPx: number;
+}
+
+// A box is rounded to whole pixels, and its edges waver by about one more.
+const EDGE_PX = 1.5;
+// Width and height that disagree by more than both of these are not noise: part of the marker is hidden or in shade.
+const HIDDEN_SHARE = 0.2;
+const HIDDEN_PX = 4;
+
+export const focalLengthPx = (widthPx: number, horizontalFovRad: number): number =>
+  widthPx / 2 / Math.tan(horizontalFovRad / 2);
+
+export const verticalFovRad = ({ widthPx, heightPx }: Picture, horizontalFovRad: number): number =>
+  2 * Math.atan(heightPx / 2 / focalLengthPx(widthPx, horizontalFovRad));
+
+/** The angles to a box's two edges along one side of the picture, left or up positive. */
+function spanOf(centrePx: number, sizePx: number, picturePx: number, focalPx: number) {
+  const nearPx = centrePx - sizePx / 2;
+  const farPx = centrePx + sizePx / 2;
+  const highRad = Math.atan((picturePx / 2 - nearPx) / focalPx);
+  const lowRad = Math.atan((picturePx / 2 - farPx) / focalPx);
+  return {
+    middleRad: (highRad + lowRad) / 2,
+    halfRad: (highRad - lowRad) / 2,
+    /** 1 when the picture's edge cuts the high side, -1 the low side, 0 neither or both. */
+    cutSide: Number(nearPx < EDGE_PX) - Number(farPx > picturePx - EDGE_PX),
+    cut: nearPx < EDGE_PX || farPx > picturePx - EDGE_PX,
+  };
+}
+
+function locate(block: Block, sizeM: number, picture: Picture, focalPx: number): Sighting {
+  const across = spanOf(block.xPx, block.widthPx, picture.widthPx, focalPx);
+  const down = spanOf(block.yPx, block.heightPx, picture.heightPx, focalPx);
+
+  // Each pair of edges gives the ball's radius over its distance as projected on one plane, which is
+  // shorter than the range when the ball is off the axis. Undo that for two measures of radius / range.
+  const left = Math.tan(across.middleRad);
+  const up = Math.tan(down.middleRad);
+  const squared = 1 + left * left + up * up;
+  const acrossShare = Math.sqrt((1 + left * left) / squared);
+  const downShare = Math.sqrt((1 + up * up) / squared);
+  const byWidth = Math.sin(across.halfRad) * acrossShare;
+  const byHeight = Math.sin(down.halfRad) * downShare;
+
+  // The larger of two noisy measures would read near, so it is used only when the other is known to be short.
+  const larger = Math.max(byWidth, byHeight);
+  const hidden = Math.abs(byWidth - byHeight) > Math.max(HIDDEN_SHARE * larger, HIDDEN_PX / 2 / focalPx);
+  const clipped = across.cut || down.cut;
+  let radiusPerRange = hidden || clipped ? larger : (byWidth + byHeight) / 2;
+  if (!hidden && across.cut !== down.cut) radiusPerRange = across.cut ? byHeight : byWidth;
+
+  // The centre of a ball that the picture cuts is one radius from its other edge.
+  const centreRad = (span: typeof across, share: number): number =>
+    span.middleRad +
+    span.cutSide * Math.max(0, Math.asin(Math.min(1, radiusPerRange / share)) - span.halfRad);
+  const bearingRad = centreRad(across, acrossShare);
+  return {
+    id: block.id,
+    bearingRad,
+    elevationRad: Math.atan(Math.tan(centreRad(down, downShare)) * Math.cos(bearingRad)),
+    rangeM: sizeM / 2 / radiusPerRange,
+    clipped,
+  };
+}
+
+/** Blocks that are no marker of the rig's, or that cannot be in the picture, are left out. */
+export function sightingsOf(blocks: readonly Block[], picture: Picture, config: TrackerConfig): Sighting[] {
+  const focalPx = focalLengthPx(picture.widthPx, config.horizontalFovRad);
+  const sightings: Sighting[] = [];
+  for (const block of blocks) {
+    const marker = config.markers.find(({ id }) => id === block.id);
+    const possible =
+      block.widthPx > 0 &&
+      block.heightPx > 0 &&
+      block.xPx <= picture.widthPx &&
+      block.yPx <= picture.heightPx;
+    if (marker && possible) sightings.push(locate(block, marker.sizeM, picture, focalPx));
+  }
+  return sightings;
+}

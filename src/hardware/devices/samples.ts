@@ -1,0 +1,105 @@
+// The gate between any driver, ours or a user's, and the controller. Samples are rebuilt here with only
+// their known fields. Adding zero turns -0 into 0: JSON cannot tell them apart, and a log must replay exactly.
+import type { CameraFrame, ImuSample, PositionFix, Sighting } from '../../control/inputs.js';
+import type { Vec2, Vec3 } from '../../control/math/vector.js';
+import type { ChipAxis, ImuConfig, PositionSourceConfig, TrackerConfig } from '../config.js';
+
+// Beyond the sensor's own delay. Steering by a backlog would chase where the marker used to be.
+const LATEST_FRAME_S = 0.2;
+const LATEST_FIX_S = 1;
+
+export interface SampleRules<Sample> {
+  /** How many may wait for one tick; the oldest give way. */
+  readonly mostKept: number;
+  clean(sample: Sample, nowS: number): Sample | 'late' | 'not-finite';
+}
+
+const AXES: Record<ChipAxis, Vec3> = {
+  '+x': { x: 1, y: 0, z: 0 },
+  '-x': { x: -1, y: 0, z: 0 },
+  '+y': { x: 0, y: 1, z: 0 },
+  '-y': { x: 0, y: -1, z: 0 },
+  '+z': { x: 0, y: 0, z: 1 },
+  '-z': { x: 0, y: 0, z: -1 },
+};
+
+export function imuRules(config: ImuConfig): SampleRules<ImuSample> {
+  const bias = config.gyroBiasRadps;
+  const forward = AXES[config.forward];
+  const up = AXES[config.up];
+  const left = {
+    x: up.y * forward.z - up.z * forward.y,
+    y: up.z * forward.x - up.x * forward.z,
+    z: up.x * forward.y - up.y * forward.x,
+  };
+  const toBody = (x: number, y: number, z: number): Vec3 => ({
+    x: forward.x * x + forward.y * y + forward.z * z + 0,
+    y: left.x * x + left.y * y + left.z * z + 0,
+    z: up.x * x + up.y * y + up.z * z + 0,
+  });
+  return {
+    // A late gyro sample still tells how far the craft turned, so a second's worth is kept.
+    mostKept: 200,
+    clean({ capturedAtS, gyroRadps: gyro, accelMps2: accel }, nowS) {
+      if (!Number.isFinite(capturedAtS + gyro.x + gyro.y + gyro.z + accel.x + accel.y + accel.z))
+        return 'not-finite';
+      return {
+        capturedAtS: Math.min(capturedAtS, nowS) + 0,
+        gyroRadps: toBody(gyro.x - bias.x, gyro.y - bias.y, gyro.z - bias.z),
+        accelMps2: toBody(accel.x, accel.y, accel.z),
+      };
+    },
+  };
+}
+
+export function cameraRules({ delayS }: TrackerConfig): SampleRules<CameraFrame> {
+  return {
+    mostKept: 1,
+    clean(frame, nowS) {
+      if (!Number.isFinite(frame.capturedAtS)) return 'not-finite';
+      if (nowS - frame.capturedAtS > delayS + LATEST_FRAME_S) return 'late';
+      const sightings: Sighting[] = [];
+      for (const { id, bearingRad, elevationRad, rangeM, clipped } of frame.sightings) {
+        if (!Number.isFinite(id + bearingRad + elevationRad + rangeM)) return 'not-finite';
+        if (rangeM <= 0) continue;
+        sightings.push({
+          id: id + 0,
+          bearingRad: bearingRad + 0,
+          elevationRad: elevationRad + 0,
+          rangeM,
+          clipped,
+        });
+      }
+      return { capturedAtS: Math.min(frame.capturedAtS, nowS) + 0, sightings };
+    },
+  };
+}
+
+const plain = ({ x, y }: Vec2): Vec2 => ({ x: x + 0, y: y + 0 });
+
+export function positionRules({ delayS }: PositionSourceConfig): SampleRules<PositionFix> {
+  return {
+    mostKept: 1,
+    clean(fix, nowS) {
+      if (!Number.isFinite(fix.capturedAtS)) return 'not-finite';
+      if (nowS - fix.capturedAtS > delayS + LATEST_FIX_S) return 'late';
+      const capturedAtS = Math.min(fix.capturedAtS, nowS) + 0;
+      if (fix.kind === 'metres') {
+        const { positionM } = fix;
+        const headingRad = fix.headingRad ?? null;
+        if (!Number.isFinite(positionM.x + positionM.y + (headingRad ?? 0))) return 'not-finite';
+        return {
+          kind: 'metres',
+          capturedAtS,
+          positionM: plain(positionM),
+          headingRad: headingRad === null ? null : headingRad + 0,
+        };
+      }
+      const { latRad, lonRad } = fix.place;
+      const velocityMps = fix.velocityMps ? plain(fix.velocityMps) : null;
+      if (!Number.isFinite(latRad + lonRad + (velocityMps ? velocityMps.x + velocityMps.y : 0)))
+        return 'not-finite';
+      return { kind: 'earth', capturedAtS, place: { latRad: latRad + 0, lonRad: lonRad + 0 }, velocityMps };
+    },
+  };
+}

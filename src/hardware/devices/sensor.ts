@@ -1,0 +1,208 @@
+import { NEVER, Observable, type Subscription, concat, defer, repeat, switchMap } from 'rxjs';
+import type { SensorInput } from '../../control/inputs.js';
+import { UserError, messageOf } from '../../errors.js';
+import type { Connection } from '../config.js';
+import type { Host } from '../host.js';
+import type { I2cBus } from '../i2c.js';
+import { hex } from './bytes.js';
+import type { Driver } from './driver.js';
+import { NoAnswer, i2cContext } from './i2c-context.js';
+import { Run, Silence } from './run.js';
+import type { SampleRules } from './samples.js';
+import { explainPort, port$, serialContext } from './serial-context.js';
+import type { Steps } from './steps.js';
+import { wait$ } from './wait.js';
+
+const RETRY_S = 0.25;
+const DEFAULT_SILENCE_S = 0.5;
+
+export interface SensorDescription {
+  /** As the rig file gives it. */
+  readonly type: string;
+  /** The part that answered; null while none has. */
+  readonly name: string | null;
+  /** Where it answered, if on I2C. */
+  readonly address: number | null;
+  /** Its serial port or pipe, if it has one. */
+  readonly path: string | null;
+  readonly problem: string | null;
+  /** Since the start, so that a rate can be worked out. */
+  readonly sampleCount: number;
+}
+
+export interface SensorOptions<Config, Sample> {
+  readonly config: Config;
+  readonly driver: Driver<Config, Sample>;
+  readonly rules: SampleRules<Sample>;
+  readonly host: Host;
+  readonly bus$: Observable<I2cBus | null>;
+  readonly onSample?: () => void;
+}
+
+export const NO_NEWS: SensorInput<never> = { problem: null, samples: [] };
+
+/** Keeps one driver running through every fault, and holds its samples until the next tick. */
+export class Sensor<Config extends { readonly type: string; readonly connection: Connection }, Sample> {
+  private samples: Sample[] = [];
+  private sampleCount = 0;
+  private problem: string | null;
+  private name: string | null = null;
+  private address: number | null = null;
+  private subscription: Subscription | null = null;
+  private readonly runs$: Observable<unknown>;
+
+  constructor(private readonly options: SensorOptions<Config, Sample>) {
+    const { connection } = options.config;
+    this.problem = `Waiting for the ${options.driver.name} to start.`;
+    this.runs$ =
+      connection.kind === 'i2c'
+        ? this.onI2c$(connection.address)
+        : this.onSerial$(connection.path, connection.baud);
+  }
+
+  start(): void {
+    this.subscription = this.runs$.subscribe();
+  }
+
+  drain(): SensorInput<Sample> {
+    const { problem, samples } = this;
+    if (samples.length === 0) return problem === null ? NO_NEWS : { problem, samples: NO_NEWS.samples };
+    this.samples = [];
+    return { problem, samples };
+  }
+
+  describe(): SensorDescription {
+    const { type, connection } = this.options.config;
+    const { name, address, problem, sampleCount } = this;
+    const path = connection.kind === 'serial' ? connection.path : null;
+    return { type, name, address, path, problem, sampleCount };
+  }
+
+  close(): void {
+    this.subscription?.unsubscribe();
+  }
+
+  private onI2c$(givenAddress: number | null): Observable<unknown> {
+    const { driver, bus$, host } = this.options;
+    const { i2c, name } = driver;
+    if (!i2c) throw new UserError(`The ${name} cannot be on I2C: give its serial port in the rig file.`);
+    const addresses = givenAddress === null ? i2c.addresses : [givenAddress];
+    const absent = this.withHint(
+      `The ${name} does not answer at I2C address ${addresses.map(hex).join(' or ')}: check its power, SDA and SCL.`,
+    );
+    const silent = this.withHint(`The ${name} has stopped sending: check its power and wiring.`);
+
+    const tryEachAddress$ = (bus: I2cBus): Observable<unknown> => {
+      // An empty address must not hide what is wrong with the chip at the other one.
+      let answered = false;
+      let found = false;
+      const tryAddress$ = (address: number, index: number): Observable<unknown> =>
+        this.run$(
+          (run) => i2c.run(i2cContext(run, bus, address)),
+          (error) => {
+            if (!(error instanceof NoAnswer)) {
+              answered = true;
+              this.problem = error instanceof Silence ? silent : messageOf(error);
+            } else if (found || (!answered && index === addresses.length - 1)) this.lose(absent);
+          },
+          () => {
+            found = true;
+            this.address = address;
+          },
+        );
+      return concat(...addresses.map((address, i) => defer(() => (found ? [] : tryAddress$(address, i)))));
+    };
+
+    return bus$.pipe(
+      switchMap((bus) => {
+        this.lose(
+          bus ? `Waiting for the ${name} to start.` : `The ${name} is out of reach until the board connects.`,
+        );
+        if (!bus) return NEVER;
+        return defer(() => tryEachAddress$(bus)).pipe(repeat({ delay: () => wait$(host.clock, RETRY_S) }));
+      }),
+    );
+  }
+
+  private onSerial$(path: string, givenBaud: number | null): Observable<unknown> {
+    const { driver, host } = this.options;
+    const { serial, name } = driver;
+    if (!serial)
+      throw new UserError(`The ${name} cannot be on a serial port: remove its port from the rig file.`);
+    const baud = givenBaud ?? serial.baud;
+    const silent = this.withHint(
+      `Nothing readable comes from the ${name} at ${path}: check its wiring, and that it is set to ${baud} baud.`,
+    );
+
+    // The port stays open between runs: closing it would reset some devices, and break a pipe's writer.
+    return port$(host, path, baud).pipe(
+      switchMap((port) => {
+        if ('kind' in port) {
+          this.lose(explainPort(name, path, port));
+          return NEVER;
+        }
+        return this.run$(
+          (run) => serial.run(serialContext(run, port, name)),
+          (error) => (this.problem = error instanceof Silence ? silent : messageOf(error)),
+        ).pipe(repeat({ delay: () => wait$(host.clock, RETRY_S) }));
+      }),
+    );
+  }
+
+  /** Completes when the run fails. */
+  private run$(
+    start: (run: Run<Config, Sample>) => Steps | undefined,
+    onFault: (error: unknown) => void,
+    onFound?: () => void,
+  ): Observable<never> {
+    const { config, driver, host } = this.options;
+    return new Observable((subscriber) => {
+      let named = false;
+      const found = (name: string): void => {
+        named = true;
+        this.name = name;
+        onFound?.();
+      };
+      const run = new Run<Config, Sample>(host.clock, config, driver.silenceS ?? DEFAULT_SILENCE_S, {
+        found,
+        sample: (sample) => {
+          if (!named) found(driver.name);
+          return this.accept(sample);
+        },
+        delivered: () => this.options.onSample?.(),
+        problem: (problem) => (this.problem = problem),
+        failed(error) {
+          onFault(error);
+          subscriber.complete();
+        },
+      });
+      run.start(() => start(run));
+      return () => run.end();
+    });
+  }
+
+  private accept(raw: Sample): boolean {
+    const { rules, host, driver } = this.options;
+    const sample = rules.clean(raw, host.clock.nowS());
+    if (sample === 'late') return false;
+    if (sample === 'not-finite') {
+      throw new Error(
+        `The ${driver.name} driver gave a value that is not a finite number: correct the driver.`,
+      );
+    }
+    if (this.samples.push(sample) > rules.mostKept) this.samples.shift();
+    this.sampleCount++;
+    this.problem = null;
+    return true;
+  }
+
+  private lose(problem: string): void {
+    this.problem = problem;
+    this.name = this.address = null;
+  }
+
+  private withHint(problem: string): string {
+    const { hint } = this.options.driver;
+    return hint ? `${problem} ${hint}` : problem;
+  }
+}

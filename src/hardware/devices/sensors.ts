@@ -1,0 +1,96 @@
+import type { Observable } from 'rxjs';
+import type { Inputs } from '../../control/inputs.js';
+import { UserError } from '../../errors.js';
+import type { HardwareConfig } from '../config.js';
+import type { Host } from '../host.js';
+import type { I2cBus } from '../i2c.js';
+import { BUILT_IN_DRIVERS } from './built-in.js';
+import type { Drivers } from './driver.js';
+import { cameraRules, imuRules, positionRules } from './samples.js';
+import { NO_NEWS, Sensor, type SensorDescription } from './sensor.js';
+
+export type { Drivers, SensorDescription };
+
+export interface SensorsOptions {
+  readonly host: Host;
+  /** A fresh bus at each connection to the board, and null while there is none. */
+  readonly bus$: Observable<I2cBus | null>;
+  /** Added to the built-in drivers, or put in their place. */
+  readonly drivers?: Drivers;
+  /** Called as soon as a sample can be drained. It paces the control loop. */
+  readonly onImuSample?: () => void;
+}
+
+export type SensorInputs = Pick<Inputs, 'imu' | 'camera' | 'position'>;
+
+export interface Sensors {
+  /** What has arrived since the last call. A sensor that the rig lacks has no samples and no problem. */
+  drain(): SensorInputs;
+  /** Null for a sensor that the rig lacks. */
+  describe(): Record<keyof SensorInputs, SensorDescription | null>;
+  close(): void;
+}
+
+function choose<Driver>(table: string, type: string, drivers: Readonly<Record<string, Driver>>): Driver {
+  const driver = Object.entries(drivers).find(([name]) => name.toLowerCase() === type.toLowerCase())?.[1];
+  if (driver) return driver;
+  throw new UserError(
+    `${table}.type is "${type}", for which there is no driver. ` +
+      `Use one of ${Object.keys(drivers).join(', ')}, or pass your own in the "drivers" option.`,
+  );
+}
+
+/** Starts the rig's sensors. Each is found, set up and, after any fault, set up again by itself. */
+export function startSensors(
+  config: Pick<HardwareConfig, 'imu' | 'tracker' | 'position'>,
+  { host, bus$, drivers = {}, onImuSample }: SensorsOptions,
+): Sensors {
+  const imu =
+    config.imu &&
+    new Sensor({
+      config: config.imu,
+      driver: choose('imu', config.imu.type, { ...BUILT_IN_DRIVERS.imu, ...drivers.imu }),
+      rules: imuRules(config.imu),
+      host,
+      bus$,
+      onSample: onImuSample,
+    });
+  const camera =
+    config.tracker &&
+    new Sensor({
+      config: config.tracker,
+      driver: choose('tracker', config.tracker.type, { ...BUILT_IN_DRIVERS.tracker, ...drivers.tracker }),
+      rules: cameraRules(config.tracker),
+      host,
+      bus$,
+    });
+  const position =
+    config.position &&
+    new Sensor({
+      config: config.position,
+      driver: choose('position', config.position.type, { ...BUILT_IN_DRIVERS.position, ...drivers.position }),
+      rules: positionRules(config.position),
+      host,
+      bus$,
+    });
+
+  // Nothing is opened until all three are known to be possible.
+  const all = [imu, camera, position];
+  for (const sensor of all) sensor?.start();
+
+  return {
+    drain: () => ({
+      imu: imu?.drain() ?? NO_NEWS,
+      camera: camera?.drain() ?? NO_NEWS,
+      position: position?.drain() ?? NO_NEWS,
+    }),
+    describe: () => ({
+      imu: imu?.describe() ?? null,
+      camera: camera?.describe() ?? null,
+      position: position?.describe() ?? null,
+    }),
+    close() {
+      for (const sensor of all) sensor?.close();
+    },
+  };
+}

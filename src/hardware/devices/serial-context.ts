@@ -1,0 +1,71 @@
+import { Observable, Subject, retry } from 'rxjs';
+import type { Host, StreamProblem } from '../host.js';
+import type { SerialContext } from './driver.js';
+import { MAX_LINE_BYTES, splitLines } from './lines.js';
+import type { Run } from './run.js';
+import { wait$ } from './wait.js';
+
+const REOPEN_S = 0.5;
+
+export interface OpenPort {
+  readonly baud: number;
+  readonly bytes$: Observable<Uint8Array>;
+  write(bytes: Uint8Array): void;
+}
+
+/** The port each time that it opens, and the problem each time that it cannot or is lost. */
+export function port$(host: Host, path: string, baud: number): Observable<OpenPort | StreamProblem> {
+  return new Observable<OpenPort | StreamProblem>((subscriber) => {
+    const bytes$ = new Subject<Uint8Array>();
+    let failed = false;
+    const port = host.ports.open(path, baud, {
+      opened: () => subscriber.next({ baud, bytes$, write: (bytes) => port.write(bytes) }),
+      data: (bytes) => bytes$.next(bytes),
+      failed(problem) {
+        failed = true;
+        subscriber.next(problem);
+        subscriber.error(problem);
+      },
+    });
+    return () => {
+      if (!failed) port.close();
+    };
+  }).pipe(retry({ delay: () => wait$(host.clock, REOPEN_S) }));
+}
+
+export function explainPort(name: string, path: string, { kind, detail }: StreamProblem): string {
+  switch (kind) {
+    case 'missing':
+      return `Waiting for the ${name} at ${path}: plug it in, or correct its port in the rig file.`;
+    case 'unplugged':
+      return `The ${name} at ${path} has gone: check its cable, or the program that writes there.`;
+    case 'busy':
+      return `Another program holds the ${name}'s port ${path}: stop it (often gpsd or a serial console).`;
+    case 'forbidden':
+      return `No permission to open the ${name} at ${path}: run "sudo usermod -aG dialout $USER" and log in again.`;
+    case 'other':
+      return `The ${name} at ${path} cannot be opened (${detail}): check its port in the rig file.`;
+  }
+}
+
+export function serialContext<Config, Sample>(
+  run: Run<Config, Sample>,
+  port: OpenPort,
+  name: string,
+): SerialContext<Config, Sample> {
+  const onBytes = (each: (bytes: Uint8Array) => void): void => {
+    const subscription = port.bytes$.subscribe(run.guard(each));
+    run.own(() => subscription.unsubscribe());
+  };
+  const tooLong = (): void =>
+    run.context.report(
+      `The ${name} sent a line of over ${MAX_LINE_BYTES / 1024} KB: check its baud, and that it ends each line.`,
+    );
+  return {
+    ...run.context,
+    baud: port.baud,
+    write: (bytes) => port.write(Uint8Array.from(bytes)),
+    onBytes,
+    onLine: (each) => onBytes(splitLines(each, tooLong)),
+  };
+}

@@ -1,0 +1,152 @@
+// A blocking read of a silent pad would tie up one of the threads that serial writes need, and keep
+// the process from ending. So every read here is non-blocking.
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readFileSync,
+  readSync,
+  readdirSync,
+  realpathSync,
+} from 'node:fs';
+import { Socket } from 'node:net';
+import { basename, join } from 'node:path';
+import { codeOf, messageOf } from '../../errors.js';
+import type { Cancel, PadIdentity, Pads, StreamListener, StreamProblem } from '../host.js';
+
+// Node can wait on a pipe but not on a device, so that is polled, at the 125 Hz at which most pads report.
+const DEVICE_POLL_MS = 8;
+const WRITER_POLL_MS = 20;
+// A whole number of records, and more than the kernel's queue and its initial records together.
+const READ_BYTES = 2048;
+
+const KINDS: Partial<Record<string, StreamProblem['kind']>> = {
+  ENOENT: 'missing',
+  ENXIO: 'missing',
+  ENODEV: 'unplugged',
+  EIO: 'unplugged',
+  EACCES: 'forbidden',
+  EPERM: 'forbidden',
+};
+const problemOf = (error: unknown): StreamProblem => ({
+  kind: KINDS[codeOf(error) ?? ''] ?? 'other',
+  detail: messageOf(error),
+});
+
+function openPad(path: string, listener: StreamListener): Cancel {
+  const buffer = new Uint8Array(READ_BYTES);
+  let fd: number | null = null;
+  let socket: Socket | null = null;
+  let timer = setTimeout(open, 0);
+  let closed = false;
+
+  function close(): void {
+    closed = true;
+    clearTimeout(timer);
+    if (socket) socket.destroy();
+    else if (fd !== null) closeSync(fd);
+    fd = null;
+  }
+
+  function fail(problem: StreamProblem): void {
+    if (closed) return;
+    close();
+    listener.failed(problem);
+  }
+
+  function deliver(bytes: Uint8Array): void {
+    if (!closed && bytes.length > 0) listener.data(bytes);
+  }
+
+  /** No bytes when there is nothing yet; null at the end, and after a failure. */
+  function read(from: number): Uint8Array | null {
+    try {
+      const length = readSync(from, buffer);
+      return length === 0 ? null : buffer.slice(0, length);
+    } catch (error) {
+      if (codeOf(error) === 'EAGAIN') return buffer.subarray(0, 0);
+      fail(problemOf(error));
+      return null;
+    }
+  }
+
+  function pollDevice(device: number): void {
+    const bytes = read(device);
+    if (!bytes) {
+      fail({ kind: 'unplugged', detail: 'it has ended' });
+      return;
+    }
+    timer = setTimeout(pollDevice, DEVICE_POLL_MS, device);
+    deliver(bytes);
+  }
+
+  // A pipe reads as ended for as long as it has no writer.
+  function awaitWriter(pipe: number): void {
+    const bytes = read(pipe);
+    if (closed) return;
+    if (!bytes) {
+      timer = setTimeout(awaitWriter, WRITER_POLL_MS, pipe);
+      return;
+    }
+    socket = new Socket({ fd: pipe, readable: true, writable: false })
+      .on('data', deliver)
+      .on('end', () => fail({ kind: 'unplugged', detail: 'its writer has closed it' }))
+      .on('error', (error) => fail(problemOf(error)));
+    listener.opened();
+    deliver(bytes);
+  }
+
+  function open(): void {
+    try {
+      fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+    } catch (error) {
+      fail(problemOf(error));
+      return;
+    }
+    const stats = fstatSync(fd);
+    if (stats.isFIFO()) awaitWriter(fd);
+    else if (stats.isCharacterDevice()) {
+      timer = setTimeout(pollDevice, 0, fd);
+      listener.opened();
+    } else fail({ kind: 'other', detail: 'it is neither a device nor a named pipe' });
+  }
+
+  return close;
+}
+
+/** The computer's gamepads. The folders differ from Linux's own only in tests. */
+export function nodePads({ devDir = '/dev/input', sysDir = '/sys/class/input' } = {}): Pads {
+  return {
+    list() {
+      try {
+        return readdirSync(devDir)
+          .filter((name) => /^js\d+$/.test(name))
+          .sort((a, b) => Number(a.slice(2)) - Number(b.slice(2)))
+          .map((name) => join(devDir, name));
+      } catch {
+        return [];
+      }
+    },
+
+    identify(path): PadIdentity | null {
+      try {
+        // The path may be a link, as those in /dev/input/by-id are.
+        const device = join(sysDir, basename(realpathSync(path)), 'device');
+        const text = (file: string): string => readFileSync(join(device, file), 'utf8').trim();
+        const id = (file: string): number => parseInt(text(join('id', file)), 16);
+        return {
+          name: text('name'),
+          bus: id('bustype'),
+          vendor: id('vendor'),
+          product: id('product'),
+          version: id('version'),
+        };
+      } catch {
+        return null;
+      }
+    },
+
+    open: openPad,
+  };
+}
