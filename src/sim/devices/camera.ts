@@ -1,0 +1,77 @@
+import type { SensorFault } from './faults.js';
+import { type Blob, type Sensor, blobOf } from './lens.js';
+import { type TwinParts, every, randomBytes } from './parts.js';
+
+export interface Frame {
+  readonly number: number;
+  readonly readableAtS: number;
+  /** Largest first. */
+  readonly blobs: readonly Blob[];
+}
+
+/** What every simulated camera does before it speaks: expose, find blobs, take its time, and drop some frames. */
+export class Camera {
+  fault: SensorFault | null = null;
+  readonly close: () => void;
+  private readonly inProgress: Frame[] = [];
+  private finished: Frame | null = null;
+  private number = 0;
+
+  /** `refine` sees every exposure, also those that are then dropped. `exposed` is told of the others. */
+  constructor(
+    private readonly parts: TwinParts,
+    private readonly sensor: Sensor,
+    framesPerS: number,
+    private readonly hooks: { refine?(blobs: Blob[]): Blob[]; exposed?(frame: Frame): void } = {},
+  ) {
+    this.close = every(parts, 1 / framesPerS, () => this.expose());
+  }
+
+  /** The newest frame that can be read by now. */
+  latest(): Frame | null {
+    const nowS = this.parts.clock.nowS();
+    for (let next = this.inProgress[0]; next && next.readableAtS <= nowS; next = this.inProgress[0]) {
+      this.finished = next;
+      this.inProgress.shift();
+    }
+    return this.finished;
+  }
+
+  /** An answer as the present fault leaves it. */
+  spoil(answer: number[]): number[] {
+    switch (this.fault) {
+      case 'empty':
+        return [];
+      case 'garbage':
+        return randomBytes(this.parts.random, answer.length);
+      case 'cut-off':
+        return answer.slice(0, Math.min(5, answer.length - 2));
+      case 'bad-checksum':
+        return answer.map((byte, index) => (index === answer.length - 1 ? byte ^ 0x10 : byte));
+      default:
+        return answer;
+    }
+  }
+
+  private expose(): void {
+    const { parts, fault, hooks } = this;
+    if (fault === 'absent' || fault === 'stopped') return;
+    const found: Blob[] = [];
+    for (const object of fault === 'blind' ? [] : parts.truth.view()) {
+      const blob = blobOf(
+        fault === 'halved' ? { ...object, sizeM: object.sizeM / 2 } : object,
+        this.sensor,
+        parts,
+      );
+      if (blob) found.push(blob);
+    }
+    const blobs = hooks.refine?.(found) ?? found;
+    if (blobs.length > 1) blobs.sort((a, b) => b.widthPx * b.heightPx - a.widthPx * a.heightPx);
+    this.number++;
+    if (parts.random.chance(parts.flaws.frameDropShare)) return;
+    const frame = { number: this.number, readableAtS: parts.clock.nowS() + parts.flaws.cameraDelayS, blobs };
+    this.latest();
+    this.inProgress.push(frame);
+    hooks.exposed?.(frame);
+  }
+}

@@ -1,0 +1,53 @@
+import { toRad } from '../../control/math/scalar.js';
+import type { Vec3 } from '../../control/math/vector.js';
+import type { HardwareConfig } from '../../hardware/config.js';
+import type { Random } from '../random.js';
+
+/** How the simulated sensors fall short of the truth. Each noise is one standard deviation of one sample. */
+export interface SensorFlaws {
+  /** In the chip's axes. */
+  readonly gyroBiasRadps: Vec3;
+  readonly gyroNoiseRadps: number;
+  readonly accelBiasMps2: Vec3;
+  readonly accelNoiseMps2: number;
+  /** What an MPU answers when asked who it is. */
+  readonly imuIdentity: number;
+  /** From exposure until the frame can be read. */
+  readonly cameraDelayS: number;
+  readonly pixelNoisePx: number;
+  readonly frameDropShare: number;
+  /** The root mean square of a GPS's distance from the truth. */
+  readonly gpsWanderM: number;
+  readonly poseNoiseM: number;
+  readonly poseNoiseRad: number;
+}
+
+const MPU_IDENTITIES: Partial<Record<string, number>> = { mpu6500: 0x70, mpu9250: 0x71 };
+
+export function usualFlaws(
+  { imu, tracker }: Pick<HardwareConfig, 'imu' | 'tracker'>,
+  random: Random,
+): SensorFlaws {
+  const near = (centre: Vec3, most: number): Vec3 => ({
+    x: centre.x + random.between(-most, most),
+    y: centre.y + random.between(-most, most),
+    z: centre.z + random.between(-most, most),
+  });
+  const none = { x: 0, y: 0, z: 0 };
+  return {
+    // A guess at what warming up adds to a bias that was measured cold.
+    gyroBiasRadps: near(imu?.gyroBiasRadps ?? none, toRad(1)),
+    // The MPU-6050's datasheet gives these two at a 100 Hz bandwidth, and allows an offset of 0.5 m/s^2.
+    gyroNoiseRadps: toRad(0.05),
+    accelNoiseMps2: 0.04,
+    accelBiasMps2: near(none, 0.1),
+    imuIdentity: MPU_IDENTITIES[imu?.type ?? ''] ?? 0x68,
+    cameraDelayS: tracker?.delayS ?? 0.03,
+    pixelNoisePx: 0.7,
+    frameDropShare: 0.05,
+    gpsWanderM: 0.5,
+    // A guess at a webcam that reads a printed tag from the ceiling.
+    poseNoiseM: 0.01,
+    poseNoiseRad: toRad(1),
+  };
+}

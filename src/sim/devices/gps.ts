@@ -1,0 +1,80 @@
+import { type LatLon, toLatLon } from '../../control/math/geo.js';
+import { toDeg } from '../../control/math/scalar.js';
+import { type Vec2, add, length, scale } from '../../control/math/vector.js';
+import type { PositionSourceConfig } from '../../hardware/config.js';
+import type { SensorFault, Twin } from './faults.js';
+import { type TwinParts, every, randomBytes } from './parts.js';
+import type { SerialCable } from './serial-cable.js';
+
+const PERIOD_S = 0.2;
+// A guess: the error comes from the sky and from reflections, and both change over tens of seconds.
+const WANDER_S = 30;
+// Speed comes from the Doppler shift, and does not wander. u-blox gives 0.05 m/s for its M8 receivers.
+const SPEED_NOISE_MPS = 0.05;
+// Below this a u-blox receiver leaves the course empty.
+const LEAST_COURSE_MPS = 0.1;
+const MPS_PER_KNOT = 1852 / 3600;
+const NOON_S = 12 * 3600;
+
+const digits = (value: number, count: number): string => String(Math.floor(value)).padStart(count, '0');
+
+/** Degrees and minutes, then the hemisphere: 4807.03800,N. */
+function coordinate(angleRad: number, degreeDigits: number, hemispheres: string): string {
+  const steps = Math.round(Math.abs(toDeg(angleRad)) * 60e5);
+  const minutes = `${digits((steps % 60e5) / 1e5, 2)}.${digits(steps % 1e5, 5)}`;
+  return `${digits(steps / 60e5, degreeDigits)}${minutes},${hemispheres.charAt(angleRad < 0 ? 1 : 0)}`;
+}
+
+function timeOfDay(timeS: number): string {
+  const hundredths = Math.round((NOON_S + timeS) * 100) % 8_640_000;
+  const parts = [hundredths / 360_000, (hundredths / 6000) % 60, (hundredths / 100) % 60];
+  return `${parts.map((part) => digits(part, 2)).join('')}.${digits(hundredths % 100, 2)}`;
+}
+
+function sentence(body: string): string {
+  const sum = Buffer.from(body).reduce((all, byte) => all ^ byte, 0);
+  return `$${body}*${sum.toString(16).toUpperCase().padStart(2, '0')}\r\n`;
+}
+
+/** A 5 Hz NMEA 0183 receiver that sends RMC and GGA. The world's x is east of `origin`, and its y north. */
+export function gpsTwin(
+  parts: TwinParts,
+  { delayS }: PositionSourceConfig,
+  origin: LatLon,
+  cable: SerialCable,
+): Twin {
+  const { clock, truth, random, flaws } = parts;
+  const noise = (deviation: number): Vec2 => ({ x: random.normal(deviation), y: random.normal(deviation) });
+  const eachWayM = flaws.gpsWanderM / Math.SQRT2;
+  const kept = Math.exp(-PERIOD_S / WANDER_S);
+  let errorM = noise(eachWayM);
+  let fault: SensorFault | null = null;
+
+  function report(): string {
+    const time = timeOfDay(clock.nowS());
+    if (fault === 'no-fix')
+      return sentence(`GNRMC,${time},V,,,,,,,010626,,,N`) + sentence(`GNGGA,${time},,,,,0,00,99.99,,,,,,`);
+    const { positionM, velocityMps } = truth.pose();
+    const { latRad, lonRad } = toLatLon(origin, add(positionM, errorM));
+    const place = `${coordinate(latRad, 2, 'NS')},${coordinate(lonRad, 3, 'EW')}`;
+    const measuredMps = add(velocityMps, noise(SPEED_NOISE_MPS));
+    const speedMps = length(measuredMps);
+    const courseDeg = (toDeg(Math.atan2(measuredMps.x, measuredMps.y)) + 360) % 360;
+    const motion = `${(speedMps / MPS_PER_KNOT).toFixed(3)},${speedMps < LEAST_COURSE_MPS ? '' : courseDeg.toFixed(2)}`;
+    return (
+      sentence(`GNRMC,${time},A,${place},${motion},010626,,,A`) +
+      sentence(`GNGGA,${time},${place},1,10,0.90,12.0,M,46.0,M,,`)
+    );
+  }
+
+  const close = every(parts, PERIOD_S, () => {
+    errorM = add(scale(errorM, kept), noise(eachWayM * Math.sqrt(1 - kept * kept)));
+    if (fault === 'stopped') return;
+    const text = report();
+    clock.after(delayS, () => {
+      if (fault === 'garbage') cable.send(randomBytes(random, text.length));
+      else cable.sendText(text);
+    });
+  });
+  return { setFault: (next) => (fault = next), close };
+}

@@ -1,0 +1,71 @@
+import { wrapAngle } from '../../control/math/scalar.js';
+import type { PositionSourceConfig, TrackerConfig } from '../../hardware/config.js';
+import { Camera } from './camera.js';
+import type { SensorFault, Twin } from './faults.js';
+import type { Blob } from './lens.js';
+import { type TwinParts, every, randomBytes } from './parts.js';
+import type { SerialCable } from './serial-cable.js';
+
+const PICTURE = { widthPx: 320, heightPx: 240 };
+const LINES_PER_S = 30;
+
+const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
+
+/** A camera with a script of its own, as an OpenMV, which turns its blobs into angles and ranges. */
+export function jsonTrackerTwin(parts: TwinParts, config: TrackerConfig, cable: SerialCable): Twin {
+  const focalPx = PICTURE.widthPx / 2 / Math.tan(config.horizontalFovRad / 2);
+
+  function markersOf({ id, xPx, yPx, widthPx, heightPx }: Blob) {
+    const sizeM = config.markers.find((marker) => marker.id === id)?.sizeM;
+    if (sizeM === undefined) return [];
+    const left = (PICTURE.widthPx / 2 - xPx) / focalPx;
+    const up = (PICTURE.heightPx / 2 - yPx) / focalPx;
+    // Off the axis, a flat picture stretches a marker.
+    const stretch = Math.sqrt(1 + left * left + up * up);
+    const sizePx = (widthPx / Math.sqrt(1 + left * left) + heightPx / Math.sqrt(1 + up * up)) / 2 / stretch;
+    const clipped =
+      Math.abs(left) * focalPx + widthPx / 2 > PICTURE.widthPx / 2 - 1 ||
+      Math.abs(up) * focalPx + heightPx / 2 > PICTURE.heightPx / 2 - 1;
+    return {
+      id,
+      bearingRad: rounded(Math.atan(left)),
+      elevationRad: rounded(Math.asin(up / stretch)),
+      rangeM: rounded(sizeM * Math.sqrt((focalPx / sizePx) ** 2 + 1 / 4)),
+      ...(clipped && { clipped }),
+    };
+  }
+
+  const camera: Camera = new Camera(
+    parts,
+    { ...PICTURE, horizontalFovRad: config.horizontalFovRad },
+    LINES_PER_S,
+    {
+      exposed({ readableAtS, blobs }) {
+        const line = JSON.stringify({ markers: blobs.flatMap(markersOf), ageS: parts.flaws.cameraDelayS });
+        parts.clock.at(readableAtS, () => cable.send([...camera.spoil([...Buffer.from(line)]), 0x0a]));
+      },
+    },
+  );
+  return { setFault: (fault) => (camera.fault = fault), close: camera.close };
+}
+
+/** A camera on the ceiling. While it has lost the craft it says nothing. */
+export function overheadTwin(parts: TwinParts, { delayS }: PositionSourceConfig, cable: SerialCable): Twin {
+  const { clock, truth, random, flaws } = parts;
+  let fault: SensorFault | null = null;
+  const close = every(parts, 1 / LINES_PER_S, () => {
+    if (fault === 'stopped' || fault === 'no-fix') return;
+    const { positionM, headingRad } = truth.pose();
+    const line = JSON.stringify({
+      xM: rounded(positionM.x + random.normal(flaws.poseNoiseM)),
+      yM: rounded(positionM.y + random.normal(flaws.poseNoiseM)),
+      headingRad: rounded(wrapAngle(headingRad + random.normal(flaws.poseNoiseRad))),
+      ageS: delayS,
+    });
+    clock.after(delayS, () => {
+      if (fault === 'garbage') cable.send(randomBytes(random, line.length));
+      else cable.sendText(`${line}\n`);
+    });
+  });
+  return { setFault: (next) => (fault = next), close };
+}

@@ -1,0 +1,82 @@
+import type { TwinParts } from './parts.js';
+import type { ObjectInView } from './truth.js';
+
+export interface Sensor {
+  readonly widthPx: number;
+  readonly heightPx: number;
+  readonly horizontalFovRad: number;
+}
+
+/** A blob's bounding box by its centre, in whole pixels from the top left. */
+export interface Blob {
+  readonly id: number;
+  readonly key: number;
+  readonly xPx: number;
+  readonly yPx: number;
+  readonly widthPx: number;
+  readonly heightPx: number;
+}
+
+// The Pixy2's default; smaller blobs are taken for noise.
+const LEAST_AREA_PX = 20;
+
+/**
+ * The middle and half-size of a ball's image along one side of the picture, for a focal length of 1.
+ * Its edges are the two slopes k at which the plane `aside = k * ahead` touches the ball.
+ */
+function outline(aheadM: number, asideM: number, radiusM: number): { middle: number; half: number } {
+  const depth = aheadM * aheadM - radiusM * radiusM;
+  return { middle: (aheadM * asideM) / depth, half: (radiusM * Math.sqrt(depth + asideM * asideM)) / depth };
+}
+
+/** The share of an ellipse's full breadth that is left when the picture's edge cuts it the other way. */
+function chordShare(middlePx: number, halfPx: number, picturePx: number): number {
+  const outside = Math.max(0, -middlePx, middlePx - picturePx) / halfPx;
+  return Math.sqrt(Math.max(0, 1 - outside * outside));
+}
+
+function shownSpan(
+  middlePx: number,
+  halfPx: number,
+  picturePx: number,
+): { middlePx: number; sizePx: number } {
+  const lowPx = Math.max(0, middlePx - halfPx);
+  const highPx = Math.min(picturePx, middlePx + halfPx);
+  return { middlePx: (lowPx + highPx) / 2, sizePx: Math.round(highPx - lowPx) };
+}
+
+/** The blob that a ball makes through a pinhole lens, or null if it makes none. */
+export function blobOf(object: ObjectInView, sensor: Sensor, { random, flaws }: TwinParts): Blob | null {
+  const { x, y, z } = object.offsetM;
+  const radiusM = object.sizeM / 2;
+  if (x <= radiusM * 1.01) return null;
+  const focalPx = sensor.widthPx / 2 / Math.tan(sensor.horizontalFovRad / 2);
+  const across = outline(x, y, radiusM);
+  const down = outline(x, z, radiusM);
+  const xPx = sensor.widthPx / 2 - focalPx * across.middle;
+  const yPx = sensor.heightPx / 2 - focalPx * down.middle;
+  const halfWidthPx = focalPx * across.half * chordShare(yPx, focalPx * down.half, sensor.heightPx);
+  const halfHeightPx = focalPx * down.half * chordShare(xPx, focalPx * across.half, sensor.widthPx);
+  if (halfWidthPx === 0 || halfHeightPx === 0) return null;
+
+  const noisePx = flaws.pixelNoisePx;
+  const wide = shownSpan(
+    xPx + random.normal(noisePx),
+    halfWidthPx + random.normal(noisePx) / 2,
+    sensor.widthPx,
+  );
+  const high = shownSpan(
+    yPx + random.normal(noisePx),
+    halfHeightPx + random.normal(noisePx) / 2,
+    sensor.heightPx,
+  );
+  if (wide.sizePx <= 0 || wide.sizePx * high.sizePx < LEAST_AREA_PX) return null;
+  return {
+    id: object.id,
+    key: object.key,
+    xPx: Math.round(wide.middlePx),
+    yPx: Math.round(high.middlePx),
+    widthPx: wide.sizePx,
+    heightPx: high.sizePx,
+  };
+}

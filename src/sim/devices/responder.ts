@@ -1,0 +1,43 @@
+import type { I2cDevice } from '../board/wiring.js';
+import type { SensorFault, Twin } from './faults.js';
+import type { SerialCable } from './serial-cable.js';
+
+/** A camera that speaks only when asked, and treats I2C and its serial port alike as a stream of bytes. */
+export interface Responder extends Twin {
+  /** What it sends on I2C when it has nothing to say. */
+  readonly filler: number;
+  /** Gives the answer when this byte completes a request. */
+  receive(byte: number): number[] | null;
+  close(): void;
+}
+
+export function onI2c(camera: Responder, address: number): I2cDevice & Twin {
+  let answer: number[] = [];
+  let at = 0;
+  let present = true;
+  return {
+    start: (wanted) => present && wanted === address,
+    write(byte) {
+      const next = camera.receive(byte);
+      if (!next) return;
+      answer = next;
+      at = 0;
+    },
+    read: () => answer[at++] ?? camera.filler,
+    stop: () => undefined,
+    setFault(fault: SensorFault | null) {
+      present = fault !== 'absent';
+      // Nothing can queue on I2C, where the board decides when to read.
+      camera.setFault(fault === 'late-burst' ? 'stopped' : fault);
+    },
+    close: () => camera.close(),
+  };
+}
+
+export function onSerial(camera: Responder, cable: SerialCable): Twin {
+  cable.onByte = (byte) => {
+    const answer = camera.receive(byte);
+    if (answer) cable.send(answer);
+  };
+  return camera;
+}
