@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { addCockpitFlags, addLogFlags } from '../cockpit/flags.js';
+import type { RunFlags } from './open-run.js';
+
+/** The flags of every command that drives a real board with the controller. */
+export const addRunFlags = (command: Command): Command =>
+  addLogFlags(
+    addCockpitFlags(
+      command
+        .option('--port <path>', "the board's serial port, in place of the rig file's")
+        .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
+        .option(
+          '--allow-stock-firmata',
+          'accept StandardFirmata, which cannot stop the craft if this computer dies',
+        ),
+    ),
+  );
+
+export function register(program: Command): void {
+  const command = program
+    .command('run')
+    .description('Drive a real craft.')
+    .requiredOption('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
+    .option('--path <file>', 'waypoints for the path mode')
+    .option('--json', 'print the status as JSON, ten times a second and at every change');
+  addRunFlags(command).action(run);
+}
+
+async function run(flags: RunFlags & { rig: string; json?: boolean }): Promise<void> {
+  const { loadRig } = await import('../config/rig.js');
+  const { linePrinter } = await import('./lines.js');
+  const { openRun } = await import('./open-run.js');
+  const { printChanges, printJsonStatus } = await import('./status-lines.js');
+
+  const { craft, say, ended } = await openRun(loadRig(flags.rig), flags);
+  printChanges(craft, say);
+  if (flags.json) printJsonStatus(craft, linePrinter(process.stdout));
+  await ended;
+}

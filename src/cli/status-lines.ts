@@ -1,0 +1,29 @@
+import type { Craft, Telemetry } from '../runtime/types.js';
+
+const JSON_PERIOD_S = 0.1;
+
+const stateOf = ({ link, ready, armed, mode, reason, marker }: Telemetry): string =>
+  [link, ready, armed, mode, reason, marker === null].join();
+
+/** Ten lines a second, and one at every change. */
+export function printJsonStatus(craft: Craft, print: (line: string) => void): void {
+  let last = { state: '', slot: -1 };
+  craft.telemetry$.subscribe((telemetry) => {
+    const now = { state: stateOf(telemetry), slot: Math.floor(telemetry.timeS / JSON_PERIOD_S) };
+    if (now.state !== last.state || now.slot !== last.slot) print(JSON.stringify(telemetry));
+    last = now;
+  });
+}
+
+/** A line for each change of mode or reason, and for each new warning. */
+export function printChanges(craft: Craft, print: (line: string) => void): void {
+  let said = new Set<string>();
+  craft.telemetry$.subscribe(({ mode, reason, warnings }) => {
+    const lines = [`${mode}: ${reason}`, ...warnings.map((warning) => `warning: ${warning}`)];
+    for (const line of lines) if (!said.has(line)) print(line);
+    said = new Set(lines);
+  });
+  craft.events$.subscribe(({ kind, text }) => {
+    if (kind === 'refused') print(`refused: ${text}`);
+  });
+}

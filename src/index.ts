@@ -1,0 +1,64 @@
+// The public `twinhelm`. Whatever is exported here is kept in every later release.
+import { pathActions } from './config/rig-path.js';
+import { loadRig } from './config/rig.js';
+import type { Drivers } from './hardware/devices/driver.js';
+import { startRealCraft } from './runtime/real-craft.js';
+import type { Craft as InnerCraft } from './runtime/types.js';
+
+export { UserError } from './errors.js';
+export type {
+  Action,
+  CameraFrame,
+  Controls,
+  DrivingMode,
+  ImuSample,
+  ModeName,
+  PositionFix,
+  Sighting,
+} from './control/inputs.js';
+export type { ControlEvent } from './control/outputs.js';
+export type {
+  DeviceContext,
+  Driver,
+  Drivers,
+  I2cContext,
+  I2cExchange,
+  ImuDriver,
+  PositionDriver,
+  SerialContext,
+  TimedBytes,
+  TrackerDriver,
+} from './hardware/devices/driver.js';
+export type { Steps } from './hardware/devices/steps.js';
+export type { Operator } from './hardware/operator.js';
+export type { OperatorOptions, Telemetry } from './runtime/types.js';
+
+/** A running craft. */
+export type Craft = Omit<InnerCraft, 'rig'>;
+
+export interface RunOptions {
+  /** A preset's name, or the path of a rig file. */
+  readonly rig: string;
+  /** The board's serial port, in place of the rig file's. */
+  readonly port?: string;
+  /** A joydev node or a FIFO, in place of the first gamepad. */
+  readonly joystick?: string;
+  /** A waypoint file for the path mode. */
+  readonly path?: string;
+  /** Accepts StandardFirmata, which cannot stop the craft if this computer dies. */
+  readonly allowStockFirmata?: boolean;
+  /** Your own drivers, by the `type` that the rig file gives. */
+  readonly drivers?: Drivers;
+}
+
+/**
+ * Runs a rig on real hardware. The craft starts disarmed and waits for devices that are absent.
+ * Its thrusters stop when this process ends, whether by a signal, an uncaught error or `process.exit`.
+ */
+export async function runRig(options: RunOptions): Promise<Craft> {
+  const { port, joystick, allowStockFirmata, drivers = {} } = options;
+  const driverTypes = Object.keys({ ...drivers.imu, ...drivers.tracker, ...drivers.position });
+  const rig = loadRig(options.rig, { driverTypes });
+  const actions = await pathActions(rig, options.path);
+  return startRealCraft({ rig, port, joystick, allowStockFirmata, drivers, actions });
+}

@@ -1,0 +1,30 @@
+import { nodeHost } from '../hardware/node/host.js';
+import { type CraftOptions, startCraft } from './craft.js';
+import { guardProcess } from './process-guard.js';
+import type { Craft, Rig } from './types.js';
+
+export interface DevicePaths {
+  readonly port?: string;
+  readonly joystick?: string;
+}
+
+/** The rig, with devices named elsewhere in place of its file's. */
+export function withDevices(rig: Rig, { port, joystick }: DevicePaths): Rig {
+  const { board, gamepad } = rig.hardware;
+  return {
+    ...rig,
+    hardware: {
+      ...rig.hardware,
+      board: { ...board, port: port === 'auto' ? null : (port ?? board.port) },
+      gamepad: { ...gamepad, path: joystick ?? gamepad.path },
+    },
+  };
+}
+
+/** A craft on this computer's own devices, which stops its thrusters however the process ends. */
+export function startRealCraft(options: Omit<CraftOptions, 'host'> & DevicePaths): Craft {
+  const craft = startCraft({ ...options, rig: withDevices(options.rig, options), host: nodeHost() });
+  const release = guardProcess(() => craft.close());
+  craft.events$.subscribe({ complete: () => void craft.close().then(release) });
+  return craft;
+}
