@@ -1,6 +1,6 @@
 import type { Drag, ServoConfig } from '../../control/config.js';
 import type { Random } from '../random.js';
-import type { CraftAsBuilt } from './world.js';
+import type { CraftAsBuilt } from './setting.js';
 
 /** How far a real craft is from its rig file. */
 export interface Differences {

@@ -1,7 +1,6 @@
 import { GRAVITY_MPS2, wrapAngle } from '../../control/math/scalar.js';
 import { angleOf, length, ZERO, type Vec2, type Vec3 } from '../../control/math/vector.js';
 import type { Clock } from '../../hardware/host.js';
-import type { Rig } from '../../runtime/types.js';
 import type { ObjectInView, SensorTruth } from '../devices/truth.js';
 import { afterPitch, afterRoll, afterYaw } from './axes.js';
 import { Battery } from './battery.js';
@@ -10,29 +9,10 @@ import { Hull } from './hull.js';
 import { glide, still, type Route } from './routes.js';
 import { blocks, solidsOf, type Obstacle, type Solid, type Wall } from './scenery.js';
 import { Servo } from './servo.js';
+import type { CraftAsBuilt, MarkerSetting, Setting } from './setting.js';
 import { STEP_S } from './step.js';
 import { Thruster } from './thruster.js';
 import type { MarkerTruth, Truth } from './truth.js';
-
-export interface MarkerSetting {
-  readonly id: number;
-  readonly sizeM: number;
-  /** Above the craft's centre. */
-  readonly heightM: number;
-  readonly route: Route;
-}
-
-/** What surrounds the craft. It starts at rest, at the origin and facing +x unless this says otherwise. */
-export interface Setting {
-  readonly startM?: Vec2;
-  readonly headingRad?: number;
-  readonly currentMps?: Vec2;
-  readonly markers?: readonly MarkerSetting[];
-  readonly walls?: readonly Wall[];
-  readonly obstacles?: readonly Obstacle[];
-  /** The craft is held, and the markers wait, until `castOff`. */
-  readonly moored?: boolean;
-}
 
 interface Marker {
   readonly id: number;
@@ -42,8 +22,6 @@ interface Marker {
   setOffAtS: number;
   hidden: boolean;
 }
-
-export type CraftAsBuilt = Pick<Rig, 'control' | 'hardware'>;
 
 /**
  * The craft and all around it. Pulses on pins drive it, and it knows nothing of the controller.

@@ -1,0 +1,89 @@
+import type { Host } from '../hardware/host.js';
+import type { Rig } from '../runtime/types.js';
+import { BoardSocket, type BoardKind } from './bench/board-socket.js';
+import { Pins } from './bench/pins.js';
+import { SimPorts, type Cable } from './bench/ports.js';
+import { SimProcess } from './bench/process.js';
+import { SimClock } from './clock.js';
+import type { SensorFlaws } from './devices/flaws.js';
+import { SimPad } from './devices/pad.js';
+import { createTwins, type Twins } from './devices/twins.js';
+import { createFaults, type Faults } from './faults.js';
+import { Random } from './random.js';
+import { markerOf, type Setting } from './world/setting.js';
+import { World } from './world/world.js';
+
+export interface WorkbenchOptions {
+  readonly rig: Rig;
+  /** The craft as it was really built: its wiring, mounting and figures may all differ from the rig file. */
+  readonly trueRig?: Rig;
+  /** Unless it lists its own markers, there is a still one two standoffs ahead. */
+  readonly setting?: Setting;
+  readonly flaws?: Partial<SensorFlaws>;
+  /** What the gamepad is, and whether it starts plugged in. */
+  readonly pad?: ConstructorParameters<typeof SimPad>[1];
+  readonly seed?: number;
+  readonly board?: BoardKind;
+}
+
+/** A craft on its water, plugged into a computer on which nothing runs yet. */
+export interface Workbench {
+  readonly host: Host;
+  readonly clock: SimClock;
+  readonly world: World;
+  readonly ports: SimPorts;
+  /** The board's. */
+  readonly cable: Cable;
+  readonly pins: Pins;
+  readonly twins: Twins;
+  readonly pad: SimPad;
+  readonly faults: Faults;
+  close(): void;
+}
+
+// The Nano is taken to be a clone, with a CH340.
+const USB_IDS = { uno: '2341:0043', mega: '2341:0042', nano: '1a86:7523', 'nano-old': '1a86:7523' };
+
+export function createWorkbench(options: WorkbenchOptions): Workbench {
+  const { rig, trueRig = rig, seed = 1, flaws } = options;
+  const { hardware, control } = trueRig;
+  const random = new Random(seed);
+  const clock = new SimClock();
+  const process = new SimProcess(clock);
+  const markers = [markerOf(trueRig, { x: 2 * control.follow.standoffM, y: 0 })];
+  const world = new World(clock, trueRig, { markers, ...options.setting });
+  const pins = new Pins(clock);
+  const origin = control.position?.origin ?? undefined;
+  const twins = createTwins({ clock, random: random.fork('twins'), hardware, truth: world, flaws, origin });
+  const pad = new SimPad(clock, { path: hardware.gamepad.path ?? undefined, ...options.pad });
+
+  const ports = new SimPorts(clock, random.fork('ports'), twins.serial);
+  const { type, port } = hardware.board;
+  const cable = ports.addCable(
+    port ?? (type.startsWith('nano') ? '/dev/ttyUSB0' : '/dev/ttyACM0'),
+    USB_IDS[type],
+  );
+  const board = new BoardSocket(options.board ?? 'virtual', cable, {
+    clock,
+    hardware,
+    world,
+    pins,
+    i2c: twins.i2c,
+  });
+
+  return {
+    host: process.hostWith(ports, pad),
+    clock,
+    world,
+    ports,
+    cable,
+    pins,
+    twins,
+    pad,
+    faults: createFaults({ rig: trueRig, world, board, process, twins, pad }),
+    close() {
+      board.power(false);
+      twins.close();
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import type { Vec2 } from '../../control/math/vector.js';
+import type { Rig } from '../../runtime/types.js';
+import { still, type Route } from './routes.js';
+import type { Obstacle, Wall } from './scenery.js';
+
+export type CraftAsBuilt = Pick<Rig, 'control' | 'hardware'>;
+
+export interface MarkerSetting {
+  readonly id: number;
+  readonly sizeM: number;
+  /** Above the craft's centre. */
+  readonly heightM: number;
+  readonly route: Route;
+}
+
+/** What surrounds the craft. It starts at rest, at the origin and facing +x unless this says otherwise. */
+export interface Setting {
+  readonly startM?: Vec2;
+  readonly headingRad?: number;
+  readonly currentMps?: Vec2;
+  readonly markers?: readonly MarkerSetting[];
+  readonly walls?: readonly Wall[];
+  readonly obstacles?: readonly Obstacle[];
+  /** The craft is held, and the markers wait, until `castOff`. */
+  readonly moored?: boolean;
+}
+
+// A marker on a float or a short pole stands a little above the camera.
+const USUAL_HEIGHT_STANDOFFS = 0.1;
+
+/** A still marker, of the size that the rig expects for its id. */
+export function markerOf(
+  rig: CraftAsBuilt,
+  positionM: Vec2,
+  id = rig.control.follow.markerId,
+): MarkerSetting {
+  const { standoffM } = rig.control.follow;
+  const known = rig.hardware.tracker?.markers ?? [];
+  const sizeM = (known.find((marker) => marker.id === id) ?? known[0])?.sizeM ?? standoffM / 6;
+  return { id, sizeM, heightM: USUAL_HEIGHT_STANDOFFS * standoffM, route: still(positionM) };
+}
