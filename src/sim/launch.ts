@@ -1,0 +1,71 @@
+import { loadRig } from '../config/rig.js';
+import { startCraft, type CraftOptions } from '../runtime/craft.js';
+import type { Rig } from '../runtime/types.js';
+import { handsOnPad, handsOnProgram } from './operator.js';
+import { Random } from './random.js';
+import { RunningSimulation } from './running.js';
+import { fitRig } from './scenario/fit-rig.js';
+import { loadScenario, type Scenario } from './scenario/load.js';
+import { ScenarioRun } from './scenario/run.js';
+import { setStage } from './scenario/stage.js';
+import { createWorkbench, type WorkbenchOptions } from './workbench.js';
+import { asBuilt } from './world/as-built.js';
+
+export interface LaunchOptions
+  extends Omit<WorkbenchOptions, 'rig'>, Pick<CraftOptions, 'onTick' | 'drivers' | 'actions'> {
+  /** A preset's name, a rig file's path, or a loaded rig. */
+  readonly rig: string | Rig;
+  /** A built-in name, a path, or a loaded scenario. With none, nobody touches the controls but the caller. */
+  readonly scenario?: string | Scenario;
+}
+
+/** The craft that a seed builds from a rig file, with the differences that a scenario allows. */
+export function trueRigOf(rig: Rig, { file: { craft } }: Scenario, seed: number): Rig {
+  const differences = { figures: craft.differs_by, leftToRight: craft.left_to_right };
+  return asBuilt(rig, differences, new Random(seed).fork('as built'));
+}
+
+/** Fitting goes by a rig's text, so figures that a program has changed since loading are carried over. */
+function fitKeepingFigures(rig: Rig, scenario: Scenario): Rig {
+  const fitted = fitRig(rig, scenario);
+  if (['craft', 'thrusters', 'turret'].some((section) => section in scenario.file.rig)) return fitted;
+  const { craft, thrusters, turret } = rig.control;
+  return { ...fitted, control: { ...fitted.control, craft, thrusters, turret } };
+}
+
+/** Powers up a simulated craft, and starts the real controller on it. */
+export function launch(options: LaunchOptions): RunningSimulation {
+  const { seed = 1, board, onTick, drivers, actions } = options;
+  const given = typeof options.rig === 'string' ? loadRig(options.rig) : options.rig;
+  const scenario = typeof options.scenario === 'string' ? loadScenario(options.scenario) : options.scenario;
+  const controller = { onTick, drivers, actions, allowStockFirmata: board === 'stock' };
+
+  if (!scenario) {
+    const bench = createWorkbench({ ...options, rig: given });
+    const craft = startCraft({ ...controller, rig: given, host: bench.host });
+    return new RunningSimulation(bench, craft, handsOnPad(bench.pad), seed, null);
+  }
+
+  const rig = fitRig(given, scenario);
+  const trueRig = options.trueRig
+    ? fitKeepingFigures(options.trueRig, scenario)
+    : trueRigOf(rig, scenario, seed);
+  const stage = setStage(scenario, rig, trueRig, new Random(seed).fork('stage'));
+  const setting = { ...stage.setting, ...options.setting };
+  const bench = createWorkbench({
+    ...options,
+    rig,
+    trueRig,
+    setting,
+    flaws: { ...stage.flaws, ...options.flaws },
+  });
+  const craft = startCraft({ ...controller, rig, host: bench.host, padYields: true });
+
+  const onPad = scenario.file.step.every((step) => step.mode !== 'tune');
+  const operatorName = onPad ? 'gamepad' : 'scenario';
+  const hands = onPad
+    ? handsOnPad(bench.pad)
+    : handsOnProgram(craft.addOperator(operatorName, { yields: true }));
+  const run = new ScenarioRun({ scenario, stage, trueRig, bench, craft, hands, operatorName });
+  return new RunningSimulation(bench, craft, hands, seed, { name: scenario.name, run });
+}

@@ -1,0 +1,64 @@
+import type { Controls, DrivingMode } from '../control/inputs.js';
+import type { Operator } from '../hardware/operator.js';
+import type { SimPad } from './devices/pad.js';
+
+/** The hands of a simulated person. Each call returns at once. */
+export interface Hands {
+  arm(): void;
+  stop(): void;
+  choose(mode: DrivingMode): void;
+  /** Controls that are left out go to rest. */
+  move(controls?: Partial<Controls>): void;
+  /** Shows that somebody is still there, and changes nothing. */
+  fidget(): void;
+}
+
+const MODE_BUTTONS = {
+  manual: 'x',
+  stabilized: 'y',
+  follow: 'a',
+  return: 'back',
+  seek: 'dpadUp',
+  path: 'dpadRight',
+  hold: 'dpadDown',
+} as const;
+
+/** Hands on the simulated gamepad, so that all they do reaches the controller as joydev records. */
+export function handsOnPad(pad: SimPad): Hands {
+  const held = { leftBumper: false, rightBumper: false };
+  function key(bumper: keyof typeof held, down: boolean): void {
+    if (down === held[bumper]) return;
+    held[bumper] = down;
+    if (down) pad.hold(bumper);
+    else pad.release(bumper);
+  }
+  return {
+    arm: () => pad.press('start'),
+    stop: () => pad.press('b'),
+    choose(mode) {
+      if (mode === 'tune') throw new RangeError('No button chooses tune. Use the tune scenario.');
+      pad.press(MODE_BUTTONS[mode]);
+    },
+    move({ thrust = 0, turn = 0, aimPan = 0, aimTilt = 0, leftKey = 0, rightKey = 0 } = {}) {
+      pad.sticks({ thrust, turn, aimPan, aimTilt });
+      key('leftBumper', leftKey === 1);
+      key('rightBumper', rightKey === 1);
+      pad.triggers(leftKey < 1 ? leftKey : 0, rightKey < 1 ? rightKey : 0);
+    },
+    // The one button that does nothing.
+    fidget: () => pad.press('dpadLeft'),
+  };
+}
+
+/** Hands on the controls of a program, which can choose every mode. */
+export function handsOnProgram(operator: Operator): Hands {
+  let controls: Partial<Controls> = {};
+  operator.move();
+  return {
+    arm: () => operator.act({ kind: 'arm' }),
+    stop: () => operator.act({ kind: 'stop' }),
+    choose: (mode) => operator.act({ kind: 'mode', mode }),
+    move: (next = {}) => operator.move((controls = next)),
+    fidget: () => operator.move(controls),
+  };
+}

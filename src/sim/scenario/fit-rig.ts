@@ -1,0 +1,34 @@
+import { setKeys, type TomlValue } from '../../config/edit.js';
+import { parseRig } from '../../config/rig.js';
+import { isTable } from '../../config/toml-document.js';
+import { messageOf, UserError } from '../../errors.js';
+import type { Rig } from '../../runtime/types.js';
+import type { Scenario } from './load.js';
+
+/** Dotted keys for a table's values. `false` in place of a section removes it. */
+function flatten(value: unknown, path: readonly string[]): [string, TomlValue | null][] {
+  if (value === false && path.length === 1) return [[path.join('.'), null]];
+  if (!isTable(value) || Object.keys(value).length === 0) return [[path.join('.'), value as TomlValue]];
+  return Object.entries(value).flatMap(([key, inner]) => flatten(inner, [...path, key]));
+}
+
+// These describe a whole device or shape, so the rig's own keys must not be mixed in with the scenario's.
+const REPLACED_WHOLE = ['home', 'position', 'path'];
+
+/**
+ * The rig with whatever the scenario needs added, such as a position source.
+ * The change is made in its text, since that is what a log stores.
+ */
+export function fitRig(rig: Rig, { file, source }: Scenario): Rig {
+  if (Object.keys(file.rig).length === 0) return rig;
+  try {
+    const replaced = REPLACED_WHOLE.filter((section) => section in file.rig);
+    const cleared = setKeys(rig.text, Object.fromEntries(replaced.map((section) => [section, null])));
+    const text = setKeys(cleared, Object.fromEntries(flatten(file.rig, [])));
+    return parseRig(text, rig.path, { driverTypes: 'any' });
+  } catch (error) {
+    // The lines are those of the edited text, which the user has never seen.
+    const problems = messageOf(error).replace(/^.*?:\d+: /gm, '  ');
+    throw new UserError(`${source}: its [rig] section does not suit the rig "${rig.name}":\n${problems}`);
+  }
+}

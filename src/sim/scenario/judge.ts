@@ -1,0 +1,54 @@
+import type { Truth } from '../world/truth.js';
+import { MEASURES, type Context, type Measure, type Meter } from './measures.js';
+import type { CheckEntry } from './schema.js';
+
+export interface CheckResult {
+  readonly name: string;
+  /** In `unit`. Null if what it measures never happened, which fails the check. */
+  readonly value: number | null;
+  /** `S` is standoffs; empty for a count or a share. */
+  readonly unit: string;
+  readonly atLeast: number | null;
+  readonly atMost: number | null;
+  readonly passed: boolean;
+}
+
+/** Measures one of a scenario's checks as the run goes by. */
+export class Check {
+  private readonly meter: Meter;
+  private readonly perUnit: number;
+  private readonly unit: string;
+  private reading: number | null = null;
+
+  constructor(
+    private readonly entry: CheckEntry,
+    context: Omit<Context, 'atMost' | 'mode'>,
+    distances: { readonly unitM: number; readonly symbol: string },
+  ) {
+    const measure: Measure = MEASURES[entry.measure];
+    this.perUnit = measure.unit === 'distance' ? distances.unitM : 1;
+    this.unit = measure.unit === 'distance' ? distances.symbol : measure.unit;
+    const atMost = (entry.at_most ?? Infinity) * this.perUnit;
+    this.meter = measure.start({ ...context, atMost, mode: entry.mode });
+  }
+
+  /** `timeS` counts from the scenario's start. */
+  sample(timeS: number, truth: Truth): void {
+    const { from_s: fromS, to_s: toS = Infinity, marker } = this.entry;
+    if (timeS < fromS || timeS > toS) return;
+    this.reading = this.meter({ timeS: timeS - fromS, truth, marker: truth.markers[marker - 1] });
+  }
+
+  result(): CheckResult {
+    const { name, measure, mode, at_least: atLeast = null, at_most: atMost = null } = this.entry;
+    const value = this.reading === null ? null : this.reading / this.perUnit;
+    return {
+      name: name ?? (mode ? `time-in-${mode}` : measure),
+      value,
+      unit: this.unit,
+      atLeast,
+      atMost,
+      passed: value !== null && value >= (atLeast ?? -Infinity) && value <= (atMost ?? Infinity),
+    };
+  }
+}

@@ -1,0 +1,145 @@
+import { toRad } from '../../control/math/scalar.js';
+import { ZERO } from '../../control/math/vector.js';
+import { curveOf } from '../../control/paths/curve.js';
+import type { Craft, Rig, Telemetry } from '../../runtime/types.js';
+import type { Hands } from '../operator.js';
+import type { Workbench } from '../workbench.js';
+import type { Truth } from '../world/truth.js';
+import { Check, type CheckResult } from './judge.js';
+import type { Scenario } from './load.js';
+import { Script } from './script.js';
+import type { Stage } from './stage.js';
+
+// Asking the controller how it is costs more than looking at the world, so it is asked less often.
+const STATUS_KEEPS_S = 0.09;
+const FIDGET_EVERY_S = 5;
+const ARM_EVERY_S = 0.5;
+// Besides the ESCs' own arming time.
+const ARM_WITHIN_S = 20;
+
+export interface Verdict {
+  readonly passed: boolean;
+  readonly checks: readonly CheckResult[];
+  /** What kept the scenario from running its course; null if nothing did. */
+  readonly problem: string | null;
+}
+
+export interface Cast {
+  readonly scenario: Scenario;
+  readonly stage: Stage;
+  readonly trueRig: Rig;
+  readonly bench: Workbench;
+  readonly craft: Craft;
+  readonly hands: Hands;
+  /** The name under which the hands drive. */
+  readonly operatorName: string;
+}
+
+/** One run of a scenario: it arms the craft, casts off, plays the steps and watches the world. */
+export class ScenarioRun {
+  /** Null until the craft is armed, which is when the scenario's own time starts. */
+  startedAtS: number | null = null;
+  ended = false;
+  private problem: string | null = null;
+  private takenOver = false;
+  private sawLastMode = false;
+  private pressedAtS = -Infinity;
+  private status: { readonly atS: number; readonly telemetry: Telemetry } | null = null;
+  private readonly script: Script;
+  private readonly checks: readonly Check[];
+
+  constructor(private readonly cast: Cast) {
+    const { scenario, stage, trueRig, bench, craft, hands } = cast;
+    const { follow, path } = craft.rig.control;
+    this.script = new Script(scenario.file.step, stage.scale, trueRig, bench, hands);
+    const context = {
+      standoffM: follow.standoffM,
+      startM: stage.setting.startM ?? ZERO,
+      path: path.shape && curveOf(path.shape),
+      status: () => this.telemetry(),
+      pointsToFly: () => this.script.pointsToFly,
+    };
+    const symbol = scenario.file.distances === 'standoffs' ? 'S' : 'm';
+    this.checks = scenario.file.check.map(
+      (entry) => new Check(entry, context, { unitM: stage.scale.unitM, symbol }),
+    );
+  }
+
+  sample(truth: Truth): void {
+    if (this.startedAtS === null) {
+      if (!this.ended) this.prepare(truth.timeS);
+      return;
+    }
+    // The operator stays after the end, for whoever wants to go on watching.
+    if (truth.timeS - this.pressedAtS >= FIDGET_EVERY_S) {
+      this.pressedAtS = truth.timeS;
+      this.cast.hands.fidget();
+    }
+    this.script.sample(truth);
+    if (!this.ended) this.judge(truth.timeS - this.startedAtS, truth);
+  }
+
+  verdict(): Verdict {
+    const checks = this.checks.map((check) => check.result());
+    const problem = this.ended ? this.problem : 'The run was stopped before its end.';
+    return { passed: problem === null && checks.every((check) => check.passed), checks, problem };
+  }
+
+  private prepare(nowS: number): void {
+    const { scenario, bench, craft, hands } = this.cast;
+    const { armed, ready, reason } = this.telemetry();
+    if (armed) {
+      const { held, roll, pitch, yaw } = scenario.file.craft;
+      this.startedAtS = nowS;
+      bench.world.castOff();
+      if (held) bench.world.hold(true);
+      for (const [axis, swing] of [
+        ['roll', roll],
+        ['pitch', pitch],
+        ['yaw', yaw],
+      ] as const) {
+        if (swing) bench.world.swing(axis, { amplitudeRad: toRad(swing.amplitude_deg), hz: swing.hz });
+      }
+      this.script.start(() => !this.noticeTakeover());
+    } else if (nowS > ARM_WITHIN_S + craft.rig.control.thrusters.armingS) {
+      bench.world.castOff();
+      this.end(`The craft did not arm. ${reason}`);
+    } else if (ready && nowS - this.pressedAtS >= ARM_EVERY_S) {
+      this.pressedAtS = nowS;
+      hands.arm();
+    }
+  }
+
+  private judge(timeS: number, truth: Truth): void {
+    const { scenario, stage } = this.cast;
+    const lastMode = scenario.file.ends_after;
+    for (const check of this.checks) check.sample(timeS, truth);
+    if (lastMode) {
+      const { mode, reason } = this.telemetry();
+      if (mode === lastMode) this.sawLastMode = true;
+      else if (this.sawLastMode) return this.end(null);
+      if (timeS < stage.durationS) return;
+      this.end(`The ${lastMode} mode had not ${this.sawLastMode ? 'ended' : 'begun'} in time. ${reason}`);
+    } else if (timeS >= stage.durationS) {
+      this.end(null);
+    }
+  }
+
+  private end(problem: string | null): void {
+    this.ended = true;
+    this.problem = this.noticeTakeover() ? 'Somebody took the controls.' : problem;
+  }
+
+  private noticeTakeover(): boolean {
+    const { operator, armed } = this.telemetry();
+    return (this.takenOver ||= armed && operator !== null && operator !== this.cast.operatorName);
+  }
+
+  private telemetry(): Telemetry {
+    const atS = this.cast.bench.clock.nowS();
+    if (!this.status || atS - this.status.atS > STATUS_KEEPS_S) {
+      this.status = { atS, telemetry: this.cast.craft.telemetry() };
+    }
+    return this.status.telemetry;
+  }
+}

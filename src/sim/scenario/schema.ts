@@ -1,0 +1,181 @@
+import { z } from 'zod';
+import { choice, type Problem, type Sound } from '../../config/toml.js';
+import { FAULT_NAMES } from '../faults.js';
+import { MEASURE_NAMES } from './measures.js';
+
+// Every key of a scenario file, as docs/simulator.md lists them. A key once released stays for good.
+
+const SCENARIO_FORMAT = 1;
+const DRIVING_MODES = ['manual', 'stabilized', 'follow', 'seek', 'return', 'path', 'hold', 'tune'] as const;
+
+const table = z.strictObject;
+const between = (least: number, most: number) => z.number().min(least).max(most);
+const list = <Item extends z.ZodType>(item: Item, most: number) => z.array(item).max(most).default([]);
+/** A number, or [least, most] for one that the seed picks. */
+const drawn = (least: number, most: number) =>
+  z.union([between(least, most), z.tuple([between(least, most), between(least, most)])], {
+    error: `must be a number from ${least} to ${most}, or [least, most] for one that the seed picks.`,
+  });
+
+const FARTHEST = 10_000;
+const seconds = between(0, 86_400);
+const size = z.number().positive().max(FARTHEST);
+const point = z.tuple([between(-FARTHEST, FARTHEST), between(-FARTHEST, FARTHEST)]);
+const angle = drawn(-360, 360);
+const speed = { speed_share: between(0.01, 10).optional(), speed_mps: between(0.001, 20).optional() };
+const swing = table({ amplitude_deg: between(0, 180), hz: between(0.01, 5) }).optional();
+const markerNumber = z.int().min(1);
+
+const craft = table({
+  at: point.default([0, 0]),
+  heading_deg: angle.default(0),
+  differs_by: between(0, 0.9).default(0.2),
+  left_to_right: between(0, 1).default(0.05),
+  held: z.boolean().default(false),
+  roll: swing,
+  pitch: swing,
+  yaw: swing,
+});
+
+const sensors = table({
+  camera_delay_s: between(0, 1).optional(),
+  pixel_noise_px: between(0, 50).optional(),
+  dropped_frames: between(0, 1).optional(),
+  gps_wander_m: between(0, 50).optional(),
+});
+
+const marker = table({
+  id: z
+    .union([z.int().min(0).max(65535), choice(['follow', 'seek', 'home', 'other'])], {
+      error: 'must be a whole number, or "follow", "seek", "home" or "other".',
+    })
+    .default('follow'),
+  at: point.optional(),
+  range: drawn(0, FARTHEST).optional(),
+  bearing_deg: angle.optional(),
+  height: drawn(-100, 100).optional(),
+  size_factor: between(0.01, 100).default(1),
+  motion: choice(['still', 'figure-eight', 'wander', 'loop']).default('still'),
+  reach: size.optional(),
+  box: z.tuple([size, size]).optional(),
+  through: z.array(point).min(2).max(10_000).optional(),
+  ...speed,
+});
+
+const step = table({
+  at_s: seconds.default(0),
+  for_s: seconds.optional(),
+  press: choice(['arm', 'stop']).optional(),
+  mode: choice(DRIVING_MODES).optional(),
+  thrust: between(-1, 1).optional(),
+  turn: between(-1, 1).optional(),
+  keys: choice(['left', 'right', 'both', 'none']).optional(),
+  fly_through: z.array(point).min(1).max(10_000).optional(),
+  fault: choice(FAULT_NAMES).optional(),
+  amount: between(0, 100).optional(),
+  marker: markerNumber.optional(),
+  move_to: point.optional(),
+  ...speed,
+});
+
+const check = table({
+  measure: choice(MEASURE_NAMES),
+  name: z.string().trim().min(1).max(100).optional(),
+  at_least: z.number().optional(),
+  at_most: z.number().optional(),
+  from_s: seconds.default(0),
+  to_s: seconds.optional(),
+  marker: markerNumber.default(1),
+  mode: choice(['disarmed', ...DRIVING_MODES]).optional(),
+});
+
+export const scenarioSchema = table({
+  format: z
+    .int()
+    .min(1)
+    .max(SCENARIO_FORMAT, 'says that this file is for a newer twinhelm. Update twinhelm to read it.')
+    .default(1),
+  description: z.string().trim().max(300).default(''),
+  distances: choice(['metres', 'meters', 'standoffs']).default('metres'),
+  duration_s: seconds.default(60),
+  laps: between(0, 100).default(0),
+  ends_after: choice(DRIVING_MODES).optional(),
+  rig: z.record(z.string(), z.unknown()).default({}),
+  craft: craft.prefault({}),
+  current: table({ speed_mps: drawn(0, 10), toward_deg: angle.default([-180, 180]) }).optional(),
+  sensors: sensors.prefault({}),
+  marker: list(marker, 100),
+  wall: list(table({ through: z.array(point).min(2).max(1000) }), 100),
+  obstacle: list(table({ at: point, radius: size }), 1000),
+  step: list(step, 10_000),
+  check: list(check, 100),
+});
+
+export type ScenarioFile = z.output<typeof scenarioSchema>;
+export type MarkerEntry = ScenarioFile['marker'][number];
+export type Step = ScenarioFile['step'][number];
+export type CheckEntry = ScenarioFile['check'][number];
+
+type Complain = (key: string | null, message: string) => void;
+
+function checkMarker(entry: MarkerEntry, complain: Complain): void {
+  if (!entry.at && entry.range === undefined)
+    complain(null, 'has no place. Give it at = [x, y], or a range.');
+  for (const key of ['range', 'bearing_deg'] as const) {
+    if (entry.at && entry[key] !== undefined) complain(key, 'cannot be given as well as at. Remove one.');
+  }
+  const needs = { 'figure-eight': 'reach', wander: 'box', loop: 'through' } as const;
+  for (const [motion, key] of Object.entries(needs)) {
+    if (entry.motion === motion && !entry[key]) complain('motion', `is "${motion}", which needs ${key}.`);
+    if (entry.motion !== motion && entry[key]) complain(key, `does nothing without motion = "${motion}".`);
+  }
+}
+
+function checkStep(entry: Step, complain: Complain): void {
+  const { press, mode, thrust, turn, keys, fly_through, fault, move_to } = entry;
+  if ([press, mode, thrust, turn, keys, fly_through, fault, move_to].every((value) => value === undefined)) {
+    complain(null, 'does nothing. Give it press, mode, thrust, turn, keys, fly_through, fault or move_to.');
+  }
+  if (entry.amount !== undefined && !fault) complain('amount', 'does nothing without a fault.');
+}
+
+function checkCheck(
+  { measure, mode, at_least, at_most, from_s, to_s }: CheckEntry,
+  complain: Complain,
+): void {
+  if (measure === 'time-in-mode' && !mode) complain('measure', 'is "time-in-mode", which needs a mode.');
+  if ((at_least ?? -Infinity) > (at_most ?? Infinity)) complain('at_least', 'is above at_most. Swap them.');
+  if (from_s > (to_s ?? Infinity)) complain('from_s', 'is after to_s. Swap them.');
+}
+
+/** The rules between keys. */
+export function checkScenario(file: Sound<ScenarioFile>): Problem[] {
+  const problems: Problem[] = [];
+  const about =
+    (section: string, index: number): Complain =>
+    (key, message) =>
+      problems.push({ path: key === null ? [section, index] : [section, index, key], message });
+  const markers = file.marker?.length ?? Infinity;
+
+  file.marker?.forEach((entry, index) => checkMarker(entry, about('marker', index)));
+  file.step?.forEach((entry, index) => checkStep(entry, about('step', index)));
+  file.check?.forEach((entry, index) => checkCheck(entry, about('check', index)));
+  for (const section of ['marker', 'step'] as const) {
+    file[section]?.forEach((entry, index) => {
+      if (!entry.speed_mps || !entry.speed_share) return;
+      about(section, index)('speed_mps', 'cannot be given as well as speed_share. Remove one.');
+    });
+  }
+  for (const section of ['step', 'check'] as const) {
+    file[section]?.forEach((entry, index) => {
+      const number = 'move_to' in entry ? (entry.marker ?? 1) : (entry.marker ?? 0);
+      const named = section === 'step' || number > 1;
+      if (!named || number <= markers) return;
+      about(section, index)(
+        null,
+        `is about marker ${number}, but the file has ${markers}. Add a [[marker]].`,
+      );
+    });
+  }
+  return problems;
+}

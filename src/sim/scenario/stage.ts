@@ -1,0 +1,135 @@
+import { toRad, TURN_RAD } from '../../control/math/scalar.js';
+import { add, angleOf, fromAngle, subtract, ZERO, type Vec2 } from '../../control/math/vector.js';
+import { curveOf } from '../../control/paths/curve.js';
+import { constantSpeedLoop } from '../../control/paths/loop.js';
+import { messageOf, UserError } from '../../errors.js';
+import type { Rig } from '../../runtime/types.js';
+import type { SensorFlaws } from '../devices/flaws.js';
+import type { Random } from '../random.js';
+import { figureOfEight, still, wander, type Route } from '../world/routes.js';
+import { markerOf, type MarkerSetting, type Setting } from '../world/setting.js';
+import type { Scenario } from './load.js';
+import type { MarkerEntry, ScenarioFile } from './schema.js';
+
+/** Turns a scenario file's figures into SI, for one rig. */
+export class Scale {
+  readonly unitM: number;
+  private readonly topSpeedMps: number;
+
+  constructor(file: ScenarioFile, { control }: Rig) {
+    this.unitM = file.distances === 'standoffs' ? control.follow.standoffM : 1;
+    this.topSpeedMps = control.craft.maxSpeedMps;
+  }
+
+  readonly pointM = ([x, y]: readonly [number, number]): Vec2 => ({ x: x * this.unitM, y: y * this.unitM });
+
+  speedMps(entry: Pick<MarkerEntry, 'speed_mps' | 'speed_share'>, usualShare: number): number {
+    return entry.speed_mps ?? (entry.speed_share ?? usualShare) * this.topSpeedMps;
+  }
+}
+
+/** A scenario as one seed sets it out for one rig. */
+export interface Stage {
+  readonly scale: Scale;
+  readonly setting: Setting;
+  readonly flaws: Partial<SensorFlaws>;
+  readonly durationS: number;
+}
+
+const MARKER_SPEED_SHARE = 0.4;
+
+const draw = (value: number | readonly [number, number], random: Random): number =>
+  typeof value === 'number' ? value : random.between(...value);
+
+/** A hull in water resists sideways motion far more than forward motion. A craft on air has no such keel. */
+function floats({ control: { craft } }: Rig): boolean {
+  const { surgeDrag, swayDrag } = craft;
+  return swayDrag.linear + swayDrag.quadratic > 2 * (surgeDrag.linear + surgeDrag.quadratic);
+}
+
+function idOf({ id }: MarkerEntry, { control: { follow, seek, home } }: Rig): number {
+  if (typeof id === 'number') return id;
+  const homeId = home?.kind === 'marker' ? home.markerId : undefined;
+  const ids = { follow: follow.markerId, seek: seek.markerId, home: homeId };
+  if (id === 'other') return [1, 2, 3].find((free) => !Object.values(ids).includes(free)) ?? 4;
+  if (ids[id] !== undefined) return ids[id];
+  throw new RangeError('It is the home marker, but the rig has none. Add home.marker_id under [rig].');
+}
+
+function motionOf(entry: MarkerEntry, startM: Vec2, awayRad: number, scale: Scale, random: Random) {
+  const speedMps = scale.speedMps(entry, MARKER_SPEED_SHARE);
+  if (entry.reach) {
+    const reachM = entry.reach * scale.unitM;
+    return { route: figureOfEight(startM, awayRad, reachM, speedMps), lapS: (TURN_RAD * reachM) / speedMps };
+  }
+  if (entry.through) {
+    const loop = constantSpeedLoop([startM, ...entry.through.map(scale.pointM)], speedMps);
+    const route: Route = (timeS) => loop.at(timeS).position;
+    return { route, lapS: loop.period };
+  }
+  const route = entry.box ? wander(startM, scale.pointM(entry.box), speedMps, random) : still(startM);
+  return { route, lapS: null };
+}
+
+function flawsOf({ sensors }: ScenarioFile): Partial<SensorFlaws> {
+  const flaws = {
+    cameraDelayS: sensors.camera_delay_s,
+    pixelNoisePx: sensors.pixel_noise_px,
+    frameDropShare: sensors.dropped_frames,
+    gpsWanderM: sensors.gps_wander_m,
+  };
+  return Object.fromEntries(Object.entries(flaws).filter(([, value]) => value !== undefined));
+}
+
+export function setStage({ file, source }: Scenario, rig: Rig, trueRig: Rig, random: Random): Stage {
+  const scale = new Scale(file, rig);
+  const startM = scale.pointM(file.craft.at);
+  const headingRad = toRad(draw(file.craft.heading_deg, random.fork('heading')));
+
+  function place(entry: MarkerEntry, own: Random): MarkerSetting & { lapS: number | null } {
+    const bearingRad = headingRad + toRad(draw(entry.bearing_deg ?? 0, own));
+    const rangeM = draw(entry.range ?? 0, own) * scale.unitM;
+    const positionM = entry.at ? scale.pointM(entry.at) : add(startM, fromAngle(bearingRad, rangeM));
+    const usual = markerOf(trueRig, positionM, idOf(entry, rig));
+    return {
+      id: usual.id,
+      sizeM: usual.sizeM * entry.size_factor,
+      heightM: entry.height === undefined ? usual.heightM : draw(entry.height, own) * scale.unitM,
+      ...motionOf(entry, positionM, angleOf(subtract(positionM, startM)), scale, own),
+    };
+  }
+  const markers = file.marker.map((entry, index) => {
+    try {
+      return place(entry, random.fork(`marker ${index}`));
+    } catch (error) {
+      throw new UserError(`${source}: marker[${index + 1}] cannot be set out. ${messageOf(error)}`);
+    }
+  });
+
+  const { shape, speedMps } = rig.control.path;
+  const lapS = file.laps && (markers[0]?.lapS ?? (shape && curveOf(shape).lengthM / speedMps));
+  if (lapS === null) {
+    throw new UserError(`${source}: laps needs a first marker that goes round, or a path. Use duration_s.`);
+  }
+
+  const water = random.fork('current');
+  const { current } = file;
+  const setting: Setting = {
+    startM,
+    headingRad,
+    markers,
+    moored: true,
+    currentMps:
+      current && floats(trueRig)
+        ? fromAngle(toRad(draw(current.toward_deg, water)), draw(current.speed_mps, water))
+        : ZERO,
+    walls: file.wall.flatMap(({ through }) =>
+      through.slice(1).map((to, i) => ({ fromM: scale.pointM(through[i] ?? to), toM: scale.pointM(to) })),
+    ),
+    obstacles: file.obstacle.map(({ at, radius }) => ({
+      centreM: scale.pointM(at),
+      radiusM: radius * scale.unitM,
+    })),
+  };
+  return { scale, setting, flaws: flawsOf(file), durationS: file.duration_s + file.laps * lapS };
+}
