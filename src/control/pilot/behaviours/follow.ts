@@ -1,0 +1,117 @@
+import { cross, fromAngle } from '../../math/vector.js';
+import {
+  ended,
+  FIND,
+  STOP,
+  type Behaviour,
+  type Demand,
+  type Situation,
+  type Stepped,
+} from '../behaviour.js';
+import { brakingForceN } from '../helm.js';
+import { hasArrived, plainHoming, START_HOMING, stepHoming, type Goal, type HomingState } from '../homing.js';
+import type { Marker } from '../navigation/navigation.js';
+import { scanPeriodS } from '../turret.js';
+
+export interface FollowState {
+  readonly homing: HomingState;
+  /** How long the marker has been searched for, and how long the craft has been at the standoff. */
+  readonly searchedS: number;
+  readonly arrivedS: number;
+  readonly everLocked: boolean;
+}
+
+export const START_FOLLOWING: FollowState = {
+  homing: START_HOMING,
+  searchedS: 0,
+  arrivedS: 0,
+  everLocked: false,
+};
+
+/** A marker unseen for this long is not driven at. A frame is already some 50 ms old when it arrives. */
+export const BLIND_S = 0.22;
+const TOLERANCE_SHARE = 0.06;
+// Slow enough that the turret's sweeps overlap.
+const SEARCH_TURN_RADPS = 0.6;
+
+export const goalOf = (marker: Marker, standoffM: number): Goal => ({
+  offsetM: marker.offsetM,
+  velocityMps: marker.velocityMps,
+  standoffM,
+  toleranceM: TOLERANCE_SHARE * standoffM,
+});
+
+/** Homes on the marker while it is seen; brakes while it is only predicted; searches once it is lost. */
+export function followAt(situation: Situation, state: FollowState, standoffM: number): Stepped<FollowState> {
+  const { config, marker, orders } = situation;
+  if (marker?.status !== 'locked') {
+    const searchedS = state.searchedS + orders.dtS;
+    return {
+      state: { homing: START_HOMING, searchedS, arrivedS: 0, everLocked: state.everLocked },
+      demand: searchedS < config.follow.searchS ? search(situation, searchedS) : gaveUp(state),
+    };
+  }
+  if (marker.unseenS > BLIND_S) {
+    return {
+      state,
+      demand: waiting(situation, 'The marker is out of sight: slowing down until it shows again.'),
+    };
+  }
+  const goal = goalOf(marker, standoffM);
+  const homed = config.follow.plain
+    ? { state: state.homing, drive: plainHoming(situation, marker.offsetM) }
+    : stepHoming(situation, state.homing, goal);
+  const arrivedS = hasArrived(situation, goal) ? state.arrivedS + orders.dtS : 0;
+  const doing = homed.state.parked
+    ? 'Coasting to rest at the standoff, since these thrusters cannot brake.'
+    : marker.rangeM < 1.2 * standoffM
+      ? 'Holding the standoff from the marker.'
+      : 'Closing on the marker.';
+  return {
+    state: { homing: homed.state, searchedS: 0, arrivedS, everLocked: true },
+    demand: { drive: homed.drive, look: FIND, doing },
+  };
+}
+
+function waiting(situation: Situation, doing: string): Demand {
+  const forceN = brakingForceN(situation);
+  const brakes = situation.config.thrusters.maxReverseN > 0 && forceN < 0;
+  const turning = situation.hull.brakes && Math.abs(situation.pose.yawRateRadps) > 0.1;
+  return { drive: brakes || turning ? { kind: 'turn', forceN, yawRateRadps: 0 } : STOP, look: FIND, doing };
+}
+
+/** The turret looks first. What it cannot reach, the hull then turns to. */
+function search(situation: Situation, searchedS: number): Demand {
+  const { config, marker, pose } = situation;
+  if (searchedS < scanPeriodS(config) || marker?.status === 'glimpsed') {
+    return waiting(situation, 'Looking for the marker with the turret.');
+  }
+  const alreadyTurning = Math.abs(pose.yawRateRadps) > SEARCH_TURN_RADPS / 3;
+  const toLeft = alreadyTurning
+    ? pose.yawRateRadps
+    : marker
+      ? cross(fromAngle(pose.headingRad), marker.offsetM)
+      : 1;
+  return {
+    drive: {
+      kind: 'turn',
+      forceN: brakingForceN(situation),
+      yawRateRadps: toLeft < 0 ? -SEARCH_TURN_RADPS : SEARCH_TURN_RADPS,
+    },
+    look: FIND,
+    doing: 'Turning on the spot to look for the marker.',
+  };
+}
+
+const gaveUp = ({ everLocked }: FollowState): Demand =>
+  ended(
+    'marker-lost',
+    everLocked
+      ? 'The marker was lost, and the search did not find it again.'
+      : 'The search found no marker: check that it is in sight, and that the tracker knows it by the right id.',
+  );
+
+export const follow: Behaviour<FollowState> = {
+  start: () => START_FOLLOWING,
+  step: (situation, state) => followAt(situation, state, situation.config.follow.standoffM),
+};

@@ -1,0 +1,80 @@
+import type { ControlConfig, Drag } from '../config.js';
+
+/** What follows from the rig's physical figures. Every gain comes from here, and none from the rig's name. */
+export interface Hull {
+  readonly armM: number;
+  /** The most torque there is; where thrusters reverse, the most that adds no net force. */
+  readonly mostTorqueNm: number;
+  /** True where reverse thrust comes at once, so that it can steer and hold a range. */
+  readonly brakes: boolean;
+  /** From a command to most of its thrust. */
+  readonly lagS: number;
+  /** How long a slow drift takes to die away, along the bow and across it. */
+  readonly coastS: number;
+  readonly slideS: number;
+  /** The drag that only sideways motion meets, in N per m/s. It lets a boat go where it points. */
+  readonly keelNsPerM: number;
+  readonly mostAccelMps2: number;
+  readonly brakeMps2: number;
+  readonly mostYawRateRadps: number;
+  readonly yawAccelRadps2: number;
+  /** How quickly each loop closes its error. */
+  readonly yawRateGainPerS: number;
+  readonly headingGainPerS: number;
+  readonly speedGainPerS: number;
+}
+
+// The gyro's filter, the serial link both ways and half a tick, as measured on the emulated board.
+const LOOP_DELAY_S = 0.01;
+// Braking is planned on this share of the reverse thrust, which leaves room for a heavy craft with weak motors.
+const BRAKE_SHARE = 0.4;
+// With no drag at all a drift never dies. This is as good as never, and keeps the figures finite.
+const LONGEST_GLIDE_S = 600;
+
+export const dragOf = ({ linear, quadratic }: Drag, speed: number): number =>
+  (linear + quadratic * Math.abs(speed)) * speed;
+
+const hulls = new WeakMap<ControlConfig, Hull>();
+
+export function hullOf(config: ControlConfig): Hull {
+  let hull = hulls.get(config);
+  if (!hull) hulls.set(config, (hull = derive(config)));
+  return hull;
+}
+
+function derive({ craft, thrusters, turret }: ControlConfig): Hull {
+  const armM = thrusters.separationM / 2;
+  const weaker = 1 - Math.abs(thrusters.balance);
+  const reverseN = Math.min(thrusters.maxReverseN, thrusters.maxForwardN);
+  const mostTorqueNm = armM * weaker * (reverseN > 0 ? 2 * reverseN : thrusters.maxForwardN);
+  const brakes = thrusters.kind === 'reversible' && reverseN > 0;
+  // A slow slew acts as more lag: this is the time it takes over a typical correction, a tenth of the throttle.
+  const lagS = thrusters.spinUpS + 0.5 / thrusters.pulseHz + LOOP_DELAY_S + 0.1 / thrusters.slewPerS;
+
+  const slowMps = 0.1 * craft.maxSpeedMps;
+  const surgeNsPerM = dragOf(craft.surgeDrag, slowMps) / slowMps;
+  const swayNsPerM = dragOf(craft.swayDrag, slowMps) / slowMps;
+  const glideS = (dragNsPerM: number) => Math.min(craft.massKg / dragNsPerM, LONGEST_GLIDE_S);
+
+  const yawRateGainPerS = Math.min(0.8 / lagS, 10);
+  const yawAccelRadps2 = Math.min((0.35 * mostTorqueNm) / craft.inertiaKgm2, thrusters.slewPerS);
+  // Without reverse every turn is also a push: starting one may cost a fifth of the top speed.
+  const cheapTurnRadps = (0.2 * craft.maxSpeedMps * craft.massKg * armM) / craft.inertiaKgm2;
+  return {
+    armM,
+    mostTorqueNm,
+    brakes,
+    lagS,
+    coastS: glideS(surgeNsPerM),
+    slideS: glideS(swayNsPerM),
+    keelNsPerM: Math.max(swayNsPerM - surgeNsPerM, 0),
+    mostAccelMps2: (2 * thrusters.maxForwardN) / craft.massKg,
+    brakeMps2: (BRAKE_SHARE * 2 * thrusters.maxReverseN) / craft.massKg,
+    // The turret must be able to undo the hull's turn, with speed to spare.
+    mostYawRateRadps: Math.min(0.3 * turret.pan.speedRadps, 2, brakes ? Infinity : cheapTurnRadps),
+    yawAccelRadps2,
+    yawRateGainPerS,
+    headingGainPerS: 0.4 * yawRateGainPerS,
+    speedGainPerS: Math.min(0.35 / lagS, 2),
+  };
+}

@@ -1,0 +1,59 @@
+import type { CraftConfig, GainScales } from '../config.js';
+import { arrivalSpeed } from '../laws/steering.js';
+import { clamp, wrapAngle } from '../math/scalar.js';
+import { dragOf, type Hull } from './hull.js';
+
+/** The rate of turn that closes a heading error the short way round, and can still be stopped in time. */
+export function rateToHeading(hull: Hull, gains: GainScales, errorRad: number): number {
+  const delay = 1 / (hull.headingGainPerS * gains.heading);
+  return arrivalSpeed(wrapAngle(errorRad), { standoff: 0, brake: hull.yawAccelRadps2, delay });
+}
+
+export interface YawInput {
+  readonly wantedRadps: number;
+  readonly measuredRadps: number;
+  readonly mostTorqueNm: number;
+  readonly gainScale: number;
+}
+
+// The trim takes this many of the rate loop's time constants to act, so that the two do not fight.
+const TRIM_SLOWNESS = 6;
+// Enough for thrusters that differ by a third.
+const MOST_TRIM_SHARE = 0.4;
+// A large error is a turn just begun, not a standing imbalance.
+const MOST_TRIMMED_ERROR_RADPS = 0.2;
+
+/** The torque for a wanted rate of turn. The trim learns what unequal thrusters and wrong drag figures leave over. */
+export function stepYawRate(craft: CraftConfig, hull: Hull, trimNm: number, input: YawInput, dtS: number) {
+  const { wantedRadps, mostTorqueNm } = input;
+  const gainPerS = hull.yawRateGainPerS * input.gainScale;
+  const gainNmPerRadps = craft.inertiaKgm2 * gainPerS;
+  const errorRadps = wantedRadps - input.measuredRadps;
+  const torqueNm = dragOf(craft.yawDrag, wantedRadps) + gainNmPerRadps * errorRadps + trimNm;
+  // With the mixer at its limit, more trim adds no torque now and overshoot later.
+  const blocked = Math.abs(torqueNm) >= mostTorqueNm && torqueNm * errorRadps > 0;
+  const trimmedRadps = blocked ? 0 : clamp(errorRadps, -MOST_TRIMMED_ERROR_RADPS, MOST_TRIMMED_ERROR_RADPS);
+  const mostTrimNm = MOST_TRIM_SHARE * hull.mostTorqueNm;
+  const addedNm = (gainNmPerRadps * trimmedRadps * gainPerS * dtS) / TRIM_SLOWNESS;
+  return {
+    trimNm: clamp(trimNm + addedNm, -mostTrimNm, mostTrimNm),
+    torqueNm: clamp(torqueNm, -mostTorqueNm, mostTorqueNm),
+  };
+}
+
+// Short enough that a wrong figure cannot build up, long enough that a hull held fast or turning backward shows.
+const MODEL_MEMORY_S = 1;
+
+/** The rate of turn that the thrust of the last second or so should have given. */
+export function stepYawModel(
+  craft: CraftConfig,
+  modelRadps: number,
+  torqueNm: number,
+  measuredRadps: number,
+  dtS: number,
+): number {
+  const dampingPerS =
+    (craft.yawDrag.linear + craft.yawDrag.quadratic * Math.abs(modelRadps)) / craft.inertiaKgm2;
+  const drivenRadps = modelRadps + (torqueNm / craft.inertiaKgm2 + measuredRadps / MODEL_MEMORY_S) * dtS;
+  return drivenRadps / (1 + (dampingPerS + 1 / MODEL_MEMORY_S) * dtS);
+}
