@@ -1,0 +1,111 @@
+import type { ControlConfig } from '../control/config.js';
+import type { ImuSample, Inputs, Sighting } from '../control/inputs.js';
+import type { Command, ControlEvent } from '../control/outputs.js';
+
+/** What the fit needs of a tick. Live ticks and logged ones both have it. */
+export interface Observed {
+  readonly inputs: Inputs;
+  readonly command: Command;
+  readonly events: readonly ControlEvent[];
+}
+
+export interface Order {
+  readonly timeS: number;
+  readonly left: number;
+  readonly right: number;
+  readonly panRad: number;
+}
+
+/** An unbroken part of a run: armed, upright, with a working IMU and no collision. */
+export interface Stretch {
+  readonly orders: Order[];
+  readonly imu: ImuSample[];
+  readonly sightings: (Sighting & { readonly capturedAtS: number })[];
+  /** How long a thruster was on. */
+  drivenS: number;
+}
+
+const LONGEST_STRETCH_S = 100;
+const SHORTEST_STRETCH_S = 4;
+/** Of a long recording only the busiest parts are kept, so that memory and time stay bounded. */
+const MOST_KEPT_S = 200;
+const LONGEST_GAP_S = 0.1;
+/** A collision is reported a little after it starts, and the craft bounces on afterwards. */
+const AROUND_IMPACT_S = 1;
+/** No thruster of such a craft gives this, sideways or along: it is a knock, a hand or a capsize. */
+const KNOCK_MPS2 = 7;
+
+const durationS = ({ orders }: Stretch): number => (orders.at(-1)?.timeS ?? 0) - (orders[0]?.timeS ?? 0);
+const newStretch = (): Stretch => ({ orders: [], imu: [], sightings: [], drivenS: 0 });
+
+/** A car's ESC takes the first reverse after forward as a brake, which gives no thrust. */
+function brakeFilter(): (throttle: number) => number {
+  let phase: 'free' | 'ahead' | 'braking' = 'free';
+  return (throttle) => {
+    if (throttle > 0) phase = 'ahead';
+    else if (throttle < 0 && phase === 'ahead') phase = 'braking';
+    else if (throttle === 0 && phase === 'braking') phase = 'free';
+    return phase === 'braking' ? 0 : throttle;
+  };
+}
+
+/** Gathers the usable parts of a stream of ticks, live or from a log. */
+export class Collector {
+  private kept: Stretch[] = [];
+  private current = newStretch();
+  private clearFromS = -Infinity;
+  private imuAtS = -Infinity;
+  private knockMps2 = 0;
+  private readonly brakes = { left: brakeFilter(), right: brakeFilter() };
+
+  constructor(private readonly config: ControlConfig) {}
+
+  add({ inputs, command, events }: Observed): void {
+    const { timeS, board, imu } = inputs;
+    const last = this.current.orders.at(-1);
+    const skipped = last !== undefined && !(timeS >= last.timeS && timeS - last.timeS < LONGEST_GAP_S);
+    const imuLate = timeS - this.imuAtS > LONGEST_GAP_S;
+    for (const { accelMps2 } of imu.samples) {
+      this.imuAtS = timeS;
+      // Smoothed, so that a motor's vibration does not count.
+      this.knockMps2 += 0.25 * (Math.abs(accelMps2.x) + Math.abs(accelMps2.y) - this.knockMps2);
+    }
+    if (this.knockMps2 > KNOCK_MPS2 || events.some(({ kind }) => kind === 'impact')) {
+      this.end(timeS - AROUND_IMPACT_S);
+      this.clearFromS = timeS + AROUND_IMPACT_S;
+    }
+    const driving = command.armed && board.link === 'up' && board.trip === null && imu.problem === null;
+    if (!driving || skipped || imuLate || durationS(this.current) > LONGEST_STRETCH_S) this.end(Infinity);
+    if (!driving || imuLate || timeS < this.clearFromS) return;
+
+    const { current } = this;
+    const brakesFirst = this.config.thrusters.kind === 'brake-first';
+    const left = brakesFirst ? this.brakes.left(command.left) : command.left;
+    const right = brakesFirst ? this.brakes.right(command.right) : command.right;
+    if (left !== 0 || right !== 0) current.drivenS += timeS - (current.orders.at(-1)?.timeS ?? timeS);
+    current.orders.push({ timeS, left, right, panRad: command.panRad });
+    current.imu.push(...imu.samples);
+    for (const { capturedAtS, sightings } of inputs.camera.samples) {
+      const [only, rival] = sightings.filter(({ id }) => id === this.config.follow.markerId);
+      if (only && !rival && !only.clipped) current.sightings.push({ ...only, capturedAtS });
+    }
+  }
+
+  /** The busiest stretches so far. */
+  stretches(): readonly Stretch[] {
+    this.end(Infinity);
+    return this.kept;
+  }
+
+  private end(beforeS: number): void {
+    const stretch = this.current;
+    if (stretch.orders.length === 0) return;
+    this.current = newStretch();
+    while ((stretch.orders.at(-1)?.timeS ?? -Infinity) > beforeS) stretch.orders.pop();
+    if (durationS(stretch) < SHORTEST_STRETCH_S || stretch.drivenS === 0) return;
+    let totalS = 0;
+    this.kept = [...this.kept, stretch]
+      .sort((a, b) => b.drivenS - a.drivenS)
+      .filter((candidate) => (totalS += durationS(candidate)) <= MOST_KEPT_S + 1);
+  }
+}

@@ -1,0 +1,233 @@
+import type { Changes } from '../config/edit.js';
+import type { Drag } from '../control/config.js';
+import type { Rig } from '../runtime/types.js';
+import type { Fit } from './fit.js';
+import { dragFactor } from './hull-fit.js';
+import type { TypicalSpeeds } from './hull-model.js';
+import type { Estimate } from './least-squares.js';
+
+interface Row {
+  readonly label: string;
+  readonly unit: string;
+  /** What a rig file says of it; null where the rig has no such thing. */
+  stated(rig: Rig, typical: TypicalSpeeds): number | null;
+  fitted(fit: Fit, rig: Rig): Estimate | null;
+  /** An error that no run can show, as a standard deviation: a share of the value, and an amount. */
+  readonly unseen: readonly [share: number, amount: number];
+  /** It counts as found if its uncertainty is under this share of its size, or this amount. */
+  readonly enough: readonly [share: number, amount: number];
+  /** How to find it, if this run did not. */
+  readonly hint: string;
+}
+
+/** The MPU-6050's datasheet allows its scale factors 3% either way. */
+const IMU_SCALE = 0.015;
+/** The IMU's own filter, and where in its period a pulse falls. */
+const TIMING_S = 0.003;
+
+const escSpanUs = ({ hardware }: Rig): number => hardware.escs.maxUs - hardware.escs.stopUs;
+const times = ({ value, deviation }: Estimate, factor: number): Estimate => ({
+  value: value * factor,
+  deviation: deviation * factor,
+});
+const DRAG = { unit: '1/s', unseen: [0.03, 0.002], enough: [0.4, 0] } as const;
+
+const ROWS = {
+  thrustPerMass: {
+    label: 'Thrust per mass',
+    unit: 'm/s²',
+    stated: ({ control }) => control.thrusters.maxForwardN / control.craft.massKg,
+    fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.figures.thrustMps2 : null),
+    unseen: [IMU_SCALE, 0],
+    enough: [0.3, 0],
+    hint: 'it needs spurts ahead on calm water',
+  },
+  thrustPerInertia: {
+    label: 'Thrust per inertia',
+    unit: 'rad/s²',
+    stated: ({ control: { thrusters, craft } }) =>
+      (thrusters.maxForwardN * thrusters.separationM) / 2 / craft.inertiaKgm2,
+    fitted: ({ hull }) => hull.figures.turnRadps2,
+    unseen: [IMU_SCALE, 0],
+    enough: [0.45, 0],
+    hint: 'it needs turns both ways',
+  },
+  balance: {
+    label: 'Balance, left over right',
+    unit: '',
+    stated: ({ control }) => control.thrusters.balance,
+    fitted: ({ hull }) => hull.figures.balance,
+    unseen: [0, 0.002],
+    enough: [0, 0.04],
+    hint: 'it needs both thrusters on together',
+  },
+  reverse: {
+    label: 'Reverse over forward',
+    unit: '',
+    stated: ({ control: { thrusters } }) =>
+      thrusters.kind === 'forward-only' ? null : thrusters.maxReverseN / thrusters.maxForwardN,
+    fitted: ({ hull }) => hull.figures.reverse,
+    unseen: [0.005, 0],
+    enough: [0.2, 0],
+    hint: 'it needs some thrust astern',
+  },
+  deadband: {
+    label: 'Dead band',
+    unit: 'us',
+    stated: ({ hardware }) => hardware.escs.deadbandUs,
+    fitted: ({ hull }, rig) => times(hull.figures.deadband, escSpanUs(rig)),
+    unseen: [0, 0.6],
+    enough: [0, 12],
+    hint: 'it needs some very soft throttle',
+  },
+  expo: {
+    label: 'Thrust curve (expo)',
+    unit: '',
+    stated: ({ control }) => control.thrusters.expo,
+    fitted: ({ hull }) => hull.figures.expo,
+    unseen: [0, 0.01],
+    enough: [0, 0.2],
+    hint: 'it needs both soft and hard throttle',
+  },
+  thrusterLag: {
+    label: 'Thruster lag',
+    unit: 's',
+    stated: ({ control }) => control.thrusters.spinUpS,
+    fitted: ({ hull }) => hull.figures.lagS,
+    unseen: [0, TIMING_S],
+    enough: [0.3, 0.02],
+    hint: 'it needs sudden changes of throttle',
+  },
+  surgeDrag: {
+    ...DRAG,
+    label: 'Drag ahead, per mass',
+    stated: ({ control: { craft } }, { surgeMps }) => dragFactor(craft.surgeDrag, surgeMps) / craft.massKg,
+    fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.figures.surgePerS : null),
+    hint: 'it was too small to feel in this run',
+  },
+  swayDrag: {
+    ...DRAG,
+    label: 'Drag sideways, per mass',
+    stated: ({ control: { craft } }, { swayMps }) => dragFactor(craft.swayDrag, swayMps) / craft.massKg,
+    fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.figures.swayPerS : null),
+    hint: 'it was too small to feel in this run',
+  },
+  yawDrag: {
+    ...DRAG,
+    label: 'Drag in a turn, per inertia',
+    stated: ({ control: { craft } }, { yawRadps }) => dragFactor(craft.yawDrag, yawRadps) / craft.inertiaKgm2,
+    fitted: ({ hull }) => hull.figures.yawPerS,
+    hint: 'it was too small to feel in this run',
+  },
+  cameraDelay: {
+    label: 'Camera delay',
+    unit: 's',
+    stated: ({ hardware }) => hardware.tracker?.delayS ?? null,
+    fitted: ({ turret }) => turret?.cameraDelayS ?? null,
+    unseen: [0, TIMING_S],
+    enough: [0, 0.015],
+    hint: 'it needs a still marker moving across the picture',
+  },
+  servoLag: {
+    label: 'Pan servo lag',
+    unit: 's',
+    stated: ({ control }) => (control.camera ? control.turret.pan.lagS : null),
+    fitted: ({ turret }) => turret?.servoLagS ?? null,
+    unseen: [0, TIMING_S],
+    enough: [0.3, 0.012],
+    hint: 'it needs turns with a still marker in view',
+  },
+} as const satisfies Record<string, Row>;
+
+export type FigureName = keyof typeof ROWS;
+
+export type Figure = {
+  readonly name: FigureName;
+  readonly label: string;
+  readonly unit: string;
+  readonly old: number;
+} & (
+  | {
+      readonly found: true;
+      readonly value: number;
+      /** Two standard deviations: the truth should lie this close 19 times in 20. */
+      readonly uncertainty: number;
+    }
+  | { readonly found: false; readonly why: string }
+);
+
+export const statedFigure = (name: FigureName, rig: Rig, fit: Fit): number | null =>
+  ROWS[name].stated(rig, fit.hull.typical);
+
+/** Each figure that the rig has, beside what its file says now. */
+export function figuresOf(fit: Fit, rig: Rig): Figure[] {
+  return (Object.entries(ROWS) as [FigureName, Row][]).flatMap(([name, row]): Figure[] => {
+    const old = row.stated(rig, fit.hull.typical);
+    if (old === null) return [];
+    const named = { name, label: row.label, unit: row.unit, old };
+    const { value, deviation } = row.fitted(fit, rig) ?? { value: old, deviation: Infinity };
+    const uncertainty = 2 * Math.hypot(deviation, row.unseen[0] * value, row.unseen[1]);
+    const sharp = uncertainty <= Math.max(row.enough[0] * Math.abs(value), row.enough[1]);
+    // Even a rough figure is worth having when it rules the old one out.
+    const found = sharp || Math.abs(value - old) > 3 * uncertainty;
+    return [found ? { ...named, found, value, uncertainty } : { ...named, found, why: row.hint }];
+  });
+}
+
+const rounded = (value: number): number => Number(value.toPrecision(3));
+
+/**
+ * The rig file's keys for the figures. No run can weigh the craft, so the mass stays and the rest is scaled to it.
+ * A figure that was not found keeps its old value, also where that means changing a key that it depends on.
+ */
+export function changesFor(fit: Fit, rig: Rig): Changes {
+  const figures = new Map(figuresOf(fit, rig).map((figure) => [figure.name, figure]));
+  const best = (name: FigureName): number => {
+    const figure = figures.get(name);
+    return figure?.found ? figure.value : (figure?.old ?? 0);
+  };
+  const ifFound = (name: FigureName, key: string, value = rounded(best(name))): Changes =>
+    figures.get(name)?.found ? { [key]: value } : {};
+
+  const { craft, thrusters } = rig.control;
+  const { typical, figures: hull } = fit.hull;
+  const forwardN = best('thrustPerMass') * craft.massKg;
+  const inertiaKgm2 = (forwardN * thrusters.separationM) / 2 / best('thrustPerInertia');
+  const drag = (
+    name: FigureName,
+    key: string,
+    inertia: number,
+    share: Estimate,
+    speed: number,
+    old: Drag,
+  ): Changes => {
+    const quadraticShare = figures.get(name)?.found
+      ? share.value
+      : (old.quadratic * speed) / (dragFactor(old, speed) || 1);
+    return {
+      [`${key}.linear`]: rounded(best(name) * inertia * (1 - quadraticShare)),
+      [`${key}.quadratic`]: rounded((best(name) * inertia * quadraticShare) / speed),
+    };
+  };
+  return {
+    'craft.inertia_kgm2': rounded(inertiaKgm2),
+    ...drag(
+      'surgeDrag',
+      'craft.surge_drag',
+      craft.massKg,
+      hull.surgeShare,
+      typical.surgeMps,
+      craft.surgeDrag,
+    ),
+    ...drag('swayDrag', 'craft.sway_drag', craft.massKg, hull.swayShare, typical.swayMps, craft.swayDrag),
+    ...drag('yawDrag', 'craft.yaw_drag', inertiaKgm2, hull.yawShare, typical.yawRadps, craft.yawDrag),
+    ...ifFound('thrustPerMass', 'thrusters.max_forward_n', rounded(forwardN)),
+    ...(figures.has('reverse') && { 'thrusters.max_reverse_n': rounded(best('reverse') * forwardN) }),
+    ...ifFound('balance', 'thrusters.balance', Number(best('balance').toFixed(3))),
+    ...ifFound('deadband', 'thrusters.deadband_us', Math.round(best('deadband'))),
+    ...ifFound('expo', 'thrusters.expo'),
+    ...ifFound('thrusterLag', 'thrusters.spin_up_s'),
+    ...ifFound('servoLag', 'turret.pan.lag_s'),
+    ...ifFound('cameraDelay', 'tracker.delay_s'),
+  };
+}

@@ -1,0 +1,136 @@
+import { clamp } from '../control/math/scalar.js';
+import { STEP_S, type Series } from './series.js';
+
+/** The craft as its IMU can know it: every force is over the mass, and every torque over the inertia. */
+export const HULL_FIGURES = [
+  /** Of one thruster at full throttle. */
+  'thrustMps2',
+  'turnRadps2',
+  'balance',
+  /** Full reverse over full forward. */
+  'reverse',
+  'deadband',
+  'expo',
+  'lagS',
+  /** Each drag is the rate at which it slows the craft from a typical speed, and the quadratic share of that. */
+  'surgePerS',
+  'surgeShare',
+  'swayPerS',
+  'swayShare',
+  'yawPerS',
+  'yawShare',
+  'gyroBiasRadps',
+  /** Where the IMU sits. Off the centre of mass it feels every turn. */
+  'imuAheadM',
+  'imuLeftM',
+] as const;
+export type HullFigure = (typeof HULL_FIGURES)[number];
+export type Hull = Readonly<Record<HullFigure, number>>;
+
+export interface TypicalSpeeds {
+  readonly surgeMps: number;
+  readonly swayMps: number;
+  readonly yawRadps: number;
+}
+
+/** Errors are means over this many steps, which quiets vibration and still shows the lag. */
+export const BLOCK_STEPS = 10;
+/** The accelerometer's errors lose their mean over this many blocks, and with it bias and slow tilt. */
+export const WINDOW_BLOCKS = 40;
+export const SENSORS = { gyro: 0, ahead: 1, leftward: 2 } as const;
+/** The first blocks only let the modelled thrusters catch up with the real ones. */
+const RUN_UP_BLOCKS = 5;
+/** Keeps a wild trial of the figures finite. */
+const FASTEST_MPS = 20;
+
+export const blocksOf = (series: Series): number => Math.floor(series.steps / BLOCK_STEPS) - RUN_UP_BLOCKS;
+
+function thrustOf(hull: Hull, throttle: number): number {
+  const u = (Math.abs(throttle) - hull.deadband) / (1 - hull.deadband);
+  if (u <= 0 || throttle === 0) return 0;
+  return u * (1 - hull.expo + hull.expo * u) * (throttle < 0 ? -hull.reverse : 1);
+}
+
+/**
+ * Drives the model with the recorded throttles, and writes three errors for each block: in yaw acceleration,
+ * and in acceleration ahead and to the left. Speed is through the water, so a steady current does not enter.
+ */
+export function hullErrors(
+  hull: Hull,
+  typical: TypicalSpeeds,
+  series: Series,
+  start: { readonly surgeMps: number; readonly swayMps: number },
+  errors: Float64Array,
+): void {
+  const { left, right, yawRateRadps, aheadMps2, leftwardMps2 } = series;
+  const surge = {
+    linear: hull.surgePerS * (1 - hull.surgeShare),
+    square: (hull.surgePerS * hull.surgeShare) / typical.surgeMps,
+  };
+  const sway = {
+    linear: hull.swayPerS * (1 - hull.swayShare),
+    square: (hull.swayPerS * hull.swayShare) / typical.swayMps,
+  };
+  const yaw = {
+    linear: hull.yawPerS * (1 - hull.yawShare),
+    square: (hull.yawPerS * hull.yawShare) / typical.yawRadps,
+  };
+  // How much of the gap a lag closes by the end of a step, and on average during it.
+  const closed = 1 - Math.exp(-STEP_S / hull.lagS);
+  const meanClosed = 1 - (closed * hull.lagS) / STEP_S;
+
+  let { surgeMps, swayMps } = start;
+  let leftThrust = 0;
+  let rightThrust = 0;
+  let modelRadps = 0;
+  let lastGapRadps = 0;
+  const blocks = blocksOf(series);
+  for (let block = -RUN_UP_BLOCKS, i = 0; block < blocks; block++) {
+    let gapRadps = 0;
+    let ahead = 0;
+    let leftward = 0;
+    for (const end = i + BLOCK_STEPS; i < end; i++) {
+      const leftGap = thrustOf(hull, left[i] ?? 0) * (1 + hull.balance) - leftThrust;
+      const rightGap = thrustOf(hull, right[i] ?? 0) * (1 - hull.balance) - rightThrust;
+      const leftNow = leftThrust + meanClosed * leftGap;
+      const rightNow = rightThrust + meanClosed * rightGap;
+      leftThrust += closed * leftGap;
+      rightThrust += closed * rightGap;
+
+      const rate = (yawRateRadps[i] ?? 0) - hull.gyroBiasRadps;
+      const yawAccel =
+        hull.turnRadps2 * (rightNow - leftNow) - rate * (yaw.linear + yaw.square * Math.abs(rate));
+      gapRadps += rate - modelRadps - (yawAccel * STEP_S) / 2;
+      modelRadps += yawAccel * STEP_S;
+
+      const surgeAccel =
+        hull.thrustMps2 * (leftNow + rightNow) -
+        surgeMps * (surge.linear + surge.square * Math.abs(surgeMps));
+      const swayAccel = -swayMps * (sway.linear + sway.square * Math.abs(swayMps));
+      surgeMps = clamp(surgeMps + (surgeAccel + rate * swayMps) * STEP_S, -FASTEST_MPS, FASTEST_MPS);
+      swayMps = clamp(swayMps + (swayAccel - rate * surgeMps) * STEP_S, -FASTEST_MPS, FASTEST_MPS);
+      ahead += (aheadMps2[i] ?? 0) - surgeAccel + rate * rate * hull.imuAheadM + yawAccel * hull.imuLeftM;
+      leftward +=
+        (leftwardMps2[i] ?? 0) - swayAccel + rate * rate * hull.imuLeftM - yawAccel * hull.imuAheadM;
+    }
+    gapRadps /= BLOCK_STEPS;
+    if (block >= 0) {
+      errors[3 * block + SENSORS.gyro] = (gapRadps - lastGapRadps) / (BLOCK_STEPS * STEP_S);
+      errors[3 * block + SENSORS.ahead] = ahead / BLOCK_STEPS;
+      errors[3 * block + SENSORS.leftward] = leftward / BLOCK_STEPS;
+    }
+    lastGapRadps = gapRadps;
+  }
+  removeMeans(errors, blocks, SENSORS.ahead);
+  removeMeans(errors, blocks, SENSORS.leftward);
+}
+
+function removeMeans(errors: Float64Array, blocks: number, sensor: number): void {
+  for (let from = 0; from < blocks; from += WINDOW_BLOCKS) {
+    const to = Math.min(from + WINDOW_BLOCKS, blocks);
+    let mean = 0;
+    for (let block = from; block < to; block++) mean += (errors[3 * block + sensor] ?? 0) / (to - from);
+    for (let block = from; block < to; block++)
+      errors[3 * block + sensor] = (errors[3 * block + sensor] ?? 0) - mean;
+  }
+}

@@ -1,0 +1,146 @@
+import { inverse, Matrix, solve } from 'ml-matrix';
+
+export interface Unknown {
+  readonly guess: number;
+  /** How far off the guess may be, as a standard deviation. It holds whatever the data cannot. */
+  readonly doubt: number;
+  readonly least?: number;
+  readonly most?: number;
+}
+
+export interface Problem {
+  readonly unknowns: readonly Unknown[];
+  /** For each error, the sensor that it belongs to. Each sensor's noise is found from its errors. */
+  readonly sensors: readonly number[];
+  /** For each error, a number that it shares with its neighbours in time. */
+  readonly windows: readonly number[];
+  /** No sensor is believed to be better than this. */
+  readonly leastNoise: readonly number[];
+  /** Measurement less model. */
+  errors(values: readonly number[]): Float64Array;
+}
+
+export interface Solution {
+  readonly values: readonly number[];
+  /** Standard deviations. */
+  readonly deviations: readonly number[];
+  /** The root mean square of each sensor's errors. */
+  readonly noise: readonly number[];
+}
+
+const MOST_ROUNDS = 30;
+/** Errors beyond this many standard deviations count for less (Huber's rule): a ripple, a tug on a tether. */
+const OUTLIER = 2.5;
+
+export function noiseOf({ sensors, leastNoise }: Problem, errors: Float64Array): number[] {
+  return leastNoise.map((least, sensor) => {
+    let [sum, count] = [0, 0];
+    errors.forEach((error, row) => {
+      if (sensors[row] !== sensor) return;
+      sum += error * error;
+      count++;
+    });
+    return Math.max(Math.sqrt(sum / Math.max(count, 1)), least);
+  });
+}
+
+function product(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += (a[i] ?? 0) * (b[i] ?? 0);
+  return sum;
+}
+
+/** The problem as a straight line near `values`, with errors in units of noise and unknowns in units of doubt. */
+function linearise(problem: Problem, values: readonly number[], raw: Float64Array) {
+  const noise = noiseOf(problem, raw);
+  const weights = raw.map((error, row) => {
+    const deviation = noise[problem.sensors[row] ?? 0] ?? 1;
+    return Math.sqrt(Math.min(1, (OUTLIER * deviation) / Math.abs(error))) / deviation;
+  });
+  const weigh = (errors: Float64Array): Float64Array =>
+    errors.map((error, row) => error * (weights[row] ?? 0));
+  const errors = weigh(raw);
+  const NUDGE = 1e-4;
+  const slopes = problem.unknowns.map(({ doubt }, index) =>
+    weigh(problem.errors(values.with(index, (values[index] ?? 0) + NUDGE * doubt))).map(
+      (error, row) => (error - (errors[row] ?? 0)) / NUDGE,
+    ),
+  );
+  const curvature = new Matrix(slopes.map((a) => slopes.map((b) => product(a, b)))).add(
+    Matrix.eye(slopes.length),
+  );
+  return { noise, weigh, errors, slopes, curvature };
+}
+
+/**
+ * The textbook deviations assume that the errors are independent, and a model's errors never are.
+ * So they are also found from how much the windows disagree (the sandwich estimate), and the larger is kept.
+ */
+function deviationsOf(
+  problem: Problem,
+  { errors, slopes, curvature }: ReturnType<typeof linearise>,
+): number[] {
+  const covariance = inverse(curvature);
+  const count = (problem.windows.at(-1) ?? 0) + 1;
+  const pulls = Matrix.zeros(slopes.length, count);
+  slopes.forEach((slope, index) => {
+    problem.windows.forEach((window, row) => {
+      pulls.set(index, window, pulls.get(index, window) + (slope[row] ?? 0) * (errors[row] ?? 0));
+    });
+  });
+  const shifts = covariance.mmul(pulls);
+  // The fit has already bent toward each window, which hides some of the disagreement.
+  const unbend = count / Math.max(count - 4, 1);
+  return problem.unknowns.map(({ doubt }, index) => {
+    const scatter = unbend * shifts.getRow(index).reduce((sum, shift) => sum + shift * shift, 0);
+    return doubt * Math.sqrt(Math.max(covariance.get(index, index), scatter));
+  });
+}
+
+/** Levenberg and Marquardt's method, with a prior on each unknown. */
+export function leastSquares(problem: Problem): Solution {
+  const { unknowns } = problem;
+  const strays = (values: readonly number[]): number[] =>
+    unknowns.map(({ guess, doubt }, index) => ((values[index] ?? 0) - guess) / doubt);
+  const costOf = (values: readonly number[], errors: Float64Array): number =>
+    strays(values).reduce((sum, stray) => sum + stray * stray, product(errors, errors));
+
+  let values = unknowns.map(({ guess }) => guess);
+  let local = linearise(problem, values, problem.errors(values));
+  let damping = 1e-3;
+  for (let round = 0; round < MOST_ROUNDS && damping < 1e4; round++) {
+    const { errors, slopes, curvature, weigh } = local;
+    const stray = strays(values);
+    const downhill = slopes.map((slope, index) => -product(slope, errors) - (stray[index] ?? 0));
+    const damped = curvature.clone();
+    unknowns.forEach(({ least = -Infinity, most = Infinity }, index) => {
+      const [value = 0, push = 0] = [values[index], downhill[index]];
+      const pinned = (value <= least && push < 0) || (value >= most && push > 0);
+      damped.set(index, index, curvature.get(index, index) * (pinned ? 1e9 : 1 + damping));
+    });
+    const step = solve(damped, Matrix.columnVector(downhill));
+    const tried = unknowns.map(({ doubt, least = -Infinity, most = Infinity }, index) =>
+      Math.min(most, Math.max(least, (values[index] ?? 0) + doubt * step.get(index, 0))),
+    );
+    const raw = problem.errors(tried);
+    const gain = costOf(values, errors) - costOf(tried, weigh(raw));
+    if (gain > 0) {
+      values = tried;
+      local = linearise(problem, values, raw);
+    }
+    // A gain of 1 is what moving an unknown by its own deviation makes.
+    if (Math.abs(gain) < 0.1 && damping < 0.01) break;
+    damping *= gain > 0 ? 0.1 : 10;
+  }
+  return { values, deviations: deviationsOf(problem, local), noise: local.noise };
+}
+
+export interface Estimate {
+  readonly value: number;
+  readonly deviation: number;
+}
+
+export const estimateOf = ({ values, deviations }: Solution, index: number): Estimate => ({
+  value: values[index] ?? NaN,
+  deviation: deviations[index] ?? Infinity,
+});
