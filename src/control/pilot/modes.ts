@@ -7,6 +7,7 @@ import { hold } from './behaviours/hold.js';
 import { path } from './behaviours/path.js';
 import { returnHome } from './behaviours/return.js';
 import { seek } from './behaviours/seek.js';
+import { tune } from './behaviours/tune.js';
 import type { Marker } from './navigation/navigation.js';
 import type { Quarry } from './navigation/track.js';
 
@@ -19,7 +20,7 @@ const BEHAVIOURS = {
   return: returnHome,
   hold,
   path,
-  tune: resting,
+  tune,
 } satisfies Record<ModeName, unknown>;
 
 type Memories = { [Mode in ModeName]: ReturnType<(typeof BEHAVIOURS)[Mode]['start']> };
