@@ -50,14 +50,15 @@ export function steer(
   return { desired, acceleration };
 }
 
-/** Steering-force homing, for a body that can push in any direction. With no target it keeps its velocity. */
+/** Steering-force homing, for a body that can push in any direction. With no target nothing changes. */
 export function stepSteering(
   body: SteeringBody,
   target: Vec2 | null,
   law: SteeringLaw,
   dt: number,
 ): SteeringBody {
-  const acceleration = target ? steer(body, target, law).acceleration : ZERO;
+  if (!target) return body;
+  const { acceleration } = steer(body, target, law);
   const velocity = limit(add(body.velocity, scale(acceleration, dt)), law.speed);
   return { position: add(body.position, scale(velocity, dt)), velocity };
 }

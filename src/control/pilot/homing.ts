@@ -124,7 +124,7 @@ function surgeForceN(
 
 /** The laws as the tutorials give them: full speed, no standoff, and a bow that simply points the way. */
 export function plainHoming(situation: Situation, offsetM: Vec2): Drive {
-  const { config, hull, own, pose } = situation;
+  const { config, hull, pose } = situation;
   const speed = config.craft.maxSpeedMps;
   const forward = fromAngle(pose.headingRad);
   const forceN = surgeForceN(situation, forward, speed);
