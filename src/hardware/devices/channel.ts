@@ -4,7 +4,7 @@ import type { I2cContext, SerialContext, TimedBytes } from './driver.js';
 import { type Steps, waitFor } from './steps.js';
 
 // The Pixy2 has its answer ready about 100 us after a request.
-const ANSWER_PAUSE_US = 150;
+const ANSWER_PAUSE_US = 100;
 // A USB serial adapter may hold bytes back for 16 ms; the cameras' own libraries wait 100 ms.
 const SERIAL_TIMEOUT_S = 0.1;
 const MOST_UNREAD_BYTES = 1024;
@@ -33,7 +33,10 @@ function repeatFromHost(device: Timing, ask: Channel['ask']): Channel['repeat'] 
   };
 }
 
-export function i2cChannel(device: I2cContext<unknown, never>): Channel {
+export function i2cChannel(
+  device: I2cContext<unknown, never>,
+  { timedByBoard }: { timedByBoard: boolean },
+): Channel {
   const exchange = (write: readonly number[], length: number) => ({
     write,
     readLength: Math.min(length, device.maxReadBytes),
@@ -57,7 +60,7 @@ export function i2cChannel(device: I2cContext<unknown, never>): Channel {
     *more(length) {
       return (yield* device.transfer({ write: [], readLength: Math.min(length, device.maxReadBytes) })).bytes;
     },
-    repeat: device.slow ? repeatFromHost(device, ask) : repeatFromBoard,
+    repeat: timedByBoard ? repeatFromBoard : repeatFromHost(device, ask),
   };
 }
 

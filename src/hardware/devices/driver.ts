@@ -44,8 +44,8 @@ export interface SerialContext<Config, Sample> extends DeviceContext<Config, Sam
   readonly baud: number;
   write(bytes: readonly number[]): void;
   onBytes(each: (bytes: Uint8Array) => void): void;
-  /** Lines of text without their ends. One over 4 KB is dropped, and reported. */
-  onLine(each: (line: string) => void): void;
+  /** Lines of text without their ends, and when each began to arrive. One over 4 KB is dropped, and reported. */
+  onLine(each: (line: string, atS: number) => void): void;
 }
 
 /**
@@ -68,6 +68,7 @@ export interface Driver<Config, Sample> {
   readonly serial?: {
     /** Used unless the rig file gives a baud. */
     readonly baud: number;
+    /** If this is no generator it only listens, and is not run again for mere silence. */
     run(device: SerialContext<Config, Sample>): Steps | undefined;
   };
 }

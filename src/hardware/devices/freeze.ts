@@ -1,17 +1,21 @@
 import { isBlank, sameBytes } from './bytes.js';
 
+export interface FreezeOptions {
+  readonly mostRepeats: number;
+  /** An emulated chip may have no noise. With this, repeats count only once the byte here has been seen to change. */
+  readonly noisyAt?: number;
+}
+
 /**
- * Tells an IMU's live readings from dead ones, which would otherwise pass for a craft at rest.
- * A real chip's noise keeps it from giving the same reading for long. An emulated one may have no noise,
- * so repeats count only once the byte at `noisyAt` has been seen to change.
+ * Tells an IMU's live readings from dead ones, which would otherwise pass for a craft at rest: a real chip's
+ * noise keeps it from giving the same reading for long. The result is false for a repeat, and throws for a fault.
  */
 export function watchForFreeze(
   name: string,
-  noisyAt: number,
-  mostRepeats: number,
+  { mostRepeats, noisyAt }: FreezeOptions,
 ): (bytes: Uint8Array) => boolean {
   let last: Uint8Array | null = null;
-  let noisy = false;
+  let noisy = noisyAt === undefined;
   let repeats = 0;
   return (bytes) => {
     if (isBlank(bytes))
@@ -21,7 +25,7 @@ export function watchForFreeze(
       if (++repeats > mostRepeats) throw frozen(name);
       return false;
     }
-    noisy ||= bytes[noisyAt] !== last[noisyAt];
+    if (noisyAt !== undefined) noisy ||= bytes[noisyAt] !== last[noisyAt];
     repeats = 0;
     last.set(bytes);
     return true;

@@ -21,9 +21,9 @@ const BLOCK_BYTES = 14;
 const LAST_SIGNATURE = 7;
 
 // Every third gyro reading, and so a little faster than the frames: none is missed, and their timing shows.
-const FAST = { periodS: 0.015, mostBlocks: 4 };
-// Stock Firmata's link has room for one block at 30 Hz beside the gyro; a second takes the place of a frame.
-const SLOW = { periodS: 0.032, mostBlocks: 2 };
+const FAST = { periodS: 0.015, mostBlocks: 4, restS: 0 };
+// Stock Firmata's link has room for one block at 30 Hz beside the gyro; a second is paid for by a rest.
+const SLOW = { periodS: 0.032, mostBlocks: 2, restS: 0.02 };
 
 const BOOT_RETRY_S = 0.1;
 const MOST_BAD_REPLIES = 8;
@@ -86,7 +86,7 @@ function* awaitBoot(device: Device, channel: Channel): Steps {
   }
 }
 
-function* run(device: Device, channel: Channel, { periodS, mostBlocks }: typeof FAST): Steps {
+function* run(device: Device, channel: Channel, { periodS, mostBlocks, restS }: typeof FAST): Steps {
   const { config } = device;
   yield* awaitBoot(device, channel);
 
@@ -106,7 +106,7 @@ function* run(device: Device, channel: Channel, { periodS, mostBlocks }: typeof 
       badReplies = 0;
       const sightings = sightingsOf(blocksOf(packet.payload), PIXY2_PICTURE, config);
       device.emit({ capturedAtS: frames.newFrame(atS) - config.delayS, sightings });
-      if (mostBlocks === SLOW.mostBlocks && packet.payload.length > BLOCK_BYTES) yield* device.sleep(periodS);
+      if (packet.payload.length > BLOCK_BYTES && restS > 0) yield* device.sleep(restS);
     } else if (error === ERROR.busy || error === ERROR.changingProgram) frames.nothingNew(atS);
     else if (error === ERROR.buttonHeld)
       device.report('The Pixy2 is being taught by its button: finish that first.');
@@ -121,6 +121,10 @@ export const pixy2: TrackerDriver = {
   name: 'Pixy2',
   silenceS: 0.3,
   hint: 'It leaves the factory set to SPI: choose I2C or UART in PixyMon.',
-  i2c: { addresses: [0x54], run: (device) => run(device, i2cChannel(device), device.slow ? SLOW : FAST) },
+  i2c: {
+    addresses: [0x54],
+    run: (device) =>
+      run(device, i2cChannel(device, { timedByBoard: !device.slow }), device.slow ? SLOW : FAST),
+  },
   serial: { baud: 19200, run: (device) => run(device, serialChannel(device), FAST) },
 };

@@ -12,15 +12,15 @@ export interface RunListener<Sample> {
   /** Called once the driver's own code has returned, so that an error in it is not taken for the driver's. */
   delivered(): void;
   problem(problem: string): void;
+  /** No sample has come for too long. `isSequence` is true if the driver is a generator. */
+  silent(isSequence: boolean): void;
   failed(error: unknown): void;
 }
-
-/** The device has sent nothing for too long. */
-export class Silence extends Error {}
 
 /** One run of a driver, from set-up to its first fault. It owns all that the driver starts. */
 export class Run<Config, Sample> {
   readonly context: DeviceContext<Config, Sample>;
+  private steps: Steps | undefined;
   private ended = false;
   private undelivered = false;
   /** How many of the driver's callbacks are under way, one inside another. */
@@ -41,11 +41,11 @@ export class Run<Config, Sample> {
       sleep: (durationS) => this.sleep(durationS),
       after: (delayS, callback) => this.after(delayS, this.guard(callback)),
       found: (name) => listener.found(name),
-      emit: (sample) => {
-        if (this.ended || !listener.sample(sample)) return;
+      emit: this.guard((sample: Sample) => {
+        if (!listener.sample(sample)) return;
         this.deadlineS = clock.nowS() + silenceS;
         this.undelivered = true;
-      },
+      }),
       report: (problem) => {
         if (this.ended) return;
         this.deadlineS = Math.max(this.deadlineS, clock.nowS() + silenceS);
@@ -56,10 +56,9 @@ export class Run<Config, Sample> {
 
   start(driver: () => Steps | undefined): void {
     this.watch();
-    let steps: Steps | undefined;
     const resume = this.guard(() => {
-      steps ??= driver();
-      const step = steps?.next();
+      this.steps ??= driver();
+      const step = this.steps?.next();
       if (step && !step.done) step.value(resume);
     });
     resume();
@@ -83,7 +82,8 @@ export class Run<Config, Sample> {
   }
 
   own(cleanup: Cancel): void {
-    this.cleanups.add(cleanup);
+    if (this.ended) cleanup();
+    else this.cleanups.add(cleanup);
   }
 
   private after(delayS: number, callback: () => void): Cancel {
@@ -119,8 +119,8 @@ export class Run<Config, Sample> {
   private watch(wasOverdue = false): void {
     this.after(this.silenceS / 4, () => {
       const overdue = this.clock.nowS() > this.deadlineS;
-      if (overdue && wasOverdue) this.fail(new Silence());
-      else this.watch(overdue);
+      if (overdue && wasOverdue) this.listener.silent(this.steps !== undefined);
+      this.watch(overdue);
     });
   }
 }

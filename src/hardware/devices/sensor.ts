@@ -7,7 +7,7 @@ import type { I2cBus } from '../i2c.js';
 import { hex } from './bytes.js';
 import type { Driver } from './driver.js';
 import { NoAnswer, i2cContext } from './i2c-context.js';
-import { Run, Silence } from './run.js';
+import { Run } from './run.js';
 import type { SampleRules } from './samples.js';
 import { explainPort, port$, serialContext } from './serial-context.js';
 import type { Steps } from './steps.js';
@@ -39,12 +39,27 @@ export interface SensorOptions<Config, Sample> {
   readonly onSample?: () => void;
 }
 
+interface RunPlan<Config, Sample> {
+  readonly start: (run: Run<Config, Sample>) => Steps | undefined;
+  /** The problem, should no samples come. */
+  readonly silent: string;
+  readonly onFound?: () => void;
+  readonly onFault: (error: unknown) => void;
+}
+
+/** A driver's own sentence stands as it is. A slip in its code must not pass for a fault of the device. */
+const explainError = (name: string, error: unknown): string =>
+  error instanceof Error && (error.name === 'Error' || error instanceof UserError)
+    ? error.message
+    : `The ${name} driver failed (${messageOf(error)}): correct the driver.`;
+
 export const NO_NEWS: SensorInput<never> = { problem: null, samples: [] };
 
 /** Keeps one driver running through every fault, and holds its samples until the next tick. */
 export class Sensor<Config extends { readonly type: string; readonly connection: Connection }, Sample> {
   private samples: Sample[] = [];
   private sampleCount = 0;
+  private lateAtS = -Infinity;
   private problem: string | null;
   private name: string | null = null;
   private address: number | null = null;
@@ -97,19 +112,20 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
       let answered = false;
       let found = false;
       const tryAddress$ = (address: number, index: number): Observable<unknown> =>
-        this.run$(
-          (run) => i2c.run(i2cContext(run, bus, address)),
-          (error) => {
-            if (!(error instanceof NoAnswer)) {
-              answered = true;
-              this.problem = error instanceof Silence ? silent : messageOf(error);
-            } else if (found || (!answered && index === addresses.length - 1)) this.lose(absent);
-          },
-          () => {
+        this.run$({
+          start: (run) => i2c.run(i2cContext(run, bus, address)),
+          silent,
+          onFound: () => {
             found = true;
             this.address = address;
           },
-        );
+          onFault: (error) => {
+            if (!(error instanceof NoAnswer)) {
+              answered = true;
+              this.problem = explainError(name, error);
+            } else if (found || (!answered && index === addresses.length - 1)) this.lose(absent);
+          },
+        });
       return concat(...addresses.map((address, i) => defer(() => (found ? [] : tryAddress$(address, i)))));
     };
 
@@ -141,21 +157,19 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
           this.lose(explainPort(name, path, port));
           return NEVER;
         }
-        return this.run$(
-          (run) => serial.run(serialContext(run, port, name)),
-          (error) => (this.problem = error instanceof Silence ? silent : messageOf(error)),
-        ).pipe(repeat({ delay: () => wait$(host.clock, RETRY_S) }));
+        return this.run$({
+          start: (run) => serial.run(serialContext(run, port, name)),
+          silent,
+          onFault: (error) => (this.problem = explainError(name, error)),
+        }).pipe(repeat({ delay: () => wait$(host.clock, RETRY_S) }));
       }),
     );
   }
 
   /** Completes when the run fails. */
-  private run$(
-    start: (run: Run<Config, Sample>) => Steps | undefined,
-    onFault: (error: unknown) => void,
-    onFound?: () => void,
-  ): Observable<never> {
+  private run$({ start, silent, onFound, onFault }: RunPlan<Config, Sample>): Observable<never> {
     const { config, driver, host } = this.options;
+    const silenceS = driver.silenceS ?? DEFAULT_SILENCE_S;
     return new Observable((subscriber) => {
       let named = false;
       const found = (name: string): void => {
@@ -163,7 +177,7 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
         this.name = name;
         onFound?.();
       };
-      const run = new Run<Config, Sample>(host.clock, config, driver.silenceS ?? DEFAULT_SILENCE_S, {
+      const run = new Run<Config, Sample>(host.clock, config, silenceS, {
         found,
         sample: (sample) => {
           if (!named) found(driver.name);
@@ -171,6 +185,12 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
         },
         delivered: () => this.options.onSample?.(),
         problem: (problem) => (this.problem = problem),
+        silent: (isSequence) => {
+          const late = `The ${driver.name}'s readings are too old to steer by: make it quicker, or raise its delay_s in the rig file.`;
+          onFault(new Error(host.clock.nowS() - this.lateAtS < silenceS ? late : silent));
+          // A driver that only listens has nothing to set up again, and needs its memory to know a backlog.
+          if (isSequence || config.connection.kind === 'i2c') subscriber.complete();
+        },
         failed(error) {
           onFault(error);
           subscriber.complete();
@@ -184,7 +204,10 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
   private accept(raw: Sample): boolean {
     const { rules, host, driver } = this.options;
     const sample = rules.clean(raw, host.clock.nowS());
-    if (sample === 'late') return false;
+    if (sample === 'late') {
+      this.lateAtS = host.clock.nowS();
+      return false;
+    }
     if (sample === 'not-finite') {
       throw new Error(
         `The ${driver.name} driver gave a value that is not a finite number: correct the driver.`,

@@ -66,6 +66,9 @@ export function serialContext<Config, Sample>(
     baud: port.baud,
     write: (bytes) => port.write(Uint8Array.from(bytes)),
     onBytes,
-    onLine: (each) => onBytes(splitLines(each, tooLong)),
+    onLine(each) {
+      const split = splitLines(each, tooLong);
+      onBytes((bytes) => split(bytes, run.context.nowS()));
+    },
   };
 }

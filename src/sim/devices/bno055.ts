@@ -32,7 +32,11 @@ export class Bno055Twin extends RegisterChip {
   private switchingUntilS = 0;
   private bootS = POWER_ON_S;
 
-  constructor(parts: TwinParts, config: ImuConfig, address: number) {
+  constructor(
+    private readonly parts: TwinParts,
+    config: ImuConfig,
+    address: number,
+  ) {
     super(parts.clock, address);
     this.elements = new InertialElements(parts, config);
     this.restart();
@@ -85,7 +89,9 @@ export class Bno055Twin extends RegisterChip {
     const mostMps2 = (2 << (this.accelConfig & 3)) * GRAVITY_MPS2;
     for (let axis = 0; axis < 3; axis++) {
       const accelMps2 = Math.max(-mostMps2, Math.min(mostMps2, elements.reading[axis] ?? 0));
-      this.setWord(ACCEL_DATA + 2 * axis, accelMps2 * stepsPerMps2);
+      // The last bit flickers, even where a test has taken all other noise away.
+      const flicker = stepsPerMps2 > 0 ? this.parts.random.between(-1, 1) : 0;
+      this.setWord(ACCEL_DATA + 2 * axis, accelMps2 * stepsPerMps2 + flicker);
       this.setWord(GYRO_DATA + 2 * axis, (elements.reading[3 + axis] ?? 0) * stepsPerRadps);
     }
   }

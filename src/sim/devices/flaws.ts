@@ -22,8 +22,6 @@ export interface SensorFlaws {
   readonly poseNoiseRad: number;
 }
 
-const MPU_IDENTITIES: Partial<Record<string, number>> = { mpu6500: 0x70, mpu9250: 0x71 };
-
 export function usualFlaws(
   { imu, tracker }: Pick<HardwareConfig, 'imu' | 'tracker'>,
   random: Random,
@@ -41,7 +39,7 @@ export function usualFlaws(
     gyroNoiseRadps: toRad(0.05),
     accelNoiseMps2: 0.04,
     accelBiasMps2: near(none, 0.1),
-    imuIdentity: MPU_IDENTITIES[imu?.type ?? ''] ?? 0x68,
+    imuIdentity: 0x68,
     cameraDelayS: tracker?.delayS ?? 0.03,
     pixelNoisePx: 0.7,
     frameDropShare: 0.05,

@@ -28,6 +28,8 @@ function frameOf(command: number, ...words: number[]): number[] {
 /** A first-generation HuskyLens that has learnt the markers in one algorithm, and sees nothing in the others. */
 export class HuskyLensTwin implements Responder {
   readonly filler = 0x00;
+  // A guess. The maker's library allows up to 100 ms.
+  readonly answerS = 0.003;
   /** It starts in its first algorithm, as from the factory. */
   private algorithm = 0;
   private readonly camera: Camera;

@@ -36,6 +36,8 @@ function packet(type: number, payload: readonly number[]): number[] {
 
 export class Pixy2Twin implements Responder {
   readonly filler = 0x80;
+  // It answers from its interrupt handler.
+  readonly answerS = 0;
   private readonly camera: Camera;
   private readonly tracks = new Map<number, Track>();
   private nextIndex = 0;
@@ -80,7 +82,7 @@ export class Pixy2Twin implements Responder {
     if (type === GET_VERSION) return packet(type + 1, VERSION);
     if (type === GET_RESOLUTION) return packet(type + 1, RESOLUTION);
     if (type !== GET_BLOCKS) return packet(ERROR, [UNKNOWN]);
-    if (payload.length !== 2) return packet(ERROR, [INVALID]);
+    if (payload.length !== 2 || payload[0] === 0) return packet(ERROR, [INVALID]);
     const frame = this.camera.latest();
     if (!frame || frame === this.fetched) return packet(ERROR, [BUSY]);
     this.fetched = frame;

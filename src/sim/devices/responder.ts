@@ -1,4 +1,5 @@
 import type { I2cDevice } from '../board/wiring.js';
+import type { SimClock } from '../clock.js';
 import type { SensorFault, Twin } from './faults.js';
 import type { SerialCable } from './serial-cable.js';
 
@@ -6,14 +7,17 @@ import type { SerialCable } from './serial-cable.js';
 export interface Responder extends Twin {
   /** What it sends on I2C when it has nothing to say. */
   readonly filler: number;
+  /** How long it takes to have an answer ready. */
+  readonly answerS: number;
   /** Gives the answer when this byte completes a request. */
   receive(byte: number): number[] | null;
   close(): void;
 }
 
-export function onI2c(camera: Responder, address: number): I2cDevice & Twin {
+export function onI2c(clock: SimClock, camera: Responder, address: number): I2cDevice & Twin {
   let answer: number[] = [];
   let at = 0;
+  let readyAtS = 0;
   let present = true;
   return {
     start: (wanted) => present && wanted === address,
@@ -22,8 +26,9 @@ export function onI2c(camera: Responder, address: number): I2cDevice & Twin {
       if (!next) return;
       answer = next;
       at = 0;
+      readyAtS = clock.nowS() + camera.answerS;
     },
-    read: () => answer[at++] ?? camera.filler,
+    read: () => (clock.nowS() < readyAtS ? null : answer[at++]) ?? camera.filler,
     stop: () => undefined,
     setFault(fault: SensorFault | null) {
       present = fault !== 'absent';
@@ -34,10 +39,10 @@ export function onI2c(camera: Responder, address: number): I2cDevice & Twin {
   };
 }
 
-export function onSerial(camera: Responder, cable: SerialCable): Twin {
+export function onSerial(clock: SimClock, camera: Responder, cable: SerialCable): Twin {
   cable.onByte = (byte) => {
     const answer = camera.receive(byte);
-    if (answer) cable.send(answer);
+    if (answer) clock.after(camera.answerS, () => cable.send(answer));
   };
   return camera;
 }

@@ -74,16 +74,16 @@ export function createTwins(options: TwinsOptions): Twins {
     usualAddress: number,
     usualBaud: number,
   ): void {
-    if (connection.kind === 'i2c') fitChip('camera', onI2c(camera, connection.address ?? usualAddress));
-    else fitSerial('camera', connection, usualBaud, (cable) => onSerial(camera, cable));
+    if (connection.kind === 'i2c')
+      fitChip('camera', onI2c(clock, camera, connection.address ?? usualAddress));
+    else fitSerial('camera', connection, usualBaud, (cable) => onSerial(clock, camera, cable));
   }
 
   const { imu, tracker, position } = hardware;
   if (imu?.connection.kind === 'i2c') {
     const { address } = imu.connection;
     if (imu.type === 'bno055') fitChip('imu', new Bno055Twin(partsOf('imu'), imu, address ?? 0x28));
-    else if (/^mpu\d{4}$/.test(imu.type))
-      fitChip('imu', new Mpu6050Twin(partsOf('imu'), imu, address ?? 0x68));
+    else if (imu.type === 'mpu6050') fitChip('imu', new Mpu6050Twin(partsOf('imu'), imu, address ?? 0x68));
   }
   if (tracker) {
     const { type, connection } = tracker;

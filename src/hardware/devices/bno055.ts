@@ -1,0 +1,102 @@
+// Bosch's BNO055 as a plain gyro and accelerometer. Its own fusion is not used: that runs at 100 Hz, is
+// limited to 4 g, and trusts a compass that sits beside two motors. Registers are from Bosch's bno055.h.
+import type { ImuSample } from '../../control/inputs.js';
+import type { ImuConfig } from '../config.js';
+import { hex, int16LE } from './bytes.js';
+import type { I2cContext, ImuDriver } from './driver.js';
+import { watchForFreeze } from './freeze.js';
+import type { Steps } from './steps.js';
+import { RAD_PER_DEG } from './units.js';
+
+type Device = I2cContext<ImuConfig, ImuSample>;
+
+const NAME = 'BNO055';
+const REGISTER = {
+  identity: 0x00,
+  page: 0x07,
+  data: 0x08,
+  units: 0x3b,
+  mode: 0x3d,
+  power: 0x3e,
+  axisMap: 0x41,
+  axisSigns: 0x42,
+};
+const PAGE_1 = { accel: 0x08, gyro: 0x0a };
+const IDENTITY = 0xa0;
+const MODE = { config: 0, accelAndGyro: 5 };
+const UNMAPPED_AXES = 0x24;
+// The magnetometer's six bytes lie between the other two's.
+const DATA_BYTES = 18;
+const GYRO_AT = 12;
+const MPS2_PER_STEP = 1 / 100;
+const RADPS_PER_STEP = RAD_PER_DEG / 16;
+
+const ACCEL_16_G_AT_62_HZ = 3 | (3 << 2);
+const GYRO_1000_DPS = 1;
+// Gyro bandwidths of 116 and 32 Hz. Bosch gives no delays, so these are the MPU-6050's at such bandwidths.
+const FAST = { periodS: 0.005, gyroFilter: 2 << 3, delayS: 0.0024 };
+// Its reading is longer than the MPU's, and at 100 Hz would leave stock Firmata no room for a camera.
+const SLOW = { periodS: 0.014, gyroFilter: 7 << 3, delayS: 0.0084 };
+
+// Bosch asks for 19 ms to enter the mode for settings, and 7 ms to leave it. The gyro then has to start.
+const SWITCH_S = 0.03;
+const SETTLE_S = 0.1;
+
+function* identify(device: Device): Steps {
+  let [identity = 0] = yield* device.readRegisters(REGISTER.identity, 1);
+  if (identity === 0) {
+    // A set-up that was cut short leaves it on the other page of registers.
+    yield* device.writeRegister(REGISTER.page, 0);
+    [identity = 0] = yield* device.readRegisters(REGISTER.identity, 1);
+  }
+  if (identity === IDENTITY) return;
+  const answer = `The IMU at ${hex(device.address)} gives ${hex(identity)} as its identity`;
+  throw new Error(
+    identity === 0x00 || identity === 0xff
+      ? `${answer}, which is a wiring fault: check its power, ground, SDA and SCL.`
+      : `${answer}, so it is no ${NAME}: check imu.type in the rig file.`,
+  );
+}
+
+function* run(device: Device): Steps {
+  yield* identify(device);
+  device.found(NAME);
+  const { periodS, gyroFilter, delayS } = device.slow ? SLOW : FAST;
+
+  // Writing every setting is quicker than a reset, after which the chip is deaf for 650 ms.
+  yield* device.writeRegister(REGISTER.page, 0);
+  yield* device.writeRegister(REGISTER.mode, MODE.config);
+  yield* device.sleep(SWITCH_S);
+  yield* device.writeRegister(REGISTER.page, 1);
+  yield* device.writeRegister(PAGE_1.accel, ACCEL_16_G_AT_62_HZ);
+  yield* device.writeRegister(PAGE_1.gyro, GYRO_1000_DPS | gyroFilter);
+  yield* device.writeRegister(REGISTER.page, 0);
+  yield* device.writeRegister(REGISTER.power, 0);
+  yield* device.writeRegister(REGISTER.units, 0);
+  yield* device.writeRegister(REGISTER.axisMap, UNMAPPED_AXES);
+  yield* device.writeRegister(REGISTER.axisSigns, 0);
+  yield* device.writeRegister(REGISTER.mode, MODE.accelAndGyro);
+  yield* device.sleep(SETTLE_S);
+
+  // A chip that has restarted, or missed the last write, is in the mode for settings and reads all zeros.
+  const isLive = watchForFreeze(NAME, { mostRepeats: 8 });
+  isLive(yield* device.readRegisters(REGISTER.data, DATA_BYTES));
+  device.poll({ write: [REGISTER.data], readLength: DATA_BYTES }, periodS, ({ bytes, atS }) => {
+    if (!isLive(bytes)) return;
+    device.emit({
+      capturedAtS: atS - delayS,
+      accelMps2: {
+        x: int16LE(bytes, 0) * MPS2_PER_STEP,
+        y: int16LE(bytes, 2) * MPS2_PER_STEP,
+        z: int16LE(bytes, 4) * MPS2_PER_STEP,
+      },
+      gyroRadps: {
+        x: int16LE(bytes, GYRO_AT) * RADPS_PER_STEP,
+        y: int16LE(bytes, GYRO_AT + 2) * RADPS_PER_STEP,
+        z: int16LE(bytes, GYRO_AT + 4) * RADPS_PER_STEP,
+      },
+    });
+  });
+}
+
+export const bno055: ImuDriver = { name: NAME, silenceS: 0.25, i2c: { addresses: [0x28, 0x29], run } };
