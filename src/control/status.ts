@@ -1,0 +1,44 @@
+import type { ControlConfig } from './config.js';
+import type { SensorStatus, Status } from './outputs.js';
+import { pilotReport } from './pilot/pilot.js';
+import { responseTo } from './safety/table.js';
+import type { ControlState } from './state.js';
+import { isFitted, type Sensor } from './supervisor/modes.js';
+
+function sensorStatus(config: ControlConfig, state: ControlState, sensor: Sensor): SensorStatus {
+  if (!isFitted(config, sensor)) return { state: 'none', problem: null };
+  const { freshness, problem } = state.senses[sensor];
+  return { state: freshness === 'fresh' ? 'ok' : 'fault', problem };
+}
+
+/** The state as people and programs see it. */
+export function describe(config: ControlConfig, state: ControlState): Status {
+  const { account, command, course, reserves } = state;
+  const { marker, estimate } = pilotReport(config, state.pilot);
+  const { motion } = state.senses.hull;
+  return {
+    timeS: state.timeS ?? 0,
+    link: account.link,
+    ready: account.ready,
+    armed: command.armed,
+    mode: course.mode,
+    reason: account.reason,
+    warnings: account.faults
+      .filter((fault) => responseTo(config, fault.name, course.mode) === 'warn')
+      .map((fault) => fault.text),
+    marker,
+    lock: command.lock,
+    fuel: config.fuel ? reserves.fuel : null,
+    health: config.health ? reserves.health : null,
+    batteryV: state.batteryV,
+    sensors: {
+      imu: sensorStatus(config, state, 'imu'),
+      camera: sensorStatus(config, state, 'camera'),
+      position: sensorStatus(config, state, 'position'),
+    },
+    command,
+    rollRad: motion?.rollRad ?? 0,
+    pitchRad: motion?.pitchRad ?? 0,
+    estimate,
+  };
+}

@@ -1,0 +1,32 @@
+import type { Controls, OperatorInput } from '../inputs.js';
+import { clamp } from '../math/scalar.js';
+
+export const AT_REST: Controls = { thrust: 0, turn: 0, leftKey: 0, rightKey: 0, aimPan: 0, aimTilt: 0 };
+
+const bounded = (value: number, least: number): number => (Number.isFinite(value) ? clamp(value, least, 1) : 0);
+
+/** A program may be the operator, so nothing is taken on trust. What is not a number is at rest. */
+export function controlsOf(operator: OperatorInput): Controls {
+  if (!operator.present) return AT_REST;
+  const { controls } = operator;
+  return {
+    thrust: bounded(controls.thrust, -1),
+    turn: bounded(controls.turn, -1),
+    leftKey: bounded(controls.leftKey, 0),
+    rightKey: bounded(controls.rightKey, 0),
+    aimPan: bounded(controls.aimPan, -1),
+    aimTilt: bounded(controls.aimTilt, -1),
+  };
+}
+
+/** The name of a control that asks for thrust, or null if none does. */
+export function heldThrustControl(controls: Controls): string | null {
+  if (controls.thrust !== 0) return 'the throttle (left stick)';
+  if (controls.turn !== 0) return 'the steering (left stick)';
+  if (controls.leftKey !== 0) return 'the left thruster key or trigger';
+  if (controls.rightKey !== 0) return 'the right thruster key or trigger';
+  return null;
+}
+
+export const heldControl = (controls: Controls): string | null =>
+  heldThrustControl(controls) ?? (controls.aimPan !== 0 || controls.aimTilt !== 0 ? 'the aim (right stick)' : null);

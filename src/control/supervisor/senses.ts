@@ -1,0 +1,62 @@
+import type { AttitudeHints } from '../attitude/attitude.js';
+import type { ControlConfig } from '../config.js';
+import type { CameraFrame, Inputs, PositionFix } from '../inputs.js';
+import type { Motion } from '../pilot/orders.js';
+import { NO_IMPACT, stepImpact, type Impact, type ImpactState } from '../safety/impact.js';
+import { initialMotion, spanOf, stepMotion, type MotionState } from './motion.js';
+import {
+  CAMERA_RULES, IMU_RULES, POSITION_RULES, stepSensor, UNHEARD, usable, type SensorState,
+} from './sensors.js';
+
+export interface SensesState {
+  readonly imu: SensorState;
+  readonly camera: SensorState;
+  readonly position: SensorState;
+  readonly hull: MotionState;
+  readonly jolts: ImpactState;
+}
+
+/** One tick's worth of what the sensors say, with all that is stale or unsound left out. */
+export interface Sensed {
+  readonly state: SensesState;
+  readonly motion: Motion | null;
+  readonly frames: readonly CameraFrame[];
+  readonly fixes: readonly PositionFix[];
+  readonly impact: Impact | null;
+}
+
+export const initialSenses = (): SensesState => ({
+  imu: UNHEARD,
+  camera: UNHEARD,
+  position: UNHEARD,
+  hull: initialMotion(),
+  jolts: NO_IMPACT,
+});
+
+export function sense(
+  config: ControlConfig,
+  state: SensesState,
+  inputs: Inputs,
+  timeS: number,
+  hints: AttitudeHints,
+): Sensed {
+  const positionRules = POSITION_RULES[config.position?.kind ?? 'overhead'];
+  const samples = usable(IMU_RULES, inputs.imu, timeS);
+  const frames = usable(CAMERA_RULES, inputs.camera, timeS);
+  const fixes = usable(positionRules, inputs.position, timeS);
+
+  let { hull, jolts } = state;
+  let impact: Impact | null = null;
+  for (const sample of samples) {
+    const next = stepMotion(hull, sample, hints);
+    jolts = stepImpact(config, jolts, next.motion, spanOf(hull, sample));
+    impact = jolts.impact ?? impact;
+    hull = next;
+  }
+
+  const imu = stepSensor(IMU_RULES, state.imu, inputs.imu, samples.length > 0, timeS);
+  const camera = stepSensor(CAMERA_RULES, state.camera, inputs.camera, frames.length > 0, timeS);
+  const position = stepSensor(positionRules, state.position, inputs.position, fixes.length > 0, timeS);
+  const motion = imu.freshness === 'fresh' ? hull.motion : null;
+  return { state: { imu, camera, position, hull, jolts }, motion, frames, fixes, impact };
+}

@@ -1,0 +1,95 @@
+import type { CameraFrame, ImuSample, PositionFix, SensorInput, Sighting } from '../inputs.js';
+import { length3 } from '../math/space.js';
+
+/** `late` is a gap that may pass; `lost` is one that has gone on too long. */
+export type Freshness = 'fresh' | 'late' | 'lost';
+
+export interface SensorState {
+  readonly freshness: Freshness;
+  /** When a usable sample last arrived; null until one has. */
+  readonly heardAtS: number | null;
+  readonly problem: string | null;
+}
+
+export interface SensorRules<Sample> {
+  /** A sample that is older than this when it arrives is backlog, and is dropped. */
+  readonly oldestS: number;
+  readonly lateS: number;
+  readonly lostS: number;
+  readonly silence: string;
+  sound(sample: Sample): boolean;
+}
+
+// No tracker or position source on a pond measures so far. Phrased as what must hold, so NaN fails too.
+const within = (value: number, most = 1e7): boolean => Number.isFinite(value) && Math.abs(value) <= most;
+
+export const IMU_RULES: SensorRules<ImuSample> = {
+  oldestS: 0.4,
+  lateS: 0.15,
+  lostS: 0.5,
+  silence: 'The IMU sends no usable samples: check its wiring and power.',
+  // Beyond the widest range of any hobby IMU: 4000 degrees/s and 32 g on every axis at once.
+  sound: (sample) => length3(sample.gyroRadps) < 125 && length3(sample.accelMps2) < 550,
+};
+
+const soundSighting = ({ bearingRad, elevationRad, rangeM }: Sighting): boolean =>
+  within(bearingRad) && within(elevationRad) && within(rangeM) && rangeM > 0;
+
+export const CAMERA_RULES: SensorRules<CameraFrame> = {
+  oldestS: 0.4,
+  // With the camera's own delay and one ESC pulse, thrust ends within 300 ms of the last exposure.
+  lateS: 0.22,
+  lostS: 2,
+  silence: 'The camera sends no fresh frames: check its wiring and power.',
+  sound: (frame) => frame.sightings.every(soundSighting),
+};
+
+function soundFix(fix: PositionFix): boolean {
+  if (fix.kind === 'metres') {
+    return within(fix.positionM.x) && within(fix.positionM.y) && within(fix.headingRad ?? 0);
+  }
+  const { place, velocityMps } = fix;
+  const soundVelocity = !velocityMps || (within(velocityMps.x) && within(velocityMps.y));
+  return soundVelocity && within(place.latRad, Math.PI / 2) && within(place.lonRad);
+}
+
+const POSITION_SILENCE = 'The position source gives no fresh fix: check its port, and that it has a clear view.';
+
+export const POSITION_RULES: Readonly<Record<'gps' | 'overhead', SensorRules<PositionFix>>> = {
+  // Many receivers give one fix a second.
+  gps: { oldestS: 1.5, lateS: 1.5, lostS: 4, silence: POSITION_SILENCE, sound: soundFix },
+  overhead: { oldestS: 0.6, lateS: 0.5, lostS: 2, silence: POSITION_SILENCE, sound: soundFix },
+};
+
+// A board's clock and ours are matched only so well.
+const MOST_AHEAD_S = 0.1;
+const NOTHING: readonly never[] = [];
+
+export const UNHEARD: SensorState = { freshness: 'lost', heardAtS: null, problem: null };
+
+/** The samples that are fit to steer by. */
+export function usable<Sample extends { readonly capturedAtS: number }>(
+  rules: SensorRules<Sample>,
+  input: SensorInput<Sample>,
+  timeS: number,
+): readonly Sample[] {
+  if (input.problem !== null || input.samples.length === 0) return NOTHING;
+  return input.samples.filter((sample) => {
+    const ageS = timeS - sample.capturedAtS;
+    return ageS <= rules.oldestS && ageS >= -MOST_AHEAD_S && rules.sound(sample);
+  });
+}
+
+/** Judges by the clock as well as by the driver's word, since a driver that has hung says nothing. */
+export function stepSensor<Sample>(
+  rules: SensorRules<Sample>,
+  state: SensorState,
+  input: SensorInput<Sample>,
+  heard: boolean,
+  timeS: number,
+): SensorState {
+  const heardAtS = heard ? timeS : state.heardAtS;
+  const silentS = heardAtS === null ? Infinity : timeS - heardAtS;
+  if (silentS <= rules.lateS && input.problem === null) return { freshness: 'fresh', heardAtS, problem: null };
+  return { freshness: silentS > rules.lostS ? 'lost' : 'late', heardAtS, problem: input.problem ?? rules.silence };
+}
