@@ -20,7 +20,8 @@ export interface StepResult {
   readonly events: readonly ControlEvent[];
 }
 
-const NOT_FINITE = 'The controller worked out a value that is not a number: please report this, with the log.';
+const NOT_FINITE =
+  'The controller worked out a value that is not a number: please report this, with the log.';
 
 /** One tick: survey the inputs, settle the mode, let the pilot fly it, and say what happened. */
 export function step(config: ControlConfig, state: ControlState, inputs: Inputs): StepResult {
@@ -31,13 +32,15 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
   if (now.refilled) events.push({ timeS, level: 'info', kind: 'reset', text: 'Fuel and health are full.' });
 
   const ordered = respond(moment, obeyAll(moment, state.course, inputs.actions));
-  const pausedBy = ordered.mode === 'disarmed' ? null : worstFault(config, moment.faults, ordered.mode, 'pause');
+  const pausedBy =
+    ordered.mode === 'disarmed' ? null : worstFault(config, moment.faults, ordered.mode, 'pause');
   const mayThrust = ordered.mode !== 'disarmed' && pausedBy === null;
   const flight = fly(config, state, now, ordered, mayThrust);
   const { report } = flight;
 
   let course = ordered.entered ? { ...ordered, entered: false } : ordered;
-  if (!flight.sound && course.mode !== 'disarmed') course = change(moment, course, 'disarmed', NOT_FINITE, 'fault');
+  if (!flight.sound && course.mode !== 'disarmed')
+    course = change(moment, course, 'disarmed', NOT_FINITE, 'fault');
   else if (flight.outcome) course = conclude(moment, course, flight.outcome);
 
   // Whatever the pilot asked for, this has the last word.
@@ -79,7 +82,15 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
 
 /** Runs the pilot. If its figures are no longer finite it starts afresh, and the turret stays where it was. */
 function fly(config: ControlConfig, state: ControlState, now: Survey, course: Course, mayThrust: boolean) {
-  const { left, right, panRad, tiltRad, lock, outcome, state: pilot } = stepPilot(config, state.pilot, {
+  const {
+    left,
+    right,
+    panRad,
+    tiltRad,
+    lock,
+    outcome,
+    state: pilot,
+  } = stepPilot(config, state.pilot, {
     timeS: now.timeS,
     dtS: now.dtS,
     mode: course.mode,

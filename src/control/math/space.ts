@@ -9,7 +9,11 @@ export const ZERO3: Vec3 = { x: 0, y: 0, z: 0 };
 export const NO_ROTATION: Quaternion = { w: 1, x: 0, y: 0, z: 0 };
 
 export const subtract3 = (a: Vec3, b: Vec3): Vec3 => ({ x: a.x - b.x, y: a.y - b.y, z: a.z - b.z });
-export const scale3 = (v: Vec3, factor: number): Vec3 => ({ x: v.x * factor, y: v.y * factor, z: v.z * factor });
+export const scale3 = (v: Vec3, factor: number): Vec3 => ({
+  x: v.x * factor,
+  y: v.y * factor,
+  z: v.z * factor,
+});
 export const addScaled3 = (a: Vec3, b: Vec3, factor: number): Vec3 => ({
   x: a.x + b.x * factor,
   y: a.y + b.y * factor,

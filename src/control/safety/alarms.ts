@@ -38,12 +38,19 @@ export const NO_ALARMS: Alarms = { batteryLow: OFF, batteryCritical: OFF, capsiz
 
 function stepAlarm(alarm: Alarm, present: boolean, raiseS: number, dtS: number): Alarm {
   // Doubt drains rather than vanishes, so that one noisy reading cannot start the count again.
-  if (present === alarm.on) return alarm.doubtS === 0 ? alarm : { on: alarm.on, doubtS: Math.max(alarm.doubtS - dtS, 0) };
+  if (present === alarm.on)
+    return alarm.doubtS === 0 ? alarm : { on: alarm.on, doubtS: Math.max(alarm.doubtS - dtS, 0) };
   const doubtS = alarm.doubtS + dtS;
   return doubtS >= (present ? raiseS : CLEAR_FOR_S) ? { on: present, doubtS: 0 } : { on: alarm.on, doubtS };
 }
 
-function stepBattery(alarm: Alarm, volts: number | null, leastV: number | undefined, raiseS: number, dtS: number) {
+function stepBattery(
+  alarm: Alarm,
+  volts: number | null,
+  leastV: number | undefined,
+  raiseS: number,
+  dtS: number,
+) {
   if (volts === null || leastV === undefined) return alarm;
   return stepAlarm(alarm, volts < leastV * (alarm.on ? RECOVERED_SHARE : 1), raiseS, dtS);
 }

@@ -28,13 +28,16 @@ export interface Evidence {
 const TEXTS = {
   'kill-switch': 'The kill switch is open: close it, or check its wire.',
   'esc-arming': 'The ESCs are still arming on the stop pulse: wait a moment.',
-  capsize: 'The craft has capsized: right it, or if it is level run `twinhelm calibrate` to set how the IMU is mounted.',
+  capsize:
+    'The craft has capsized: right it, or if it is level run `twinhelm calibrate` to set how the IMU is mounted.',
   'battery-critical': 'The battery is critically low: charge or change it.',
   health: 'Health is at zero: hold B for 3 s while disarmed to reset it.',
   'fuel-empty': 'The fuel is used up: hold B for 3 s while disarmed to refill.',
-  'wrong-turn': 'The craft turns against the command: run `twinhelm calibrate` to find a swapped or reversed thruster.',
+  'wrong-turn':
+    'The craft turns against the command: run `twinhelm calibrate` to find a swapped or reversed thruster.',
   stuck: 'The craft seems stuck, since thrust does not move it: check for weed, a wall or a dead thruster.',
-  unattended: 'The craft was left unattended for too long: touch a control now and then, or raise safety.unattended_s.',
+  unattended:
+    'The craft was left unattended for too long: touch a control now and then, or raise safety.unattended_s.',
   'held-silence': 'The pad has gone silent with a control held: let go of the controls to drive again.',
   impact: 'The craft was struck.',
   fence: 'The craft is outside the fence.',

@@ -39,7 +39,12 @@ export const NO_IMPACT: ImpactState = {
 };
 
 /** Sums the acceleration through a jolt, which gives the change of speed however hard or soft the wall is. */
-export function stepImpact(config: ControlConfig, state: ImpactState, motion: Motion, dtS: number): ImpactState {
+export function stepImpact(
+  config: ControlConfig,
+  state: ImpactState,
+  motion: Motion,
+  dtS: number,
+): ImpactState {
   const { steadyMps2, yawRateBeforeRadps } = state;
   const x = motion.accelMps2.x - steadyMps2.x;
   const y = motion.accelMps2.y - steadyMps2.y;

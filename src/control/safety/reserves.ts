@@ -19,7 +19,10 @@ export function burn(
 ): Reserves {
   if (!config.fuel) return reserves;
   const burntS = ((Math.abs(thrust.leftN) + Math.abs(thrust.rightN)) / config.thrusters.maxForwardN) * dtS;
-  return { fuel: Math.max(reserves.fuel - (100 * burntS) / config.fuel.capacityS, 0), health: reserves.health };
+  return {
+    fuel: Math.max(reserves.fuel - (100 * burntS) / config.fuel.capacityS, 0),
+    health: reserves.health,
+  };
 }
 
 export function suffer(config: ControlConfig, reserves: Reserves, impact: Impact): Reserves {

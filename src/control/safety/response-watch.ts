@@ -54,7 +54,8 @@ export function stepResponseWatch(
   const { maxForwardN, maxReverseN, separationM, spinUpS } = config.thrusters;
   const mostTorqueNm = ((maxForwardN + maxReverseN) * separationM) / 2;
   const lagS = 2 * spinUpS + 0.05;
-  const torqueShare = watch.torqueShare + ((effort.torqueNm / mostTorqueNm - watch.torqueShare) * dtS) / (lagS + dtS);
+  const torqueShare =
+    watch.torqueShare + ((effort.torqueNm / mostTorqueNm - watch.torqueShare) * dtS) / (lagS + dtS);
   const unmovedS = effort.progress === false ? watch.unmovedS + dtS : 0;
   if (!motion) return { ...ANSWERING, unmovedS };
 

@@ -11,10 +11,24 @@ import { needs, type Sensor } from '../supervisor/modes.js';
  */
 export type Response = 'none' | 'warn' | 'pause' | 'home' | 'manual' | 'disarm';
 
-export const SEVERITY: Readonly<Record<Response, number>> = { none: 0, warn: 1, pause: 2, home: 3, manual: 4, disarm: 5 };
+export const SEVERITY: Readonly<Record<Response, number>> = {
+  none: 0,
+  warn: 1,
+  pause: 2,
+  home: 3,
+  manual: 4,
+  disarm: 5,
+};
 
 export const TABLE_MODES = [
-  'manual', 'stabilized', 'follow', 'seek', 'return', 'path', 'hold', 'tune',
+  'manual',
+  'stabilized',
+  'follow',
+  'seek',
+  'return',
+  'path',
+  'hold',
+  'tune',
 ] as const satisfies readonly DrivingMode[];
 
 type Row = readonly [Response, Response, Response, Response, Response, Response, Response, Response];

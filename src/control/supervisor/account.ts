@@ -62,7 +62,8 @@ export function giveAccount(moment: Moment, course: Course, activity: Activity, 
   const ready = course.mode === 'disarmed' && notReady === null;
   const reason = reasonFor(moment, course, activity, notReady);
   const faults = worthTelling(moment, course);
-  const tell = (level: ControlEvent['level'], kind: string, text: string) => events.push({ timeS, level, kind, text });
+  const tell = (level: ControlEvent['level'], kind: string, text: string) =>
+    events.push({ timeS, level, kind, text });
 
   if (link === 'up' && last.link === 'down') tell('info', 'link', 'The board is connected.');
   for (const { name, text } of faults) {
@@ -71,7 +72,8 @@ export function giveAccount(moment: Moment, course: Course, activity: Activity, 
     tell(name === 'esc-arming' ? 'info' : grave ? 'fault' : 'warning', name, text);
   }
   if (ready && !last.ready) tell('info', 'ready', 'Ready to arm.');
-  if (locked !== last.locked) tell('info', 'lock', locked ? 'Locked on the marker.' : 'No lock on the marker.');
+  if (locked !== last.locked)
+    tell('info', 'lock', locked ? 'Locked on the marker.' : 'No lock on the marker.');
   if (events.length === 0 && (reason !== last.reason || ready !== last.ready)) tell('info', 'reason', reason);
   return { link, ready, reason, locked, faults };
 }

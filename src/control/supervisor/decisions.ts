@@ -72,8 +72,14 @@ export function change(
   cause: string | null,
   level: ControlEvent['level'] = 'info',
 ): Course {
-  const what = mode === 'disarmed' ? 'Disarmed' : course.mode === 'disarmed' ? 'Armed, in manual' : `Now in ${mode}`;
-  moment.events.push({ timeS: moment.timeS, level, kind: 'mode', text: cause ? `${what}. ${cause}` : `${what}.` });
+  const what =
+    mode === 'disarmed' ? 'Disarmed' : course.mode === 'disarmed' ? 'Armed, in manual' : `Now in ${mode}`;
+  moment.events.push({
+    timeS: moment.timeS,
+    level,
+    kind: 'mode',
+    text: cause ? `${what}. ${cause}` : `${what}.`,
+  });
   return { ...course, mode, entered: true, cause, refusal: null };
 }
 
@@ -100,7 +106,9 @@ function obey(moment: Moment, course: Course, action: Action): Course {
       if (course.mode !== 'disarmed') return course;
       const why = armingRefusal(moment);
       // The status already says why, for as long as it holds.
-      return why ? { ...refuse(moment, course, 'arm', why), refusal: null } : change(moment, course, 'manual', null);
+      return why
+        ? { ...refuse(moment, course, 'arm', why), refusal: null }
+        : change(moment, course, 'manual', null);
     }
     case 'stop':
       if (course.mode === 'disarmed') return course;
@@ -112,7 +120,9 @@ function obey(moment: Moment, course: Course, action: Action): Course {
       return why ? refuse(moment, course, `start ${mode}`, why) : change(moment, course, mode, null);
     }
     case 'reset':
-      return course.mode === 'disarmed' ? course : refuse(moment, course, 'reset fuel and health', 'Disarm first.');
+      return course.mode === 'disarmed'
+        ? course
+        : refuse(moment, course, 'reset fuel and health', 'Disarm first.');
     case 'path': {
       const why = pathProblem(action.shape);
       if (why) return refuse(moment, course, 'use that path', why);
@@ -122,8 +132,14 @@ function obey(moment: Moment, course: Course, action: Action): Course {
     case 'gains': {
       const { yawRate, heading, position } = action.gains;
       const sound = (gain: number) => Number.isFinite(gain) && gain >= 1 / GAIN_LIMIT && gain <= GAIN_LIMIT;
-      if ([yawRate, heading, position].every(sound)) return { ...course, gains: { yawRate, heading, position } };
-      return refuse(moment, course, 'use those gains', `Each must lie between ${1 / GAIN_LIMIT} and ${GAIN_LIMIT}.`);
+      if ([yawRate, heading, position].every(sound))
+        return { ...course, gains: { yawRate, heading, position } };
+      return refuse(
+        moment,
+        course,
+        'use those gains',
+        `Each must lie between ${1 / GAIN_LIMIT} and ${GAIN_LIMIT}.`,
+      );
     }
     default:
       return refuse(moment, course, 'do that', 'There is no such action.');
@@ -142,7 +158,13 @@ export function obeyAll(moment: Moment, course: Course, actions: readonly Action
 function goHome(moment: Moment, course: Course, cause: string, level: ControlEvent['level']): Course {
   const why = modeRefusal(moment, course, 'return');
   if (!why) return change(moment, course, 'return', cause, level);
-  return change(moment, course, 'manual', joined(cause, joined('the craft has stopped and cannot return', why), ';'), level);
+  return change(
+    moment,
+    course,
+    'manual',
+    joined(cause, joined('the craft has stopped and cannot return', why), ';'),
+    level,
+  );
 }
 
 function respondTo(moment: Moment, course: Course, fault: Fault): Course {
@@ -154,7 +176,9 @@ function respondTo(moment: Moment, course: Course, fault: Fault): Course {
 /** Applies the table of faults, then lets the sticks take over. */
 export function respond(moment: Moment, course: Course): Course {
   if (course.mode === 'disarmed') return course;
-  const faults = course.entered ? moment.faults.filter((f) => !PASSING_FAULTS.includes(f.name)) : moment.faults;
+  const faults = course.entered
+    ? moment.faults.filter((f) => !PASSING_FAULTS.includes(f.name))
+    : moment.faults;
   const fault = worstFault(moment.config, faults, course.mode, 'home');
   if (fault) return respondTo(moment, course, fault);
   if (heldThrustControl(moment.controls) === null) return course;
@@ -167,7 +191,8 @@ export function respond(moment: Moment, course: Course): Course {
     : course;
 }
 
-const isFaultText = (moment: Moment, text: string): boolean => moment.faults.some((fault) => fault.text === text);
+const isFaultText = (moment: Moment, text: string): boolean =>
+  moment.faults.some((fault) => fault.text === text);
 
 /** Chooses what follows a behaviour's own end. */
 export function conclude(moment: Moment, course: Course, outcome: Outcome): Course {

@@ -40,10 +40,12 @@ export const isFitted = (config: ControlConfig, sensor: Sensor): boolean =>
 /** Why this rig can never be in a mode, or null if it can. */
 export function missingFor(config: ControlConfig, mode: DrivingMode, path: PathShape | null): string | null {
   const lacks = (sensor: Sensor) => needs(config, mode, sensor) && !isFitted(config, sensor);
-  if ((mode === 'seek' || mode === 'return') && !config.home) return 'The rig has no home: add [home] to the rig file.';
+  if ((mode === 'seek' || mode === 'return') && !config.home)
+    return 'The rig has no home: add [home] to the rig file.';
   if (lacks('position')) return 'The rig has no position source: add [position] to the rig file.';
   if (lacks('camera')) return 'The rig has no camera: add [tracker] to the rig file.';
   if (lacks('imu')) return 'The rig has no IMU: add [imu] to the rig file.';
-  if (mode === 'path' && !path) return 'There is no path: give one with --path, or click waypoints in the cockpit.';
+  if (mode === 'path' && !path)
+    return 'There is no path: give one with --path, or click waypoints in the cockpit.';
   return null;
 }

@@ -1,6 +1,12 @@
 import {
-  attitudeBias, attitudeQuaternion, initialAttitude, relevel, stepAttitude, type AttitudeHints, type AttitudeState,
+  attitudeQuaternion,
+  initialAttitude,
+  relevel,
+  stepAttitude,
+  type AttitudeHints,
+  type AttitudeState,
 } from '../attitude/attitude.js';
+import { biasOf } from '../attitude/bias.js';
 import type { ImuSample } from '../inputs.js';
 import { clamp, GRAVITY_MPS2, wrapAngle } from '../math/scalar.js';
 import { addScaled3, blend3, dot3, earthUp, subtract3 } from '../math/space.js';
@@ -44,7 +50,7 @@ export function stepMotion(
   const { w, x, y, z } = orientation;
   const up = earthUp(orientation);
   const bowRad = Math.atan2(2 * (x * y + w * z), 1 - 2 * (y * y + z * z));
-  const bodyRateRadps = subtract3(sample.gyroRadps, attitudeBias(attitude));
+  const bodyRateRadps = subtract3(sample.gyroRadps, biasOf(attitude.bias));
   return {
     attitude,
     gravityMps2: blend3(state.gravityMps2, sample.accelMps2, dtS / (GRAVITY_LAG_S + dtS)),

@@ -5,7 +5,13 @@ import type { Motion } from '../pilot/orders.js';
 import { NO_IMPACT, stepImpact, type Impact, type ImpactState } from '../safety/impact.js';
 import { initialMotion, spanOf, stepMotion, type MotionState } from './motion.js';
 import {
-  CAMERA_RULES, IMU_RULES, POSITION_RULES, stepSensor, UNHEARD, usable, type SensorState,
+  CAMERA_RULES,
+  IMU_RULES,
+  POSITION_RULES,
+  stepSensor,
+  UNHEARD,
+  usable,
+  type SensorState,
 } from './sensors.js';
 
 export interface SensesState {

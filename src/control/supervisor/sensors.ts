@@ -53,7 +53,8 @@ function soundFix(fix: PositionFix): boolean {
   return soundVelocity && within(place.latRad, Math.PI / 2) && within(place.lonRad);
 }
 
-const POSITION_SILENCE = 'The position source gives no fresh fix: check its port, and that it has a clear view.';
+const POSITION_SILENCE =
+  'The position source gives no fresh fix: check its port, and that it has a clear view.';
 
 export const POSITION_RULES: Readonly<Record<'gps' | 'overhead', SensorRules<PositionFix>>> = {
   // Many receivers give one fix a second.
@@ -90,6 +91,11 @@ export function stepSensor<Sample>(
 ): SensorState {
   const heardAtS = heard ? timeS : state.heardAtS;
   const silentS = heardAtS === null ? Infinity : timeS - heardAtS;
-  if (silentS <= rules.lateS && input.problem === null) return { freshness: 'fresh', heardAtS, problem: null };
-  return { freshness: silentS > rules.lostS ? 'lost' : 'late', heardAtS, problem: input.problem ?? rules.silence };
+  if (silentS <= rules.lateS && input.problem === null)
+    return { freshness: 'fresh', heardAtS, problem: null };
+  return {
+    freshness: silentS > rules.lostS ? 'lost' : 'late',
+    heardAtS,
+    problem: input.problem ?? rules.silence,
+  };
 }

@@ -37,7 +37,9 @@ function hintsFor(state: ControlState, timeS: number): AttitudeHints {
 
 function lastHeardS(state: ControlState, { operator, actions }: Inputs, timeS: number): number {
   if (actions.length > 0) return timeS;
-  return operator.present && operator.heardAtS > state.heardAtS ? Math.min(operator.heardAtS, timeS) : state.heardAtS;
+  return operator.present && operator.heardAtS > state.heardAtS
+    ? Math.min(operator.heardAtS, timeS)
+    : state.heardAtS;
 }
 
 export function survey(config: ControlConfig, state: ControlState, inputs: Inputs): Survey {
@@ -55,7 +57,12 @@ export function survey(config: ControlConfig, state: ControlState, inputs: Input
   const sensed = sense(config, state.senses, inputs, timeS, hintsFor(state, timeS));
   const batteryV = board.link === 'up' && Number.isFinite(board.batteryV) ? board.batteryV : null;
   const gravityMps2 = sensed.motion && sensed.state.hull.gravityMps2;
-  const alarms = stepAlarms(config, state.alarms, { batteryV, gravityMps2, outsideFenceM: state.outsideFenceM }, dtS);
+  const alarms = stepAlarms(
+    config,
+    state.alarms,
+    { batteryV, gravityMps2, outsideFenceM: state.outsideFenceM },
+    dtS,
+  );
 
   // A disarmed craft is carried about and put down, and none of that is a crash.
   const impact = armed ? sensed.impact : null;
@@ -77,6 +84,7 @@ export function survey(config: ControlConfig, state: ControlState, inputs: Input
     watch: state.watch,
     refilled,
     reserves: refilled ? FULL : impact ? suffer(config, state.reserves, impact) : state.reserves,
-    struck: impact !== null && sizeOf(impact) >= Math.min(FELT_IMPACT, config.health?.threshold ?? FELT_IMPACT),
+    struck:
+      impact !== null && sizeOf(impact) >= Math.min(FELT_IMPACT, config.health?.threshold ?? FELT_IMPACT),
   };
 }
