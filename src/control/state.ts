@@ -6,6 +6,7 @@ import { FULL, type Reserves } from './safety/reserves.js';
 import { ANSWERING, type ResponseWatch } from './safety/response-watch.js';
 import { STARTING_UP, type Account } from './supervisor/account.js';
 import { initialCourse, type Course } from './supervisor/decisions.js';
+import type { Guide } from './supervisor/modes.js';
 import { initialSenses, type SensesState } from './supervisor/senses.js';
 
 /** All that the controller remembers. Plain data, never changed in place, and the same after a trip through JSON. */
@@ -26,6 +27,7 @@ export interface ControlState {
   readonly batteryV: number | null;
   /** By the pilot's last estimate; negative inside. */
   readonly outsideFenceM: number | null;
+  readonly holdsBy: Guide;
   readonly pilot: PilotState;
   readonly command: Command;
   readonly account: Account;
@@ -43,6 +45,7 @@ export const initialState = (config: ControlConfig): ControlState => ({
   thrustAtS: null,
   batteryV: null,
   outsideFenceM: null,
+  holdsBy: config.position ? 'position' : 'camera',
   pilot: initialPilot(config),
   command: {
     armed: false,

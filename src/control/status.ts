@@ -24,7 +24,7 @@ export function describe(config: ControlConfig, state: ControlState): Status {
     mode: course.mode,
     reason: account.reason,
     warnings: account.faults
-      .filter((fault) => responseTo(config, fault.name, course.mode) === 'warn')
+      .filter((fault) => responseTo({ config, holdsBy: state.holdsBy }, fault.name, course.mode) === 'warn')
       .map((fault) => fault.text),
     marker,
     lock: command.lock,

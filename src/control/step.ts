@@ -2,7 +2,7 @@ import type { ControlConfig } from './config.js';
 import type { Inputs } from './inputs.js';
 import { clamp } from './math/scalar.js';
 import type { Command, ControlEvent } from './outputs.js';
-import { initialPilot, pilotReport, stepPilot } from './pilot/pilot.js';
+import { initialPilot, pilotReport, stepPilot, type PilotState } from './pilot/pilot.js';
 import { findFaults } from './safety/faults.js';
 import { burn } from './safety/reserves.js';
 import { ANSWERING, stepResponseWatch } from './safety/response-watch.js';
@@ -10,6 +10,7 @@ import { worstFault } from './safety/table.js';
 import type { ControlState } from './state.js';
 import { giveAccount } from './supervisor/account.js';
 import { change, conclude, obeyAll, respond, type Course, type Moment } from './supervisor/decisions.js';
+import type { Guide } from './supervisor/modes.js';
 import { survey, type Survey } from './supervisor/survey.js';
 
 export { initialState, type ControlState } from './state.js';
@@ -28,12 +29,12 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
   const now = survey(config, state, inputs);
   const { timeS, dtS } = now;
   const events: ControlEvent[] = [];
-  const moment: Moment = { config, timeS, controls: now.controls, faults: findFaults(config, now), events };
+  const faults = findFaults(config, now);
+  const moment: Moment = { config, holdsBy: state.holdsBy, timeS, controls: now.controls, faults, events };
   if (now.refilled) events.push({ timeS, level: 'info', kind: 'reset', text: 'Fuel and health are full.' });
 
   const ordered = respond(moment, obeyAll(moment, state.course, inputs.actions));
-  const pausedBy =
-    ordered.mode === 'disarmed' ? null : worstFault(config, moment.faults, ordered.mode, 'pause');
+  const pausedBy = ordered.mode === 'disarmed' ? null : worstFault(moment, faults, ordered.mode, 'pause');
   const mayThrust = ordered.mode !== 'disarmed' && pausedBy === null;
   const flight = fly(config, state, now, ordered, mayThrust);
   const { report } = flight;
@@ -66,18 +67,26 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
       course,
       senses: now.senses,
       alarms: now.alarms,
-      watch: judged ? stepResponseWatch(config, state.watch, report, now.sensed.motion, dtS) : ANSWERING,
+      watch: judged
+        ? stepResponseWatch(config, state.watch, course.mode, report, now.sensed, dtS)
+        : ANSWERING,
       reserves: burn(config, now.reserves, report, dtS),
       heardAtS: now.heardAtS,
       heldSilent: now.heldSilent,
       thrustAtS: command.left !== 0 || command.right !== 0 ? timeS : state.thrustAtS,
       batteryV: now.batteryV,
       outsideFenceM: report.outsideFenceM,
+      holdsBy: holdsBy(config, flight.pilot, activity.locked),
       pilot: flight.pilot,
       command,
       account: giveAccount(moment, course, activity, state.account),
     },
   };
+}
+
+function holdsBy(config: ControlConfig, { task }: PilotState, locked: boolean): Guide {
+  const onMarker = task.mode === 'hold' ? task.memory.on === 'marker' : locked || !config.position;
+  return onMarker ? 'camera' : 'position';
 }
 
 /** Runs the pilot. If its figures are no longer finite it starts afresh, and the turret stays where it was. */

@@ -122,7 +122,7 @@ export function stepAttitude(
 }
 
 function smoothLevelling(levellingRadps: Vec3, earthMps2: Vec3, settledS: number, dtS: number): Vec3 {
-  const naturalRadps = Math.min(Math.max(NATURAL_RADPS, EARLY_RAD / settledS), 0.5 / dtS);
+  const naturalRadps = Math.min(Math.max(NATURAL_RADPS, EARLY_RAD / settledS), 0.5 / Math.abs(dtS));
   const pull = (naturalRadps * naturalRadps * dtS) / GRAVITY_MPS2;
   const kept = 1 / (1 + 2 * DAMPING * naturalRadps * dtS);
   return {

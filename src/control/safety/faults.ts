@@ -4,7 +4,7 @@ import { isFitted, type Sensor } from '../supervisor/modes.js';
 import type { SensesState } from '../supervisor/senses.js';
 import type { Alarms } from './alarms.js';
 import type { Reserves } from './reserves.js';
-import { isStuck, type ResponseWatch } from './response-watch.js';
+import type { ResponseWatch } from './response-watch.js';
 import type { Fault, FaultName } from './table.js';
 
 /** All that faults are judged from. */
@@ -75,8 +75,8 @@ export function findFaults(config: ControlConfig, evidence: Evidence): Fault[] {
   if (board.link === 'up' && !(evidence.timeS - board.pulsesSinceS >= config.thrusters.armingS)) {
     faults.push(known('esc-arming'));
   }
-  if (watch.wrongTurn) faults.push(known('wrong-turn'));
-  if (isStuck(config, watch)) faults.push(known('stuck'));
+  if (watch.turn.wrong) faults.push(known('wrong-turn'));
+  if (watch.stuck.forS > config.safety.stuckS) faults.push(known('stuck'));
   if (evidence.armed && evidence.quietS > config.safety.unattendedS) faults.push(known('unattended'));
   if (evidence.heldSilent) faults.push(known('held-silence'));
 

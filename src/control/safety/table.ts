@@ -1,6 +1,5 @@
-import type { ControlConfig } from '../config.js';
 import type { DrivingMode, ModeName } from '../inputs.js';
-import { needs, type Sensor } from '../supervisor/modes.js';
+import { needs, type Sensor, type Setting } from '../supervisor/modes.js';
 
 /**
  * - `warn`: say so, and drive on.
@@ -80,18 +79,18 @@ const SENSOR_OF: Partial<Readonly<Record<FaultName, Sensor>>> = {
 };
 
 /** While disarmed the answer is manual's, since that is the mode which arming leads to. */
-export function responseTo(config: ControlConfig, fault: FaultName, mode: ModeName): Response {
+export function responseTo(setting: Setting, fault: FaultName, mode: ModeName): Response {
   const row: Row = RESPONSES[fault];
   const column = mode === 'disarmed' ? 'manual' : mode;
   const sensor = SENSOR_OF[fault];
   // A sensor that the mode does not use on this rig matters no more than it does in manual.
-  if (sensor && !needs(config, column, sensor)) return row[0];
+  if (sensor && !needs(setting, column, sensor)) return row[0];
   return row[TABLE_MODES.indexOf(column)] ?? 'disarm';
 }
 
 /** The first of the faults whose response is the most severe, if that is at least `least`. */
 export function worstFault(
-  config: ControlConfig,
+  setting: Setting,
   faults: readonly Fault[],
   mode: ModeName,
   least: Response,
@@ -99,7 +98,7 @@ export function worstFault(
   let worst: Fault | null = null;
   let severity = SEVERITY[least] - 1;
   for (const fault of faults) {
-    const its = SEVERITY[responseTo(config, fault.name, mode)];
+    const its = SEVERITY[responseTo(setting, fault.name, mode)];
     if (its > severity) {
       worst = fault;
       severity = its;

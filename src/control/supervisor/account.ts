@@ -47,11 +47,12 @@ function reasonFor(moment: Moment, course: Course, activity: Activity, notReady:
   return MODE_RULES[mode].automatic ? joined(cause, activity.doing, ';') : cause;
 }
 
-function worthTelling({ config, faults }: Moment, course: Course): readonly Fault[] {
+function worthTelling(moment: Moment, course: Course): readonly Fault[] {
+  const { faults } = moment;
   if (faults.length === 0) return faults;
   const starting = faults.some((fault) => STARTING.includes(fault.name));
   const least = starting ? SEVERITY.disarm : SEVERITY.warn;
-  return faults.filter((fault) => SEVERITY[responseTo(config, fault.name, course.mode)] >= least);
+  return faults.filter((fault) => SEVERITY[responseTo(moment, fault.name, course.mode)] >= least);
 }
 
 /** Works out the one sentence, and adds an event for whatever differs from the last account. */

@@ -6,7 +6,7 @@ import type { Outcome } from '../pilot/orders.js';
 import { PASSING_FAULTS } from '../safety/faults.js';
 import { responseTo, worstFault, type Fault } from '../safety/table.js';
 import { heldControl, heldThrustControl } from './controls.js';
-import { isDrivingMode, missingFor, MODE_RULES } from './modes.js';
+import { isDrivingMode, missingFor, MODE_RULES, type Setting } from './modes.js';
 import { joined } from './sentences.js';
 
 // Every change of mode is made in this file, and each has a reason.
@@ -26,8 +26,7 @@ export interface Course {
 }
 
 /** What one tick's decisions are made from, and where they are told. */
-export interface Moment {
-  readonly config: ControlConfig;
+export interface Moment extends Setting {
   readonly timeS: number;
   readonly controls: Controls;
   readonly faults: readonly Fault[];
@@ -46,20 +45,22 @@ export const initialCourse = (config: ControlConfig): Course => ({
 });
 
 /** Why pressing Start would not arm, or null if it would. */
-export function armingRefusal({ config, faults, controls }: Moment): string | null {
-  const fault = worstFault(config, faults, 'manual', 'disarm');
+export function armingRefusal(moment: Moment): string | null {
+  const { faults, controls } = moment;
+  const fault = worstFault(moment, faults, 'manual', 'disarm');
   if (fault) return fault.text;
   const held = heldControl(controls);
   return held && `To arm, let go of ${held}, or run \`twinhelm calibrate\` if nobody is touching it.`;
 }
 
 /** Entering a mode and staying in it go by the same table, so the two cannot disagree. */
-function modeRefusal({ config, faults, controls }: Moment, course: Course, mode: DrivingMode): string | null {
-  const missing = missingFor(config, mode, course.path ?? config.path.shape);
+function modeRefusal(moment: Moment, course: Course, mode: DrivingMode): string | null {
+  const { config, faults, controls } = moment;
+  const missing = missingFor(moment, mode, course.path ?? config.path.shape);
   if (missing) return missing;
   if (course.mode === 'disarmed') return 'Arm first.';
   const lasting = faults.filter((fault) => !PASSING_FAULTS.includes(fault.name));
-  const fault = worstFault(config, lasting, mode, 'home');
+  const fault = worstFault(moment, lasting, mode, 'home');
   if (fault) return fault.text;
   const held = MODE_RULES[mode].automatic ? heldThrustControl(controls) : null;
   return held && `Let go of ${held} first.`;
@@ -168,7 +169,7 @@ function goHome(moment: Moment, course: Course, cause: string, level: ControlEve
 }
 
 function respondTo(moment: Moment, course: Course, fault: Fault): Course {
-  const response = responseTo(moment.config, fault.name, course.mode);
+  const response = responseTo(moment, fault.name, course.mode);
   if (response === 'home') return goHome(moment, course, fault.text, 'warning');
   return change(moment, course, response === 'disarm' ? 'disarmed' : 'manual', fault.text, 'fault');
 }
@@ -179,7 +180,7 @@ export function respond(moment: Moment, course: Course): Course {
   const faults = course.entered
     ? moment.faults.filter((f) => !PASSING_FAULTS.includes(f.name))
     : moment.faults;
-  const fault = worstFault(moment.config, faults, course.mode, 'home');
+  const fault = worstFault(moment, faults, course.mode, 'home');
   if (fault) return respondTo(moment, course, fault);
   if (heldThrustControl(moment.controls) === null) return course;
   if (MODE_RULES[course.mode].automatic) {

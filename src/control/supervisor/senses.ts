@@ -20,6 +20,7 @@ export interface SensesState {
   readonly position: SensorState;
   readonly hull: MotionState;
   readonly jolts: ImpactState;
+  readonly lastFix: PositionFix | null;
 }
 
 /** One tick's worth of what the sensors say, with all that is stale or unsound left out. */
@@ -28,6 +29,8 @@ export interface Sensed {
   readonly motion: Motion | null;
   readonly frames: readonly CameraFrame[];
   readonly fixes: readonly PositionFix[];
+  /** The newest, from this tick or an earlier one, while it is fresh. */
+  readonly fix: PositionFix | null;
   readonly impact: Impact | null;
 }
 
@@ -37,6 +40,7 @@ export const initialSenses = (): SensesState => ({
   position: UNHEARD,
   hull: initialMotion(),
   jolts: NO_IMPACT,
+  lastFix: null,
 });
 
 export function sense(
@@ -64,5 +68,6 @@ export function sense(
   const camera = stepSensor(CAMERA_RULES, state.camera, inputs.camera, frames.length > 0, timeS);
   const position = stepSensor(positionRules, state.position, inputs.position, fixes.length > 0, timeS);
   const motion = imu.freshness === 'fresh' ? hull.motion : null;
-  return { state: { imu, camera, position, hull, jolts }, motion, frames, fixes, impact };
+  const fix = position.freshness === 'fresh' ? (fixes.at(-1) ?? state.lastFix) : null;
+  return { state: { imu, camera, position, hull, jolts, lastFix: fix }, motion, frames, fixes, fix, impact };
 }
