@@ -6,6 +6,8 @@ export type Firmata = firmataIo.Firmata;
 
 // Longer than any message that a board sends.
 const MOST_MESSAGE_BYTES = 512;
+// A Mega's. Only the channel goes on the wire, so these serve the smaller boards too.
+const ANALOG_PINS = Array.from({ length: 16 }, (_, channel) => 54 + channel);
 
 /** firmata-io with no port and no timer of its own: bytes are fed in, and its writes are collected. */
 export class FirmataClient {
@@ -17,7 +19,11 @@ export class FirmataClient {
     const write = (bytes: Uint8Array): void => void this.written.push(bytes);
     this.transport = Object.assign(new EventEmitter(), { write });
     // The pins are known from the rig's board type, and a reply with no checksum is no better a source.
-    this.io = new firmataIo.Firmata(this.transport, { skipCapabilities: true, pinCount: PIN_COUNT });
+    this.io = new firmataIo.Firmata(this.transport, {
+      skipCapabilities: true,
+      pinCount: PIN_COUNT,
+      analogPins: ANALOG_PINS,
+    });
     clearTimeout(this.io.reportVersionTimeoutId);
   }
 

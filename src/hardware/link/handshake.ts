@@ -46,6 +46,8 @@ const QUESTION = Uint8Array.of(
 );
 // A reset can put a byte or two of noise on the line.
 const NOISE_BYTES = 4;
+// Noise all but never holds this many printable bytes in a row.
+const TEXT_BYTES = 16;
 
 export interface HandshakeListener {
   found(dialect: Dialect, client: FirmataClient): void;
@@ -57,7 +59,8 @@ export class Handshake {
   private readonly client = new FirmataClient();
   private readonly cancels: Cancel[];
   private heardBytes = 0;
-  private textBytes = 0;
+  private textRun = 0;
+  private heardText = false;
   private stranger: string | null = null;
 
   constructor(
@@ -74,9 +77,10 @@ export class Handshake {
 
   receive(bytes: Uint8Array): void {
     this.heardBytes += bytes.length;
-    this.textBytes += bytes.filter(
-      (byte) => (byte >= 0x20 && byte < 0x7f) || byte === 0x0a || byte === 0x0d,
-    ).length;
+    for (const byte of bytes) {
+      this.textRun = (byte >= 0x20 && byte < 0x7f) || byte === 0x0a || byte === 0x0d ? this.textRun + 1 : 0;
+      this.heardText ||= this.textRun >= TEXT_BYTES;
+    }
     this.client.feed(bytes);
     const { name } = this.client.io.firmware;
     if (name === undefined) return;
@@ -93,6 +97,6 @@ export class Handshake {
   private verdict(): LinkFault {
     if (this.stranger !== null) return otherSketch(this.path, this.stranger);
     if (this.heardBytes <= NOISE_BYTES) return silent(this.path);
-    return this.textBytes > 0.9 * this.heardBytes ? otherSketch(this.path, null) : wrongBaud(this.path);
+    return this.heardText ? otherSketch(this.path, null) : wrongBaud(this.path);
   }
 }

@@ -10,6 +10,7 @@ declare module 'johnny-five' {
 
   namespace five {
     class Board {
+      readonly isReady: boolean;
       constructor(options: { io: EventEmitter; repl: false; sigint: false; debug: false });
     }
     class ESC {
@@ -36,7 +37,10 @@ declare module 'firmata-io' {
 
   namespace firmataIo {
     class Firmata extends EventEmitter {
-      constructor(transport: EventEmitter, options: { skipCapabilities: true; pinCount: number });
+      constructor(
+        transport: EventEmitter,
+        options: { skipCapabilities: true; pinCount: number; analogPins: number[] },
+      );
       readonly MODES: Record<'OUTPUT' | 'PULLUP', number>;
       readonly firmware: { name?: string };
       readonly buffer: number[];
