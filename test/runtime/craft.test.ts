@@ -1,0 +1,70 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { launch } from '../../src/sim/launch.js';
+
+function fly(options = {}) {
+  const run = launch({ rig: 'boat', ...options });
+  onTestFinished(() => run.close());
+  return run;
+}
+
+test('the IMU paces the loop at 200 Hz, and a timer keeps manual driving going without it', () => {
+  let ticks = 0;
+  const run = fly({ onTick: () => ticks++ });
+  run.operator.arm();
+  const ticksIn = (forS) => {
+    ticks = 0;
+    run.advance(forS);
+    return ticks;
+  };
+  expect(ticksIn(1)).toBeCloseTo(200, -1);
+  run.faults.set('i2c-stuck');
+  run.operator.move({ thrust: 0.7 });
+  const pulses = run.pins.record(9);
+  expect(ticksIn(2)).toBeCloseTo(100, -1);
+  expect(pulses.at(-1).widthUs).toBeGreaterThan(1600);
+});
+
+test('telemetry comes twenty times a second, and completes on close', async () => {
+  const run = fly();
+  run.operator.arm();
+  const seen = { count: 0, completed: false };
+  run.telemetry$.subscribe({ next: () => seen.count++, complete: () => (seen.completed = true) });
+  run.advance(2);
+  expect(seen.count).toBeCloseTo(40, -1);
+  await run.craft.close();
+  expect(seen.completed).toBe(true);
+});
+
+test('a subscriber may stop the craft from inside a tick', () => {
+  const run = fly();
+  const program = run.craft.addOperator('program');
+  run.operator.arm();
+  run.operator.move({ thrust: 1 });
+  run.telemetry$.subscribe(
+    ({ command }) => command.left > 0.5 && program.act({ kind: 'stop', reason: 'Too quick.' }),
+  );
+  const pulses = run.pins.record(9);
+  run.advance(1);
+  expect(Math.max(...pulses.map(({ widthUs }) => widthUs))).toBeGreaterThan(1600);
+  expect(pulses.at(-1).widthUs).toBe(1500);
+  expect(run.craft.telemetry().armed).toBe(false);
+});
+
+test('an error inside a tick stops the thrusters before it is passed on', () => {
+  let broken = false;
+  const run = fly({
+    onTick() {
+      if (broken) throw new Error('broken');
+    },
+  });
+  run.operator.arm();
+  run.operator.move({ thrust: 1 });
+  run.advance(0.5);
+  broken = true;
+  expect(() => run.advance(0.1)).toThrow('broken');
+  broken = false;
+  const pulses = run.pins.record(9, 10);
+  run.advance(0.5);
+  expect(pulses.slice(2).every(({ widthUs }) => widthUs === 1500)).toBe(true);
+  expect(run.craft.telemetry().armed).toBe(false);
+});

@@ -1,0 +1,105 @@
+import { expect, test } from 'vitest';
+import { Helm } from '../../src/runtime/helm.js';
+import { SimClock } from '../../src/sim/clock.js';
+
+function setUp(padOptions = {}) {
+  const clock = new SimClock();
+  const heard = { urgent: 0, refusals: [] };
+  const helm = new Helm(clock, {
+    urgent: () => heard.urgent++,
+    refused: (text) => heard.refusals.push(text),
+  });
+  const pad = helm.addOperator('gamepad', padOptions);
+  const page = helm.addOperator('cockpit', { timeoutS: 0.4 });
+  const tick = () => helm.drain(clock.nowS());
+  const armBy = (operator) => {
+    operator.act({ kind: 'arm' });
+    tick();
+    helm.setArmed(true);
+  };
+  return { clock, helm, heard, pad, page, tick, armBy };
+}
+
+test('whoever arms drives, and the others are told so', () => {
+  const { pad, page, tick, armBy, heard } = setUp();
+  armBy(pad);
+  page.move({ thrust: 1 });
+  page.act({ kind: 'mode', mode: 'follow' });
+  expect(tick()).toMatchObject({ operator: { controls: { thrust: 0 } }, actions: [] });
+  expect(heard.refusals).toEqual([expect.stringMatching(/gamepad is driving/)]);
+});
+
+test('anyone may stop, at once, without becoming the driver', () => {
+  const { helm, pad, page, tick, armBy, heard } = setUp();
+  armBy(pad);
+  page.act({ kind: 'stop' });
+  expect(heard.urgent).toBe(1);
+  expect(tick().actions).toEqual([{ kind: 'stop' }]);
+  expect(helm.driverName).toBe('gamepad');
+});
+
+test('the arming check sees the sticks of whoever pressed Start', () => {
+  const { pad, page, tick } = setUp();
+  pad.move({ thrust: 1 });
+  pad.act({ kind: 'arm' });
+  page.move({ aimPan: 1 });
+  expect(tick().operator.controls.thrust).toBe(1);
+});
+
+test('a driver who leaves is seen to leave, even with another present or when back at once', () => {
+  const { pad, page, tick, armBy } = setUp();
+  page.move();
+  armBy(pad);
+  pad.leave('Unplugged.');
+  pad.move();
+  expect(tick().operator).toEqual({ present: false, reason: 'Unplugged.' });
+});
+
+test('an operator with a time limit is gone once silent', () => {
+  const { clock, page, tick, armBy } = setUp();
+  armBy(page);
+  clock.advance(0.39);
+  expect(tick().operator.present).toBe(true);
+  clock.advance(0.02);
+  expect(tick().operator).toMatchObject({ present: false, reason: expect.stringMatching(/cockpit/) });
+});
+
+test('a demonstration gives way to a person, and does not come back', () => {
+  const { helm, pad, page, tick, armBy } = setUp({ yields: true });
+  armBy(pad);
+  page.move({ turn: 0.5 });
+  expect(tick().operator.controls.turn).toBe(0.5);
+  helm.setArmed(false);
+  pad.act({ kind: 'arm' });
+  expect(tick().actions).toEqual([]);
+});
+
+test('a flood of stick events leaves only the newest, and a flood of actions cannot crowd out a stop', () => {
+  const { pad, tick } = setUp();
+  for (let event = 1; event <= 1000; event++) {
+    pad.move({ thrust: event / 1000 });
+    pad.act({ kind: 'mode', mode: 'manual' });
+  }
+  pad.act({ kind: 'stop' });
+  const { operator, actions } = tick();
+  expect(operator.controls.thrust).toBe(1);
+  expect(actions.length).toBeLessThan(50);
+  expect(actions.at(-1)).toEqual({ kind: 'stop' });
+});
+
+test("a program's bad values are made harmless or refused", () => {
+  const { pad, tick } = setUp();
+  pad.move({ thrust: NaN, turn: -7, leftKey: -1, aimPan: -0, aimTilt: 'up' });
+  expect(tick().operator.controls).toEqual({
+    thrust: 0,
+    turn: -1,
+    leftKey: 0,
+    rightKey: 0,
+    aimPan: 0,
+    aimTilt: 0,
+  });
+  expect(() => pad.act({ kind: 'mode', mode: 'folow' })).toThrow(/no mode "folow".*follow/);
+  expect(() => pad.act({ kind: 'gains', gains: { yawRate: NaN, heading: 1, position: 1 } })).toThrow(
+    /finite/,
+  );
+});
