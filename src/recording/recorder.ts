@@ -1,0 +1,64 @@
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { UserError } from '../errors.js';
+import type { Rig, Tick } from '../runtime/types.js';
+import { Collector, logHeader } from './collector.js';
+import { explainDiskError } from './disk-error.js';
+import { LogEncoder } from './encoder.js';
+import type { World } from './truth.js';
+
+/** About two seconds of ticks. */
+const CHUNK_ENTRIES = 500;
+
+export interface Recorder {
+  readonly onTick: (tick: Tick) => void;
+  /** Finishes the file. Throws a `UserError` if any of it could not be written. */
+  close(): void;
+}
+
+/**
+ * Writes every tick, and waits for the disk to do so. That suits a simulation in lockstep, whose time waits
+ * too, and never a real craft. `world` is a function because a simulation is made after its tick sink.
+ */
+export function recordToFile(
+  path: string,
+  rig: Rig,
+  world: () => World | undefined = () => undefined,
+): Recorder {
+  const problem = (error: unknown) => `The log ${path} cannot be written: ${explainDiskError(error)}`;
+  let fd: number;
+  try {
+    fd = openSync(path, 'w');
+  } catch (error) {
+    throw new UserError(problem(error));
+  }
+  const collector = new Collector(rig.control, () => world()?.truth());
+  let encoder: LogEncoder | undefined;
+  let failure: UserError | null = null;
+  let closed = false;
+
+  function write(end: 'take' | 'finish'): void {
+    encoder ??= new LogEncoder(logHeader(rig, world()));
+    for (const entry of collector.take()) encoder.add(entry);
+    const bytes = encoder[end]();
+    try {
+      if (!failure) writeFileSync(fd, bytes);
+    } catch (error) {
+      failure = new UserError(problem(error), 1);
+    }
+  }
+
+  return {
+    onTick(tick) {
+      if (closed) return;
+      collector.add(tick);
+      if (collector.size >= CHUNK_ENTRIES) write('take');
+    },
+    close() {
+      if (closed) return;
+      closed = true;
+      write('finish');
+      closeSync(fd);
+      if (failure) throw failure;
+    },
+  };
+}

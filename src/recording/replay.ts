@@ -1,0 +1,82 @@
+import type { ControlConfig } from '../control/config.js';
+import type { Command, ControlEvent } from '../control/outputs.js';
+import { initialState, step, type ControlState } from '../control/step.js';
+import { packageVersion } from '../package.js';
+import type { LoggedTick } from './format.js';
+import type { Ending, Log } from './reader.js';
+import type { Truth } from './truth.js';
+
+/** All that is needed to take a replay up again at the start of a chunk. */
+export interface Bookmark {
+  readonly offset: number;
+  readonly index: number;
+  readonly state: ControlState;
+  readonly inStep: boolean;
+  readonly truth: Truth | null;
+}
+
+export interface ReplayedTick {
+  readonly logged: LoggedTick;
+  readonly state: ControlState;
+  readonly command: Command;
+  readonly events: readonly ControlEvent[];
+  /** False from a gap in the log until the next checkpoint: the controller has missed inputs, and may differ. */
+  readonly inStep: boolean;
+  /** How many ticks are missing just before this one. */
+  readonly missing: number;
+  readonly truth: Truth | null;
+  /** On the first tick of each chunk. */
+  readonly bookmark: Bookmark | null;
+}
+
+/** Runs the logged inputs through the controller, a tick at a time. */
+export function* replayTicks(
+  log: Log,
+  config: ControlConfig,
+  from?: Bookmark,
+): Generator<ReplayedTick, Ending> {
+  let { index, state, inStep, truth } = from ?? {
+    index: 0,
+    state: initialState(config),
+    inStep: true,
+    truth: null,
+  };
+  // Another release keeps another kind of state. Its log still replays from the inputs, up to any gap.
+  const checkpointsFit = log.header?.version === packageVersion();
+  const chunks = log.chunks(from?.offset);
+  let restoredAt = -1;
+  try {
+    for (let next = chunks.next(); ; next = chunks.next()) {
+      if (next.done) return next.value;
+      let bookmark: Bookmark | null = { offset: next.value.offset, index, state, inStep, truth };
+      for (const entry of next.value.entries) {
+        if (entry.topic === '/truth') truth = entry.truth;
+        // While in step a checkpoint is ignored: using it would hide a difference.
+        if (entry.topic === '/checkpoint' && checkpointsFit && (!inStep || entry.index !== index)) {
+          state = entry.state as ControlState;
+          restoredAt = entry.index;
+        }
+        if (entry.topic !== '/tick') continue;
+        const missing = entry.index - index;
+        inStep = restoredAt === entry.index || (inStep && missing === 0);
+        const result = step(config, state, entry.inputs);
+        state = result.state;
+        index = entry.index + 1;
+        yield {
+          logged: entry,
+          state,
+          command: result.command,
+          events: result.events,
+          inStep,
+          missing,
+          truth,
+          bookmark,
+        };
+        bookmark = null;
+      }
+    }
+  } finally {
+    // Closes the file, for a caller that stops early.
+    chunks.return({ complete: false, damagedChunks: 0 });
+  }
+}
