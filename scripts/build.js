@@ -1,10 +1,27 @@
-// Turns src into dist, a file for a file. Type declarations are tsc's job.
-import { chmodSync, readdirSync } from 'node:fs';
+// Turns src into dist, a file for a file, and bundles the cockpit's page. Type declarations are tsc's job.
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { build } from 'esbuild';
+
+const PAGE = 'src/cockpit/page/';
 
 const sources = readdirSync('src', { recursive: true })
   .map((path) => `src/${path}`.replaceAll('\\', '/'))
-  .filter((path) => path.endsWith('.ts') && !path.endsWith('.d.ts') && !path.startsWith('src/cockpit/page/'));
+  .filter((path) => path.endsWith('.ts') && !path.endsWith('.d.ts') && !path.startsWith(PAGE));
 
-await build({ entryPoints: sources, outbase: 'src', outdir: 'dist', format: 'esm', target: 'node20' });
+// uPlot ships inside the bundle, and its licence asks to go with it.
+const uplotLicence = readFileSync(new URL(import.meta.resolve('uplot/LICENSE')), 'utf8');
+
+await Promise.all([
+  build({ entryPoints: sources, outbase: 'src', outdir: 'dist', format: 'esm', target: 'node20' }),
+  build({
+    entryPoints: ['index.html', 'main.ts', 'style.css'].map((name) => PAGE + name),
+    outdir: 'dist/cockpit/page',
+    loader: { '.html': 'copy' },
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    target: 'es2022',
+    footer: { js: `/*! Includes uPlot.\n${uplotLicence}*/` },
+  }),
+]);
 chmodSync('dist/cli/main.js', 0o755);

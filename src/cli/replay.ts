@@ -1,0 +1,54 @@
+import type { Command } from 'commander';
+import { addListenFlags, listenOptions, type CockpitFlags } from '../cockpit/flags.js';
+import { UserError } from '../errors.js';
+import type { ReplayedTick } from '../recording/replay.js';
+
+interface Flags extends CockpitFlags {
+  readonly json?: boolean;
+  readonly rig?: string;
+  readonly csv?: string;
+}
+
+async function replay(file: string, flags: Flags): Promise<void> {
+  const { loadRig } = await import('../config/rig.js');
+  const { openLog } = await import('../recording/reader.js');
+  const { loggedRig } = await import('../recording/logged-rig.js');
+  const { checkLog, tellReport } = await import('../recording/report.js');
+  const { exportCsv } = await import('../recording/csv.js');
+  const { Player } = await import('../cockpit/player.js');
+
+  const log = openLog(file);
+  const whatIf = flags.rig === undefined ? undefined : loadRig(flags.rig, { driverTypes: 'any' });
+  const rig = log.header && loggedRig(log.header, whatIf);
+  const csv =
+    flags.csv === undefined ? null : exportCsv(flags.csv, whatIf?.path ? [file, whatIf.path] : [file]);
+  const onTick = csv && rig ? (tick: ReplayedTick) => csv.add(tick, rig.control) : undefined;
+  const player = flags.cockpit && rig ? new Player(log, rig, onTick) : null;
+  const report = player?.report ?? checkLog(log, rig?.control ?? null, onTick);
+  csv?.close();
+
+  if (flags.json) console.log(JSON.stringify(report));
+  else console.error(tellReport(report).join('\n'));
+  if (report.mismatches > 0) process.exitCode = 1;
+  if (!flags.cockpit) return;
+  if (!player || report.ticks === 0) throw new UserError(`${file} has no ticks to show in the cockpit.`, 1);
+
+  const { serveReplay } = await import('../cockpit/replay-server.js');
+  const { invitation } = await import('../cockpit/invitation.js');
+  const options = listenOptions(flags);
+  const server = await serveReplay(options, player);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => server.close());
+  console.error(`${invitation(server, options)}\nPress Ctrl-C to end.`);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('replay')
+    .description('Run a recording through the controller again, and compare every command.')
+    .argument('<file>', 'a log from `run` or `sim --record`')
+    .option('--json', 'print the result as JSON')
+    .option('--rig <rig>', 'ask "what if": use this preset or rig file, not the one in the log')
+    .option('--csv <file>', 'write one row for each tick')
+    .option('--cockpit', 'show the log in the cockpit, with a time slider');
+  addListenFlags(command).action(replay);
+}

@@ -1,0 +1,122 @@
+import type { PathShape } from '../../control/config.js';
+import type { ControlEvent } from '../../control/outputs.js';
+import { Collector, logHeader } from '../../recording/collector.js';
+import type { Entry, LogHeader } from '../../recording/format.js';
+import type { Craft, Tick } from '../../runtime/types.js';
+import type { Request, Update } from '../messages.js';
+import type { Simulator } from '../simulator.js';
+import { Seats } from './seats.js';
+
+const MOST_WAITING_EVENTS = 100;
+
+/** The companion's side of one craft: it gathers what there is to tell, and passes on what pages ask. */
+export class Station {
+  readonly seats: Seats;
+  readonly header: LogHeader;
+  private readonly collector: Collector | null;
+  private events: ControlEvent[] = [];
+  private path: PathShape | null;
+  private pathIsNew = false;
+  private timeS: number | null = null;
+  private loopS = 0;
+
+  constructor(
+    private readonly craft: Craft,
+    private readonly simulator: Simulator | undefined,
+    recorded: boolean,
+  ) {
+    this.seats = new Seats(craft);
+    this.header = logHeader(craft.rig, simulator);
+    this.collector = recorded ? new Collector(craft.rig.control, () => simulator?.truth()) : null;
+    this.path = craft.rig.control.path.shape;
+    craft.events$.subscribe((event) => this.note(event));
+  }
+
+  onTick(tick: Tick): void {
+    const { timeS, actions } = tick.inputs;
+    this.collector?.add(tick);
+    this.loopS = Math.max(this.loopS, timeS - (this.timeS ?? timeS));
+    this.timeS = timeS;
+    for (const action of actions) {
+      if (action.kind !== 'path') continue;
+      this.path = action.shape;
+      this.pathIsNew = true;
+    }
+  }
+
+  /** Puts a line of the companion's own in the page's event list. */
+  warn(text: string): void {
+    this.note({ timeS: this.timeS ?? 0, level: 'warning', kind: 'cockpit', text });
+  }
+
+  introduction(): Update[] {
+    const { name, control: config } = this.craft.rig;
+    const scene = {
+      name,
+      config,
+      scenery: this.header.scenery,
+      menu: this.simulator?.menu ?? null,
+      replay: null,
+    };
+    return [
+      { kind: 'scene', scene },
+      { kind: 'path', shape: this.path },
+    ];
+  }
+
+  takeUpdates(watched: boolean): Update[] {
+    const { craft, simulator, events, loopS } = this;
+    const updates: Update[] = [];
+    if (this.pathIsNew) updates.push({ kind: 'path', shape: this.path });
+    if (events.length > 0) updates.push({ kind: 'events', events });
+    if (watched) {
+      const telemetry = { ...craft.telemetry(), loopS };
+      const frame = { telemetry, truth: simulator?.truth() ?? null, pace: simulator?.state() ?? null };
+      updates.push({ kind: 'frame', frame });
+    }
+    this.pathIsNew = false;
+    this.events = [];
+    this.loopS = 0;
+    return updates;
+  }
+
+  takeEntries(): Entry[] {
+    return this.collector?.take() ?? [];
+  }
+
+  dropEntries(): void {
+    this.collector?.drop();
+  }
+
+  async obey(seat: number, request: Request): Promise<void> {
+    const { simulator } = this;
+    switch (request.kind) {
+      case 'move':
+      case 'act':
+      case 'stop':
+      case 'leave':
+        return this.seats.obey(seat, request);
+      case 'pause':
+        return simulator?.setPaused(request.paused);
+      case 'speed':
+        return simulator?.setSpeed(request.speed);
+      case 'fault':
+        if (!simulator?.menu.faults.some(({ name }) => name === request.name)) return;
+        return simulator.setFault(request.name, request.on);
+      case 'marker':
+        if (!simulator?.truth().markers[request.index]) return;
+        return simulator.moveMarker(request.index, request.positionM);
+      case 'choose':
+        // Only what is on the menu: a page must not be able to name a file.
+        if (!simulator?.menu.rigs.includes(request.rig)) return;
+        if (!simulator.menu.scenarios.some(({ name }) => name === request.scenario)) return;
+        return simulator.choose(request.rig, request.scenario);
+      case 'seek':
+        return;
+    }
+  }
+
+  private note(event: ControlEvent): void {
+    if (this.events.push(event) > MOST_WAITING_EVENTS) this.events.shift();
+  }
+}

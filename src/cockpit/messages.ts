@@ -1,0 +1,72 @@
+import type { ControlConfig, PathShape } from '../control/config.js';
+import type { Action, Controls } from '../control/inputs.js';
+import type { Vec2 } from '../control/math/vector.js';
+import type { ControlEvent } from '../control/outputs.js';
+import type { Scenery, Truth } from '../recording/truth.js';
+import type { Telemetry } from '../runtime/types.js';
+import type { SimulatorMenu, SimulatorState } from './simulator.js';
+
+// What passes between the page and its server. Both ship together, so this is free to change.
+
+export const MOST_WAYPOINTS = 40;
+export const MOST_EVENTS = 500;
+export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8] as const;
+export const FRAME_EVERY_MS = 50;
+/** How much of the past the plots and the trail show. */
+export const HISTORY_S = 20;
+
+/** What stays the same from frame to frame. */
+export interface Scene {
+  readonly name: string;
+  readonly config: ControlConfig;
+  /** Null for a real craft. */
+  readonly scenery: Scenery | null;
+  readonly menu: SimulatorMenu | null;
+  readonly replay: {
+    readonly file: string;
+    readonly fromS: number;
+    readonly toS: number;
+    readonly verdict: string;
+  } | null;
+}
+
+export interface Frame {
+  readonly telemetry: Telemetry;
+  readonly truth: Truth | null;
+  /** How time runs in a simulation or a replay. Null for a real craft. */
+  readonly pace: SimulatorState | null;
+}
+
+export type Update =
+  | { readonly kind: 'scene'; readonly scene: Scene }
+  | { readonly kind: 'path'; readonly shape: PathShape | null }
+  | { readonly kind: 'events'; readonly events: readonly ControlEvent[] }
+  | { readonly kind: 'frame'; readonly frame: Frame }
+  /** Replaces the plots and the trail, after a jump in time. */
+  | { readonly kind: 'history'; readonly frames: readonly Frame[] };
+
+export type ToPage =
+  | (Update & { readonly stampMs?: number })
+  /** `you` is this page's name as an operator. */
+  | { readonly kind: 'welcome'; readonly you: string };
+
+/** `seenMs` echoes the newest frame's stamp, which is how an order that was held up on the way is known. */
+export type DriveRequest =
+  | { readonly kind: 'move'; readonly controls: Controls; readonly seenMs: number }
+  | { readonly kind: 'act'; readonly action: Action; readonly seenMs: number }
+  | { readonly kind: 'stop' }
+  | { readonly kind: 'leave'; readonly why: 'hidden' | 'closed' };
+
+export type PaceRequest =
+  | { readonly kind: 'pause'; readonly paused: boolean }
+  | { readonly kind: 'speed'; readonly speed: number }
+  | { readonly kind: 'seek'; readonly timeS: number };
+
+export type WorldRequest =
+  | { readonly kind: 'fault'; readonly name: string; readonly on: boolean }
+  | { readonly kind: 'marker'; readonly index: number; readonly positionM: Vec2 }
+  | { readonly kind: 'choose'; readonly rig: string; readonly scenario: string };
+
+export type Request = DriveRequest | PaceRequest | WorldRequest;
+
+export const operatorName = (seat: number): string => `browser ${seat}`;

@@ -1,0 +1,62 @@
+import type { DrivingMode } from '../../../control/inputs.js';
+import { pastDeadZone } from './dead-zone.js';
+import type { Driver } from './driver.js';
+
+// Numbers are those of the Gamepad API's standard layout. Each does what it does on a pad at the craft.
+const BUTTON = { b: 1, leftBumper: 4, rightBumper: 5, leftTrigger: 6, rightTrigger: 7, start: 9 };
+const MODE_BUTTONS = new Map<number, DrivingMode>([
+  [0, 'follow'],
+  [2, 'manual'],
+  [3, 'stabilized'],
+  [8, 'return'],
+  [12, 'seek'],
+  [13, 'hold'],
+  [15, 'path'],
+]);
+const POLL_MS = 20;
+const RESET_HOLD_MS = 3000;
+
+export function useGamepad(driver: Driver): void {
+  // Some browsers offer gamepads only to a secure page, which one from a Pi over plain HTTP is not.
+  if (!('getGamepads' in navigator)) return;
+  let before: readonly boolean[] = [];
+  let resetTimer: number | undefined;
+  /** Whether the pad has been used. If such a pad goes, its stop button has gone with it. */
+  let inUse = false;
+
+  function poll(): void {
+    // With any other layout a trigger might read as full thrust.
+    const pad = navigator.getGamepads().find((candidate) => candidate?.mapping === 'standard');
+    if (!pad || !driver.canDrive) {
+      if (inUse && driver.canDrive) driver.stop();
+      inUse = false;
+      driver.set('gamepad', {});
+      driver.holdArm('gamepad', false);
+      clearTimeout(resetTimer);
+      return;
+    }
+    const now = pad.buttons.map((button) => button.pressed);
+    const pressed = (button: number) => now[button] === true && !before[button];
+    const axis = (number: number) => pastDeadZone(-(pad.axes[number] ?? 0));
+    const key = (...buttons: number[]) =>
+      pastDeadZone(Math.max(...buttons.map((at) => pad.buttons[at]?.value ?? 0)));
+    const thrust = {
+      turn: axis(0),
+      thrust: axis(1),
+      leftKey: key(BUTTON.leftBumper, BUTTON.leftTrigger),
+      rightKey: key(BUTTON.rightBumper, BUTTON.rightTrigger),
+    };
+    inUse ||= now.includes(true) || Object.values(thrust).some((value) => value !== 0);
+    driver.set('gamepad', { ...thrust, aimPan: axis(2), aimTilt: axis(3) });
+    driver.holdArm('gamepad', now[BUTTON.start] === true);
+    for (const [button, mode] of MODE_BUTTONS) if (pressed(button)) driver.act({ kind: 'mode', mode });
+    if (pressed(BUTTON.b)) {
+      driver.stop();
+      resetTimer = setTimeout(() => driver.act({ kind: 'reset' }), RESET_HOLD_MS);
+    }
+    if (!now[BUTTON.b]) clearTimeout(resetTimer);
+    before = now;
+  }
+
+  setInterval(poll, POLL_MS);
+}

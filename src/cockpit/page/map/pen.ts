@@ -1,0 +1,90 @@
+import { TURN_RAD } from '../../../control/math/scalar.js';
+import type { Vec2 } from '../../../control/math/vector.js';
+import type { Lens } from './lens.js';
+
+/** The map is deep water by day and by night, so its colours are not the style sheet's. */
+export const INK = {
+  text: '#e8f6fb',
+  faint: '#bfe6f599',
+  grid: '#bfe6f516',
+  hull: '#f4f8fa',
+  deck: '#35566b',
+  outline: '#06202f',
+  trail: '#7fe3f2',
+  estimate: '#ffd166',
+  marker: '#ff8a4c',
+  path: '#c9b8ff',
+  wall: '#8fa9b8',
+  off: '#bfe6f5',
+  red: '#ff7a85',
+  green: '#5ff0a8',
+};
+
+export interface Style {
+  readonly stroke?: string;
+  readonly fill?: string | CanvasGradient;
+  readonly widthPx?: number;
+  readonly dash?: number[];
+}
+
+/** Draws shapes that are given in metres, with lines and letters that stay the same size at any zoom. */
+export class Pen {
+  constructor(
+    readonly context: CanvasRenderingContext2D,
+    readonly lens: Lens,
+  ) {}
+
+  line(pointsM: readonly Vec2[], style: Style): void {
+    this.context.beginPath();
+    for (const { x, y } of pointsM.map((pointM) => this.lens.toScreen(pointM))) this.context.lineTo(x, y);
+    this.paint(style);
+  }
+
+  circle(centreM: Vec2, radiusPx: number, style: Style): void {
+    const { x, y } = this.lens.toScreen(centreM);
+    this.context.beginPath();
+    this.context.arc(x, y, radiusPx, 0, TURN_RAD);
+    this.paint(style);
+  }
+
+  label(text: string, atM: Vec2, belowPx: number, colour: string): void {
+    const { x, y } = this.lens.toScreen(atM);
+    this.text(text, x, y + belowPx, colour);
+  }
+
+  text(text: string, xPx: number, yPx: number, colour: string): void {
+    const { context } = this;
+    context.font = '600 12px system-ui, sans-serif';
+    context.textAlign = 'center';
+    context.textBaseline = 'middle';
+    context.fillStyle = colour;
+    context.fillText(text, xPx, yPx);
+  }
+
+  /** Runs `draw` with the origin at a place and x along a heading. Units are pixels, and y is to starboard. */
+  at(positionM: Vec2, headingRad: number, draw: (context: CanvasRenderingContext2D) => void): void {
+    const { context } = this;
+    const { x, y } = this.lens.toScreen(positionM);
+    context.save();
+    context.translate(x, y);
+    context.rotate(-headingRad);
+    context.beginPath();
+    draw(context);
+    context.restore();
+  }
+
+  /** Fills and strokes the current path. */
+  paint({ stroke, fill, widthPx = 1.5, dash = [] }: Style): void {
+    const { context } = this;
+    if (fill) {
+      context.fillStyle = fill;
+      context.fill();
+    }
+    if (!stroke) return;
+    context.strokeStyle = stroke;
+    context.lineWidth = widthPx;
+    context.lineCap = context.lineJoin = 'round';
+    context.setLineDash(dash);
+    context.stroke();
+  }
+}

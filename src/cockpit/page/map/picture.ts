@@ -1,0 +1,75 @@
+import type { ControlConfig } from '../../../control/config.js';
+import { wrapAngle } from '../../../control/math/scalar.js';
+import { add, rotate, scale, subtract, type Vec2 } from '../../../control/math/vector.js';
+import type { Estimate } from '../../../control/outputs.js';
+import type { Frame } from '../../messages.js';
+
+export interface Pose {
+  readonly positionM: Vec2;
+  readonly headingRad: number;
+}
+
+/** One frame, with everything in the map's own metres. */
+export interface Picture {
+  /** The truth in a simulation, else the estimate. */
+  readonly craft: Pose & {
+    readonly panRad: number;
+    /** Shares of full thrust. */
+    readonly left: number;
+    readonly right: number;
+  };
+  /** Where a simulated craft believes that it is. Null when it has nothing to go by. */
+  readonly ghost: Pose | null;
+  readonly trueMarkers: readonly { readonly id: number; readonly positionM: Vec2; readonly sizeM: number }[];
+  readonly seenMarkers: Estimate['markers'];
+  readonly homeM: Vec2 | null;
+  readonly fence: Estimate['fence'];
+}
+
+export function pictureOf({ telemetry, truth }: Frame, config: ControlConfig): Picture {
+  const { estimate, command } = telemetry;
+  const { positionM, headingRad, panRad, markers, homeM, fence } = estimate;
+  if (!truth) {
+    const craft = { positionM, headingRad, panRad, left: command.left, right: command.right };
+    return { craft, ghost: null, trueMarkers: [], seenMarkers: markers, homeM, fence };
+  }
+  // With no position source the controller knows only where things lie from the craft, and its own metres
+  // drift. Its beliefs are then laid out around the true craft.
+  const place = (pointM: Vec2): Vec2 =>
+    config.position
+      ? pointM
+      : add(truth.positionM, rotate(subtract(pointM, positionM), truth.headingRad - headingRad));
+  const { maxForwardN } = config.thrusters;
+  return {
+    craft: { ...truth, left: truth.leftN / maxForwardN, right: truth.rightN / maxForwardN },
+    ghost: config.position ? { positionM, headingRad } : null,
+    trueMarkers: truth.markers,
+    seenMarkers: markers.map((marker) => ({ ...marker, positionM: place(marker.positionM) })),
+    homeM: homeM && place(homeM),
+    fence,
+  };
+}
+
+/** Frames come twenty times a second. This fills in between them, for a smooth picture. */
+export function between(from: Picture, to: Picture, share: number): Picture {
+  const point = (a: Vec2, b: Vec2) => add(a, scale(subtract(b, a), share));
+  const angle = (aRad: number, bRad: number) => aRad + wrapAngle(bRad - aRad) * share;
+  const pose = (a: Pose, b: Pose): Pose => ({
+    positionM: point(a.positionM, b.positionM),
+    headingRad: angle(a.headingRad, b.headingRad),
+  });
+  const markers = <Marker extends { id: number; positionM: Vec2 }>(
+    a: readonly Marker[],
+    b: readonly Marker[],
+  ) =>
+    b.map((marker, at) =>
+      a[at]?.id === marker.id ? { ...marker, positionM: point(a[at].positionM, marker.positionM) } : marker,
+    );
+  return {
+    ...to,
+    craft: { ...to.craft, ...pose(from.craft, to.craft), panRad: angle(from.craft.panRad, to.craft.panRad) },
+    ghost: from.ghost && to.ghost && pose(from.ghost, to.ghost),
+    trueMarkers: markers(from.trueMarkers, to.trueMarkers),
+    seenMarkers: markers(from.seenMarkers, to.seenMarkers),
+  };
+}

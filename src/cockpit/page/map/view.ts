@@ -1,0 +1,149 @@
+import type { PathShape } from '../../../control/config.js';
+import { length, subtract, type Vec2 } from '../../../control/math/vector.js';
+import { FRAME_EVERY_MS, MOST_WAYPOINTS, type Frame, type Scene } from '../../messages.js';
+import { button, byId, find, onDrag } from '../dom.js';
+import type { Session } from '../session.js';
+import { drawCraft, drawFieldOfView } from './draw-craft.js';
+import { drawGrid, drawMarkers, drawPlaces, drawRoute, drawScenery, drawTrail } from './draw-world.js';
+import { Lens } from './lens.js';
+import { Pen } from './pen.js';
+import { between, pictureOf, type Picture } from './picture.js';
+import { tracePath } from './route.js';
+
+const ZOOM_STEP = 1.4;
+/** A press that moves less than this is a click. */
+const CLICK_PX = 6;
+const calm = matchMedia('(prefers-reduced-motion: reduce)');
+
+/** The view from above. */
+export class MapView {
+  readonly lens = new Lens();
+  /** While anything is in here the view keeps still, since the user is pointing at it. */
+  readonly holds = new Set<string>();
+  /** Waypoints that are being placed. They are drawn in place of the path. */
+  draft: PathShape | null = null;
+  onClick: (placeM: Vec2) => void = () => undefined;
+  onDrawn: (picture: Picture) => void = () => undefined;
+  private readonly canvas = find('map', HTMLCanvasElement);
+  private readonly pen: Pen;
+  private pictures: { from: Picture; to: Picture; atMs: number } | null = null;
+  private drawnAtMs = -Infinity;
+  private scheduled = false;
+
+  constructor(private readonly session: Session) {
+    const context = this.canvas.getContext('2d');
+    if (!context) throw new Error('This browser cannot draw the map.');
+    this.pen = new Pen(context, this.lens);
+    new ResizeObserver(() => this.resize()).observe(this.canvas);
+    this.usePointer();
+    session.onScene(({ scenery }) => {
+      this.pictures = null;
+      this.drawnAtMs = -Infinity;
+      this.lens.reset();
+      byId('legend').hidden = scenery === null;
+    });
+    session.onFrame((frame, { config }) => {
+      const to = pictureOf(frame, config);
+      this.pictures = { from: this.pictures?.to ?? to, to, atMs: performance.now() };
+      this.schedule();
+    });
+  }
+
+  placeOf({ clientX, clientY }: MouseEvent): Vec2 {
+    const { x, y } = this.canvas.getBoundingClientRect();
+    return this.lens.toWorld({ x: clientX - x, y: clientY - y });
+  }
+
+  private usePointer(): void {
+    const { canvas, lens } = this;
+    let lastPx = { x: 0, y: 0 };
+    let slid = false;
+    onDrag(canvas, {
+      start: (event) => {
+        lastPx = { x: event.clientX, y: event.clientY };
+        slid = false;
+      },
+      move: (event) => {
+        const nowPx = { x: event.clientX, y: event.clientY };
+        // A finger scrolls the page instead.
+        slid ||= event.pointerType !== 'touch' && length(subtract(nowPx, lastPx)) > CLICK_PX;
+        if (!slid) return;
+        lens.slide(subtract(nowPx, lastPx));
+        lastPx = nowPx;
+      },
+    });
+    canvas.addEventListener('click', (event) => {
+      if (!slid) this.onClick(this.placeOf(event));
+    });
+    canvas.addEventListener('wheel', (event) => {
+      event.preventDefault();
+      lens.zoomBy(ZOOM_STEP ** (-Math.sign(event.deltaY) / 4));
+    });
+    button('zoom-in').addEventListener('click', () => lens.zoomBy(ZOOM_STEP));
+    button('zoom-out').addEventListener('click', () => lens.zoomBy(1 / ZOOM_STEP));
+    button('zoom-fit').addEventListener('click', () => lens.reset());
+  }
+
+  private resize(): void {
+    const { canvas, lens } = this;
+    lens.widthPx = canvas.clientWidth;
+    lens.heightPx = canvas.clientHeight;
+    canvas.width = lens.widthPx * devicePixelRatio;
+    canvas.height = lens.heightPx * devicePixelRatio;
+    this.pen.context.scale(devicePixelRatio, devicePixelRatio);
+    this.schedule();
+  }
+
+  private schedule(): void {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    requestAnimationFrame(() => {
+      this.scheduled = false;
+      const { frame, scene } = this.session;
+      if (!this.pictures || !frame || !scene) return;
+      const { from, to, atMs } = this.pictures;
+      const share = calm.matches ? 1 : Math.min((performance.now() - atMs) / FRAME_EVERY_MS, 1);
+      this.draw(between(from, to, share), frame, scene);
+      if (share < 1) this.schedule();
+    });
+  }
+
+  private draw(picture: Picture, { telemetry: { lock } }: Frame, scene: Scene): void {
+    const { pen, lens, session } = this;
+    const { config, scenery } = scene;
+    const route = this.draft ?? session.path;
+    const curveM = tracePath(route);
+    const pastM = session.history
+      .slice(0, -1)
+      .map(({ truth, telemetry }) => (truth ?? telemetry.estimate).positionM);
+
+    const nowMs = performance.now();
+    const first = this.drawnAtMs === -Infinity;
+    if (this.holds.size === 0 || first) {
+      const markersM = [...picture.trueMarkers, ...picture.seenMarkers].map(({ positionM }) => positionM);
+      const wallsM = scenery?.walls.flatMap(({ fromM, toM }) => [fromM, toM]) ?? [];
+      const roomM = config.follow.standoffM * (wallsM.length + curveM.length > 0 ? 0.5 : 1.1);
+      lens.fit(
+        [picture.craft.positionM, ...markersM, ...wallsM, ...curveM, ...pastM],
+        roomM,
+        (nowMs - this.drawnAtMs) / 1000,
+      );
+    }
+    this.drawnAtMs = nowMs;
+
+    pen.context.clearRect(0, 0, lens.widthPx, lens.heightPx);
+    drawGrid(pen);
+    drawFieldOfView(pen, picture, config, lock);
+    if (scenery) drawScenery(pen, scenery);
+    drawTrail(pen, [...pastM, picture.craft.positionM]);
+    drawRoute(
+      pen,
+      curveM,
+      route?.kind === 'waypoints' && route.waypoints.length <= MOST_WAYPOINTS ? route.waypoints : [],
+    );
+    drawPlaces(pen, picture);
+    drawMarkers(pen, picture, config);
+    drawCraft(pen, picture, scene, lock);
+    this.onDrawn(picture);
+  }
+}

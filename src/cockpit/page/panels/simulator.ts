@@ -1,0 +1,37 @@
+import { button, byId, find, make, setPressed, setText } from '../dom.js';
+import type { Session } from '../session.js';
+
+/** The choice of craft and scenario, and the fault switches. */
+export function showSimulator(session: Session): void {
+  const rig = find('rig', HTMLSelectElement);
+  const scenario = find('scenario', HTMLSelectElement);
+  let switches: { name: string; element: HTMLButtonElement }[] = [];
+  const isOn = (name: string) => session.frame?.pace?.faults.includes(name) ?? false;
+
+  const choose = () => session.send({ kind: 'choose', rig: rig.value, scenario: scenario.value });
+  rig.addEventListener('change', choose);
+  scenario.addEventListener('change', choose);
+  button('restart').addEventListener('click', choose);
+
+  session.onScene(({ menu }) => {
+    if (!menu) return;
+    const option = (name: string, chosen: string) => new Option(name, name, false, name === chosen);
+    rig.replaceChildren(...menu.rigs.map((name) => option(name, menu.rig)));
+    scenario.replaceChildren(...menu.scenarios.map(({ name }) => option(name, menu.scenario)));
+    const description = menu.scenarios.find(({ name }) => name === menu.scenario)?.description ?? '';
+    setText(byId('description'), description);
+    byId('description').title = description;
+    switches = menu.faults.map(({ name, label }) => {
+      const element = make('button', 'switch', label);
+      element.dataset.fault = name;
+      element.addEventListener('click', () => session.send({ kind: 'fault', name, on: !isOn(name) }));
+      return { name, element };
+    });
+    byId('faults').replaceChildren(...switches.map(({ element }) => element));
+  });
+
+  session.onFrame(({ pace }) => {
+    for (const { name, element } of switches) setPressed(element, isOn(name));
+    setText(byId('fault-count'), pace?.faults.length ? `${pace.faults.length} on` : '');
+  });
+}

@@ -1,0 +1,80 @@
+import type { LockLight, SensorStatus } from '../../../control/outputs.js';
+import type { Telemetry } from '../../../runtime/types.js';
+import type { Scene } from '../../messages.js';
+import { byId, find, make, setText } from '../dom.js';
+import type { Session } from '../session.js';
+
+/** Each has a sign of its own in the style sheet, as well as a colour. */
+type Tone = 'good' | 'bad' | 'idle';
+
+const LOCKS: Record<LockLight, readonly [Tone, string]> = {
+  off: ['idle', 'No lock'],
+  red: ['bad', 'Searching'],
+  green: ['good', 'Locked'],
+};
+const LOW_PERCENT = 25;
+
+function setChip(id: string, tone: Tone, text: string, detail = ''): void {
+  const chip = byId(id);
+  chip.dataset.tone = tone;
+  chip.title = detail;
+  setText(chip, text);
+}
+
+function setSensor(id: string, name: string, { state, problem }: SensorStatus): void {
+  if (state === 'none') setChip(id, 'idle', `${name}: none`, 'The rig file names none.');
+  else setChip(id, state === 'ok' ? 'good' : 'bad', state === 'ok' ? name : `${name} fault`, problem ?? '');
+}
+
+function setGauge(id: string, text: string | null, low: boolean): void {
+  const gauge = byId(id);
+  gauge.dataset.tone = text === null ? 'idle' : low ? 'bad' : 'good';
+  setText(gauge, text === null ? 'not set' : low ? `${text} low` : text);
+}
+
+function setShare(id: string, percent: number | null): void {
+  setGauge(id, percent === null ? null : `${Math.ceil(percent)}%`, percent !== null && percent < LOW_PERCENT);
+  find(`${id}-bar`, HTMLProgressElement).value = percent ?? 0;
+}
+
+function driverText({ operator, armed }: Telemetry, you: string): string {
+  if (!armed || operator === null) return '';
+  return operator === you ? 'You are driving' : `Watching: the ${operator} is driving`;
+}
+
+function showScene({ name, menu, replay }: Scene): void {
+  document.title = `${name} · twinhelm`;
+  document.body.dataset.kind = replay ? 'replay' : menu ? 'sim' : 'run';
+  setText(byId('source'), replay ? 'Replay' : menu ? 'Simulation' : 'Real craft');
+  setText(byId('craft-name'), name);
+}
+
+/** The mode and its reason, the lock, the gauges and the health of each device. */
+export function showStatus(session: Session): void {
+  let shownWarnings = '';
+  session.onScene(showScene);
+  session.onFrame(({ telemetry }, { config }) => {
+    const { mode, armed, marker, lock, sensors, batteryV, link, linkErrors } = telemetry;
+    document.body.classList.toggle('armed', armed);
+    setText(byId('mode'), mode);
+    setText(byId('reason'), telemetry.reason);
+    setText(byId('driver'), driverText(telemetry, session.you));
+    const [tone, text] = LOCKS[lock];
+    setChip('lock', tone, marker && lock === 'green' ? `${text} ${marker.rangeM.toFixed(2)} m` : text);
+
+    setShare('fuel', telemetry.fuel);
+    setShare('health', telemetry.health);
+    const volts = batteryV === null ? (config.battery ? '…' : null) : `${batteryV.toFixed(1)} V`;
+    setGauge('battery', volts, batteryV !== null && batteryV < (config.battery?.lowV ?? 0));
+    if (link === 'down') setChip('link', 'bad', 'Link down');
+    else setChip('link', 'good', linkErrors > 0 ? `Link: ${linkErrors} bad frames` : 'Link');
+    setSensor('imu', 'IMU', sensors.imu);
+    setSensor('camera', 'Camera', sensors.camera);
+    setSensor('position', 'Position', sensors.position);
+
+    const warnings = telemetry.warnings.filter((warning) => warning !== telemetry.reason);
+    if (warnings.join() !== shownWarnings)
+      byId('warnings').replaceChildren(...warnings.map((warning) => make('li', '', warning)));
+    shownWarnings = warnings.join();
+  });
+}

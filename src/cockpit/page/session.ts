@@ -1,0 +1,108 @@
+import type { PathShape } from '../../control/config.js';
+import type { ControlEvent } from '../../control/outputs.js';
+import { HISTORY_S, MOST_EVENTS, type Frame, type Request, type Scene, type ToPage } from '../messages.js';
+
+const RECONNECT_MS = 500;
+/** Twenty frames. */
+const SILENT_MS = 1000;
+/** A connection can die without closing, as when a phone leaves the Wi-Fi. */
+const DEAD_MS = 4000;
+
+/** All that the page knows, kept up to date from the server. */
+export class Session {
+  you = '';
+  scene: Scene | null = null;
+  path: PathShape | null = null;
+  frame: Frame | null = null;
+  /** Oldest first, ending with `frame`. */
+  history: Frame[] = [];
+  events: readonly ControlEvent[] = [];
+  /** The server's stamp on the newest news. */
+  seenMs = 0;
+  private heardAtMs = performance.now();
+  private triedAtMs = 0;
+  private socket: WebSocket | null = null;
+  private readonly listeners = {
+    scene: [] as ((scene: Scene) => void)[],
+    frame: [] as ((frame: Frame, scene: Scene) => void)[],
+    lost: [] as (() => void)[],
+  };
+
+  get inContact(): boolean {
+    return performance.now() - this.heardAtMs < SILENT_MS;
+  }
+
+  onScene(listener: (scene: Scene) => void): void {
+    this.listeners.scene.push(listener);
+  }
+
+  onFrame(listener: (frame: Frame, scene: Scene) => void): void {
+    this.listeners.frame.push(listener);
+  }
+
+  onLost(listener: () => void): void {
+    this.listeners.lost.push(listener);
+  }
+
+  /** Nothing is kept for later: an order that cannot go now must never go. */
+  send(request: Request): void {
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(request));
+  }
+
+  start(): void {
+    this.connect();
+    setInterval(() => {
+      const quietMs = performance.now() - Math.max(this.heardAtMs, this.triedAtMs);
+      if (this.socket?.readyState === WebSocket.CLOSED || quietMs > DEAD_MS) this.connect();
+    }, RECONNECT_MS);
+  }
+
+  private connect(): void {
+    this.socket?.close();
+    const socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
+    this.socket = socket;
+    this.triedAtMs = performance.now();
+    for (const listener of this.listeners.lost) listener();
+    socket.addEventListener('message', (event: MessageEvent<string>) => {
+      if (socket === this.socket) this.read(JSON.parse(event.data) as ToPage);
+    });
+  }
+
+  private read(message: ToPage): void {
+    this.heardAtMs = performance.now();
+    if (message.kind !== 'welcome') this.seenMs = message.stampMs ?? this.seenMs;
+    switch (message.kind) {
+      case 'welcome':
+        this.you = message.you;
+        return;
+      case 'scene':
+        this.scene = message.scene;
+        this.frame = null;
+        this.history = [];
+        this.events = [];
+        for (const listener of this.listeners.scene) listener(message.scene);
+        return;
+      case 'path':
+        this.path = message.shape;
+        return;
+      case 'events':
+        this.events = [...this.events, ...message.events].slice(-MOST_EVENTS);
+        return;
+      case 'history':
+        this.history = [...message.frames];
+        return;
+      case 'frame':
+        return this.take(message.frame);
+    }
+  }
+
+  private take(frame: Frame): void {
+    const { timeS } = frame.telemetry;
+    this.frame = frame;
+    this.history = this.history.filter(
+      ({ telemetry }) => telemetry.timeS < timeS && telemetry.timeS >= timeS - HISTORY_S,
+    );
+    this.history.push(frame);
+    if (this.scene) for (const listener of this.listeners.frame) listener(frame, this.scene);
+  }
+}

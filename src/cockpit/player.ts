@@ -1,0 +1,155 @@
+import { basename } from 'node:path';
+import type { PathShape } from '../control/config.js';
+import { clamp } from '../control/math/scalar.js';
+import type { ControlEvent } from '../control/outputs.js';
+import { describe } from '../control/status.js';
+import type { Log } from '../recording/reader.js';
+import { replayTicks, type Bookmark, type ReplayedTick } from '../recording/replay.js';
+import { checkLog, tellReport, type Report } from '../recording/report.js';
+import type { Rig } from '../runtime/types.js';
+import { HISTORY_S, MOST_EVENTS, type Frame, type Request, type Update } from './messages.js';
+
+/** When there would be more, every other one is dropped: a longer log is slower to jump in, and no larger. */
+const MOST_BOOKMARKS = 256;
+const FIRST_BOOKMARK_GAP_S = 2;
+const HISTORY_STEP_S = 0.1;
+const UNCHECKED = 'The log has a gap before this, so the craft may have been in another state.';
+
+interface Place {
+  readonly timeS: number;
+  readonly bookmark: Bookmark;
+  readonly path: PathShape | null;
+}
+
+const pathAfter = ({ logged }: ReplayedTick, before: PathShape | null): PathShape | null =>
+  logged.inputs.actions.findLast((action) => action.kind === 'path')?.shape ?? before;
+
+/** Plays a log to the cockpit, by running the controller again. Every page sees the same moment. */
+export class Player {
+  readonly report: Report;
+  private places: Place[] = [];
+  private readonly events: ControlEvent[] = [];
+  private ticks: Generator<ReplayedTick, unknown> | null = null;
+  private tick: ReplayedTick | null = null;
+  private path: PathShape | null;
+  private shownPath: PathShape | null | undefined;
+  private loopS = 0;
+  private timeS = 0;
+  private seekS: number | null;
+  private paused = true;
+  private speed = 1;
+
+  /** Reads the whole log once. `onTick` sees that pass. */
+  constructor(
+    private readonly log: Log,
+    private readonly rig: Rig,
+    onTick?: (tick: ReplayedTick) => void,
+  ) {
+    let gapS = FIRST_BOOKMARK_GAP_S;
+    this.path = rig.control.path.shape;
+    this.report = checkLog(log, rig.control, (tick) => {
+      const { timeS } = tick.logged.inputs;
+      if (tick.bookmark && timeS >= (this.places.at(-1)?.timeS ?? -Infinity) + gapS) {
+        if (this.places.push({ timeS, bookmark: tick.bookmark, path: this.path }) > MOST_BOOKMARKS) {
+          this.places = this.places.filter((_, at) => at % 2 === 0);
+          gapS *= 2;
+        }
+      }
+      this.path = pathAfter(tick, this.path);
+      if (this.events.push(...(tick.inStep ? tick : tick.logged).events) > MOST_EVENTS) this.events.shift();
+      onTick?.(tick);
+    });
+    this.seekS = this.report.fromS;
+  }
+
+  introduction(): Update[] {
+    const { fromS, toS } = this.report;
+    const replay = { file: basename(this.log.path), fromS, toS, verdict: tellReport(this.report).join(' ') };
+    const { name, control: config } = this.rig;
+    return [
+      {
+        kind: 'scene',
+        scene: { name, config, scenery: this.log.header?.scenery ?? null, menu: null, replay },
+      },
+      { kind: 'events', events: this.events },
+    ];
+  }
+
+  obey(request: Request): void {
+    // A slider sends many; only the last before the next frame is worked out.
+    if (request.kind === 'seek') this.seekS = clamp(request.timeS, this.report.fromS, this.report.toS);
+    if (request.kind === 'speed') this.speed = request.speed;
+    if (request.kind === 'pause') {
+      this.paused = request.paused;
+      if (!this.paused && this.timeS >= this.report.toS) this.seekS ??= this.report.fromS;
+    }
+  }
+
+  /** For a page that has just opened, and has no history. */
+  refresh(): void {
+    this.seekS ??= this.timeS;
+  }
+
+  /** What to show after this much real time. */
+  advance(realS: number): Update[] {
+    const updates: Update[] = [];
+    if (this.seekS !== null) {
+      updates.push({ kind: 'history', frames: this.seek(this.seekS) });
+      this.seekS = null;
+    } else if (!this.paused) {
+      this.runTo(Math.min(this.timeS + realS * this.speed, this.report.toS));
+      this.paused = this.timeS >= this.report.toS;
+    }
+    if (this.path !== this.shownPath) updates.push({ kind: 'path', shape: this.path });
+    this.shownPath = this.path;
+    if (this.tick) updates.push({ kind: 'frame', frame: this.frame(this.tick) });
+    return updates;
+  }
+
+  close(): void {
+    this.ticks?.return(undefined);
+  }
+
+  private seek(toS: number): Frame[] {
+    const fromS = Math.max(toS - HISTORY_S, this.report.fromS);
+    const place = this.places.findLast(({ timeS }) => timeS <= fromS);
+    this.close();
+    this.ticks = replayTicks(this.log, this.rig.control, place?.bookmark);
+    this.tick = null;
+    this.path = place?.path ?? this.rig.control.path.shape;
+    const frames: Frame[] = [];
+    for (let timeS = fromS; timeS < toS; timeS += HISTORY_STEP_S) {
+      const tick = this.runTo(timeS);
+      if (tick) frames.push(this.frame(tick));
+    }
+    this.runTo(toS);
+    return frames;
+  }
+
+  /** Stops at the first tick that is at this time or after it. */
+  private runTo(timeS: number): ReplayedTick | null {
+    this.timeS = timeS;
+    let longestS = 0;
+    while (!this.tick || this.tick.logged.inputs.timeS < timeS) {
+      const next = this.ticks?.next();
+      if (!next || next.done) break;
+      if (this.tick && next.value.missing === 0) {
+        longestS = Math.max(longestS, next.value.logged.inputs.timeS - this.tick.logged.inputs.timeS);
+        this.loopS = longestS;
+      }
+      this.tick = next.value;
+      this.path = pathAfter(this.tick, this.path);
+    }
+    return this.tick;
+  }
+
+  private frame({ state, truth, inStep }: ReplayedTick): Frame {
+    const status = describe(this.rig.control, state);
+    const warnings = inStep ? status.warnings : [UNCHECKED];
+    return {
+      telemetry: { ...status, warnings, operator: null, loopS: this.loopS, linkErrors: 0 },
+      truth,
+      pace: { paused: this.paused, speed: this.speed, faults: [] },
+    };
+  }
+}

@@ -1,0 +1,127 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { WebSocketServer } from 'ws';
+import { codeOf, messageOf, UserError } from '../errors.js';
+import { packagePath } from '../package.js';
+import type { Audience } from './audience.js';
+import { DEFAULT_PORT, type CockpitOptions } from './flags.js';
+import { isLoopback, refusal, type Gate } from './guards.js';
+
+const MOST_MESSAGE_BYTES = 4096;
+const MOST_CONNECTIONS = 200;
+
+const FILES = [
+  { url: '/', name: 'index.html', type: 'text/html' },
+  { url: '/main.js', name: 'main.js', type: 'text/javascript' },
+  { url: '/style.css', name: 'style.css', type: 'text/css' },
+];
+
+const HEADERS = {
+  'Content-Security-Policy':
+    "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  'Referrer-Policy': 'no-referrer',
+  'X-Content-Type-Options': 'nosniff',
+  'Cache-Control': 'no-store',
+};
+
+/** Where the cockpit is listening. */
+export interface Listening {
+  readonly address: string;
+  readonly port: number;
+  readonly token: string | null;
+}
+
+export interface CockpitServer extends Listening {
+  close(): void;
+}
+
+function explain(error: unknown, { host, port }: CockpitOptions): string {
+  switch (codeOf(error)) {
+    case 'EADDRINUSE':
+      return `port ${port ?? DEFAULT_PORT} is in use. Close the program that has it, or choose another with --cockpit-port.`;
+    case 'EACCES':
+      return `this user may not listen on port ${port ?? DEFAULT_PORT}. Choose one above 1023 with --cockpit-port.`;
+    case 'EADDRNOTAVAIL':
+    case 'ENOTFOUND':
+    case 'EAI_AGAIN':
+      return `${host} is not an address of this machine. Give --cockpit-host 0.0.0.0 for all of them.`;
+    default:
+      return `${messageOf(error)}.`;
+  }
+}
+
+async function listen(server: Server, { host, port }: CockpitOptions): Promise<AddressInfo> {
+  try {
+    await once(server.listen(port ?? DEFAULT_PORT, host), 'listening');
+  } catch (error) {
+    if (port !== null || codeOf(error) !== 'EADDRINUSE') throw error;
+    await once(server.listen(0, host), 'listening');
+  }
+  return server.address() as AddressInfo;
+}
+
+function splitUrl({ url = '/' }: IncomingMessage): { path: string; token: string | null } {
+  const [path = '/', query] = url.split('?');
+  return { path, token: new URLSearchParams(query).get('token') };
+}
+
+/** Serves the page and admits its sockets. `oldToken` keeps the printed link working after a restart. */
+export async function serveCockpit(
+  options: CockpitOptions,
+  audience: Audience,
+  oldToken: string | null = null,
+): Promise<CockpitServer> {
+  // Read once, so that a disk which stalls later cannot hold up the page.
+  const files = FILES.map((file) => ({
+    ...file,
+    body: readFileSync(packagePath(`dist/cockpit/page/${file.name}`)),
+  }));
+  const server = createServer();
+  server.maxConnections = MOST_CONNECTIONS;
+  const { address, port } = await listen(server, options).catch((error: unknown) => {
+    throw new UserError(`There is no cockpit: ${explain(error, options)}`, 1);
+  });
+  const needsToken = options.alwaysToken || !isLoopback(address);
+  const gate: Gate = {
+    host: options.host,
+    token: needsToken ? (oldToken ?? randomBytes(16).toString('base64url')) : null,
+  };
+
+  server.on('request', (request, response) => {
+    const { path, token } = splitUrl(request);
+    const file = files.find(({ url }) => url === path);
+    // The script and the style sheet are the same for everyone, and say nothing of the craft.
+    const refused = refusal(request.headers, file && path !== '/' ? gate.token : token, gate);
+    const [status, type, body] = refused
+      ? [403, 'text/plain', refused]
+      : file
+        ? [200, file.type, file.body]
+        : [404, 'text/plain', 'There is no such page.'];
+    response.writeHead(status, { ...HEADERS, 'Content-Type': `${type}; charset=utf-8` }).end(body);
+  });
+
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_MESSAGE_BYTES });
+  server.on('upgrade', (request, socket, head) => {
+    const { path, token } = splitUrl(request);
+    if (path === '/socket' && refusal(request.headers, token, gate) === null) {
+      sockets.handleUpgrade(request, socket, head, (admitted) => audience.admit(admitted));
+    } else {
+      socket.on('error', () => undefined);
+      socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n', () => socket.destroy());
+    }
+  });
+
+  return {
+    address,
+    port,
+    token: gate.token,
+    close() {
+      audience.close();
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
