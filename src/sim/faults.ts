@@ -98,6 +98,7 @@ const sensorFault = (sensor: SensorName, kind: SensorFault): Fault => ({
   label: `${SENSOR_LABELS[sensor]}: ${kind.replaceAll('-', ' ')}`,
   needs: sensor === 'camera' ? 'tracker' : sensor,
   group: sensor,
+  momentary: kind === 'brown-out',
   set: ({ twins }, on) => (on ? twins.fail(sensor, kind) : twins.restore(sensor)),
 });
 

@@ -1,4 +1,5 @@
 import { loadRig } from '../config/rig.js';
+import type { LatLon } from '../control/math/geo.js';
 import { startCraft, type CraftOptions } from '../runtime/craft.js';
 import type { Rig } from '../runtime/types.js';
 import { handsOnPad, handsOnProgram } from './operator.js';
@@ -26,8 +27,8 @@ export function trueRigOf(rig: Rig, { file: { craft } }: Scenario, seed: number)
 }
 
 /** Fitting goes by a rig's text, so figures that a program has changed since loading are carried over. */
-function fitKeepingFigures(rig: Rig, scenario: Scenario): Rig {
-  const fitted = fitRig(rig, scenario);
+function fitKeepingFigures(rig: Rig, scenario: Scenario, origin: LatLon | null): Rig {
+  const fitted = fitRig(rig, scenario, origin);
   if (['craft', 'thrusters', 'turret'].some((section) => section in scenario.file.rig)) return fitted;
   const { craft, thrusters, turret } = rig.control;
   return { ...fitted, control: { ...fitted.control, craft, thrusters, turret } };
@@ -46,11 +47,19 @@ export function launch(options: LaunchOptions): RunningSimulation {
     return new RunningSimulation(bench, craft, handsOnPad(bench.pad), seed, null);
   }
 
-  const rig = fitRig(given, scenario);
+  const givenShape = actions?.findLast((action) => action.kind === 'path')?.shape;
+  const origin = givenShape?.kind === 'waypoints' ? givenShape.origin : null;
+  const rig = fitRig(given, scenario, origin);
   const trueRig = options.trueRig
-    ? fitKeepingFigures(options.trueRig, scenario)
+    ? fitKeepingFigures(options.trueRig, scenario, origin)
     : trueRigOf(rig, scenario, seed);
-  const stage = setStage(scenario, rig, trueRig, new Random(seed).fork('stage'));
+  const stage = setStage(
+    scenario,
+    rig,
+    trueRig,
+    givenShape ?? rig.control.path.shape,
+    new Random(seed).fork('stage'),
+  );
   const setting = { ...stage.setting, ...options.setting };
   const bench = createWorkbench({
     ...options,

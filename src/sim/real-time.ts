@@ -15,7 +15,12 @@ const SLICE_S = 0.01;
 // Time lost beyond this, to a busy or sleeping computer, is not made up.
 const MOST_LATE_S = 0.1;
 
-export function keepPace(advance: (durationS: number) => void, speed = 1): Pacer {
+/** Sets a speed that somebody has asked for, within what can be watched. */
+export function setSpeed(pacer: Pacer, speed: number): void {
+  pacer.speed = clamp(speed, 1 / 16, 32);
+}
+
+export function keepPace(advance: (durationS: number) => void): Pacer {
   let wokeAtMs = performance.now();
   const timer = setInterval(() => {
     const nowMs = performance.now();
@@ -29,7 +34,7 @@ export function keepPace(advance: (durationS: number) => void, speed = 1): Pacer
   let running = true;
   const pacer: Pacer = {
     paused: false,
-    speed,
+    speed: 1,
     stop() {
       running = false;
       clearInterval(timer);

@@ -1,6 +1,8 @@
 import { setKeys, type TomlValue } from '../../config/edit.js';
 import { parseRig } from '../../config/rig.js';
 import { isTable } from '../../config/toml-document.js';
+import type { LatLon } from '../../control/math/geo.js';
+import { toDeg } from '../../control/math/scalar.js';
 import { messageOf, UserError } from '../../errors.js';
 import type { Rig } from '../../runtime/types.js';
 import type { Scenario } from './load.js';
@@ -17,14 +19,19 @@ const REPLACED_WHOLE = ['home', 'position', 'path'];
 
 /**
  * The rig with whatever the scenario needs added, such as a position source.
+ * A scenario that has a place on Earth moves to `origin`, where the user's own waypoints are.
  * The change is made in its text, since that is what a log stores.
  */
-export function fitRig(rig: Rig, { file, source }: Scenario): Rig {
+export function fitRig(rig: Rig, { file, source }: Scenario, origin: LatLon | null): Rig {
   if (Object.keys(file.rig).length === 0) return rig;
   try {
     const replaced = REPLACED_WHOLE.filter((section) => section in file.rig);
     const cleared = setKeys(rig.text, Object.fromEntries(replaced.map((section) => [section, null])));
-    const text = setKeys(cleared, Object.fromEntries(flatten(file.rig, [])));
+    let text = setKeys(cleared, Object.fromEntries(flatten(file.rig, [])));
+    if (origin && isTable(file.rig.position) && 'origin' in file.rig.position) {
+      const place = { lat_deg: toDeg(origin.latRad), lon_deg: toDeg(origin.lonRad) };
+      text = setKeys(text, { 'position.origin': place });
+    }
     return parseRig(text, rig.path, { driverTypes: 'any' });
   } catch (error) {
     // The lines are those of the edited text, which the user has never seen.

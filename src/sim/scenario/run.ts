@@ -1,6 +1,5 @@
 import { toRad } from '../../control/math/scalar.js';
 import { ZERO } from '../../control/math/vector.js';
-import { curveOf } from '../../control/paths/curve.js';
 import type { Craft, Rig, Telemetry } from '../../runtime/types.js';
 import type { Hands } from '../operator.js';
 import type { Workbench } from '../workbench.js';
@@ -50,12 +49,12 @@ export class ScenarioRun {
 
   constructor(private readonly cast: Cast) {
     const { scenario, stage, trueRig, bench, craft, hands } = cast;
-    const { follow, path } = craft.rig.control;
+    const { follow } = craft.rig.control;
     this.script = new Script(scenario.file.step, stage.scale, trueRig, bench, hands);
     const context = {
       standoffM: follow.standoffM,
       startM: stage.setting.startM ?? ZERO,
-      path: path.shape && curveOf(path.shape),
+      path: stage.path,
       status: () => this.telemetry(),
       pointsToFly: () => this.script.pointsToFly,
     };

@@ -1,6 +1,7 @@
+import type { PathShape } from '../../control/config.js';
 import { toRad, TURN_RAD } from '../../control/math/scalar.js';
 import { add, angleOf, fromAngle, subtract, ZERO, type Vec2 } from '../../control/math/vector.js';
-import { curveOf } from '../../control/paths/curve.js';
+import { curveOf, type Curve } from '../../control/paths/curve.js';
 import { constantSpeedLoop } from '../../control/paths/loop.js';
 import { messageOf, UserError } from '../../errors.js';
 import type { Rig } from '../../runtime/types.js';
@@ -34,6 +35,7 @@ export interface Stage {
   readonly setting: Setting;
   readonly flaws: Partial<SensorFlaws>;
   readonly durationS: number;
+  readonly path: Curve | null;
 }
 
 const MARKER_SPEED_SHARE = 0.4;
@@ -81,7 +83,13 @@ function flawsOf({ sensors }: ScenarioFile): Partial<SensorFlaws> {
   return Object.fromEntries(Object.entries(flaws).filter(([, value]) => value !== undefined));
 }
 
-export function setStage({ file, source }: Scenario, rig: Rig, trueRig: Rig, random: Random): Stage {
+export function setStage(
+  { file, source }: Scenario,
+  rig: Rig,
+  trueRig: Rig,
+  shape: PathShape | null,
+  random: Random,
+): Stage {
   const scale = new Scale(file, rig);
   const startM = scale.pointM(file.craft.at);
   const headingRad = toRad(draw(file.craft.heading_deg, random.fork('heading')));
@@ -106,8 +114,8 @@ export function setStage({ file, source }: Scenario, rig: Rig, trueRig: Rig, ran
     }
   });
 
-  const { shape, speedMps } = rig.control.path;
-  const lapS = file.laps && (markers[0]?.lapS ?? (shape && curveOf(shape).lengthM / speedMps));
+  const path = shape && curveOf(shape);
+  const lapS = file.laps && (markers[0]?.lapS ?? (path && path.lengthM / rig.control.path.speedMps));
   if (lapS === null) {
     throw new UserError(`${source}: laps needs a first marker that goes round, or a path. Use duration_s.`);
   }
@@ -131,5 +139,5 @@ export function setStage({ file, source }: Scenario, rig: Rig, trueRig: Rig, ran
       radiusM: radius * scale.unitM,
     })),
   };
-  return { scale, setting, flaws: flawsOf(file), durationS: file.duration_s + file.laps * lapS };
+  return { scale, setting, path, flaws: flawsOf(file), durationS: file.duration_s + file.laps * lapS };
 }

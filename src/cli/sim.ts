@@ -1,0 +1,57 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { addCockpitFlags } from '../cockpit/flags.js';
+import { UserError } from '../errors.js';
+import type { SimFlags } from './sim/job.js';
+
+const MOST_SEED = 2 ** 31 - 1;
+const MOST_RUNS = 100_000;
+
+const wholeNumber = (least: number, most: number) => (text: string) => {
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+};
+
+export function register(program: Command): void {
+  const command = program
+    .command('sim')
+    .description('Run the controller on a simulated craft.')
+    .argument('[scenario]', 'a built-in scenario or a scenario file', 'follow')
+    .option('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft', 'boat')
+    .option('--seed <number>', 'the same seed gives the same run', wholeNumber(0, MOST_SEED), 1)
+    .option('--runs <number>', 'run this many seeds, headless, on every core', wholeNumber(1, MOST_RUNS))
+    .addOption(
+      new Option('--board <board>', 'a model of the board, or the real firmware in an emulator')
+        .choices(['virtual', 'firmware', 'stock'])
+        .default('virtual'),
+    )
+    .option('--headless', 'run at full speed, and end')
+    .option('--json', 'print one line of JSON for each run')
+    .option('--record <file>', 'write a log, for twinhelm replay')
+    .option('--path <file>', "waypoints for the path mode, in place of the scenario's")
+    .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
+    .option('--list', 'list the built-in scenarios');
+  addCockpitFlags(command).action(simulate);
+}
+
+async function simulate(scenario: string, flags: SimFlags): Promise<void> {
+  if (flags.list) return list(flags);
+  if (flags.record !== undefined && (flags.runs ?? 1) > 1) {
+    throw new UserError('--record writes one run. Leave out --runs, and choose the run with --seed.');
+  }
+  const { loadJob } = await import('./sim/job.js');
+  const job = await loadJob(flags.rig, scenario, flags);
+  const passed =
+    flags.headless || flags.runs !== undefined
+      ? await (await import('./sim/headless.js')).runHeadless(job, flags)
+      : await (await import('./sim/live.js')).runLive(job, flags);
+  if (!passed) process.exitCode = 1;
+}
+
+async function list({ json }: SimFlags): Promise<void> {
+  const { builtInScenarios } = await import('../sim/scenario/load.js');
+  const scenarios = builtInScenarios();
+  const width = Math.max(...scenarios.map(({ name }) => name.length));
+  for (const { name, description } of scenarios) {
+    console.log(json ? JSON.stringify({ name, description }) : `${name.padEnd(width)}  ${description}`);
+  }
+}

@@ -1,0 +1,90 @@
+import type { CockpitFlags } from '../../cockpit/flags.js';
+import { pathActions } from '../../config/rig-path.js';
+import { loadRig } from '../../config/rig.js';
+import type { Action } from '../../control/inputs.js';
+import type { World } from '../../recording/truth.js';
+import type { Rig, Tick } from '../../runtime/types.js';
+import type { BoardKind } from '../../sim/bench/board-socket.js';
+import { launch } from '../../sim/launch.js';
+import type { RunningSimulation } from '../../sim/running.js';
+import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
+import type { Result } from '../../sim/simulation.js';
+
+export interface SimFlags extends CockpitFlags {
+  readonly rig: string;
+  readonly seed: number;
+  readonly runs?: number;
+  readonly board: BoardKind;
+  readonly headless?: boolean;
+  readonly json?: boolean;
+  readonly record?: string;
+  readonly path?: string;
+  readonly joystick?: string;
+  readonly list?: boolean;
+}
+
+/** One run, with its files already read. Plain data, so that it can be sent to a worker. */
+export interface Job {
+  readonly rig: Rig;
+  readonly scenario: Scenario;
+  readonly actions: readonly Action[];
+  readonly seed: number;
+  readonly board: BoardKind;
+  readonly record?: string;
+}
+
+export interface Outcome {
+  /** The line that `--json` prints. */
+  readonly result: Result & { readonly wallS: number };
+  /** What a procedure, such as tuning, has to say besides. */
+  readonly notes: string | null;
+}
+
+export interface Started {
+  readonly sim: RunningSimulation;
+  outcome(): Outcome;
+}
+
+export async function loadJob(rigName: string, scenarioName: string, flags: SimFlags): Promise<Job> {
+  const rig = loadRig(rigName);
+  const scenario = loadScenario(scenarioName);
+  const hasOwnPath = flags.path === undefined && 'path' in scenario.file.rig;
+  const actions = hasOwnPath ? [] : await pathActions(rig, flags.path);
+  return { rig, scenario, actions, seed: flags.seed, board: flags.board, record: flags.record };
+}
+
+export async function startJob(job: Job, onTick?: (tick: Tick) => void): Promise<Started> {
+  const startedMs = performance.now();
+  const sim = launch({ ...job, onTick });
+  await Promise.resolve();
+  return {
+    sim,
+    outcome() {
+      const wallS = Math.round(performance.now() - startedMs) / 1000;
+      return { result: { ...sim.result(), wallS }, notes: null };
+    },
+  };
+}
+
+/** The simulated world, as the cockpit draws it and a log keeps it. */
+export function worldOf(sim: RunningSimulation): World {
+  const { walls, obstacles, hullRadiusM, currentMps } = sim.truth();
+  return {
+    scenery: { walls, obstacles, hullRadiusM, currentMps },
+    truth() {
+      const { positionM, headingRad, panRad, left, right, markers } = sim.truth();
+      return {
+        positionM,
+        headingRad,
+        panRad,
+        leftN: left.forceN,
+        rightN: right.forceN,
+        markers: markers.map((marker) => ({
+          id: marker.id,
+          positionM: marker.positionM,
+          sizeM: marker.sizeM,
+        })),
+      };
+    },
+  };
+}

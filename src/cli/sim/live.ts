@@ -1,0 +1,132 @@
+import { startCompanion } from '../../cockpit/companion.js';
+import { cockpitOptions } from '../../cockpit/flags.js';
+import type { Simulator } from '../../cockpit/simulator.js';
+import { PRESETS } from '../../config/rig.js';
+import { messageOf } from '../../errors.js';
+import { startGamepad } from '../../hardware/gamepad/gamepad.js';
+import type { Cancel } from '../../hardware/host.js';
+import { nodeHost } from '../../hardware/node/host.js';
+import type { Operator } from '../../hardware/operator.js';
+import { onEndSignal } from '../../runtime/process-guard.js';
+import type { FaultName } from '../../sim/faults.js';
+import { setSpeed, type Pacer } from '../../sim/real-time.js';
+import { builtInScenarios } from '../../sim/scenario/load.js';
+import { printChanges } from '../status-lines.js';
+import { loadJob, startJob, worldOf, type Job, type SimFlags, type Started } from './job.js';
+import { KEY_HELP, startKeyboard } from './keyboard.js';
+import { describeOutcome } from './report.js';
+import { openScreen, statusLine } from './screen.js';
+
+// Quick enough to feel like dragging, yet the marker moves and does not jump.
+const DRAG_TOP_SPEEDS = 3;
+
+interface Show extends Started {
+  readonly pacer: Pacer;
+  readonly keyboard: Operator;
+  readonly stopGamepad: Cancel;
+}
+
+/**
+ * Runs in real time. While there is a terminal or a cockpit to play with, it goes on after the scenario's end
+ * until it is told to quit. True unless a scenario failed in a run that then ended by itself.
+ */
+export async function runLive(firstJob: Job, flags: SimFlags): Promise<boolean> {
+  const hasKeyboard = process.stdin.isTTY && process.stderr.isTTY;
+  const cockpit = cockpitOptions(flags);
+  const playsOn = !flags.json && (hasKeyboard || cockpit !== null);
+  let show: Show | undefined;
+  let quit: (passed: boolean) => void = () => undefined;
+  const finished = new Promise<boolean>((resolve) => (quit = resolve));
+
+  const screen = openScreen(() => show && statusLine(show.sim, show.pacer));
+  const { say } = screen;
+  const log = flags.record === undefined ? null : { file: flags.record };
+  const companion = startCompanion({ cockpit, log, say });
+
+  async function open(job: Job, rigName: string): Promise<void> {
+    const started = await startJob(job, companion.onTick);
+    const { sim } = started;
+    await closeShow();
+    const { gamepad } = sim.craft.rig.hardware;
+    const pad = sim.craft.addOperator('real gamepad');
+    show = {
+      ...started,
+      pacer: sim.realTime(),
+      keyboard: sim.craft.addOperator('keyboard'),
+      stopGamepad: startGamepad({ ...gamepad, path: flags.joystick ?? gamepad.path }, nodeHost(), pad),
+    };
+    companion.attach(sim.craft, simulatorOf(show, rigName, job.scenario.name));
+    say(
+      `Simulating ${job.scenario.name} on the ${job.rig.name}, seed ${job.seed}. ${job.scenario.description}`,
+    );
+    printChanges(sim.craft, say);
+    const watching = sim.telemetry$.subscribe(() => {
+      if (!sim.ended) return;
+      watching.unsubscribe();
+      const outcome = started.outcome();
+      say(describeOutcome(outcome));
+      if (flags.json) console.log(JSON.stringify(outcome.result));
+      if (playsOn) say('The simulation goes on until you quit with Ctrl-C.');
+      else quit(outcome.result.passed);
+    });
+  }
+
+  async function closeShow(): Promise<void> {
+    const closing = show;
+    show = undefined;
+    closing?.stopGamepad();
+    await closing?.sim.close();
+  }
+
+  let choosing = Promise.resolve();
+  async function choose(rigName: string, scenarioName: string): Promise<void> {
+    try {
+      const isFirst = scenarioName === firstJob.scenario.name;
+      await open(await loadJob(rigName, isFirst ? firstJob.scenario.source : scenarioName, flags), rigName);
+    } catch (error) {
+      say(messageOf(error));
+    }
+  }
+
+  const scenarios = [...new Map([...builtInScenarios(), firstJob.scenario].map((s) => [s.name, s])).values()];
+  function simulatorOf({ sim, pacer }: Show, rig: string, scenario: string): Simulator {
+    const dragMps = DRAG_TOP_SPEEDS * sim.craft.rig.control.craft.maxSpeedMps;
+    return {
+      ...worldOf(sim),
+      menu: {
+        rig,
+        rigs: [...new Set([...PRESETS, flags.rig])],
+        scenario,
+        scenarios: scenarios.map(({ name, description }) => ({ name, description })),
+        faults: sim.faults.available(),
+      },
+      state: () => ({ paused: pacer.paused, speed: pacer.speed, faults: sim.faults.active() }),
+      setPaused: (paused) => (pacer.paused = paused),
+      setSpeed: (speed) => setSpeed(pacer, speed),
+      setFault: (name, on) => sim.faults.set(name as FaultName, on),
+      moveMarker: (index, positionM) => sim.moveMarker(index, positionM, dragMps),
+      choose: (...choice) => (choosing = choosing.then(() => choose(...choice))),
+    };
+  }
+
+  const releases = [onEndSignal(() => quit(true))];
+  try {
+    await open(firstJob, flags.rig);
+    if (hasKeyboard) {
+      say(KEY_HELP);
+      releases.push(
+        startKeyboard(
+          () => show,
+          () => quit(true),
+        ),
+      );
+    }
+    return await finished;
+  } finally {
+    for (const release of releases) release();
+    await choosing;
+    await closeShow();
+    await companion.close();
+    screen.close();
+  }
+}

@@ -1,0 +1,41 @@
+import type { CheckResult } from '../../sim/scenario/judge.js';
+import type { Result } from '../../sim/simulation.js';
+import type { Outcome } from './job.js';
+
+const figure = (value: number | null, unit: string): string =>
+  value === null ? 'never' : `${Number(value.toPrecision(3))} ${unit}`.trim();
+
+function limitsOf({ atLeast, atMost }: CheckResult): string {
+  if (atLeast !== null && atMost !== null) return `(${atLeast} to ${atMost})`;
+  return atLeast !== null ? `(at least ${atLeast})` : atMost !== null ? `(at most ${atMost})` : '';
+}
+
+const titleOf = ({ scenario, rig, seed, passed }: Result): string =>
+  `${scenario ?? 'free play'}, ${rig}, seed ${seed}: ${passed ? 'passed' : 'FAILED'}`;
+
+/** One line, with only what failed. */
+export function describeBriefly(result: Result): string {
+  const failures = result.checks
+    .filter((check) => !check.passed)
+    .map((check) => `${check.name} ${figure(check.value, check.unit)} ${limitsOf(check)}`.trim());
+  return [titleOf(result), ...failures, ...(result.problem ? [result.problem] : [])].join('; ');
+}
+
+export function describeOutcome({ result, notes }: Outcome): string {
+  const width = Math.max(0, ...result.checks.map(({ name }) => name.length));
+  const rows = result.checks.map((check) =>
+    [
+      check.passed ? '  ok  ' : '  FAIL',
+      check.name.padEnd(width),
+      figure(check.value, check.unit).padEnd(10),
+      limitsOf(check),
+    ]
+      .join('  ')
+      .trimEnd(),
+  );
+  const times = `${result.simulatedS.toFixed(0)} s simulated in ${result.wallS.toFixed(1)} s`;
+  const key = result.checks.some(({ unit }) => unit === 'S') ? '; S is the standoff' : '';
+  return [notes, `${titleOf(result)} (${times}${key})`, ...rows, result.problem && `  ${result.problem}`]
+    .filter(Boolean)
+    .join('\n');
+}
