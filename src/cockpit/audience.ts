@@ -37,7 +37,10 @@ export class Audience {
     socket.on('error', () => undefined);
     let seat = 1;
     while (this.seats.has(seat)) seat++;
-    if (seat > MOST_VIEWERS) return socket.close(POLICY_VIOLATION, 'Too many pages are open.');
+    if (seat > MOST_VIEWERS) {
+      socket.close(POLICY_VIOLATION, 'Too many pages are open.');
+      return;
+    }
     this.seats.set(seat, socket);
     this.listen(seat, socket);
     const greeting: ToPage[] = [{ kind: 'welcome', you: operatorName(seat) }, ...this.latest.values()];
@@ -67,7 +70,10 @@ export class Audience {
     const withinRate = rateLimit(REQUESTS_PER_S, REQUEST_BURST);
     let answered = true;
     const pinger = setInterval(() => {
-      if (!answered) return socket.terminate();
+      if (!answered) {
+        socket.terminate();
+        return;
+      }
       answered = false;
       socket.ping();
     }, PING_EVERY_MS);
@@ -90,9 +96,15 @@ export class Audience {
     });
     socket.on('message', (data: Buffer) => {
       if (this.seats.get(seat) !== socket) return;
-      if (!withinRate()) return expel('Too many messages.');
+      if (!withinRate()) {
+        expel('Too many messages.');
+        return;
+      }
       const request = parseRequest(data.toString());
-      if (!request) return expel('That message is not valid.');
+      if (!request) {
+        expel('That message is not valid.');
+        return;
+      }
       if ('seenMs' in request && performance.now() - request.seenMs > STALE_MS) return;
       this.listener.request(seat, request);
     });

@@ -79,9 +79,14 @@ export function startCompanion({ cockpit, log, say }: CompanionOptions): Compani
         return;
       case 'recording':
         logFiles++;
-        return say(`Log: ${letter.path}`);
-      case 'warning':
-        return warn(letter.text);
+        {
+          say(`Log: ${letter.path}`);
+          return;
+        }
+      case 'warning': {
+        warn(letter.text);
+        return;
+      }
       case 'viewers':
         viewers = letter.count;
         return;
@@ -93,7 +98,10 @@ export function startCompanion({ cockpit, log, say }: CompanionOptions): Compani
 
   function post(): void {
     if (!station) return;
-    if (!keeper.hasRoom()) return station.dropEntries();
+    if (!keeper.hasRoom()) {
+      station.dropEntries();
+      return;
+    }
     const updates = station.takeUpdates(viewers > 0);
     const entries = station.takeEntries();
     if (updates.length + entries.length > 0) keeper.send({ kind: 'news', updates, entries });

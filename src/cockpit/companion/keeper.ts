@@ -48,7 +48,8 @@ export class Keeper {
         stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       });
     } catch (error) {
-      return this.lost(messageOf(error), startedAtMs);
+      this.lost(messageOf(error), startedAtMs);
+      return;
     }
     let cause = '';
     const end = () => {

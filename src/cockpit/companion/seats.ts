@@ -27,7 +27,10 @@ export class Seats {
   constructor(private readonly craft: Craft) {}
 
   obey(number: number, request: DriveRequest): void {
-    if (request.kind === 'leave') return this.leave(this.seats.get(number), REASONS[request.why]);
+    if (request.kind === 'leave') {
+      this.leave(this.seats.get(number), REASONS[request.why]);
+      return;
+    }
     const seat = this.seats.get(number) ?? {
       operator: this.craft.addOperator(operatorName(number)),
       silence: null,

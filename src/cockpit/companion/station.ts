@@ -94,18 +94,26 @@ export class Station {
       case 'move':
       case 'act':
       case 'stop':
-      case 'leave':
-        return this.seats.obey(seat, request);
+      case 'leave': {
+        this.seats.obey(seat, request);
+        return;
+      }
       case 'pause':
         return simulator?.setPaused(request.paused);
       case 'speed':
         return simulator?.setSpeed(request.speed);
       case 'fault':
         if (!simulator?.menu.faults.some(({ name }) => name === request.name)) return;
-        return simulator.setFault(request.name, request.on);
+        {
+          simulator.setFault(request.name, request.on);
+          return;
+        }
       case 'marker':
         if (!simulator?.truth().markers[request.index]) return;
-        return simulator.moveMarker(request.index, request.positionM);
+        {
+          simulator.moveMarker(request.index, request.positionM);
+          return;
+        }
       case 'choose':
         // Only what is on the menu: a page must not be able to name a file.
         if (!simulator?.menu.rigs.includes(request.rig)) return;

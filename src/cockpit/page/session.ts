@@ -91,8 +91,10 @@ export class Session {
       case 'history':
         this.history = [...message.frames];
         return;
-      case 'frame':
-        return this.take(message.frame);
+      case 'frame': {
+        this.take(message.frame);
+        return;
+      }
     }
   }
 

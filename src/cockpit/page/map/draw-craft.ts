@@ -14,7 +14,10 @@ const hasKeels = ({ craft }: ControlConfig): boolean =>
   craft.swayDrag.linear + craft.swayDrag.quadratic > 2 * (craft.surgeDrag.linear + craft.surgeDrag.quadratic);
 
 function traceHull(context: CanvasRenderingContext2D, config: ControlConfig, size: number): void {
-  if (!hasKeels(config)) return context.arc(0, 0, 0.85 * size, 0, TURN_RAD);
+  if (!hasKeels(config)) {
+    context.arc(0, 0, 0.85 * size, 0, TURN_RAD);
+    return;
+  }
   for (const y of [-0.42 * size, 0.42 * size]) {
     const beam = 0.19 * size;
     context.moveTo(-0.85 * size, y - beam);
