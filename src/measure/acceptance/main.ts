@@ -1,0 +1,99 @@
+import { availableParallelism } from 'node:os';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { PRESETS } from '../../config/rig.js';
+import { UserError } from '../../errors.js';
+import { progressOf, runJobs } from '../../sim/pool.js';
+import { formatImuReport, scoreImuFolder } from '../imu/score.js';
+import { reportLoops } from './loops.js';
+import { runTrial, type Run } from './run.js';
+import { HEADER, tabulate } from './table.js';
+import { TRIALS } from './trials.js';
+
+interface Flags {
+  readonly seeds: number;
+  readonly from: number;
+  readonly part: readonly string[];
+  readonly craft: readonly string[];
+  readonly workers: number;
+  readonly imu?: string;
+}
+
+const PARTS = [...new Set(TRIALS.map(({ part }) => part)), 'loop', 'imu'];
+
+const atLeast = (least: number) => (text: string) => {
+  if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+};
+
+const someOf = (flags: string, names: readonly string[]) =>
+  new Option(flags, `only these, with commas between: ${names.join(', ')}`)
+    .default(names, 'all')
+    .argParser((text) => {
+      const chosen = text.split(',');
+      if (chosen.every((name) => names.includes(name))) return chosen;
+      throw new InvalidArgumentError(`Choose from ${names.join(', ')}.`);
+    });
+
+async function report(flags: Flags): Promise<boolean> {
+  const seeds = Array.from({ length: flags.seeds }, (_, index) => flags.from + index);
+  const verdicts: boolean[] = [];
+  function print({ text, passed }: { text: string; passed: boolean }): void {
+    console.log(text);
+    verdicts.push(passed);
+  }
+
+  // The quick parts come first, so that a wrong folder is found at once.
+  if (flags.imu !== undefined) {
+    const score = scoreImuFolder(flags.imu);
+    print({ text: `${formatImuReport(score)}\n`, passed: score.passed });
+  } else if (flags.part.includes('imu')) {
+    console.log('Attitude is not scored: give the folder of recordings with --imu.\n');
+  }
+  if (flags.part.includes('loop')) print(reportLoops(seeds));
+
+  const jobs = TRIALS.flatMap(({ part, craft }, trial) =>
+    flags.part.includes(part) && flags.craft.includes(craft) ? seeds.map((seed) => ({ trial, seed })) : [],
+  );
+  if (jobs.length > 0)
+    console.log(
+      `\nSeeds ${flags.from} to ${flags.from + flags.seeds - 1}. S is the standoff. "none": it never happened, or the run ended early.\n${HEADER}`,
+    );
+  const progress = progressOf(jobs.length);
+  const runs: Run[] = [];
+  await runJobs({
+    jobs,
+    run: runTrial,
+    worker: new URL('./worker.js', import.meta.url),
+    workers: flags.workers,
+    each(run) {
+      progress.clear();
+      const trial = TRIALS[run.trial];
+      if (runs.push(run) === seeds.length && trial) print(tabulate(trial, runs.splice(0)));
+      progress.step();
+    },
+  });
+  if (verdicts.length === 0) throw new UserError('Those flags leave nothing to run.');
+  const passed = verdicts.every(Boolean);
+  console.log(passed ? '\nEvery limit that was run is met.' : '\nSome limits are missed.');
+  return passed;
+}
+
+const flags = new Command('npm run acceptance --')
+  .description('Runs the behaviours on many seeds, and holds them to their limits.')
+  .option('--seeds <number>', 'how many seeds', atLeast(1), 100)
+  .option('--from <seed>', 'the first seed', atLeast(0), 1)
+  .addOption(someOf('--part <names>', PARTS))
+  .addOption(someOf('--craft <names>', PRESETS))
+  .option('--workers <number>', 'threads to use', atLeast(1), availableParallelism())
+  .option('--imu <folder>', 'score the attitude filter on the recordings in this folder')
+  .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))
+  .parse()
+  .opts<Flags>();
+
+try {
+  process.exitCode = (await report(flags)) ? 0 : 1;
+} catch (error) {
+  if (!(error instanceof UserError)) throw error;
+  console.error(error.message);
+  process.exitCode = error.exitStatus;
+}

@@ -1,0 +1,130 @@
+import { loadRig, PRESETS } from '../../config/rig.js';
+import type { HomingLaw } from '../../control/config.js';
+import type { Rig } from '../../runtime/types.js';
+import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
+
+export type Preset = (typeof PRESETS)[number];
+
+/** What one of a scenario's figures must be. */
+export interface Limit {
+  /** The name of the scenario's check that measures it. */
+  readonly check: string;
+  readonly label: string;
+  readonly atLeast?: number;
+  readonly atMost?: number;
+  /** Every run must meet it, where 95 in 100 would do otherwise. */
+  readonly always?: boolean;
+}
+
+/** One scenario on one craft, over many seeds. */
+export interface Trial {
+  readonly part: string;
+  readonly title: string;
+  readonly craft: Preset;
+  readonly limits: readonly Limit[];
+  /** A baseline is shown against the limits, and is not expected to meet them. */
+  readonly baseline?: boolean;
+  rig(): Rig;
+  scenario(seed: number): Scenario;
+}
+
+const NEVER_TOO_CLOSE: Limit = { check: 'closest', label: 'closest, every run', atLeast: 0.5, always: true };
+
+const TABLE = {
+  boat: { arriveS: 12, arriveClosest: 0.9, rangeError: 0.03, followClosest: 0.9 },
+  'air-table': { arriveS: 18, arriveClosest: 0.85, rangeError: 0.04, followClosest: 0.88 },
+  hovercraft: { arriveS: 25, arriveClosest: 0.8, rangeError: 0.05, followClosest: 0.85 },
+};
+
+export const homingLimits = (craft: Preset): Record<'arrive' | 'follow', readonly Limit[]> => ({
+  arrive: [
+    { check: 'on-station-by', label: 'within 10% of S for good by', atMost: TABLE[craft].arriveS },
+    { check: 'closest', label: 'closest', atLeast: TABLE[craft].arriveClosest },
+    NEVER_TOO_CLOSE,
+  ],
+  follow: [
+    { check: 'range-error', label: 'range RMS error after 15 s', atMost: TABLE[craft].rangeError },
+    { check: 'closest', label: 'closest', atLeast: TABLE[craft].followClosest },
+    { check: 'in-view', label: 'marker in view once found', atLeast: 0.99 },
+    NEVER_TOO_CLOSE,
+  ],
+});
+
+export const meets = ({ atLeast = -Infinity, atMost = Infinity }: Limit, value: number | null): boolean =>
+  value !== null && value >= atLeast && value <= atMost;
+
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
+
+const trial = (part: string, name: string, craft: Preset, limits: readonly Limit[]): Trial => ({
+  part,
+  title: name,
+  craft,
+  limits,
+  rig: once(() => loadRig(craft)),
+  scenario: once(() => loadScenario(name)),
+});
+
+function plain(name: 'arrive' | 'follow', law: HomingLaw, craft: Preset): Trial {
+  return {
+    ...trial('plain', name, craft, homingLimits(craft)[name]),
+    title: `${name}, plain ${law} law`,
+    baseline: true,
+    rig: once(() => {
+      const rig = loadRig(craft);
+      return { ...rig, control: { ...rig.control, follow: { ...rig.control.follow, law, plain: true } } };
+    }),
+  };
+}
+
+/** Seed 1 puts the marker dead astern, and 24 seeds in a row go all the way round. */
+function everyBearing(): Trial {
+  const usual = trial('turn-rate', 'turn-rate', 'boat', [
+    { check: 'on-station-by', label: 'on station for good by', atMost: 55, always: true },
+    { check: 'circled', label: 'went round the marker by', atMost: 180, always: true },
+    NEVER_TOO_CLOSE,
+  ]);
+  return {
+    ...usual,
+    title: 'turn-rate, every 15 degrees of bearing',
+    scenario(seed) {
+      const scenario = usual.scenario(seed);
+      const bearingDeg = 180 - 105 * (seed - 1);
+      const marker = scenario.file.marker.map((entry) => ({ ...entry, bearing_deg: bearingDeg % 360 }));
+      return { ...scenario, file: { ...scenario.file, marker } };
+    },
+  };
+}
+
+const AIM: Limit[] = [{ check: 'aim-error', label: 'pointing RMS error', atMost: 1.5 }];
+const HOME: Limit = { check: 'home', label: 'ends this far from home', atLeast: 0.8, atMost: 1.2 };
+const RAN: Limit = { check: 'ran its course', label: 'return ended in time', atLeast: 1 };
+const FOUND: Limit = { check: 'closest', label: 'nearest to the wanted marker', atLeast: 0.5, atMost: 1.2 };
+const HIT: Limit = { check: 'collisions', label: 'collisions', atLeast: 1 };
+const onPath = (atMost: number): Limit[] => [
+  { check: 'cross-track', label: 'cross-track RMS after joining', atMost },
+  { check: 'laps', label: 'laps', atLeast: 1 },
+];
+const onEach = (make: (craft: Preset) => Trial) => PRESETS.map(make);
+const HOMING = ['arrive', 'follow'] as const;
+
+export const TRIALS: readonly Trial[] = [
+  ...HOMING.flatMap((name) => onEach((craft) => trial(name, name, craft, homingLimits(craft)[name]))),
+  ...HOMING.flatMap((name) => onEach((craft) => plain(name, 'steering', craft))),
+  ...HOMING.flatMap((name) => onEach((craft) => plain(name, 'turn-rate', craft))),
+  everyBearing(),
+  ...onEach((craft) => trial('turret', 'turret-yaw', craft, AIM)),
+  ...onEach((craft) => trial('turret', 'turret-pitch', craft, AIM)),
+  ...onEach((craft) => trial('path', 'path', craft, onPath(0.15))),
+  trial('gps', 'gps-path', 'boat', onPath(1)),
+  ...onEach((craft) => trial('seek', 'seek', craft, [FOUND, HOME, RAN])),
+  ...onEach((craft) => trial('seek-none', 'seek-none', craft, [HOME, RAN])),
+  ...onEach((craft) =>
+    trial('crash', 'crash', craft, [HIT, { check: 'health', label: 'health left', atMost: 99 }]),
+  ),
+  ...onEach((craft) =>
+    trial('crash', 'bump', craft, [HIT, { check: 'health', label: 'health left', atLeast: 100 }]),
+  ),
+];
