@@ -3,14 +3,16 @@ import { Command, CommanderError } from 'commander';
 import { messageOf, UserError } from '../errors.js';
 import { packageVersion } from '../package.js';
 import { register as path } from './path.js';
+import { register as replay } from './replay.js';
 import { register as run } from './run.js';
+import { register as sim } from './sim.js';
 
 const program = new Command('twinhelm')
   .description('Drive, simulate and set up a twin-thruster craft.')
   .version(packageVersion())
   .showHelpAfterError('Add --help to see what this command takes.')
   .exitOverride();
-for (const register of [run, path]) register(program);
+for (const register of [sim, run, path, replay]) register(program);
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
