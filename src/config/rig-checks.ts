@@ -79,6 +79,13 @@ function* checkTurret({ turret }: File): Problems {
       const fix = 'For a servo that turns the other way, add reversed = true.';
       yield problem(`turret.${name}.min_${unit}`, `${is(least)} must be below max_${unit}. ${fix}`);
     }
+    const halfUs = ((servo.max_us ?? NaN) - (servo.min_us ?? NaN)) / 2;
+    if (halfUs > 0 && atLeast(Math.abs(servo.trim_us ?? 0), halfUs)) {
+      yield problem(
+        `turret.${name}.trim_us`,
+        `${is(servo.trim_us)} that is half the travel. Refit the horn instead.`,
+      );
+    }
     if (above(servo.park_deg, servo.max_deg) || above(servo.min_deg, servo.park_deg)) {
       yield problem(`turret.${name}.park_deg`, `${is(servo.park_deg)} must lie from min_deg to max_deg.`);
     }

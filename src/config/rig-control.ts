@@ -8,15 +8,24 @@ type Servo = RigFile['turret']['pan'];
 const vec2 = ([x, y]: readonly [number, number]): Vec2 => ({ x, y });
 export const vec3 = ([x, y, z]: readonly [number, number, number]): Vec3 => ({ x, y, z });
 
+/** A trimmed pulse still keeps to min_us and max_us, so the trim takes that much off one end of the travel. */
+function reachDeg({ min_deg: least, max_deg: most, min_us, max_us, trim_us, reversed }: Servo) {
+  const shiftDeg = ((reversed ? -trim_us : trim_us) * (most - least)) / (max_us - min_us);
+  return { least: least + Math.max(-shiftDeg, 0), most: most - Math.max(shiftDeg, 0) };
+}
+
 export const parkRad = (servo: Servo): number =>
-  toRad(servo.park_deg ?? clamp(0, servo.min_deg, servo.max_deg));
+  toRad(clamp(servo.park_deg ?? 0, reachDeg(servo).least, reachDeg(servo).most));
 export const stopUs = (thrusters: RigFile['thrusters']): number => thrusters.neutral_us ?? thrusters.min_us;
-export const positionKind = (position: NonNullable<RigFile['position']>) =>
+const positionKind = (position: NonNullable<RigFile['position']>) =>
   position.kind ?? (position.type === 'nmea' ? 'gps' : 'overhead');
 
+export const positionDelayS = (position: NonNullable<RigFile['position']>): number =>
+  position.delay_s ?? (positionKind(position) === 'gps' ? 0.1 : 0.03);
+
 const servoConfig = (servo: Servo): ServoConfig => ({
-  minRad: toRad(servo.min_deg),
-  maxRad: toRad(servo.max_deg),
+  minRad: toRad(reachDeg(servo).least),
+  maxRad: toRad(reachDeg(servo).most),
   parkRad: parkRad(servo),
   speedRadps: toRad(servo.speed_dps),
   lagS: servo.lag_s,
@@ -32,7 +41,7 @@ function cameraConfig({ tracker }: RigFile): ControlConfig['camera'] {
     tracker.vertical_fov_deg === undefined
       ? 2 * Math.atan(Math.tan(horizontalFovRad / 2) * heightPerWidth)
       : toRad(tracker.vertical_fov_deg);
-  return { horizontalFovRad, verticalFovRad, offsetM: vec3(tracker.offset_m) };
+  return { horizontalFovRad, verticalFovRad, offsetM: vec3(tracker.offset_m), delayS: tracker.delay_s };
 }
 
 function homeConfig({ home, follow }: RigFile): HomeConfig | null {
@@ -48,6 +57,7 @@ function positionConfig({ position, fence }: RigFile): ControlConfig['position']
   return {
     kind,
     noiseM: position.noise_m ?? (kind === 'gps' ? 0.5 : 0.01),
+    delayS: positionDelayS(position),
     origin: origin ? { latRad: toRad(origin.lat_deg), lonRad: toRad(origin.lon_deg) } : null,
     fence: fence ? { radiusM: fence.radius_m, centreM: fence.centre_m ? vec2(fence.centre_m) : null } : null,
   };

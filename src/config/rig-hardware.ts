@@ -7,7 +7,7 @@ import type {
   ServoWiring,
   TrackerConfig,
 } from '../hardware/config.js';
-import { parkRad, positionKind, stopUs, vec3 } from './rig-control.js';
+import { parkRad, positionDelayS, stopUs, vec3 } from './rig-control.js';
 import { PAD_KEYS, type RigFile } from './rig-schema.js';
 
 const unlessAuto = (path: string): string | null => (path.toLowerCase() === 'auto' ? null : path);
@@ -94,7 +94,7 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
       ? {
           type: position.type,
           connection: connection(position),
-          delayS: position.delay_s ?? (positionKind(position) === 'gps' ? 0.1 : 0.03),
+          delayS: positionDelayS(position),
         }
       : null,
     gamepad: { path: unlessAuto(gamepad.path), deadZone: gamepad.dead_zone, mapping: padMapping(file) },

@@ -4,6 +4,7 @@ import { choice } from './toml.js';
 // Every key of a rig file. docs/rig-file.md is made from this, and a key once released stays for good.
 
 export const RIG_FORMAT = 1;
+export const MOST_TRIM_US = 400;
 export const BOARD_TYPES = ['uno', 'nano', 'nano-old', 'mega'] as const;
 export const THRUSTER_KINDS = ['reversible', 'forward-only', 'brake-first'] as const;
 export const CHIP_AXES = ['+x', '-x', '+y', '-y', '+z', '-z'] as const;
@@ -116,7 +117,9 @@ const servo = table({
   min_deg: between(-180, 180).describe('The angle at min_us'),
   max_deg: between(-180, 180).describe('The angle at max_us'),
   reversed: z.boolean().default(false).describe('True if min_deg is at max_us and max_deg at min_us'),
-  trim_us: whole(-400, 400).default(0).describe('Added to every pulse, for a horn that sits off centre'),
+  trim_us: whole(-MOST_TRIM_US, MOST_TRIM_US)
+    .default(0)
+    .describe('Added to every pulse, for a horn that sits off centre'),
   park_deg: derived(between(-180, 180), 'the angle nearest 0', 'Where it rests'),
   speed_dps: between(10, 3000).default(350).describe("The servo's top speed"),
   lag_s: between(0, 1).default(0.02).describe('Its first-order lag'),

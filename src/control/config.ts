@@ -86,6 +86,8 @@ export interface PositionConfig {
   readonly kind: 'gps' | 'overhead';
   /** One standard deviation of a fix's error. */
   readonly noiseM: number;
+  /** How old a fix is when it arrives. */
+  readonly delayS: number;
   /** Where a GPS's metres are counted from; the first fix when null. */
   readonly origin: LatLon | null;
   /** Centred on the arming position when `centreM` is null. */
@@ -118,6 +120,8 @@ export interface ControlConfig {
     readonly horizontalFovRad: number;
     readonly verticalFovRad: number;
     readonly offsetM: Vec3;
+    /** From exposure until the frame can be read. */
+    readonly delayS: number;
   } | null;
   readonly hasImu: boolean;
   readonly follow: FollowConfig;
