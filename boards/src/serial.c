@@ -1,0 +1,55 @@
+#include "serial.h"
+#include <avr/interrupt.h>
+#include <util/atomic.h>
+#include "protocol.h"
+
+#ifndef USART_RX_vect /* The Mega has four. */
+#define USART_RX_vect USART0_RX_vect
+#define USART_UDRE_vect USART0_UDRE_vect
+#endif
+
+#define NEXT(ring, index) (uint8_t)(((index) + 1) & (sizeof ring.bytes - 1))
+#define IDLE (_BV(RXEN0) | _BV(TXEN0) | _BV(RXCIE0))
+
+/* The sizes are powers of two. `in` holds two commands, and `out` an IMU's reply and a camera's. */
+static volatile struct { uint8_t head, tail, bytes[64]; } in;
+static volatile struct { uint8_t head, tail, bytes[128]; } out;
+
+void serial_start(void) {
+  UCSR0A = _BV(U2X0);
+  UBRR0 = F_CPU / 8 / LINK_BAUD - 1;
+  UCSR0C = _BV(UCSZ01) | _BV(UCSZ00);
+  UCSR0B = IDLE;
+}
+
+/* A byte with no room is dropped, and its frame then fails the CRC. */
+ISR(USART_RX_vect) {
+  uint8_t head = in.head;
+  in.bytes[head] = UDR0;
+  if (NEXT(in, head) != in.tail) in.head = NEXT(in, head);
+}
+
+ISR(USART_UDRE_vect) {
+  uint8_t tail = out.tail;
+  UDR0 = out.bytes[tail];
+  out.tail = tail = NEXT(out, tail);
+  if (tail == out.head) UCSR0B = IDLE;
+}
+
+bool serial_has_byte(void) { return in.head != in.tail; }
+
+uint8_t serial_get(void) {
+  uint8_t tail = in.tail, byte = in.bytes[tail];
+  in.tail = NEXT(in, tail);
+  return byte;
+}
+
+void serial_put(uint8_t byte) {
+  uint8_t head = out.head;
+  while (NEXT(out, head) == out.tail) {}
+  out.bytes[head] = byte;
+  ATOMIC_BLOCK(ATOMIC_FORCEON) {
+    out.head = NEXT(out, head);
+    UCSR0B = IDLE | _BV(UDRIE0);
+  }
+}
