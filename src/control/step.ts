@@ -6,7 +6,7 @@ import { initialPilot, pilotReport, stepPilot, type PilotState } from './pilot/p
 import { findFaults } from './safety/faults.js';
 import { burn } from './safety/reserves.js';
 import { ANSWERING, stepResponseWatch } from './safety/response-watch.js';
-import { worstFault } from './safety/table.js';
+import { pausingFault } from './safety/table.js';
 import type { ControlState } from './state.js';
 import { giveAccount } from './supervisor/account.js';
 import { change, conclude, obeyAll, respond, type Course, type Moment } from './supervisor/decisions.js';
@@ -34,7 +34,7 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
   if (now.refilled) events.push({ timeS, level: 'info', kind: 'reset', text: 'Fuel and health are full.' });
 
   const ordered = respond(moment, obeyAll(moment, state.course, inputs.actions));
-  const pausedBy = ordered.mode === 'disarmed' ? null : worstFault(moment, faults, ordered.mode, 'pause');
+  const pausedBy = ordered.mode === 'disarmed' ? null : pausingFault(moment, faults, ordered.mode);
   const mayThrust = ordered.mode !== 'disarmed' && pausedBy === null;
   const flight = fly(config, state, now, ordered, mayThrust);
   const { report } = flight;
@@ -58,7 +58,9 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
 
   const { link } = inputs.board;
   const activity = { link, pausedBy, doing: report.doing, locked: report.marker !== null };
-  const judged = thrusts && !ordered.entered;
+  // Each mode starts with a clean record. A pause keeps it, or a flickering sensor would hide a snag.
+  let watch = ordered.entered || course.entered ? ANSWERING : state.watch;
+  if (thrusts) watch = stepResponseWatch(config, watch, course.mode, report, now.sensed, dtS);
   return {
     command,
     events,
@@ -67,9 +69,7 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
       course,
       senses: now.senses,
       alarms: now.alarms,
-      watch: judged
-        ? stepResponseWatch(config, state.watch, course.mode, report, now.sensed, dtS)
-        : ANSWERING,
+      watch,
       reserves: burn(config, now.reserves, report, dtS),
       heardAtS: now.heardAtS,
       heldSilent: now.heldSilent,

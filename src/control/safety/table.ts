@@ -106,3 +106,6 @@ export function worstFault(
   }
   return worst;
 }
+
+export const pausingFault = (setting: Setting, faults: readonly Fault[], mode: ModeName): Fault | null =>
+  faults.find((fault) => responseTo(setting, fault.name, mode) === 'pause') ?? null;
