@@ -42,7 +42,8 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
   let course = ordered.entered ? { ...ordered, entered: false } : ordered;
   if (!flight.sound && course.mode !== 'disarmed')
     course = change(moment, course, 'disarmed', NOT_FINITE, 'fault');
-  else if (flight.outcome) course = conclude(moment, course, flight.outcome);
+  // A behaviour cannot judge its own end while it is blind or held still.
+  else if (flight.outcome && mayThrust) course = conclude(moment, course, flight.outcome);
 
   // Whatever the pilot asked for, this has the last word.
   const thrusts = mayThrust && !course.entered;
@@ -70,7 +71,7 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
       senses: now.senses,
       alarms: now.alarms,
       watch,
-      reserves: burn(config, now.reserves, report, dtS),
+      reserves: command.armed ? burn(config, now.reserves, report, dtS) : now.reserves,
       heardAtS: now.heardAtS,
       heldSilent: now.heldSilent,
       thrustAtS: command.left !== 0 || command.right !== 0 ? timeS : state.thrustAtS,

@@ -52,7 +52,10 @@ function worthTelling(moment: Moment, course: Course): readonly Fault[] {
   if (faults.length === 0) return faults;
   const starting = faults.some((fault) => STARTING.includes(fault.name));
   const least = starting ? SEVERITY.disarm : SEVERITY.warn;
-  return faults.filter((fault) => SEVERITY[responseTo(moment, fault.name, course.mode)] >= least);
+  const disarmedBy = course.mode === 'disarmed' ? course.cause : null;
+  return faults.filter(
+    (fault) => fault.text === disarmedBy || SEVERITY[responseTo(moment, fault.name, course.mode)] >= least,
+  );
 }
 
 /** Works out the one sentence, and adds an event for whatever differs from the last account. */
@@ -69,7 +72,7 @@ export function giveAccount(moment: Moment, course: Course, activity: Activity, 
   if (link === 'up' && last.link === 'down') tell('info', 'link', 'The board is connected.');
   for (const { name, text } of faults) {
     if (last.faults.some((told) => told.name === name && told.text === text)) continue;
-    const grave = course.entered && course.cause === text;
+    const grave = course.cause === text && course.mode !== 'return';
     tell(name === 'esc-arming' ? 'info' : grave ? 'fault' : 'warning', name, text);
   }
   if (ready && !last.ready) tell('info', 'ready', 'Ready to arm.');

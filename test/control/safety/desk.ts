@@ -38,7 +38,14 @@ export class Desk {
       samples: this[name] ? [{ capturedAtS: timeS, ...this[name] }] : [],
     });
     const sensors = { imu: sensor('imu'), camera: sensor('camera'), position: sensor('position') };
-    const result = step(this.config, this.state, { timeS, board, operator, ...sensors, actions: [], ...overrides });
+    const result = step(this.config, this.state, {
+      timeS,
+      board,
+      operator,
+      ...sensors,
+      actions: [],
+      ...overrides,
+    });
     this.state = result.state;
     this.events.push(...result.events);
     return result;
@@ -55,8 +62,11 @@ export class Desk {
 
   /** Takes actions, the names of actions, or the names of modes, all in one tick. */
   press(...buttons) {
-    const actionOf = (name) => (['arm', 'stop', 'reset'].includes(name) ? { kind: name } : { kind: 'mode', mode: name });
-    return this.tick({ actions: buttons.map((button) => (typeof button === 'string' ? actionOf(button) : button)) });
+    const actionOf = (name) =>
+      ['arm', 'stop', 'reset'].includes(name) ? { kind: name } : { kind: 'mode', mode: name };
+    return this.tick({
+      actions: buttons.map((button) => (typeof button === 'string' ? actionOf(button) : button)),
+    });
   }
 
   move(controls = {}) {

@@ -48,7 +48,11 @@ describe('arming', () => {
     expect(desk.press('arm').command.armed).toBe(false);
     desk.board = { ...desk.board, killSwitchOpen: false };
     desk.run(1);
-    expect(desk.status).toMatchObject({ armed: false, ready: true, reason: expect.stringMatching(/kill switch/) });
+    expect(desk.status).toMatchObject({
+      armed: false,
+      ready: true,
+      reason: expect.stringMatching(/kill switch/),
+    });
     expect(desk.press('arm').command.armed).toBe(true);
   });
 
@@ -188,7 +192,10 @@ describe('the battery', () => {
     const desk = new Desk(rigWith({ ...FULLY_FITTED, home: null })).start('follow');
     desk.board = { ...desk.board, batteryV: 10.3 };
     desk.run(4.1);
-    expect(desk.status).toMatchObject({ mode: 'manual', reason: expect.stringMatching(/battery is low.*no home/) });
+    expect(desk.status).toMatchObject({
+      mode: 'manual',
+      reason: expect.stringMatching(/battery is low.*no home/),
+    });
     expect(desk.thrusting).toBe(false);
     desk.board = { ...desk.board, batteryV: 10.6 };
     desk.run(3);
@@ -260,9 +267,23 @@ test('whatever comes in, the state stays plain and finite, and each change is an
     { weight: 4, arbitrary: fc.constantFrom('arm', 'arm', 'stop', 'reset', ...TABLE_MODES) },
     { weight: 3, arbitrary: fc.constant((desk) => Object.assign(desk, healthy(desk))) },
     set('imu', fc.option(fc.record({ gyroRadps: vector, accelMps2: vector }))),
-    set('camera', fc.option(fc.tuple(wild, wild).map(([range, bearingRad]) => ({ sightings: [{ ...sighting(1, range), bearingRad }] })))),
-    set('position', fc.option(fc.record({ kind: fc.constant('metres'), positionM: vector, headingRad: wild }))),
-    fc.tuple(fc.constantFrom(...Object.keys(AT_REST)), wild).map(([name, value]) => (desk) => desk.move({ [name]: value })),
+    set(
+      'camera',
+      fc.option(
+        fc
+          .tuple(wild, wild)
+          .map(([range, bearingRad]) => ({ sightings: [{ ...sighting(1, range), bearingRad }] })),
+      ),
+    ),
+    set(
+      'position',
+      fc.option(fc.record({ kind: fc.constant('metres'), positionM: vector, headingRad: wild })),
+    ),
+    fc.tuple(fc.constantFrom(...Object.keys(AT_REST)), wild).map(
+      ([name, value]) =>
+        (desk) =>
+          desk.move({ [name]: value }),
+    ),
     wild.map((batteryV) => (desk) => (desk.board = { ...desk.board, batteryV })),
     fc.constantFrom(-0.02, -1, 3).map((jumpS) => (desk) => (desk.timeS += jumpS)),
   );
@@ -270,7 +291,8 @@ test('whatever comes in, the state stays plain and finite, and each change is an
     const { imu, camera, position, board, operator } = new Desk(fitted);
     return { imu, camera, position, board, operator };
   };
-  const shown = ({ link, ready, armed, mode, reason, marker }) => [link, ready, armed, mode, reason, !marker].join();
+  const shown = ({ link, ready, armed, mode, reason, marker }) =>
+    [link, ready, armed, mode, reason, !marker].join();
 
   fc.assert(
     fc.property(fc.array(happening, { minLength: 15, maxLength: 30 }), (happenings) => {
@@ -282,7 +304,8 @@ test('whatever comes in, the state stays plain and finite, and each change is an
           const { command, events } = typeof next === 'string' && i === 0 ? desk.press(next) : desk.tick();
           if (command.armed && !before.armed && next !== 'arm') throw new Error('It armed by itself');
           if (!command.armed && desk.thrusting) throw new Error('Thrust while disarmed');
-          if (events.length === 0 && shown(desk.status) !== shown(before)) throw new Error('An untold change');
+          if (events.length === 0 && shown(desk.status) !== shown(before))
+            throw new Error('An untold change');
           if (/not a number/.test(desk.status.reason)) throw new Error('The pilot was upset');
         }
         JSON.stringify(desk.state, (key, value) => {

@@ -5,11 +5,17 @@ import { packagePath } from '../../../src/package.js';
 import { Desk } from './desk.js';
 import { FULLY_FITTED, rigWith } from './rigs.js';
 
-const rig = rigWith({ ...FULLY_FITTED, 'follow.search_s': 2, 'thrusters.arming_s': 0.5 });
+const rig = rigWith({
+  ...FULLY_FITTED,
+  'follow.search_s': 2,
+  'seek.max_distance_m': 100,
+  'thrusters.arming_s': 0.5,
+});
 const board = (change) => (desk) => (desk.board = { ...desk.board, ...change });
 const silence = (sensor) => (desk) => (desk[sensor] = null);
 // These take minutes, or a hull that moves, to come about. whole-rig.test.ts brings them about for real.
-const given = (part, change) => (desk) => (desk.state = { ...desk.state, [part]: { ...desk.state[part], ...change } });
+const given = (part, change) => (desk) =>
+  (desk.state = { ...desk.state, [part]: { ...desk.state[part], ...change } });
 
 /** How to cause each fault, and the time within which it must be answered. */
 const CAUSES = {
@@ -84,7 +90,8 @@ describe.each(Object.keys(RESPONSES).filter((fault) => fault !== 'marker-lost'))
     const { text } = told();
     if (response === 'warn') expect(status.warnings).toContain(text);
     else expect(status.reason.toLowerCase()).toContain(text.slice(0, -1).toLowerCase());
-    const goesOn = response === 'warn' || response === 'home' || (response === 'manual' && mode === 'stabilized');
+    const goesOn =
+      response === 'warn' || response === 'home' || (response === 'manual' && mode === 'stabilized');
     if (!goesOn) expect(desk.thrusting).toBe(false);
     else if (mode === 'manual') expect(desk.thrusting).toBe(true);
   });
@@ -97,7 +104,9 @@ test.each(TABLE_MODES)('a lost marker in %s gets the response in the table, with
   if (mode === 'return') desk.state = new Desk(rig).start('return').state;
   CAUSES['marker-lost'][0](desk);
   desk.run(7, () => desk.status.mode !== mode);
-  expect(desk.status.mode, desk.status.reason).toBe({ manual: 'manual', home: 'return', none: mode }[response]);
+  expect(desk.status.mode, desk.status.reason).toBe(
+    { manual: 'manual', home: 'return', none: mode }[response],
+  );
   if (response !== 'none') expect(desk.status.reason).toMatch(/marker/);
   if (response === 'manual') expect(desk.thrusting).toBe(false);
 });
@@ -105,7 +114,12 @@ test.each(TABLE_MODES)('a lost marker in %s gets the response in the table, with
 test('the safety page shows this very table', () => {
   const rows = readFileSync(packagePath('docs/safety.md'), 'utf8')
     .split('\n')
-    .map((line) => line.split('|').slice(1, -1).map((cell) => cell.trim().replaceAll('`', '')));
+    .map((line) =>
+      line
+        .split('|')
+        .slice(1, -1)
+        .map((cell) => cell.trim().replaceAll('`', '')),
+    );
   const [header, , ...cells] = rows.filter((row) => row.length === TABLE_MODES.length + 1);
   expect(header.slice(1)).toEqual(TABLE_MODES);
   const shown = (response) => (response === 'none' ? '-' : response);
