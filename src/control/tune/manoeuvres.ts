@@ -30,6 +30,8 @@ const LEG_THRUSTS = [0.25, 0.6, 0.12, 0.45, 0.6] as const;
 const MOST_THRUST = 0.6;
 const SWING_RATES_RADPS = [0.4, 0.7, 1, 0.25, 1, 0.55, 0.85] as const;
 const SWING_RAD = toRad(30);
+const WIDEST_RAD = toRad(130);
+const LOOK_AHEAD_S = 1;
 const LONGEST_LEG_S = 6;
 const LONGEST_SWING_S = 2.5;
 /** Slow enough for twice the rig's thrust with twice its lag. */
@@ -71,7 +73,10 @@ function weave(
 ) {
   const { minRad, maxRad } = config.turret.pan;
   const swungRad = centreRad + (pattern.swing % 2 === 0 ? swingRad : -swingRad);
-  const errorRad = bearingRad - clamp(swungRad, 0.9 * minRad, 0.9 * maxRad);
+  // Only a craft that must push itself outward needs the marker past the turret's reach, off the picture's centre.
+  const pastRad = config.thrusters.kind === 'forward-only' ? (config.camera?.horizontalFovRad ?? 0) / 4 : 0;
+  const leastRad = Math.max(minRad - pastRad, -WIDEST_RAD);
+  const errorRad = bearingRad - clamp(swungRad, leastRad, Math.min(maxRad + pastRad, WIDEST_RAD));
   const mostRadps = pick(SWING_RATES_RADPS, pattern.swing);
   return {
     yawRateRadps: clamp(HEADING_GAIN_PER_S * errorRad, -mostRadps, mostRadps),
@@ -102,7 +107,7 @@ export function shuttle(
   const arena = arenaOf(config);
   const rangeM = length(watch.toMarkerM);
   const toward = unit(watch.toMarkerM);
-  const soonM = rangeM - dot(watch.velocityMps, toward) * 1;
+  const soonM = rangeM - dot(watch.velocityMps, toward) * LOOK_AHEAD_S;
   const tired = pattern.legAgeS > LONGEST_LEG_S;
   const other = pattern.way === 1 ? -1 : 1;
   const way = soonM < arena.nearM ? -1 : soonM > arena.farM ? 1 : tired ? other : pattern.way;

@@ -1,6 +1,8 @@
-import type { ControlConfig, ThrusterConfig } from '../config.js';
-import { clamp, moveToward, toRad, TURN_RAD } from '../math/scalar.js';
+import type { ControlConfig } from '../config.js';
+import { clamp, toRad, TURN_RAD } from '../math/scalar.js';
 import { dot, length, unit } from '../math/vector.js';
+import { hullOf } from '../pilot/hull.js';
+import { mix, throttleOf } from '../pilot/mixer.js';
 import type { Motion, Orders, Outcome } from '../pilot/orders.js';
 import { arenaOf } from './arena.js';
 import { patrol, shuttle, startPattern, type Pattern } from './manoeuvres.js';
@@ -15,8 +17,6 @@ export interface TuneState {
   readonly response: Response;
   /** Null while still looking at the marker. */
   readonly pattern: Pattern | null;
-  readonly left: number;
-  readonly right: number;
   readonly torqueNm: number;
 }
 
@@ -28,7 +28,6 @@ export interface TuneStep {
   readonly panRad: number;
   readonly tiltRad: number;
   readonly outcome: Outcome | null;
-  readonly marker: { readonly rangeM: number; readonly bearingRad: number } | null;
   readonly doing: string;
 }
 
@@ -57,8 +56,6 @@ export const initialTune = (): TuneState => ({
   watch: NOTHING_SEEN,
   response: INITIAL_RESPONSE,
   pattern: null,
-  left: 0,
-  right: 0,
   torqueNm: 0,
 });
 
@@ -94,15 +91,6 @@ function danger(config: ControlConfig, watch: Watch, orders: Orders, motion: Mot
   return null;
 }
 
-function throttleFor(thrusters: ThrusterConfig, forceN: number): number {
-  const fullN = forceN < 0 ? thrusters.maxReverseN : thrusters.maxForwardN;
-  const share = fullN > 0 ? Math.min(Math.abs(forceN) / fullN, 1) : 0;
-  if (share < 0.002) return 0;
-  const { expo, deadband } = thrusters;
-  const u = (2 * share) / (1 - expo + Math.sqrt((1 - expo) ** 2 + 4 * expo * share));
-  return Math.sign(forceN) * (deadband + (1 - deadband) * u);
-}
-
 export function stepTune(config: ControlConfig, state: TuneState, orders: Orders, servos: Servos): TuneStep {
   const { motion, dtS } = orders;
   const { thrusters, turret, craft } = config;
@@ -131,8 +119,6 @@ export function stepTune(config: ControlConfig, state: TuneState, orders: Orders
       watch,
       startedS: state.pattern || marker ? (started ? ageS : state.startedS) : ageS,
       pattern: started ?? state.pattern,
-      left: 0,
-      right: 0,
       torqueNm: 0,
     },
     left: 0,
@@ -140,7 +126,6 @@ export function stepTune(config: ControlConfig, state: TuneState, orders: Orders
     panRad,
     tiltRad,
     outcome,
-    marker,
     doing,
   });
   const fail = (reason: string): TuneStep => idle(reason, { kind: 'failed', reason });
@@ -183,20 +168,19 @@ export function stepTune(config: ControlConfig, state: TuneState, orders: Orders
     -mostTurnN,
     mostTurnN,
   );
-  const eachN =
-    thrusters.kind === 'forward-only' ? Math.max(wish.forceN / 2, Math.abs(turnN)) : wish.forceN / 2;
-  const slew = thrusters.slewPerS * dtS;
-  const left = moveToward(state.left, throttleFor(thrusters, eachN - turnN), slew);
-  const right = moveToward(state.right, throttleFor(thrusters, eachN + turnN), slew);
   const torqueNm = turnN * thrusters.separationM;
+  // An ESC that brakes first takes too long over reverse to steer with it, so both thrusters run the same way.
+  const leastN = thrusters.kind === 'brake-first' ? 2 * Math.abs(turnN) : 0;
+  const way = wish.pattern.way;
+  const forceN = leastN > 0 ? way * Math.max(way * wish.forceN, leastN) : wish.forceN;
+  const efforts = mix(thrusters, hullOf(config), forceN, torqueNm);
   return {
-    state: { ageS, startedS: state.startedS, watch, response, pattern: wish.pattern, left, right, torqueNm },
-    left,
-    right,
+    state: { ageS, startedS: state.startedS, watch, response, pattern: wish.pattern, torqueNm },
+    left: throttleOf(thrusters, efforts.left),
+    right: throttleOf(thrusters, efforts.right),
     panRad,
     tiltRad,
     outcome: null,
-    marker,
     doing: vigour === 1 ? 'Making the tuning manoeuvres.' : 'Coming to rest after tuning.',
   };
 }
