@@ -1,7 +1,9 @@
 import type { Figure } from './figures.js';
 
+type Shown = Figure & { readonly truth?: number };
+
 /** Shows no more digits than the uncertainty supports. */
-function cellsOf(figure: Figure, truth: number | null | undefined): string[] {
+function cellsOf(figure: Shown): string[] {
   const size = figure.found ? figure.uncertainty : Math.abs(figure.old) / 10 || 0.01;
   const decimals = Math.min(Math.max(Math.ceil(-Math.log10(size / 3)), 0), 5);
   const show = (value: number): string => value.toFixed(decimals);
@@ -9,14 +11,14 @@ function cellsOf(figure: Figure, truth: number | null | undefined): string[] {
     figure.unit ? `${figure.label} (${figure.unit})` : figure.label,
     show(figure.old),
     figure.found ? `${show(figure.value)} ± ${show(figure.uncertainty)}` : 'not found',
-    typeof truth === 'number' ? show(truth) : '',
+    figure.truth === undefined ? '' : show(figure.truth),
   ];
 }
 
 /** The figures as a table. Only a simulation has a truth to show beside them. */
-export function figureTable(figures: readonly Figure[], truthOf?: (figure: Figure) => number | null): string {
-  const header = ['', 'Old', 'Fitted (95%)', truthOf ? 'True' : ''];
-  const rows = [header, ...figures.map((figure) => cellsOf(figure, truthOf?.(figure)))];
+export function figureTable(figures: readonly Shown[]): string {
+  const header = ['', 'Old', 'Fitted (95%)', figures[0]?.truth !== undefined ? 'True' : ''];
+  const rows = [header, ...figures.map(cellsOf)];
   const widths = header.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   const lines = rows.map((row) =>
     row

@@ -17,6 +17,7 @@ export interface Pattern {
   readonly way: 1 | -1;
   readonly swing: number;
   readonly swingAgeS: number;
+  readonly calming: boolean;
 }
 
 export interface Wish {
@@ -30,12 +31,14 @@ const LEG_THRUSTS = [0.25, 0.6, 0.12, 0.45, 0.6] as const;
 const MOST_THRUST = 0.6;
 const SWING_RATES_RADPS = [0.4, 0.7, 1, 0.25, 1, 0.55, 0.85] as const;
 const SWING_RAD = toRad(30);
+const LEAN_RAD = toRad(20);
 const WIDEST_RAD = toRad(130);
 const LOOK_AHEAD_S = 1;
 const LONGEST_LEG_S = 6;
 const LONGEST_SWING_S = 2.5;
 /** Slow enough for twice the rig's thrust with twice its lag. */
 const SPEED_GAIN_PER_S = 2;
+const HOME_GAIN_PER_S = 0.15;
 const HEADING_GAIN_PER_S = 2;
 /** How far round the marker a craft that cannot brake goes before it turns back. */
 const SECTOR_RAD = toRad(25);
@@ -49,7 +52,15 @@ export function startPattern(config: ControlConfig, watch: Watch, motion: Motion
       ? bearingOf(watch, motion) > 0
       : length(watch.toMarkerM) > (nearM + farM) / 2;
   const way = positive ? 1 : -1;
-  return { lineRad: angleOf(watch.toMarkerM), leg: 0, legAgeS: 0, way, swing: 0, swingAgeS: 0 };
+  return {
+    lineRad: angleOf(watch.toMarkerM),
+    leg: 0,
+    legAgeS: 0,
+    way,
+    swing: 0,
+    swingAgeS: 0,
+    calming: false,
+  };
 }
 
 function advance(pattern: Pattern, dtS: number, legEnds: boolean, way: 1 | -1, swingEnds: boolean): Pattern {
@@ -60,6 +71,7 @@ function advance(pattern: Pattern, dtS: number, legEnds: boolean, way: 1 | -1, s
     way,
     swing: pattern.swing + (swingEnds ? 1 : 0),
     swingAgeS: swingEnds ? 0 : pattern.swingAgeS + dtS,
+    calming: false,
   };
 }
 
@@ -92,8 +104,7 @@ function forceFor(config: ControlConfig, wantedMps: number, speedMps: number, sh
 }
 
 /**
- * For a craft that can reverse: toward the marker and away, facing it. Thrust cancels whatever error of
- * velocity lies along the bow, and since the bow weaves, that catches a puck's sideways slide as well.
+ * For a craft that can reverse: toward the marker and away, facing it.
  * `vigour` is 1 for the manoeuvres, and 0 to come to rest.
  */
 export function shuttle(
@@ -114,20 +125,29 @@ export function shuttle(
   const strayM = Math.max(arena.nearM - soonM, soonM - arena.farM);
   const straying = strayM > 0.25 * (arena.farM - arena.nearM);
 
+  // Reversals at an angle can pump a puck sideways. It then leaves off until it has all but stopped.
+  const calming = length(watch.velocityMps) > (pattern.calming ? 0.5 : 1.6) * arena.speedMps;
+  const shuttles = vigour === 1 && !calming;
+  const gently = (speedMps: number): number => clamp(speedMps, -0.4 * arena.speedMps, 0.4 * arena.speedMps);
   const offLineM = rangeM * wrapAngle(angleOf(toward) - pattern.lineRad);
-  const closingMps = vigour * way * arena.speedMps;
-  const leftMps = vigour * clamp(0.3 * offLineM, -0.6 * arena.speedMps, 0.6 * arena.speedMps);
+  const offMiddleM = rangeM - (arena.nearM + arena.farM) / 2;
+  const closingMps = shuttles ? way * arena.speedMps : vigour * gently(HOME_GAIN_PER_S * offMiddleM);
+  const leftMps = shuttles ? gently(HOME_GAIN_PER_S * offLineM) : 0;
   const bearingRad = bearingOf(watch, motion);
-  const wantedMps = closingMps * Math.cos(bearingRad) - leftMps * Math.sin(bearingRad);
+  const shortMps = leftMps - cross(toward, watch.velocityMps);
+  // A push ahead at one end of the weave and astern at the other adds up to a push sideways, as in sculling.
+  const scullMps = (pattern.swing % 2 === 0 ? 1 : -1) * 2 * gently(0.6 * shortMps);
+  const wantedMps = closingMps * Math.cos(bearingRad) - leftMps * Math.sin(bearingRad) + scullMps;
   const speedMps = dot(watch.velocityMps, fromAngle(motion.headingRad));
-  const share = straying || vigour === 0 ? MOST_THRUST : pick(LEG_THRUSTS, pattern.leg);
+  const share = straying || !shuttles ? MOST_THRUST : pick(LEG_THRUSTS, pattern.leg);
 
-  const centreRad = vigour === 0 ? 0 : -Math.atan(leftMps / closingMps);
+  // The weave leans to the side on which this leg's thrust will mend the sideways speed.
+  const centreRad = shuttles ? way * clamp((-0.5 * shortMps) / arena.speedMps, -LEAN_RAD, LEAN_RAD) : 0;
   const swing = weave(config, pattern, bearingRad, centreRad, SWING_RAD);
   return {
-    pattern: advance(pattern, dtS, way !== pattern.way, way, swing.ends),
+    pattern: { ...advance(pattern, dtS, way !== pattern.way, way, swing.ends), calming },
     forceN: forceFor(config, wantedMps, speedMps, share),
-    yawRateRadps: swing.yawRateRadps,
+    yawRateRadps: swing.yawRateRadps - cross(toward, watch.velocityMps) / rangeM,
   };
 }
 

@@ -44,7 +44,7 @@ const BLIND_S = 0.25;
 const LOST_S = 1.5;
 const RATE_GAIN_PER_S = 4;
 /** Of each thruster's full thrust, for turning. */
-const MOST_TURN = 0.45;
+const MOST_TURN = 0.35;
 /** The turret nods so that the picture moves: only then does the camera's delay show. */
 const NOD_RAD = toRad(6);
 const NOD_HZ = 1.3;

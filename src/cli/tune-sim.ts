@@ -1,0 +1,64 @@
+import { UserError } from '../errors.js';
+import type { Rig, Tick } from '../runtime/types.js';
+import { trueRigOf } from '../sim/launch.js';
+import { Random } from '../sim/random.js';
+import type { Scenario } from '../sim/scenario/load.js';
+import { Collector } from '../tuning/collector.js';
+import { describeFindings, findingsOf, type Findings } from '../tuning/findings.js';
+import { fitCraft } from '../tuning/fit.js';
+import { misstate } from '../tuning/misstate.js';
+import { TUNE_FINISHED } from '../control/tune/tune.js';
+
+export interface TuneReport {
+  readonly passed: boolean;
+  readonly text: string;
+  readonly json: { readonly tuning: Findings | null };
+}
+
+export interface SimTune {
+  /** Wrong by up to a factor of two: this is what control is given. */
+  readonly rig: Rig;
+  readonly trueRig: Rig;
+  readonly onTick: (tick: Tick) => void;
+  /** Fits what has been seen so far, and shows it beside the truth. */
+  report(): TuneReport;
+}
+
+/** The tuning procedure around a simulated run, starting from a rig file that is spoiled on purpose. */
+export function simTune(given: Rig, scenario: Scenario, seed: number): SimTune {
+  const trueRig = trueRigOf(given, scenario, seed);
+  const random = new Random(seed).fork('misstated');
+  const rig = misstate(given, trueRig, () => random.next());
+  const collector = new Collector(rig.control);
+  let ending: string | null = null;
+  let tuning = false;
+  return {
+    rig,
+    trueRig,
+    onTick(tick) {
+      if (ending !== null) return;
+      collector.add(tick);
+      const isTuning = tick.state.pilot.task.mode === 'tune';
+      const change = tick.events.findLast(({ kind }) => kind === 'mode');
+      if (tuning && change) ending = change.text;
+      tuning = isTuning;
+    },
+    report() {
+      const failed = (text: string): TuneReport => ({ passed: false, text, json: { tuning: null } });
+      if (!ending?.includes(TUNE_FINISHED))
+        return failed(`Nothing was tuned. ${ending ?? 'The manoeuvres did not end.'}`);
+      try {
+        const findings = findingsOf(fitCraft(rig, collector.stretches()), rig, trueRig);
+        const intro = 'The rig file was made wrong by up to a factor of two, and the craft tuned itself.';
+        return {
+          passed: true,
+          text: `${intro}\n${describeFindings(findings)}\n`,
+          json: { tuning: findings },
+        };
+      } catch (error) {
+        if (error instanceof UserError) return failed(error.message);
+        throw error;
+      }
+    },
+  };
+}

@@ -1,0 +1,4 @@
+import { serveJobs } from '../../sim/pool.js';
+import { runSeed } from './run.js';
+
+serveJobs(runSeed);
