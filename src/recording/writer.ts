@@ -76,6 +76,8 @@ export class LogWriter {
     this.endFile();
     this.header = null;
     await this.working;
+    // It is still open if a write failed.
+    await this.file?.handle.close().catch(() => undefined);
   }
 
   private flush(): void {

@@ -36,7 +36,7 @@ export function drawScenery(pen: Pen, { walls, obstacles, currentMps }: Scenery)
     pen.circle(centreM, radiusM * lens.pxPerM, { fill: INK.deck, stroke: INK.wall, widthPx: 3 });
   }
   if (length(currentMps) < 0.005) return;
-  const cornerM = lens.toWorld({ x: lens.widthPx - 46, y: 86 });
+  const cornerM = lens.toWorld({ x: 48, y: 76 });
   pen.at(cornerM, angleOf(currentMps), (context) => {
     context.moveTo(-12, 0);
     context.lineTo(12, 0);

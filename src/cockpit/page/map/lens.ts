@@ -4,8 +4,9 @@ import { ZERO, type Vec2 } from '../../../control/math/vector.js';
 const EASE_S = 0.6;
 const LEAST_PX_PER_M = 0.05;
 const MOST_PX_PER_M = 1500;
-/** Kept clear at each edge, for the buttons that lie over the map. */
-const MARGIN_PX = 44;
+/** Kept clear of the buttons and the sticks that lie over the map. */
+const SIDE_MARGIN_PX = 24;
+const TOP_MARGIN_PX = 50;
 
 /** Which part of the world is on the screen. The world's y points up, and the screen's down. */
 export class Lens {
@@ -38,9 +39,13 @@ export class Lens {
     if (!this.follows) return;
     const [xs, ys] = [pointsM.map(({ x }) => x), pointsM.map(({ y }) => y)];
     const [left, right, bottom, top] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-    const fitting = (sizePx: number, spanM: number) => (sizePx - 2 * MARGIN_PX) / (spanM + 2 * roomM);
+    const fitting = (sizePx: number, spanM: number) => sizePx / (spanM + 2 * roomM);
     const pxPerM =
-      this.zoom * Math.min(fitting(this.widthPx, right - left), fitting(this.heightPx, top - bottom));
+      this.zoom *
+      Math.min(
+        fitting(this.widthPx - 2 * SIDE_MARGIN_PX, right - left),
+        fitting(this.heightPx - 2 * TOP_MARGIN_PX, top - bottom),
+      );
     // Zoomed in, not all can be seen, so the first point is the one to keep.
     const share = 1 / Math.max(this.zoom, 1);
     const ease = (value: number, target: number) => lagToward(value, target, EASE_S, dtS);

@@ -83,7 +83,8 @@ export class Pen {
     if (!stroke) return;
     context.strokeStyle = stroke;
     context.lineWidth = widthPx;
-    context.lineCap = context.lineJoin = 'round';
+    context.lineJoin = 'round';
+    context.lineCap = dash.length > 0 ? 'round' : 'butt';
     context.setLineDash(dash);
     context.stroke();
   }

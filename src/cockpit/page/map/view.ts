@@ -13,6 +13,8 @@ import { tracePath } from './route.js';
 const ZOOM_STEP = 1.4;
 /** A press that moves less than this is a click. */
 const CLICK_PX = 6;
+/** The view keeps this much of the trail in sight, which makes it move gently. */
+const FRAMES_IN_VIEW = 120;
 const calm = matchMedia('(prefers-reduced-motion: reduce)');
 
 /** The view from above. */
@@ -124,7 +126,7 @@ export class MapView {
       const wallsM = scenery?.walls.flatMap(({ fromM, toM }) => [fromM, toM]) ?? [];
       const roomM = config.follow.standoffM * (wallsM.length + curveM.length > 0 ? 0.5 : 1.1);
       lens.fit(
-        [picture.craft.positionM, ...markersM, ...wallsM, ...curveM, ...pastM],
+        [picture.craft.positionM, ...markersM, ...wallsM, ...curveM, ...pastM.slice(-FRAMES_IN_VIEW)],
         roomM,
         (nowMs - this.drawnAtMs) / 1000,
       );

@@ -5,6 +5,7 @@ import { byId, make, setText } from '../dom.js';
 import type { Session } from '../session.js';
 
 const REDRAW_MS = 100;
+const HEADROOM = 1.15;
 const DASH = [5, 4];
 
 interface Line {
@@ -77,7 +78,9 @@ function createChart({ least, lines }: Plot, holder: HTMLElement): uPlot {
     cursor: { show: false },
     scales: {
       x: { time: false, range: (_, _fromS, toS) => [toS - HISTORY_S, toS] },
-      y: { range: (_, low, high) => [Math.min(low, least[0]), Math.max(high, least[1])] },
+      y: {
+        range: (_, low, high) => [Math.min(HEADROOM * low, least[0]), Math.max(HEADROOM * high, least[1])],
+      },
     },
     axes: [
       {

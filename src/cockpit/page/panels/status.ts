@@ -13,6 +13,8 @@ const LOCKS: Record<LockLight, readonly [Tone, string]> = {
   green: ['good', 'Locked'],
 };
 const LOW_PERCENT = 25;
+/** The operators through which a scenario drives. They give way to anyone. */
+const DEMONSTRATORS = ['gamepad', 'scenario'];
 
 function setChip(id: string, tone: Tone, text: string, detail = ''): void {
   const chip = byId(id);
@@ -37,8 +39,9 @@ function setShare(id: string, percent: number | null): void {
   find(`${id}-bar`, HTMLProgressElement).value = percent ?? 0;
 }
 
-function driverText({ operator, armed }: Telemetry, you: string): string {
+function driverText({ operator, armed }: Telemetry, you: string, simulated: boolean): string {
   if (!armed || operator === null) return '';
+  if (simulated && DEMONSTRATORS.includes(operator)) return 'Demo: drive to take over';
   return operator === you ? 'You are driving' : `Watching: the ${operator} is driving`;
 }
 
@@ -53,12 +56,12 @@ function showScene({ name, menu, replay }: Scene): void {
 export function showStatus(session: Session): void {
   let shownWarnings = '';
   session.onScene(showScene);
-  session.onFrame(({ telemetry }, { config }) => {
+  session.onFrame(({ telemetry }, { config, menu }) => {
     const { mode, armed, marker, lock, sensors, batteryV, link, linkErrors } = telemetry;
     document.body.classList.toggle('armed', armed);
     setText(byId('mode'), mode);
     setText(byId('reason'), telemetry.reason);
-    setText(byId('driver'), driverText(telemetry, session.you));
+    setText(byId('driver'), driverText(telemetry, session.you, menu !== null));
     const [tone, text] = LOCKS[lock];
     setChip('lock', tone, marker && lock === 'green' ? `${text} ${marker.rangeM.toFixed(2)} m` : text);
 

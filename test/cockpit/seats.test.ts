@@ -1,0 +1,73 @@
+import { beforeEach, expect, test, vi } from 'vitest';
+import { Seats } from '../../src/cockpit/companion/seats.js';
+import { launch } from '../../src/sim/launch.js';
+import { AT_REST } from './support.js';
+
+// The wall clock and the simulation's move together here, so a busy machine changes nothing.
+let sim, seats;
+beforeEach(() => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setImmediate'] });
+  sim = launch({ rig: 'boat' });
+  seats = new Seats(sim.craft);
+  sim.until('ready', () => sim.craft.telemetry().ready, { withinS: 20 });
+  return async () => {
+    vi.useRealTimers();
+    await sim.close();
+  };
+});
+
+function pass(durationMs, { speed = 1, beat } = {}) {
+  for (let ms = 0; ms < durationMs; ms += 5) {
+    if (ms % 50 === 0) beat?.();
+    sim.advance(0.005 * speed);
+    vi.advanceTimersByTime(5);
+  }
+}
+
+const move = (seat, controls) => seats.obey(seat, { kind: 'move', controls: { ...AT_REST, ...controls } });
+const ahead = () => move(1, { thrust: 0.8 });
+
+function driveFromSeatOne() {
+  seats.obey(1, { kind: 'act', action: { kind: 'arm' } });
+  pass(50);
+  pass(1000, { beat: ahead });
+  expect(sim.truth().escsNeutral).toBe(false);
+  ahead();
+}
+
+test.each([
+  ['silent', 450, () => undefined],
+  ['hidden', 40, () => seats.obey(1, { kind: 'leave', why: 'hidden' })],
+  ['closed', 40, () => seats.obey(1, { kind: 'leave', why: 'closed' })],
+])('a driving page that is %s stops the thrusters within %i ms, for good', (word, withinMs, vanish) => {
+  driveFromSeatOne();
+  vanish();
+  pass(withinMs);
+  expect(sim.truth().escsNeutral).toBe(true);
+  expect(sim.craft.telemetry().reason).toContain(word);
+  pass(1000, { beat: ahead });
+  expect(sim.truth().escsNeutral).toBe(true);
+});
+
+test('a second page cannot drive or end the drive by leaving, but can stop it', () => {
+  driveFromSeatOne();
+  seats.obey(2, { kind: 'act', action: { kind: 'mode', mode: 'follow' } });
+  pass(500, { beat: () => (ahead(), move(2, { thrust: -1 })) });
+  seats.obey(2, { kind: 'leave', why: 'hidden' });
+  pass(500, { beat: ahead });
+  expect(sim.craft.telemetry()).toMatchObject({ mode: 'manual', operator: 'browser 1' });
+  expect(sim.truth().left.forceN).toBeGreaterThan(1);
+
+  seats.obey(3, { kind: 'stop' });
+  pass(40, { beat: ahead });
+  expect(sim.truth().escsNeutral).toBe(true);
+  expect(sim.craft.telemetry().reason).toContain('browser 3');
+});
+
+test.each([0, 0.25, 8])('silence is timed by the wall clock in a simulation at speed %d', (speed) => {
+  driveFromSeatOne();
+  pass(1000, { speed, beat: ahead });
+  expect(sim.craft.telemetry().armed).toBe(true);
+  pass(450, { speed });
+  expect(sim.craft.telemetry().armed).toBe(false);
+});

@@ -1,0 +1,78 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { onTestFinished, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import { CLI } from '../support/cli.js';
+
+export const AT_REST = { thrust: 0, turn: 0, leftKey: 0, rightKey: 0, aimPan: 0, aimTilt: 0 };
+
+/** Waits long enough for a machine that is busy with other tests. */
+export const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
+
+/** Starts a command that serves the cockpit, and waits for its link. */
+export async function serve(args, options = {}) {
+  const child = spawn(process.execPath, [CLI, ...args, '--cockpit-port', '0'], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+    ...options,
+  });
+  const exited = once(child, 'exit');
+  onTestFinished(async () => {
+    child.kill('SIGTERM');
+    await exited;
+  });
+  let said = '';
+  child.stderr.on('data', (text) => (said += text));
+  const link = await soon(() => {
+    const found = /Cockpit: (\S+)/.exec(said);
+    if (!found) throw new Error(`No link in: ${said}`);
+    return found[1];
+  });
+  return { child, link, exited, said: () => said };
+}
+
+/** What the page is to the server. It rejects if the server turns it away. */
+export async function openPage(link, options = {}) {
+  const { host, search } = new URL(link);
+  const socket = new WebSocket(`ws://${host}/socket${search}`, { origin: `http://${host}`, ...options });
+  onTestFinished(() => socket.terminate());
+  const page = {
+    socket,
+    closed: new Promise((resolve) => socket.on('close', resolve)),
+    frame: null,
+    frames: 0,
+    events: [],
+    seenMs: 0,
+    send: (request) => socket.send(JSON.stringify({ seenMs: page.seenMs, ...request })),
+    act: (action) => page.send({ kind: 'act', action }),
+    /** Sends these controls as a heartbeat, until the function that it returns is called. */
+    hold(controls) {
+      const beat = () => page.send({ kind: 'move', controls: { ...AT_REST, ...controls } });
+      const timer = setInterval(beat, 50);
+      beat();
+      onTestFinished(() => clearInterval(timer));
+      return () => clearInterval(timer);
+    },
+  };
+  socket.on('message', (data) => {
+    const message = JSON.parse(data);
+    page.seenMs = message.stampMs ?? page.seenMs;
+    if (message.kind === 'scene') page.scene = message.scene;
+    if (message.kind === 'path') page.path = message.shape;
+    if (message.kind === 'events') page.events.push(...message.events);
+    if (message.kind === 'frame') {
+      page.frame = message.frame;
+      page.frames++;
+    }
+  });
+  await once(socket, 'open');
+  socket.on('error', () => undefined);
+  return page;
+}
+
+export function isAlive(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,149 @@
+import { execFileSync } from 'node:child_process';
+import {
+  createReadStream,
+  createWriteStream,
+  readdirSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { nextLogPath, pruneLogs } from '../../src/recording/folder.js';
+import { LogWriter } from '../../src/recording/writer.js';
+import { scratchDir } from '../support/cli.js';
+import { testNeeding } from '../support/programs.js';
+import { fly, replay, ticksOf, writeLog } from './support.js';
+
+const PATIENCE = { timeout: 20_000 };
+
+let flight;
+beforeAll(async () => {
+  flight = await fly({ durationS: 42 });
+});
+
+function startWriter(place) {
+  const paths = [];
+  const warnings = [];
+  const writer = new LogWriter(place, {
+    opened: (path) => paths.push(path),
+    warn: (text) => warnings.push(text),
+  });
+  writer.begin(flight.header);
+  return { writer, paths, warnings };
+}
+
+/** Holds the writer's clocks still. The disk keeps its own time. */
+function fakeTimers() {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'] });
+  onTestFinished(() => vi.useRealTimers());
+}
+
+async function until(holds) {
+  while (!holds()) await new Promise(setImmediate);
+}
+
+test('ticks are in the file 0.4 s after they are handed over, with no more to follow', async () => {
+  fakeTimers();
+  const file = join(scratchDir(), 'run.mcap');
+  const { writer } = startWriter({ file });
+  const entries = flight.entries.slice(0, 20);
+  writer.add(entries);
+  vi.advanceTimersByTime(400);
+  await until(() => statSync(file, { throwIfNoEntry: false })?.size > 0);
+  expect(replay(file)).toMatchObject({ ticks: ticksOf(entries).length, complete: false });
+  await writer.close();
+  expect(replay(file).complete).toBe(true);
+});
+
+test('a long run is split into files that each replay, and the cap removes the oldest', async () => {
+  const dir = scratchDir();
+  const capBytes = 2_500_000;
+  const { writer, paths, warnings } = startWriter({ dir, capBytes });
+  writer.add(flight.entries);
+  await writer.close();
+
+  const kept = readdirSync(dir).map((name) => join(dir, name));
+  expect(paths).toHaveLength(5);
+  expect(kept.length).toBeLessThan(5);
+  expect(kept).toEqual(paths.slice(-kept.length));
+  expect(kept.reduce((sum, path) => sum + statSync(path).size, 0)).toBeLessThanOrEqual(capBytes);
+  let index = replay(kept[0]).firstTick;
+  for (const path of kept) {
+    const report = replay(path);
+    expect(report).toMatchObject({ firstTick: index, mismatches: 0, uncheckedTicks: 0, complete: true });
+    index += report.ticks;
+  }
+  expect(index).toBe(ticksOf(flight.entries).length);
+  expect(warnings).toEqual([]);
+});
+
+test('only our own logs are ever removed, by number and not by date', async () => {
+  const dir = scratchDir();
+  const log = writeLog({ ...flight, entries: [] });
+  const put = async (year) => {
+    const path = await nextLogPath(dir, new Date(year, 0, 1));
+    execFileSync('cp', [log, path]);
+    return path;
+  };
+  const impostor = await put(2020);
+  writeFileSync(impostor, 'notes that happen to have such a name');
+  const link = await nextLogPath(dir);
+  symlinkSync(log, link);
+  const renamed = join(dir, 'best-run.mcap');
+  execFileSync('cp', [log, renamed]);
+  await put(2031);
+  const newer = await put(1970);
+  const current = await put(1971);
+
+  await pruneLogs(dir, statSync(log).size, current);
+  const left = readdirSync(dir).map((name) => join(dir, name));
+  expect(left.sort()).toEqual([impostor, link, renamed, newer, current].sort());
+});
+
+testNeeding('/dev/full')('a full disk gives one warning, however long it stays full', async () => {
+  const { writer, warnings } = startWriter({ file: '/dev/full' });
+  writer.add(flight.entries.slice(0, 100));
+  await vi.waitFor(() => expect(warnings).toHaveLength(1), PATIENCE);
+  writer.add(flight.entries.slice(100, 200));
+  await writer.close();
+  expect(warnings).toEqual([expect.stringMatching(/the disk is full.*The craft runs on/)]);
+});
+
+test('a folder that cannot be made is named, with the fix', async () => {
+  const file = join(scratchDir(), 'file');
+  writeFileSync(file, '');
+  const { writer, warnings } = startWriter({ dir: join(file, 'logs'), capBytes: 1e7 });
+  writer.add(flight.entries.slice(0, 10));
+  await writer.close();
+  expect(warnings).toEqual([expect.stringMatching(/file\/logs cannot be written.*Choose another place/)]);
+});
+
+// A pipe that nobody reads holds up its writer, as a bad card does.
+testNeeding('mkfifo')(
+  'a stalled disk gives one warning and a bounded queue, and the log still replays',
+  async () => {
+    fakeTimers();
+    const dir = scratchDir();
+    const [pipe, copy] = [join(dir, 'pipe'), join(dir, 'copy.mcap')];
+    execFileSync('mkfifo', [pipe]);
+    const { writer, warnings } = startWriter({ file: pipe });
+    writer.add(flight.entries);
+    vi.advanceTimersByTime(5000);
+    expect(warnings).toEqual([expect.stringMatching(/the disk has stalled/)]);
+
+    // Far more than the queue holds.
+    const count = ticksOf(flight.entries).length;
+    for (let lap = 1; lap <= 10; lap++) {
+      writer.add(flight.entries.map((entry) => ({ ...entry, index: entry.index + lap * count })));
+      vi.advanceTimersByTime(400);
+    }
+    await Promise.all([pipeline(createReadStream(pipe), createWriteStream(copy)), writer.close()]);
+    expect(statSync(copy).size).toBeLessThan(12e6);
+    expect(warnings).toHaveLength(1);
+    const report = replay(copy);
+    expect(report.complete).toBe(true);
+    expect(report.firstMismatch?.tick ?? count).toBeGreaterThanOrEqual(count);
+  },
+);
