@@ -57,7 +57,7 @@ async function missesOf(
 ) {
   const scenario = loadScenario(name);
   const limits = homingLimits(craft)[name];
-  const { durationS } = setStage(scenario, rig, trueRig, new Random(seed));
+  const { durationS } = setStage(scenario, rig, trueRig, null, new Random(seed));
   const sim = launch({ rig, trueRig, scenario, seed });
   const valueOf = ({ check }: Limit): number | null =>
     sim.result().checks.find((result) => result.name === check)?.value ?? null;
