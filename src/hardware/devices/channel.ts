@@ -7,6 +7,8 @@ import { type Steps, waitFor } from './steps.js';
 const ANSWER_PAUSE_US = 100;
 // A USB serial adapter may hold bytes back for 16 ms; the cameras' own libraries wait 100 ms.
 const SERIAL_TIMEOUT_S = 0.1;
+// Longer than any pause within a backlog, even at 9600 baud.
+const QUIET_S = 0.05;
 const MOST_UNREAD_BYTES = 1024;
 const NOTHING: Uint8Array = new Uint8Array(0);
 
@@ -66,13 +68,15 @@ export function i2cChannel(
 
 export function serialChannel(device: SerialContext<unknown, never>): Channel {
   let unread = NOTHING;
+  // An earlier run may have left a request unanswered.
+  let overdue = true;
   let wake: (() => void) | null = null;
   device.onBytes((bytes) => {
     unread = joinBytes(unread, bytes).subarray(-MOST_UNREAD_BYTES);
     wake?.();
   });
 
-  function* more(): Steps<Uint8Array> {
+  function* receive(timeoutS: number): Steps<Uint8Array> {
     if (unread.length === 0) {
       yield (resume) => {
         const finish = (): void => {
@@ -80,7 +84,7 @@ export function serialChannel(device: SerialContext<unknown, never>): Channel {
           wake = null;
           resume();
         };
-        const cancel = device.after(SERIAL_TIMEOUT_S, finish);
+        const cancel = device.after(timeoutS, finish);
         wake = finish;
       };
     }
@@ -89,12 +93,24 @@ export function serialChannel(device: SerialContext<unknown, never>): Channel {
     return bytes;
   }
 
+  function* more(): Steps<Uint8Array> {
+    const bytes = overdue ? NOTHING : yield* receive(SERIAL_TIMEOUT_S);
+    overdue = bytes.length === 0;
+    return bytes;
+  }
+
   function* ask(request: readonly number[]): Steps<TimedBytes> {
     // Whatever came since the last answer is a backlog or noise.
     unread = NOTHING;
     device.write(request);
     const atS = device.nowS() + (10 * request.length) / device.baud;
-    return { bytes: yield* more(), atS };
+    const bytes = yield* receive(SERIAL_TIMEOUT_S);
+    overdue ||= bytes.length === 0;
+    if (!overdue || bytes.length === 0) return { bytes, atS };
+    // This may be the answer to a request of long ago, with more behind it. Let them pass, and ask afresh.
+    while ((yield* receive(QUIET_S)).length > 0);
+    overdue = false;
+    return yield* ask(request);
   }
 
   return { ask, more, repeat: repeatFromHost(device, ask) };

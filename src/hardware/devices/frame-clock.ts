@@ -1,3 +1,6 @@
+// An estimate that is this share of a period too early is put right. Any more, and a frame was dropped.
+const EARLY_SHARE = 0.08;
+
 /**
  * Works out when a camera finished each frame, which it does not say. A new frame was finished since
  * the last poll, and a whole number of periods after the last frame. Polls that drift against
@@ -14,16 +17,14 @@ export class FrameClock {
     this.polledAtS = atS;
   }
 
-  /** A poll found a new frame. Returns when it was finished. */
-  newFrame(atS: number): number {
+  /** A poll found a new frame; `frames` after the last, if the camera counts them. Returns when it was finished. */
+  newFrame(atS: number, frames?: number): number {
     const { periodS } = this;
-    // Had it been finished over a period ago, there would be a newer one.
-    const earliestS = Math.min(atS, Math.max(this.polledAtS, atS - periodS));
-    const middleS = (earliestS + atS) / 2;
-    const lastS = this.finishedAtS ?? middleS;
-    const expectedS = lastS + periodS * Math.round((middleS - lastS) / periodS);
+    const earliestS = Math.max(this.polledAtS, atS - 2 * periodS);
+    const lastS = this.finishedAtS ?? atS - periodS;
+    const periods = frames ?? Math.max(1, Math.ceil((earliestS - lastS) / periodS - EARLY_SHARE));
     this.polledAtS = atS;
-    this.finishedAtS = Math.min(atS, Math.max(earliestS, expectedS));
+    this.finishedAtS = Math.min(atS, Math.max(earliestS, lastS + periods * periodS));
     return this.finishedAtS;
   }
 }

@@ -124,10 +124,11 @@ function* run(device: Device, channel: Channel, periodS: number): Steps {
     badReplies = results ? 0 : badReplies + 1;
     if (!results) continue;
     // It answers with the same picture for as long as it has no other, and only the number shows that.
-    if (results.frameNumber === (lastNumber ?? results.frameNumber)) frames.nothingNew(atS);
+    const newFrames = (results.frameNumber - (lastNumber ?? results.frameNumber)) & 0xffff;
+    if (newFrames === 0) frames.nothingNew(atS);
     else {
       const sightings = sightingsOf(results.blocks, HUSKYLENS_PICTURE, config);
-      device.emit({ capturedAtS: frames.newFrame(atS) - config.delayS, sightings });
+      device.emit({ capturedAtS: frames.newFrame(atS, newFrames) - config.delayS, sightings });
     }
     lastNumber = results.frameNumber;
   }

@@ -23,6 +23,7 @@ const RESET = 0x80;
 const AWAKE_ON_GYRO_CLOCK = 0x01;
 const DATA_BYTES = 14;
 const ACCEL_Z_LOW_BYTE = 5;
+const GYRO_AT = 8;
 
 // Wide enough that a collision is measured and not clipped. The chip's noise still exceeds one step of either.
 const GYRO_1000_DPS = 2 << 3;
@@ -36,7 +37,8 @@ const SLOW = { periodS: 0.01, filter: 3, delayS: 0.0048 };
 
 const RESET_S = 0.1;
 const SETTLE_S = 0.04;
-const RECHECK_S = 0.5;
+const RECHECK_S = 1;
+const DOUBTFUL_MPS2 = 4 * MPS2_PER_G;
 
 /** The later chips filter the accelerometer by a register of its own. */
 const CHIPS = new Map([
@@ -68,6 +70,15 @@ function* checkSettings(device: Device, name: string, filter: number): Steps {
   throw new Error(`The ${name} does not keep its settings: check its supply and wiring.`);
 }
 
+function decode(bytes: Uint8Array, capturedAtS: number): ImuSample {
+  const vectorAt = (at: number, scale: number) => ({
+    x: int16BE(bytes, at) * scale,
+    y: int16BE(bytes, at + 2) * scale,
+    z: int16BE(bytes, at + 4) * scale,
+  });
+  return { capturedAtS, accelMps2: vectorAt(0, MPS2_PER_STEP), gyroRadps: vectorAt(GYRO_AT, RADPS_PER_STEP) };
+}
+
 function* run(device: Device): Steps {
   const { name, ownAccelFilter } = yield* identify(device);
   device.found(name);
@@ -92,25 +103,31 @@ function* run(device: Device): Steps {
   const wide = yield* device.readRegisters(REGISTER.data, DATA_BYTES);
   if (!isLive(wide) || sameBytes(narrow, wide)) throw frozen(name);
 
+  // A relative of the MPU-6050 is awake when it restarts, and then reads gravity as 8 g.
+  // So a reading as hard as that waits until the settings have been read back.
+  const doubtful: ImuSample[] = [];
+  let checkNow: (() => void) | null = null;
   device.poll({ write: [REGISTER.data], readLength: DATA_BYTES }, periodS, ({ bytes, atS }) => {
     if (!isLive(bytes)) return;
-    device.emit({
-      capturedAtS: atS - delayS,
-      accelMps2: {
-        x: int16BE(bytes, 0) * MPS2_PER_STEP,
-        y: int16BE(bytes, 2) * MPS2_PER_STEP,
-        z: int16BE(bytes, 4) * MPS2_PER_STEP,
-      },
-      gyroRadps: {
-        x: int16BE(bytes, 8) * RADPS_PER_STEP,
-        y: int16BE(bytes, 10) * RADPS_PER_STEP,
-        z: int16BE(bytes, 12) * RADPS_PER_STEP,
-      },
-    });
+    const sample = decode(bytes, atS - delayS);
+    const { x, y, z } = sample.accelMps2;
+    if (doubtful.length === 0 && x * x + y * y + z * z < DOUBTFUL_MPS2 ** 2) device.emit(sample);
+    else {
+      doubtful.push(sample);
+      checkNow?.();
+    }
   });
   for (;;) {
-    yield* device.sleep(RECHECK_S);
+    yield (resume) => {
+      checkNow = () => {
+        cancel();
+        checkNow = null;
+        resume();
+      };
+      const cancel = device.after(RECHECK_S, checkNow);
+    };
     yield* checkSettings(device, name, filter);
+    for (const sample of doubtful.splice(0)) device.emit(sample);
   }
 }
 

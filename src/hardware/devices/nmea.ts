@@ -12,23 +12,26 @@ const STILL_MPS = 0.3;
 const RMC_MISSED_S = 2.5;
 // Far more than two crystals drift apart.
 const DRIFT = 0.001;
-// No backlog lasts this long: the receiver's clock has been set back, as it is at midnight.
-const LONGEST_LATE_S = 2;
 const LATE_S = 0.5;
+// A backlog catches up. Sentences that stay as late for this long come from a clock that has been set back.
+const CATCH_UP_S = 2;
+const CATCHING_UP_S = 0.15;
 const HALF_DAY_S = 43_200;
 
 /** Turns the receiver's time of day into ours, taking the promptest sentence as on time. A late one then shows. */
 function receiverClock(): (timeOfDayS: number, arrivedAtS: number) => number {
   let offsetS = Infinity;
   let lastAtS = 0;
-  let onTimeAtS = 0;
+  let late: { sinceS: number; byS: number } | null = null;
   return (timeOfDayS, arrivedAtS) => {
     const seenS = arrivedAtS - timeOfDayS;
     offsetS = Math.min(seenS, offsetS + DRIFT * (arrivedAtS - lastAtS));
-    if (seenS - offsetS < LATE_S || arrivedAtS - lastAtS > LONGEST_LATE_S / 2 + LATE_S)
-      onTimeAtS = arrivedAtS;
-    if (arrivedAtS - onTimeAtS > LONGEST_LATE_S || seenS - offsetS > HALF_DAY_S) offsetS = seenS;
     lastAtS = arrivedAtS;
+    const byS = seenS - offsetS;
+    if (byS < LATE_S) late = null;
+    else if (!late || Math.abs(byS - late.byS) > CATCHING_UP_S) late = { sinceS: arrivedAtS, byS };
+    const pastMidnight = byS > HALF_DAY_S;
+    if (pastMidnight || (late && arrivedAtS - late.sinceS >= CATCH_UP_S)) offsetS = seenS;
     return timeOfDayS + offsetS;
   };
 }
@@ -60,9 +63,10 @@ function run(device: SerialContext<PositionSourceConfig, PositionFix>): undefine
   const toHostTime = receiverClock();
   let rmcAtS = -Infinity;
   let lastTimeS: number | null = null;
-  device.onLine((line, atS) => {
+  device.onLine((line, lineAtS) => {
     // Some receivers send binary messages too, with no line end before the next sentence.
     const sentence = line.slice(line.lastIndexOf('$'));
+    const atS = sentence === line ? lineAtS : device.nowS();
     const packet = /^\$..(RMC|GGA),/.test(sentence) ? decode(sentence) : null;
     if (!packet) return;
     if (packet.sentenceId === 'RMC') rmcAtS = atS;

@@ -20,6 +20,8 @@ const EDGE_PX = 1.5;
 // Width and height that disagree by more than both of these are not noise: part of the marker is hidden or in shade.
 const HIDDEN_SHARE = 0.2;
 const HIDDEN_PX = 4;
+// Keeps the rebuilt centre of a huge blob in front of the lens.
+const MOST_SIN = 0.7;
 
 export const focalLengthPx = (widthPx: number, horizontalFovRad: number): number =>
   widthPx / 2 / Math.tan(horizontalFovRad / 2);
@@ -42,39 +44,45 @@ function spanOf(centrePx: number, sizePx: number, picturePx: number, focalPx: nu
   };
 }
 
-function locate(block: Block, sizeM: number, picture: Picture, focalPx: number): Sighting {
-  const across = spanOf(block.xPx, block.widthPx, picture.widthPx, focalPx);
-  const down = spanOf(block.yPx, block.heightPx, picture.heightPx, focalPx);
+type Span = ReturnType<typeof spanOf>;
 
-  // Each pair of edges gives the ball's radius over its distance as projected on one plane, which is
-  // shorter than the range when the ball is off the axis. Undo that for two measures of radius / range.
-  const left = Math.tan(across.middleRad);
-  const up = Math.tan(down.middleRad);
-  const squared = 1 + left * left + up * up;
-  const acrossShare = Math.sqrt((1 + left * left) / squared);
-  const downShare = Math.sqrt((1 + up * up) / squared);
-  const byWidth = Math.sin(across.halfRad) * acrossShare;
-  const byHeight = Math.sin(down.halfRad) * downShare;
-
+/** Radius over range, from two measures of it. */
+function combine(byWidth: number, byHeight: number, across: Span, down: Span, focalPx: number): number {
   // The larger of two noisy measures would read near, so it is used only when the other is known to be short.
   const larger = Math.max(byWidth, byHeight);
   const hidden = Math.abs(byWidth - byHeight) > Math.max(HIDDEN_SHARE * larger, HIDDEN_PX / 2 / focalPx);
-  const clipped = across.cut || down.cut;
-  let radiusPerRange = hidden || clipped ? larger : (byWidth + byHeight) / 2;
-  if (!hidden && across.cut !== down.cut) radiusPerRange = across.cut ? byHeight : byWidth;
+  if (hidden || (across.cut && down.cut)) return larger;
+  return across.cut ? byHeight : down.cut ? byWidth : (byWidth + byHeight) / 2;
+}
 
-  // The centre of a ball that the picture cuts is one radius from its other edge.
-  const centreRad = (span: typeof across, share: number): number =>
-    span.middleRad +
-    span.cutSide * Math.max(0, Math.asin(Math.min(1, radiusPerRange / share)) - span.halfRad);
-  const bearingRad = centreRad(across, acrossShare);
-  return {
-    id: block.id,
-    bearingRad,
-    elevationRad: Math.atan(Math.tan(centreRad(down, downShare)) * Math.cos(bearingRad)),
-    rangeM: sizeM / 2 / radiusPerRange,
-    clipped,
-  };
+/** The centre of a ball that the picture cuts is one radius from its other edge. */
+const centreOf = (span: Span, sinOfHalf: number): number =>
+  span.middleRad + span.cutSide * Math.max(0, Math.asin(Math.min(MOST_SIN, sinOfHalf)) - span.halfRad);
+
+function locate(block: Block, sizeM: number, picture: Picture, focalPx: number): Sighting {
+  const across = spanOf(block.xPx, block.widthPx, picture.widthPx, focalPx);
+  const down = spanOf(block.yPx, block.heightPx, picture.heightPx, focalPx);
+  const clipped = across.cut || down.cut;
+  let bearingRad = across.middleRad;
+  let upRad = down.middleRad;
+  let radiusPerRange = 0;
+
+  // A cut ball's size and centre depend on each other, and settle in a few passes.
+  for (let pass = 0; pass < (clipped ? 3 : 1); pass++) {
+    // Each pair of edges gives the ball's radius over its distance as projected on one plane.
+    // Off the axis that distance is only a share of the range.
+    const left = Math.tan(bearingRad);
+    const up = Math.tan(upRad);
+    const acrossShare = Math.sqrt((1 + left * left) / (1 + left * left + up * up));
+    const downShare = Math.sqrt((1 + up * up) / (1 + left * left + up * up));
+    const byWidth = Math.sin(across.halfRad) * acrossShare;
+    const byHeight = Math.sin(down.halfRad) * downShare;
+    radiusPerRange = combine(byWidth, byHeight, across, down, focalPx);
+    bearingRad = centreOf(across, radiusPerRange / acrossShare);
+    upRad = centreOf(down, radiusPerRange / downShare);
+  }
+  const elevationRad = Math.atan(Math.tan(upRad) * Math.cos(bearingRad));
+  return { id: block.id, bearingRad, elevationRad, rangeM: sizeM / 2 / radiusPerRange, clipped };
 }
 
 /** Blocks that are no marker of the rig's, or that cannot be in the picture, are left out. */
@@ -86,8 +94,8 @@ export function sightingsOf(blocks: readonly Block[], picture: Picture, config: 
     const possible =
       block.widthPx > 0 &&
       block.heightPx > 0 &&
-      block.xPx <= picture.widthPx &&
-      block.yPx <= picture.heightPx;
+      Math.max(block.xPx, block.widthPx) <= picture.widthPx &&
+      Math.max(block.yPx, block.heightPx) <= picture.heightPx;
     if (marker && possible) sightings.push(locate(block, marker.sizeM, picture, focalPx));
   }
   return sightings;

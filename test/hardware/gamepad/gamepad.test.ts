@@ -1,0 +1,306 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { startGamepad } from '../../../src/hardware/gamepad/gamepad.js';
+import { joydevParser } from '../../../src/hardware/gamepad/joydev.js';
+import { SimClock } from '../../../src/sim/clock.js';
+import { SimPad, XPAD_WIRING } from '../../../src/sim/devices/pad.js';
+import { axis, button } from './records.js';
+
+const REST = { thrust: 0, turn: 0, leftKey: 0, rightKey: 0, aimPan: 0, aimTilt: 0 };
+
+function start(makePads, config = {}) {
+  const clock = new SimClock();
+  const pads = makePads(clock);
+  const heard = { controls: null, moves: 0, actions: [], absent: null };
+  const operator = {
+    move: (controls) =>
+      Object.assign(heard, { controls: { ...REST, ...controls }, moves: heard.moves + 1, absent: null }),
+    act: (action) => heard.actions.push(action.mode ?? action.kind),
+    leave: (absent) => Object.assign(heard, { controls: null, absent }),
+  };
+  const stop = startGamepad({ path: null, deadZone: 0.1, mapping: {}, ...config }, { clock, pads }, operator);
+  clock.advance(0.01);
+  return { clock, pad: pads, heard, stop };
+}
+
+const withPad = (options, config) => start((clock) => new SimPad(clock, options), config);
+
+/** A pad that sends only what the test writes. */
+function withRecords(identity = null, config = {}) {
+  let listener;
+  const open = (clock) => (_path, given) => ((listener = given), clock.after(0, () => given.opened()));
+  const run = start(
+    (clock) => ({ list: () => ['js0'], identify: () => identity, open: open(clock) }),
+    config,
+  );
+  return { ...run, send: (...records) => listener.data(Buffer.concat(records)) };
+}
+
+test('a joydev record is read, also when it comes in pieces', () => {
+  const parse = joydevParser();
+  expect(parse(Buffer.from('E803000001', 'hex'))).toEqual([]);
+  expect(parse(Buffer.from('808202', 'hex'))).toEqual([
+    { kind: 'axis', number: 2, value: -1, initial: true },
+  ]);
+});
+
+describe('a pad with no identity has the xpad layout', () => {
+  test.each([
+    ['arm', button(7, 1)],
+    ['stop', button(1, 1)],
+    ['manual', button(2, 1)],
+    ['stabilized', button(3, 1)],
+    ['follow', button(0, 1)],
+    ['return', button(6, 1)],
+    ['seek', axis(7, -32767)],
+    ['path', axis(6, 32767)],
+    ['hold', axis(7, 32767)],
+  ])('%s, even as its very first record, and once for each press', (action, record) => {
+    const { heard, send } = withRecords();
+    expect(heard.controls).toEqual(REST);
+    send(record, record);
+    expect(heard.actions).toEqual([action]);
+  });
+
+  test.each([
+    [{ thrust: 1 }, axis(1, -32768)],
+    [{ turn: -1 }, axis(0, 32767)],
+    [{ aimPan: 1 }, axis(3, -32767)],
+    [{ aimTilt: -1 }, axis(4, 32767)],
+    [{ leftKey: 1 }, button(4, 1)],
+    [{ rightKey: 1 }, button(5, 1)],
+    [{ leftKey: 1 }, axis(2, 32767)],
+    [{ rightKey: 1 }, axis(5, 32767)],
+    [{}, axis(1, 3000)],
+    [{ thrust: expect.closeTo(-0.5) }, axis(1, 18022)],
+  ])('%o', (controls, record) => {
+    const { heard, send } = withRecords();
+    send(record);
+    expect(heard.controls).toEqual({ ...REST, ...controls });
+  });
+});
+
+test('triggers that read half pressed until first moved give no thrust, and work once moved', () => {
+  const { heard, send } = withRecords();
+  send(axis(2, 0, 'initial'), axis(5, 0, 'initial'));
+  send(axis(2, 128));
+  expect(heard.controls).toEqual(REST);
+  send(axis(2, -30000), axis(2, 0));
+  expect(heard.controls).toEqual({ ...REST, leftKey: expect.closeTo(0.444) });
+});
+
+test('a stick or trigger that is held when the pad is opened shows, so that arming can be refused', () => {
+  const { heard, send } = withRecords();
+  send(axis(1, -32767, 'initial'), axis(5, 32767, 'initial'));
+  expect(heard.controls).toEqual({ ...REST, thrust: 1, rightKey: 1 });
+});
+
+test('initial records are no presses, but a B that was pressed unheard still stops', () => {
+  const { clock, heard, send } = withRecords();
+  send(button(7, 1, 'initial'), button(0, 1, 'initial'), axis(7, -32767, 'initial'));
+  expect(heard.actions).toEqual([]);
+  send(button(1, 1, 'initial'));
+  clock.advance(5);
+  expect(heard.actions).toEqual(['stop']);
+});
+
+test('Start does nothing while B is down', () => {
+  const { heard, send } = withRecords();
+  send(button(1, 1), button(7, 1));
+  expect(heard.actions).toEqual(['stop']);
+});
+
+test('B resets after 3 s, and not if it is let go or unplugged sooner', () => {
+  const { clock, pad, heard } = withPad();
+  for (const [heldS, end] of [
+    [2.9, () => pad.release('b')],
+    [3.1, () => pad.release('b')],
+    [1, () => pad.unplug()],
+  ]) {
+    pad.hold('b');
+    clock.advance(heldS);
+    end();
+    clock.advance(5);
+  }
+  expect(heard.actions).toEqual(['stop', 'stop', 'reset', 'stop']);
+});
+
+test('of 1000 stick events only the newest is passed on, and a press among them is kept', () => {
+  const { heard, send } = withRecords();
+  const before = heard.moves;
+  send(
+    ...Array.from({ length: 1000 }, (_, i) =>
+      i === 400 ? button(1, 1) : i === 401 ? button(1, 0) : axis(1, -i),
+    ),
+    axis(1, -32767),
+  );
+  expect(heard).toMatchObject({ moves: before + 1, controls: { thrust: 1 }, actions: ['stop'] });
+});
+
+test('a stick held still is not reported again, so that silence can be judged', () => {
+  const { clock, pad, heard } = withPad();
+  pad.sticks({ thrust: 0.7 });
+  const { moves } = heard;
+  clock.advance(10);
+  expect(heard).toMatchObject({ moves, absent: null, controls: { thrust: expect.closeTo(0.667) } });
+});
+
+test('an unplugged pad leaves at once, comes back by itself, and leaves no timer behind', () => {
+  const { clock, pad, heard, stop } = withPad({ plugged: false });
+  expect(heard.absent).toMatch(/No gamepad is connected: plug/);
+  for (let i = 0; i < 3; i++) {
+    pad.plug();
+    clock.advance(0.3);
+    expect(heard.controls).toEqual(REST);
+    pad.sticks({ thrust: 1 });
+    pad.unplug();
+    expect(heard.absent).toMatch(/js0 was disconnected/);
+    pad.sticks();
+    clock.advance(1);
+  }
+  stop();
+  expect(clock.pending).toBe(0);
+});
+
+test.each([
+  ['missing', /Waiting for the gamepad at js9/],
+  ['forbidden', /usermod -aG input/],
+  ['other', /cannot be read \(why\)/],
+])('a %s pad has its own sentence', (kind, sentence) => {
+  const { heard } = start(
+    (clock) => ({
+      open: (_path, listener) => clock.after(0, () => listener.failed({ kind, detail: 'why' })),
+    }),
+    { path: 'js9' },
+  );
+  expect(heard.absent).toMatch(sentence);
+});
+
+test("a pad's motion sensors are passed over", () => {
+  const opened = [];
+  const names = { js0: 'Wireless Controller Motion Sensors', js1: 'Wireless Controller' };
+  start(() => ({
+    list: () => Object.keys(names),
+    identify: (path) => ({ name: names[path] }),
+    open: (path) => (opened.push(path), () => {}),
+  }));
+  expect(opened).toEqual(['js1']);
+});
+
+// Identity (bus:vendor:product:version); right stick, triggers and hat; A B X Y, bumpers, back and start.
+const FAMILIES = `
+  3:045e:028e:0114  3 4  2  5  6  0 1 2 3  4 5   6  7
+  3:045e:0b12:0507  3 4  2  5  6  0 1 2 3  4 5   6  7
+  3:045e:0719:0100  3 4  2  5  6  0 1 2 3  4 5   6  7
+  3:046d:c21d:4014  3 4  2  5  6  0 1 2 3  4 5   6  7
+  3:2dc8:3106:0114  3 4  2  5  6  0 1 2 3  4 5   6  7
+  5:045e:0b13:0509  2 3  5  4  6  0 1 3 4  6 7  10 11
+  5:045e:02fd:0903  2 3  5  4  6  0 1 3 4  6 7  15 11
+  5:045e:02fd:1130  3 4  2  5  6  0 1 2 3  4 5   6  7
+  5:045e:02e0:0903  3 4  2  5  6  0 1 2 3  4 5   6  7
+  3:054c:09cc:8111  3 4  2  5  6  0 1 3 2  4 5   8  9
+  5:054c:0ce6:8100  3 4  2  5  6  0 1 3 2  4 5   8  9
+  3:054c:05c4:0111  2 5  3  4  6  1 2 0 3  4 5   8  9
+  3:046d:c216:0111  2 3  b6 b7 4  1 2 0 3  4 5   8  9
+  5:057e:2009:8001  2 3  b7 b8 4  0 1 3 2  5 6   9 10
+  5:057e:2009:0001  2 3  b6 b7 4  0 1 2 3  4 5   8  9
+  5:2dc8:6006:0100  2 3  5  4  6  1 0 4 3  6 7  10 11
+  5:2dc8:6101:0100  2 3  b8 b9 4  1 0 4 3  6 7  10 11`;
+
+test.each(
+  FAMILIES.trim()
+    .split('\n')
+    .map((row) => row.trim().split(/ +/)),
+)('the pad %s is laid out by its identity', (id, ...numbers) => {
+  const [bus, vendor, product, version] = id.split(':').map((word) => parseInt(word, 16));
+  const [
+    rightX,
+    rightY,
+    leftTrigger,
+    rightTrigger,
+    hat,
+    a,
+    b,
+    x,
+    y,
+    leftBumper,
+    rightBumper,
+    back,
+    startButton,
+  ] = numbers;
+  const { heard, send } = withRecords({ name: 'pad', bus, vendor, product, version });
+  const trigger = (name, down) =>
+    name[0] === 'b' ? button(+name.slice(1), down) : axis(+name, down ? 32767 : -32767);
+  send(trigger(leftTrigger, 0), trigger(rightTrigger, 0));
+  expect(heard.controls).toEqual(REST);
+
+  send(axis(1, -32767), axis(+rightX, 32767), trigger(leftTrigger, 1));
+  expect(heard.controls).toEqual({ ...REST, thrust: 1, aimPan: -1, leftKey: 1 });
+  send(axis(+rightY, -32767), trigger(leftTrigger, 0), trigger(rightTrigger, 1));
+  expect(heard.controls).toMatchObject({ aimTilt: 1, leftKey: 0, rightKey: 1 });
+  send(trigger(rightTrigger, 0), button(+leftBumper, 1));
+  expect(heard.controls).toMatchObject({ leftKey: 1, rightKey: 0 });
+  send(button(+rightBumper, 1));
+  expect(heard.controls.rightKey).toBe(1);
+
+  for (const number of [startButton, a, x, y, back, b]) send(button(+number, 1), button(+number, 0));
+  send(axis(+hat, 32767), axis(+hat + 1, -32767));
+  expect(heard.actions).toEqual(['arm', 'follow', 'manual', 'stabilized', 'return', 'stop', 'path', 'seek']);
+});
+
+describe('a pad whose axes are numbered differently', () => {
+  const wiring = { ...XPAD_WIRING, axes: { ...XPAD_WIRING.axes, leftY: 2, leftTrigger: 1 } };
+
+  test('seems to have its throttle open', () => {
+    expect(withPad({ wiring }).heard.controls.thrust).toBe(1);
+  });
+
+  test("is put right by the rig's mapping, which takes an axis from whatever had it", () => {
+    const { pad, heard } = withPad(
+      { wiring },
+      { mapping: { leftY: { kind: 'axis', number: 2, inverted: true } } },
+    );
+    expect(heard.controls).toEqual(REST);
+    pad.sticks({ thrust: -1 });
+    expect(heard.controls).toEqual({ ...REST, thrust: 1 });
+  });
+});
+
+test('bytes that are no records end the connection, and arm nothing', () => {
+  const { heard, send } = withRecords();
+  send(button(7, 1), Buffer.from('not a joystick!!'));
+  expect(heard).toMatchObject({ actions: [], absent: expect.stringMatching(/not joystick records/) });
+});
+
+test('whatever a pad sends, in whatever pieces, the controls stay in range', () => {
+  const record = fc.oneof(
+    {
+      weight: 30,
+      arbitrary: fc
+        .tuple(fc.nat(8), fc.integer({ min: -32768, max: 32767 }), fc.boolean())
+        .map((fields) => axis(...fields)),
+    },
+    {
+      weight: 10,
+      arbitrary: fc.tuple(fc.nat(255), fc.nat(1), fc.boolean()).map((fields) => button(...fields)),
+    },
+    { weight: 1, arbitrary: fc.uint8Array({ maxLength: 20 }) },
+  );
+  const property = fc.property(
+    fc.array(record, { size: 'medium' }),
+    fc.integer({ min: 1, max: 30 }),
+    (records, pieceBytes) => {
+      const { pad, heard } = withPad();
+      const bytes = Buffer.concat(records);
+      for (let at = 0; at < bytes.length; at += pieceBytes) {
+        pad.send(bytes.subarray(at, at + pieceBytes));
+        const bad = Object.entries(heard.controls ?? REST).filter(
+          ([name, value]) =>
+            !(value <= 1 && value >= (name.endsWith('Key') ? 0 : -1)) || Object.is(value, -0),
+        );
+        expect(bad).toEqual([]);
+      }
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 100) });
+});
