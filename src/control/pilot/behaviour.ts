@@ -19,19 +19,21 @@ export interface Situation {
   readonly previous: Marker | null;
 }
 
+/** A rate of turn, closed on the gyro. Without reverse a turn is also a push, which `mostTurnForceN` limits. */
+export interface Turn {
+  readonly kind: 'turn';
+  readonly forceN: number;
+  readonly yawRateRadps: number;
+  readonly mostTurnForceN?: number;
+}
+
 /** What a behaviour asks of the thrusters. */
 export type Drive =
   | { readonly kind: 'stop' }
   /** Sent as they are, dead band included. */
   | { readonly kind: 'throttles'; readonly left: number; readonly right: number }
   | { readonly kind: 'force'; readonly forceN: number; readonly torqueNm: number }
-  /** Closed on the gyro. Without reverse a turn is also a push, which `mostTurnForceN` limits. */
-  | {
-      readonly kind: 'turn';
-      readonly forceN: number;
-      readonly yawRateRadps: number;
-      readonly mostTurnForceN?: number;
-    };
+  | Turn;
 
 /** What a behaviour asks of the turret. */
 export type Look =

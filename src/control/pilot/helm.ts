@@ -1,84 +1,123 @@
-import { clamp, wrapAngle } from '../math/scalar.js';
-import { angleOf, cross, dot, length, subtract, type Vec2 } from '../math/vector.js';
-import type { Drive, Situation } from './behaviour.js';
+import { clamp, lagToward, wrapAngle } from '../math/scalar.js';
+import { angleOf, cross, dot, fromAngle, length, subtract, type Vec2 } from '../math/vector.js';
+import type { Situation, Turn } from './behaviour.js';
+import { dragOf } from './hull.js';
 import { rateToHeading } from './yaw.js';
 
 // The steering law assumes thrust in any direction. A hull has it along the bow only, and must turn to deliver it.
-
-/** Whether a reversible craft delivers its force bow first (1) or stern first (-1). */
-export type Sense = 1 | -1;
 
 export interface Wish {
   /** Over the ground. */
   readonly velocityMps: Vec2;
   /** What corrects the velocity, and what the course itself needs, as in a bend. */
   readonly correctionMps2: Vec2;
-  readonly courseMps2?: Vec2;
+  readonly courseMps2: Vec2;
   /** A unit vector: where the bow should rest when the force leaves a choice. And how fast that is turning. */
   readonly toward: Vec2;
   readonly towardRadps: number;
   /** How far the bow may turn from there. */
   readonly mostOffRad: number;
+  /** An error of velocity that is not worth a large turn. */
+  readonly slackMps: number;
 }
 
+/** A reversible craft lies along `toward` (0), or across it with its bow to the left (1) or to the right (-1). */
+type Stance = 1 | 0 | -1;
+
+export interface HelmState {
+  readonly stance: Stance;
+  /** The force along `toward`, smoothed: the thrusters can follow the camera's noise, but the hull should not. */
+  readonly alongN: number;
+}
+
+export const START_HELM: HelmState = { stance: 0, alongN: 0 };
+
 export interface Helm {
-  readonly sense: Sense;
+  readonly state: HelmState;
   /** Where the bow should point, and the thrust to give along it now. */
   readonly headingRad: number;
   readonly forceN: number;
 }
 
-// A sideways correction has to wait for the hull to turn, so it must be gentler than one along the bow.
-const SIDEWAYS_SHARE = 0.4;
-// A force that would only mend this share of the top speed is not worth a large turn.
-const SMALL_ERROR = 0.04;
+const SMOOTHING_S = 0.3;
+// In units of the force that would mend the slack, and chosen in simulation. A push below the first two is not
+// deflected: a range is far noisier than a bearing. The others say when to turn to the beam, and when to turn back.
+const BOW_ON_SLACKS = 4;
+const BEAM_ON_SLACKS = 0.5;
+const ASIDE_AT_SLACKS = 2;
+const BACK_AT_SLACKS = 1;
+const STOPPED_SLACKS = 0.05;
 
-export function helmFor({ config, hull, own, pose }: Situation, wish: Wish, lastSense: Sense): Helm {
-  const { massKg, surgeDrag, maxSpeedMps } = config.craft;
+export function helmFor({ config, hull, orders, own, pose }: Situation, wish: Wish, last: HelmState): Helm {
+  const { massKg, surgeDrag } = config.craft;
   const { toward, correctionMps2, courseMps2 } = wish;
   const throughMps = subtract(wish.velocityMps, own.currentMps);
   const dragNsPerM = own.dragScale * (surgeDrag.linear + surgeDrag.quadratic * length(throughMps));
   const aheadMps = dot(toward, throughMps);
   const leftMps = cross(toward, throughMps);
-  const aheadMps2 = dot(toward, correctionMps2) + (courseMps2 ? dot(toward, courseMps2) : 0);
-  const leftMps2 =
-    SIDEWAYS_SHARE * cross(toward, correctionMps2) + (courseMps2 ? cross(toward, courseMps2) : 0);
+  const sidewaysShare = hull.sidewaysGainPerS / hull.speedGainPerS;
+  const aheadMps2 = dot(toward, correctionMps2) + dot(toward, courseMps2);
+  const leftMps2 = sidewaysShare * cross(toward, correctionMps2) + cross(toward, courseMps2);
   const aheadN = massKg * aheadMps2 + dragNsPerM * aheadMps;
   const leftN = massKg * leftMps2 + dragNsPerM * leftMps;
 
   // A keel turns the craft's way for nothing, so a boat points where it wants to go, and a puck where it must push.
   const keelNsPerM = own.dragScale * hull.keelNsPerM;
-  const alongN = aheadN + keelNsPerM * aheadMps;
+  const alongN = lagToward(last.alongN, aheadN + keelNsPerM * aheadMps, SMOOTHING_S, orders.dtS);
   const acrossN = leftN + keelNsPerM * leftMps;
-  const smallN = (massKg * hull.speedGainPerS + keelNsPerM) * SMALL_ERROR * maxSpeedMps;
-  const reverses = hull.brakes && lastSense * alongN < -smallN - 0.6 * Math.abs(acrossN);
-  const sense = reverses ? (lastSense === 1 ? -1 : 1) : lastSense;
-  const offRad = Math.atan2(sense * acrossN, Math.max(sense * alongN, smallN - 0.5 * Math.abs(acrossN)));
+  const smallN = (massKg * hull.speedGainPerS + keelNsPerM) * wish.slackMps;
   const towardRad = angleOf(toward);
+  const bowRad = wrapAngle(pose.headingRad - towardRad);
+  const stance = hull.brakes ? stanceFor(last.stance, alongN / smallN, acrossN / smallN, bowRad) : 0;
+  const offRad = !hull.brakes
+    ? Math.atan2(acrossN, Math.max(alongN, smallN))
+    : stance === 0
+      ? deflectionRad(alongN, acrossN, BOW_ON_SLACKS * smallN)
+      : (stance * Math.PI) / 2 - deflectionRad(acrossN, alongN, BEAM_ON_SLACKS * smallN);
   const headingRad = towardRad + clamp(offRad, -wish.mostOffRad, wish.mostOffRad);
 
   // Thrust given while the bow is still coming round would go the wrong way.
   const readiness = Math.max(Math.cos(headingRad - pose.headingRad), 0);
-  const bowRad = pose.headingRad - towardRad;
   const forceN = (readiness * (aheadN * Math.cos(bowRad) + leftN * Math.sin(bowRad))) / own.thrustScale;
-  return { sense, headingRad, forceN };
+  return { state: { stance, alongN }, headingRad, forceN };
 }
 
-export function driveTo(situation: Situation, helm: Helm, towardRadps: number): Drive & { kind: 'turn' } {
-  const { hull, orders, pose } = situation;
-  const errorRad = wrapAngle(helm.headingRad - pose.headingRad);
-  return {
-    kind: 'turn',
-    forceN: helm.forceN,
-    yawRateRadps: towardRadps + rateToHeading(hull, orders.gains, errorRad),
-  };
+/** The turn that gives a push a sideways part. It fades with the push, whose sign may then be only noise. */
+const deflectionRad = (pushN: number, asideN: number, smallN: number): number =>
+  Math.atan((asideN * pushN) / (pushN * pushN + smallN * smallN));
+
+/**
+ * With no push to deflect, a sideways drift takes a turn to the beam. So it is left until it is worth that, and
+ * then stopped altogether, unless the range needs the thrusters back. The forces are in units of the slack.
+ */
+function stanceFor(last: Stance, along: number, across: number, bowRad: number): Stance {
+  if (last !== 0) {
+    const neededAlong = Math.abs(along) > Math.max(BACK_AT_SLACKS, 1.5 * Math.abs(across));
+    return neededAlong || Math.abs(across) < STOPPED_SLACKS ? 0 : last;
+  }
+  if (Math.abs(across) < Math.max(ASIDE_AT_SLACKS, 1.5 * Math.abs(along))) return 0;
+  return bowRad < 0 ? -1 : 1;
+}
+
+export function driveTo(
+  { hull, orders, pose }: Situation,
+  { headingRad, forceN }: Pick<Helm, 'headingRad' | 'forceN'>,
+  towardRadps: number,
+): Turn {
+  const yawRateRadps = towardRadps + rateToHeading(hull, orders.gains, headingRad - pose.headingRad);
+  return { kind: 'turn', forceN, yawRateRadps };
+}
+
+/** The thrust that brings the craft to a speed through the water, along its bow. */
+export function surgeForceN({ config: { craft }, hull, own, pose }: Situation, wantedMps: number): number {
+  const errorMps = wantedMps - dot(fromAngle(pose.headingRad), subtract(own.velocityMps, own.currentMps));
+  const dragN = own.dragScale * dragOf(craft.surgeDrag, wantedMps);
+  return (craft.massKg * hull.speedGainPerS * errorMps + dragN) / own.thrustScale;
 }
 
 /** Reverse thrust against the craft's own headway, and never any thrust ahead. */
-export function brakingForceN({ config, hull, own, pose }: Situation): number {
-  const { x, y } = subtract(own.velocityMps, own.currentMps);
-  const surgeMps = x * Math.cos(pose.headingRad) + y * Math.sin(pose.headingRad);
-  return surgeMps > 0.02 * config.craft.maxSpeedMps
-    ? -config.craft.massKg * hull.speedGainPerS * surgeMps
-    : 0;
+export function brakingForceN(situation: Situation): number {
+  const { config, hull } = situation;
+  const forceN = surgeForceN(situation, 0);
+  return forceN < -0.02 * config.craft.massKg * hull.speedGainPerS * config.craft.maxSpeedMps ? forceN : 0;
 }

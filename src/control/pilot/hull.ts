@@ -1,4 +1,5 @@
 import type { ControlConfig, Drag } from '../config.js';
+import { toRad } from '../math/scalar.js';
 
 /** What follows from the rig's physical figures. Every gain comes from here, and none from the rig's name. */
 export interface Hull {
@@ -22,6 +23,9 @@ export interface Hull {
   readonly yawRateGainPerS: number;
   readonly headingGainPerS: number;
   readonly speedGainPerS: number;
+  readonly sidewaysGainPerS: number;
+  /** How far the bow may turn from a marker before the turret nears its stop. */
+  readonly viewRad: number;
 }
 
 // The gyro's filter, the serial link both ways and half a tick, as measured on the emulated board.
@@ -30,6 +34,8 @@ const LOOP_DELAY_S = 0.01;
 const BRAKE_SHARE = 0.4;
 // With no drag at all a drift never dies. This is as good as never, and keeps the figures finite.
 const LONGEST_GLIDE_S = 600;
+
+const VIEW_MARGIN_RAD = toRad(15);
 
 export const dragOf = ({ linear, quadratic }: Drag, speed: number): number =>
   (linear + quadratic * Math.abs(speed)) * speed;
@@ -57,7 +63,12 @@ function derive({ craft, thrusters, turret }: ControlConfig): Hull {
   const glideS = (dragNsPerM: number) => Math.min(craft.massKg / dragNsPerM, LONGEST_GLIDE_S);
 
   const yawRateGainPerS = Math.min(0.8 / lagS, 10);
-  const yawAccelRadps2 = Math.min((0.35 * mostTorqueNm) / craft.inertiaKgm2, thrusters.slewPerS);
+  // Turns are gentler still where each one is a push.
+  const headingGainPerS = (brakes ? 0.3 : 0.16) * yawRateGainPerS;
+  const yawAccelRadps2 = Math.min(
+    ((brakes ? 0.35 : 0.1) * mostTorqueNm) / craft.inertiaKgm2,
+    thrusters.slewPerS,
+  );
   // Without reverse every turn is also a push: starting one may cost a fifth of the top speed.
   const cheapTurnRadps = (0.2 * craft.maxSpeedMps * craft.massKg * armM) / craft.inertiaKgm2;
   return {
@@ -74,7 +85,10 @@ function derive({ craft, thrusters, turret }: ControlConfig): Hull {
     mostYawRateRadps: Math.min(0.3 * turret.pan.speedRadps, 2, brakes ? Infinity : cheapTurnRadps),
     yawAccelRadps2,
     yawRateGainPerS,
-    headingGainPerS: 0.4 * yawRateGainPerS,
+    headingGainPerS,
+    // A sideways correction has to wait for the hull to turn.
+    sidewaysGainPerS: 0.3 * headingGainPerS,
+    viewRad: Math.max(Math.min(turret.pan.maxRad, -turret.pan.minRad) - VIEW_MARGIN_RAD, VIEW_MARGIN_RAD),
     speedGainPerS: Math.min(0.35 / lagS, 2),
   };
 }

@@ -18,7 +18,7 @@ import type { Orders, Outcome } from './orders.js';
 import { nextPose, remember, type Pose } from './pose.js';
 import { IDLE_THRUSTERS, stepThrusters, stepThrustModel, type ThrustersState } from './thrusters.js';
 import { parkedTurret, stepTurret, type TurretState } from './turret.js';
-import { stepYawModel, stepYawRate } from './yaw.js';
+import { stepYawRate } from './yaw.js';
 
 export { pilotReport, type PilotReport } from './report.js';
 
@@ -27,7 +27,6 @@ export interface PilotState {
   readonly history: readonly Pose[];
   /** By the model, from the throttles that were sent. */
   readonly thrustN: Pair;
-  readonly modelYawRateRadps: number;
   readonly navigation: Navigation;
   readonly quarry: Quarry | null;
   readonly task: Task;
@@ -56,7 +55,6 @@ export function initialPilot(config: ControlConfig): PilotState {
     pose: { timeS: 0, headingRad: 0, rollRad: 0, pitchRad: 0, yawRateRadps: 0, panRad, tiltRad },
     history: [],
     thrustN: STOPPED,
-    modelYawRateRadps: 0,
     navigation: initialNavigation(config),
     quarry: quarryOf(config, 'disarmed', null),
     task: { mode: 'disarmed', memory: null },
@@ -85,7 +83,6 @@ export function stepPilot(config: ControlConfig, state: PilotState, orders: Orde
     lastCommand ?? STOPPED,
     dtS,
   );
-  const torqueNm = (thrustN.right - thrustN.left) * hull.armM;
   const justArmed = state.task.mode === 'disarmed' && mode !== 'disarmed';
   const navigation = stepNavigation(config, state.navigation, {
     orders,
@@ -120,13 +117,7 @@ export function stepPilot(config: ControlConfig, state: PilotState, orders: Orde
       pose,
       history,
       thrustN,
-      modelYawRateRadps: stepYawModel(
-        config.craft,
-        state.modelYawRateRadps,
-        torqueNm,
-        pose.yawRateRadps,
-        dtS,
-      ),
+
       navigation,
       quarry,
       task,

@@ -1,6 +1,6 @@
 import type { ControlConfig } from '../config.js';
 import { wrapAngle } from '../math/scalar.js';
-import { add, angleOf, distance, length, rotate, subtract } from '../math/vector.js';
+import { add, angleOf, distance, rotate } from '../math/vector.js';
 import type { Estimate, Status } from '../outputs.js';
 import { hullOf } from './hull.js';
 import { hasFix, markerOf, ownMotionOf, type Marker, type OwnMotion } from './navigation/navigation.js';
@@ -11,25 +11,14 @@ export interface PilotReport {
   readonly estimate: Estimate;
   /** One sentence: what the behaviour is doing, or why it is not thrusting. */
   readonly doing: string;
-  /** Zero in `manual`, which asks for a torque and not for a rate. */
-  readonly wantedYawRateRadps: number;
-  /** What the thrust of the last second should have given, starting from what the gyro read then. */
-  readonly modelYawRateRadps: number;
   /** By the model, from the throttles that were sent. */
   readonly leftN: number;
   readonly rightN: number;
   readonly forceN: number;
   readonly torqueNm: number;
-  /** Whether the position source or the marker shows the craft moving; null when neither can tell. */
-  readonly progress: boolean | null;
   /** Negative inside; null with no fence or no fix. */
   readonly outsideFenceM: number | null;
-  readonly homeKnown: boolean;
-  readonly positionKnown: boolean;
 }
-
-// As a share of the top speed.
-const LEAST_PROGRESS = 0.1;
 
 export function pilotReport(config: ControlConfig, state: PilotState): PilotReport {
   const { navigation, pose, thrustN } = state;
@@ -46,31 +35,12 @@ export function pilotReport(config: ControlConfig, state: PilotState): PilotRepo
     },
     estimate,
     doing: state.doing,
-    wantedYawRateRadps: state.wantedYawRateRadps,
-    modelYawRateRadps: state.modelYawRateRadps,
     leftN: thrustN.left,
     rightN: thrustN.right,
     forceN: thrustN.left + thrustN.right,
     torqueNm: (thrustN.right - thrustN.left) * hullOf(config).armM,
-    progress: progressOf(config, own, locked, positionKnown && (navigation.survey?.aligned ?? false)),
     outsideFenceM: fence && positionKnown ? distance(own.positionM, fence.centreM) - fence.radiusM : null,
-    homeKnown: config.home?.kind === 'marker' || estimate.homeM !== null,
-    positionKnown,
   };
-}
-
-function progressOf(
-  config: ControlConfig,
-  own: OwnMotion,
-  marker: Marker | null,
-  onMap: boolean,
-): boolean | null {
-  const leastMps = LEAST_PROGRESS * config.craft.maxSpeedMps;
-  if (onMap) return length(own.velocityMps) > leastMps;
-  if (!marker) return null;
-  if (length(subtract(marker.velocityMps, own.velocityMps)) > leastMps) return true;
-  // Keeping pace with a marker at the standoff looks just like standing still beside it.
-  return marker.rangeM > 1.3 * config.follow.standoffM ? false : null;
 }
 
 function estimateOf(

@@ -40,20 +40,3 @@ export function stepYawRate(craft: CraftConfig, hull: Hull, trimNm: number, inpu
     torqueNm: clamp(torqueNm, -mostTorqueNm, mostTorqueNm),
   };
 }
-
-// Short enough that a wrong figure cannot build up, long enough that a hull held fast or turning backward shows.
-const MODEL_MEMORY_S = 1;
-
-/** The rate of turn that the thrust of the last second or so should have given. */
-export function stepYawModel(
-  craft: CraftConfig,
-  modelRadps: number,
-  torqueNm: number,
-  measuredRadps: number,
-  dtS: number,
-): number {
-  const dampingPerS =
-    (craft.yawDrag.linear + craft.yawDrag.quadratic * Math.abs(modelRadps)) / craft.inertiaKgm2;
-  const drivenRadps = modelRadps + (torqueNm / craft.inertiaKgm2 + measuredRadps / MODEL_MEMORY_S) * dtS;
-  return drivenRadps / (1 + (dampingPerS + 1 / MODEL_MEMORY_S) * dtS);
-}

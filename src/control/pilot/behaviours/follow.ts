@@ -39,6 +39,7 @@ export const goalOf = (marker: Marker, standoffM: number): Goal => ({
   velocityMps: marker.velocityMps,
   standoffM,
   toleranceM: TOLERANCE_SHARE * standoffM,
+  solid: true,
 });
 
 /** Homes on the marker while it is seen; brakes while it is only predicted; searches once it is lost. */
@@ -62,11 +63,14 @@ export function followAt(situation: Situation, state: FollowState, standoffM: nu
     ? { state: state.homing, drive: plainHoming(situation, marker.offsetM) }
     : stepHoming(situation, state.homing, goal);
   const arrivedS = hasArrived(situation, goal) ? state.arrivedS + orders.dtS : 0;
-  const doing = homed.state.parked
-    ? 'Coasting to rest at the standoff, since these thrusters cannot brake.'
-    : marker.rangeM < 1.2 * standoffM
-      ? 'Holding the standoff from the marker.'
-      : 'Closing on the marker.';
+  const doing =
+    homed.state.coasting === 'parked'
+      ? 'Coasting to rest at the standoff, since these thrusters cannot brake.'
+      : homed.state.coasting !== 'driving'
+        ? 'Getting out of the way of the marker.'
+        : marker.rangeM < 1.2 * standoffM
+          ? 'Holding the standoff from the marker.'
+          : 'Closing on the marker.';
   return {
     state: { homing: homed.state, searchedS: 0, arrivedS, everLocked: true },
     demand: { drive: homed.drive, look: FIND, doing },

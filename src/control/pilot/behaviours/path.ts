@@ -5,7 +5,7 @@ import { clamp } from '../../math/scalar.js';
 import { add, cross, dot, length, limit, rotate, scale, subtract, unit } from '../../math/vector.js';
 import { curveOf, type Curve } from '../../paths/curve.js';
 import { ended, OPERATOR_AIMS, STOP, type Behaviour, type Situation } from '../behaviour.js';
-import { driveTo, helmFor, type Sense } from '../helm.js';
+import { driveTo, helmFor, START_HELM, type HelmState } from '../helm.js';
 import { offsetTo } from '../navigation/navigation.js';
 import { findingHeading } from './passage.js';
 
@@ -15,13 +15,15 @@ export interface PathState {
   /** The speed that the bends ahead allow, and when that was last worked out. */
   readonly speedMps: number;
   readonly plannedAtS: number;
-  readonly sense: Sense;
+  readonly helm: HelmState;
 }
 
 const PLAN_EVERY_S = 0.1;
 // Shares of the thrust and of the rate of turn that a bend may use. The rest is for corrections.
 const BEND_SHARE = 0.4;
 const TURN_SHARE = 0.6;
+// Of the speed. A bend needs only a small force, and that must not be passed over.
+const SLACK_SHARE = 0.03;
 
 const reprojected = new WeakMap<PathShape, { origin: LatLon; shape: PathShape }>();
 
@@ -39,7 +41,12 @@ export function shapeOnMap(shape: PathShape, origin: LatLon | null): PathShape {
 
 /** Joins a closed curve at its nearest point, and travels it at the set speed. */
 export const path: Behaviour<PathState> = {
-  start: ({ orders }) => ({ place: null, speedMps: 0, plannedAtS: orders.timeS - PLAN_EVERY_S, sense: 1 }),
+  start: ({ orders }) => ({
+    place: null,
+    speedMps: 0,
+    plannedAtS: orders.timeS - PLAN_EVERY_S,
+    helm: START_HELM,
+  }),
   step(situation, state) {
     const { navigation, orders } = situation;
     const { survey } = navigation;
@@ -72,7 +79,7 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
   const speedMps = replan ? speedFor(situation, curve, alongM) : state.speedMps;
   // The farther off the curve, the more squarely the craft heads for it, so that it sweeps in with no corner.
   const offM = cross(tangent, toCurveM);
-  const delay = 6 / (hull.speedGainPerS * orders.gains.position);
+  const delay = 2.5 / (hull.sidewaysGainPerS * orders.gains.position);
   const closingMps = arrivalSpeed(offM, { standoff: 0, brake: 0.1 * hull.mostAccelMps2, delay });
   const left = { x: -tangent.y, y: tangent.x };
   const toward = unit(add(scale(tangent, speedMps), scale(left, closingMps)));
@@ -92,15 +99,16 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
     toward,
     towardRadps,
     mostOffRad: hull.brakes ? Math.PI : 0.6 * Math.PI,
+    slackMps: SLACK_SHARE * speedMps,
   };
-  const helm = helmFor(situation, wish, state.sense);
+  const helm = helmFor(situation, wish, state.helm);
   const joined = length(toCurveM) < Math.max(speedMps, 3 * (config.position?.noiseM ?? 0));
   return {
     state: {
       place: { alongM, lengthM: curve.lengthM },
       speedMps,
       plannedAtS: replan ? orders.timeS : state.plannedAtS,
-      sense: helm.sense,
+      helm: helm.state,
     },
     demand: {
       drive: driveTo(situation, helm, towardRadps),

@@ -1,6 +1,6 @@
 import { angleOf, distance, type Vec2 } from '../../math/vector.js';
 import { ended, FIND, type Behaviour, type Situation } from '../behaviour.js';
-import type { Sense } from '../helm.js';
+import { START_HELM, type HelmState } from '../helm.js';
 import { followAt, START_FOLLOWING, type FollowState } from './follow.js';
 import { cruise } from './passage.js';
 
@@ -8,7 +8,7 @@ export interface SeekState {
   readonly courseRad: number;
   readonly fromM: Vec2;
   readonly sinceS: number;
-  readonly sense: Sense;
+  readonly helm: HelmState;
   readonly follow: FollowState;
 }
 
@@ -22,7 +22,7 @@ export const seek: Behaviour<SeekState> = {
     courseRad: courseOf(situation),
     fromM: situation.own.positionM,
     sinceS: situation.orders.timeS,
-    sense: 1,
+    helm: START_HELM,
     follow: START_FOLLOWING,
   }),
   step(situation, state) {
@@ -33,14 +33,14 @@ export const seek: Behaviour<SeekState> = {
       const { state: follow, demand } = followAt(situation, state.follow, config.follow.standoffM);
       return { state: { ...state, follow }, demand };
     }
-    const { sense, drive } = cruise(
+    const { helm, drive } = cruise(
       situation,
       state.courseRad,
       CRUISE_SHARE * config.craft.maxSpeedMps,
-      state.sense,
+      state.helm,
     );
     return {
-      state: sense === state.sense ? state : { ...state, sense },
+      state: { ...state, helm },
       demand: { drive, look: FIND, doing: 'Running out, and looking for the marker.' },
     };
   },

@@ -10,6 +10,7 @@ import { applyFix, type Survey } from './fixes.js';
 import type { Belief, Draft } from './kalman.js';
 import {
   applyGlimpse,
+  expectMotion,
   forgetMotion,
   isLive,
   isLocked,
@@ -57,7 +58,11 @@ export function stepNavigation(config: ControlConfig, state: Navigation, senses:
   let track = state.track?.id === quarry?.id ? state.track : null;
   let armedAtM = senses.justArmed ? null : state.armedAtM;
 
-  if (orders.frames.length + orders.fixes.length > 0 || filter.pending.forS > LONGEST_PENDING_S) {
+  if (
+    orders.entered ||
+    orders.frames.length + orders.fixes.length > 0 ||
+    filter.pending.forS > LONGEST_PENDING_S
+  ) {
     const drift = {
       markerM2ps3: markerDriftM2ps3(config, track, quarry),
       mapIsKnown: survey?.aligned ?? false,
@@ -65,6 +70,7 @@ export function stepNavigation(config: ControlConfig, state: Navigation, senses:
     const draft = catchUp(config, filter, forward, drift);
     if (!track) Index.restartVector(draft, Index.MARKER_VELOCITY, { x: 0, y: 0 }, 0);
     else if (!isLive(track, orders.timeS)) forgetMotion(draft, length(vectorOf(draft, Index.MARKER_OFFSET)));
+    else if (orders.entered && !quarry?.still) expectMotion(config, draft);
 
     for (const fix of orders.fixes) {
       const ageS = Math.max(orders.timeS - fix.capturedAtS, 0);

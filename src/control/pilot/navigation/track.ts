@@ -52,7 +52,7 @@ const TIMING_NOISE_S = 0.008;
 const RANGE_NOISE_AT_STANDOFF = 0.02;
 const CLIPPED_NOISE_FACTOR = 5;
 // Shares of the craft's top speed, since nobody follows a marker that is much faster.
-const MARKER_SPEED_DEVIATION = 0.3;
+const MARKER_SPEED_DEVIATION = 0.4;
 const MARKER_DRIFT_PER_ROOT_S = 0.03;
 const MOST_MARKER_SPEED = 3;
 const GATE_DEVIATIONS = 5;
@@ -245,4 +245,11 @@ function learnNoise(config: ControlConfig, { noisePerM, last }: Track, sighting:
 export function forgetMotion(draft: Draft, rangeM: number): void {
   restartVector(draft, MARKER_VELOCITY, ZERO, 0);
   restartVector(draft, MARKER_OFFSET, vectorOf(draft, MARKER_OFFSET), 0.3 * rangeM);
+}
+
+/** A marker often sets off just as the craft does. That must not be taken for weak thrusters. */
+export function expectMotion(config: ControlConfig, draft: Draft): void {
+  const variance = (MARKER_SPEED_DEVIATION * config.craft.maxSpeedMps) ** 2;
+  addVariance(draft, MARKER_VELOCITY, variance);
+  addVariance(draft, MARKER_VELOCITY + 1, variance);
 }
