@@ -94,5 +94,5 @@ function dodge(situation: Situation, goal: Goal, side: 1 | -1): Turn {
   const forceN = clear ? surgeForceN(situation, DODGE_SPEED * config.craft.maxSpeedMps) : 0;
   const towardRadps =
     cross(toward, subtract(goal.velocityMps, own.velocityMps)) / (length(goal.offsetM) + goal.toleranceM);
-  return driveTo(situation, { headingRad, forceN }, towardRadps);
+  return driveTo(situation, { headingRad, forceN }, { towardRadps, steering: hull.steering });
 }

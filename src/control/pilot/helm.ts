@@ -1,7 +1,7 @@
 import { clamp, lagToward, wrapAngle } from '../math/scalar.js';
 import { angleOf, cross, dot, fromAngle, length, subtract, type Vec2 } from '../math/vector.js';
 import type { Situation, Turn } from './behaviour.js';
-import { dragOf } from './hull.js';
+import { dragOf, type Steering } from './hull.js';
 import { rateToHeading } from './yaw.js';
 
 // The steering law assumes thrust in any direction. A hull has it along the bow only, and must turn to deliver it.
@@ -19,6 +19,7 @@ export interface Wish {
   readonly mostOffRad: number;
   /** An error of velocity that is not worth a large turn. */
   readonly slackMps: number;
+  readonly steering: Steering;
 }
 
 /** A reversible craft lies along `toward` (0), or across it with its bow to the left (1) or to the right (-1). */
@@ -55,7 +56,7 @@ export function helmFor({ config, hull, orders, own, pose }: Situation, wish: Wi
   const dragNsPerM = own.dragScale * (surgeDrag.linear + surgeDrag.quadratic * length(throughMps));
   const aheadMps = dot(toward, throughMps);
   const leftMps = cross(toward, throughMps);
-  const sidewaysShare = hull.sidewaysGainPerS / hull.speedGainPerS;
+  const sidewaysShare = wish.steering.sidewaysGainPerS / hull.speedGainPerS;
   const aheadMps2 = dot(toward, correctionMps2) + dot(toward, courseMps2);
   const leftMps2 = sidewaysShare * cross(toward, correctionMps2) + cross(toward, courseMps2);
   const aheadN = massKg * aheadMps2 + dragNsPerM * aheadMps;
@@ -100,11 +101,11 @@ function stanceFor(last: Stance, along: number, across: number, bowRad: number):
 }
 
 export function driveTo(
-  { hull, orders, pose }: Situation,
+  { orders, pose }: Situation,
   { headingRad, forceN }: Pick<Helm, 'headingRad' | 'forceN'>,
-  towardRadps: number,
+  { towardRadps, steering }: Pick<Wish, 'towardRadps' | 'steering'>,
 ): Turn {
-  const yawRateRadps = towardRadps + rateToHeading(hull, orders.gains, headingRad - pose.headingRad);
+  const yawRateRadps = towardRadps + rateToHeading(steering, orders.gains, headingRad - pose.headingRad);
   return { kind: 'turn', forceN, yawRateRadps };
 }
 

@@ -42,7 +42,7 @@ export function stepHoming(
   const helm = helmFor(situation, wish, state.helm);
   const turn =
     situation.config.follow.law === 'steering'
-      ? driveTo(situation, helm, wish.towardRadps)
+      ? driveTo(situation, helm, wish)
       : byTurnRate(situation, helm, wish);
   if (situation.hull.brakes) return { state: { helm: helm.state, coasting: 'driving' }, drive: turn };
   const { coasting, drive } = withoutBrakes(situation, state.coasting, goal, turn);
@@ -80,6 +80,7 @@ function wishFor(situation: Situation, goal: Goal): Wish {
     toward,
     towardRadps,
     mostOffRad: goal.solid ? hull.viewRad : Math.PI,
+    steering: hull.closeSteering,
     slackMps: SLACK_SHARE * config.craft.maxSpeedMps,
   };
 }
@@ -91,7 +92,7 @@ function byTurnRate(situation: Situation, helm: Helm, wish: Wish): Turn {
   // A hull that slides must aim off to get where it is going.
   const grips = hull.slideS < GRIP_S;
   const aim = grips ? wish.toward : fromAngle(helm.headingRad);
-  const law = { rotateSpeed: hull.headingGainPerS * orders.gains.heading, fullTurnAstern: true };
+  const law = { rotateSpeed: wish.steering.headingGainPerS * orders.gains.heading, fullTurnAstern: true };
   const yawRateRadps = wish.towardRadps + turnRateToward(ZERO, forward, aim, law);
   if (!grips) return { kind: 'turn', forceN: helm.forceN, yawRateRadps };
   const wantedMps = dot(wish.toward, subtract(wish.velocityMps, own.currentMps));

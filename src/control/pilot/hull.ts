@@ -1,6 +1,14 @@
 import type { ControlConfig, Drag } from '../config.js';
 import { toRad } from '../math/scalar.js';
 
+/** How hard the bow is turned. */
+export interface Steering {
+  readonly headingGainPerS: number;
+  readonly yawAccelRadps2: number;
+  /** How quickly a sideways error of velocity is closed. It has to wait for the hull to turn. */
+  readonly sidewaysGainPerS: number;
+}
+
 /** What follows from the rig's physical figures. Every gain comes from here, and none from the rig's name. */
 export interface Hull {
   readonly armM: number;
@@ -18,12 +26,12 @@ export interface Hull {
   readonly mostAccelMps2: number;
   readonly brakeMps2: number;
   readonly mostYawRateRadps: number;
-  readonly yawAccelRadps2: number;
+  readonly steering: Steering;
+  /** For holding a range. Where each turn is a push that cannot be undone, this is gentler. */
+  readonly closeSteering: Steering;
   /** How quickly each loop closes its error. */
   readonly yawRateGainPerS: number;
-  readonly headingGainPerS: number;
   readonly speedGainPerS: number;
-  readonly sidewaysGainPerS: number;
   /** How far the bow may turn from a marker before the turret nears its stop. */
   readonly viewRad: number;
 }
@@ -63,12 +71,12 @@ function derive({ craft, thrusters, turret }: ControlConfig): Hull {
   const glideS = (dragNsPerM: number) => Math.min(craft.massKg / dragNsPerM, LONGEST_GLIDE_S);
 
   const yawRateGainPerS = Math.min(0.8 / lagS, 10);
-  // Turns are gentler still where each one is a push.
-  const headingGainPerS = (brakes ? 0.3 : 0.16) * yawRateGainPerS;
-  const yawAccelRadps2 = Math.min(
-    ((brakes ? 0.35 : 0.1) * mostTorqueNm) / craft.inertiaKgm2,
-    thrusters.slewPerS,
-  );
+  const steeringAt = (gainShare: number, torqueShare: number): Steering => ({
+    headingGainPerS: gainShare * yawRateGainPerS,
+    yawAccelRadps2: Math.min((torqueShare * mostTorqueNm) / craft.inertiaKgm2, thrusters.slewPerS),
+    sidewaysGainPerS: 0.3 * gainShare * yawRateGainPerS,
+  });
+  const steering = steeringAt(0.33, 0.35);
   // Without reverse every turn is also a push: starting one may cost a fifth of the top speed.
   const cheapTurnRadps = (0.2 * craft.maxSpeedMps * craft.massKg * armM) / craft.inertiaKgm2;
   return {
@@ -83,11 +91,9 @@ function derive({ craft, thrusters, turret }: ControlConfig): Hull {
     brakeMps2: (BRAKE_SHARE * 2 * thrusters.maxReverseN) / craft.massKg,
     // The turret must be able to undo the hull's turn, with speed to spare.
     mostYawRateRadps: Math.min(0.3 * turret.pan.speedRadps, 2, brakes ? Infinity : cheapTurnRadps),
-    yawAccelRadps2,
+    steering,
+    closeSteering: brakes ? steering : steeringAt(0.16, 0.1),
     yawRateGainPerS,
-    headingGainPerS,
-    // A sideways correction has to wait for the hull to turn.
-    sidewaysGainPerS: 0.3 * headingGainPerS,
     viewRad: Math.max(Math.min(turret.pan.maxRad, -turret.pan.minRad) - VIEW_MARGIN_RAD, VIEW_MARGIN_RAD),
     speedGainPerS: Math.min(0.35 / lagS, 2),
   };

@@ -1,12 +1,12 @@
 import type { CraftConfig, GainScales } from '../config.js';
 import { arrivalSpeed } from '../laws/steering.js';
 import { clamp, wrapAngle } from '../math/scalar.js';
-import { dragOf, type Hull } from './hull.js';
+import { dragOf, type Hull, type Steering } from './hull.js';
 
 /** The rate of turn that closes a heading error the short way round, and can still be stopped in time. */
-export function rateToHeading(hull: Hull, gains: GainScales, errorRad: number): number {
-  const delay = 1 / (hull.headingGainPerS * gains.heading);
-  return arrivalSpeed(wrapAngle(errorRad), { standoff: 0, brake: hull.yawAccelRadps2, delay });
+export function rateToHeading(steering: Steering, gains: GainScales, errorRad: number): number {
+  const delay = 1 / (steering.headingGainPerS * gains.heading);
+  return arrivalSpeed(wrapAngle(errorRad), { standoff: 0, brake: steering.yawAccelRadps2, delay });
 }
 
 export interface YawInput {

@@ -61,7 +61,7 @@ export const stabilized: Behaviour<StabilizedState> = {
     const yawRateRadps =
       headingRad === null
         ? clamp(torqueNm / hull.mostTorqueNm, -1, 1) * hull.mostYawRateRadps
-        : rateToHeading(hull, orders.gains, headingRad - pose.headingRad);
+        : rateToHeading(hull.steering, orders.gains, headingRad - pose.headingRad);
     // With no reverse, holding a heading against the gyro's noise would creep the craft forward for ever.
     const atRest =
       !hull.brakes && forceN === 0 && headingRad !== null && Math.abs(yawRateRadps) < TURN_ENDED_RADPS;

@@ -22,10 +22,11 @@ export function cruise(situation: Situation, courseRad: number, speedMps: number
     toward,
     towardRadps: 0,
     mostOffRad: Math.PI / 2,
+    steering: hull.steering,
     slackMps: 0.1 * speedMps,
   };
   const helm = helmFor(situation, wish, last);
-  return { helm: helm.state, drive: driveTo(situation, helm, 0) };
+  return { helm: helm.state, drive: driveTo(situation, helm, wish) };
 }
 
 /** A GPS has no compass: the heading shows only as the craft moves. */

@@ -79,7 +79,7 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
   const speedMps = replan ? speedFor(situation, curve, alongM) : state.speedMps;
   // The farther off the curve, the more squarely the craft heads for it, so that it sweeps in with no corner.
   const offM = cross(tangent, toCurveM);
-  const delay = 2.5 / (hull.sidewaysGainPerS * orders.gains.position);
+  const delay = 2.5 / (hull.steering.sidewaysGainPerS * orders.gains.position);
   const closingMps = arrivalSpeed(offM, { standoff: 0, brake: 0.1 * hull.mostAccelMps2, delay });
   const left = { x: -tangent.y, y: tangent.x };
   const toward = unit(add(scale(tangent, speedMps), scale(left, closingMps)));
@@ -87,7 +87,7 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
 
   // The hull takes a while to turn, so it steers for the bend a little ahead.
   const headwayMps = Math.max(dot(tangent, own.velocityMps), 0) * dot(toward, tangent);
-  const { curvaturePerM } = curve.at(alongM + headwayMps * (hull.lagS + 0.5 / hull.headingGainPerS));
+  const { curvaturePerM } = curve.at(alongM + headwayMps * (hull.lagS + 0.5 / hull.steering.headingGainPerS));
   const towardRadps = clamp(curvaturePerM * headwayMps, -hull.mostYawRateRadps, hull.mostYawRateRadps);
   const wish = {
     velocityMps,
@@ -99,6 +99,7 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
     toward,
     towardRadps,
     mostOffRad: hull.brakes ? Math.PI : 0.6 * Math.PI,
+    steering: hull.steering,
     slackMps: SLACK_SHARE * speedMps,
   };
   const helm = helmFor(situation, wish, state.helm);
@@ -111,7 +112,7 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
       helm: helm.state,
     },
     demand: {
-      drive: driveTo(situation, helm, towardRadps),
+      drive: driveTo(situation, helm, wish),
       look: OPERATOR_AIMS,
       doing: joined ? 'Following the path.' : 'Joining the path.',
     },
