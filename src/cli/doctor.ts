@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import type { Rig } from '../runtime/types.js';
+import type { Report } from '../setup/doctor/doctor.js';
+
+interface DoctorFlags {
+  readonly rig: string;
+  readonly port?: string;
+  readonly joystick?: string;
+  readonly allowStockFirmata?: boolean;
+  readonly sim?: boolean;
+  readonly json?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command('doctor')
+    .description('Check the board, sensors and gamepad, and say how to mend each fault. No thruster turns.')
+    .requiredOption('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
+    .option('--port <path>', "the board's serial port, in place of the rig file's")
+    .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
+    .option('--allow-stock-firmata', 'count StandardFirmata as a warning, not a failure')
+    .option('--sim', 'check a simulated craft')
+    .option('--json', 'print the report as JSON')
+    .action(runDoctor);
+}
+
+async function check(rig: Rig, flags: DoctorFlags): Promise<Report> {
+  const { doctor } = await import('../setup/doctor/doctor.js');
+  if (!flags.sim) {
+    const { nodeHost } = await import('../hardware/node/host.js');
+    return doctor(rig, nodeHost(), flags);
+  }
+  const { Rehearsal } = await import('./rehearsal.js');
+  const rehearsal = new Rehearsal({ rig });
+  return rehearsal.finish(doctor(rig, rehearsal.bench.host, flags));
+}
+
+async function runDoctor(flags: DoctorFlags): Promise<void> {
+  const { loadRig } = await import('../config/rig.js');
+  const { withDevices } = await import('../runtime/real-craft.js');
+  const { formatReport } = await import('../setup/doctor/doctor.js');
+
+  const rig = withDevices(loadRig(flags.rig), flags);
+  if (!flags.json)
+    console.error(`Checking ${flags.sim ? 'a simulated ' : ''}${rig.name}. This takes up to 15 s.\n`);
+  const report = await check(rig, flags);
+  if (flags.json) console.log(JSON.stringify(report));
+  else console.error(formatReport(report));
+  if (!report.passed) process.exitCode = 1;
+}

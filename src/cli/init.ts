@@ -1,0 +1,64 @@
+import { parse } from 'node:path';
+import type { Command } from 'commander';
+import type { Ports } from '../hardware/host.js';
+
+interface InitFlags {
+  readonly name?: string;
+  readonly sim?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command('init')
+    .description('Answer a few questions, and get a rig file and its wiring table.')
+    .argument('[file]', 'the rig file to write', 'rig.toml')
+    .option('--name <name>', "the craft's name (default: the file's)")
+    .option('--sim', "look for the board on a simulated computer, not this one's USB")
+    .optionsGroup('Answers, in place of prompts:')
+    .option('-y, --yes', 'take the usual answer to each question below; never replaces a file')
+    .option('--craft <kind>', 'boat, hovercraft or air-table')
+    .option('--board <type>', 'uno, nano, nano-old or mega')
+    .option('--escs <kind>', 'reversible, forward-only or brake-first')
+    .option('--mass-kg <kg>', 'the mass, ready to go')
+    .option('--separation-m <metres>', 'between the two thrusters')
+    .option('--thrust-n <newtons>', 'the full thrust of one')
+    .option('--imu <type>', 'mpu6050, bno055 or none')
+    .option('--tracker <type>', 'pixy2, huskylens, json-lines or none')
+    .option('--tracker-port <path>', 'the serial port or pipe for json-lines')
+    .option('--kill-switch', 'there is a kill switch')
+    .option('--no-kill-switch', 'there is none')
+    .option('--force', 'replace the file if it exists')
+    .action(runInit);
+}
+
+async function portsOf({ sim }: InitFlags): Promise<Pick<Ports, 'list'>> {
+  if (!sim) return { list: (await import('../hardware/node/port-list.js')).listUsbPorts };
+  const { loadRig } = await import('../config/rig.js');
+  const { createWorkbench } = await import('../sim/workbench.js');
+  return createWorkbench({ rig: loadRig('boat') }).ports;
+}
+
+async function runInit(file: string, flags: InitFlags): Promise<void> {
+  const { parseRig } = await import('../config/rig.js');
+  const { saveFile } = await import('../config/save.js');
+  const { composeRig } = await import('../setup/init.js');
+  const { wiringTable } = await import('../setup/wiring.js');
+  const { askToReplace } = await import('./new-file.js');
+  const { personAtTerminal } = await import('./prompts.js');
+
+  const person = personAtTerminal(flags);
+  await askToReplace(person, file);
+  const text = await composeRig((flags.name ?? parse(file).name).slice(0, 100), person, await portsOf(flags));
+  saveFile(file, Buffer.from(text));
+
+  // A bare name could be taken for a preset.
+  const path = /[./]/.test(file) ? file : `./${file}`;
+  const rig = `--rig ${/^[\w./-]+$/.test(path) ? path : `'${path}'`}`;
+  const next = ['flash', 'doctor', 'calibrate', 'run'].map((command) => `${command} ${rig}`);
+  const indent = (lines: string[], start: string) => lines.map((line) => start + line).join('\n');
+  person.tell(
+    `Wrote ${file}. With the propellers off, wire the craft like this:\n\n` +
+      `${indent(wiringTable(parseRig(text).hardware), '  ')}\n\nThen:\n\n${indent(next, '  twinhelm ')}\n\n` +
+      `Or try it now, with no hardware: twinhelm sim ${rig}`,
+  );
+}

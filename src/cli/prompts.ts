@@ -1,0 +1,95 @@
+import { listOf, matchName } from '../config/names.js';
+import { UserError } from '../errors.js';
+import type { Person, Question } from '../setup/person.js';
+
+const CTRL_C = 0x03;
+
+/** A decimal comma is taken too: no answer is large enough to have its thousands marked. */
+const toNumber = (text: string): number => (text.trim() === '' ? NaN : Number(text.replace(',', '.')));
+
+function listenForKeys(pressed: () => void): () => void {
+  const { stdin } = process;
+  if (!stdin.isTTY) return () => undefined;
+  // In raw mode Ctrl-C is a key like any other, so it is turned back into its signal.
+  const onData = (bytes: Buffer | string): void => {
+    pressed();
+    if (Buffer.from(bytes).includes(CTRL_C)) process.kill(process.pid, 'SIGINT');
+  };
+  stdin.setRawMode(true).on('data', onData).resume();
+  return () => void stdin.setRawMode(false).off('data', onData).pause();
+}
+
+/** Answers each question from its flag, or else from `--yes`, or else at the terminal. */
+export function personAtTerminal(flags: object, signal?: AbortSignal): Person {
+  const flagged = (flag: string): unknown =>
+    Reflect.get(
+      flags,
+      flag.slice(2).replace(/-(.)/g, (_, letter: string) => letter.toUpperCase()),
+    );
+  const common = { output: process.stderr, signal };
+
+  async function ask<Answer>(
+    { flag, text, usual }: Question<Answer>,
+    read: (given: unknown) => Answer,
+    prompt: (clack: typeof import('@clack/prompts')) => Promise<unknown>,
+  ): Promise<Answer> {
+    if (flagged(flag) !== undefined) return read(flagged(flag));
+    if (flagged('--yes') && usual !== undefined) return usual;
+    if (!process.stdin.isTTY || !process.stderr.isTTY) {
+      const orYes = usual === undefined || flag === '--yes' ? '' : `, or take "${String(usual)}" with --yes`;
+      throw new UserError(`There is no terminal in which to ask "${text}" Answer with ${flag}${orYes}.`);
+    }
+    const answer = await prompt(await import('@clack/prompts'));
+    if (typeof answer === 'symbol') throw new UserError('Stopped at your request.', 1);
+    return read(answer);
+  }
+
+  return {
+    tell: (text) => console.error(text),
+    onKey: listenForKeys,
+
+    confirm: (question) =>
+      ask(question, Boolean, ({ confirm }) =>
+        confirm({ ...common, message: question.text, initialValue: question.usual ?? false }),
+      ),
+
+    choose<Name extends string>(question: Question<Name>, hints: Readonly<Record<Name, string>>) {
+      const names = Object.keys(hints) as Name[];
+      const read = (given: unknown): Name => {
+        const name = matchName(String(given), names);
+        if (name) return name;
+        throw new UserError(`${question.flag} is "${String(given)}", but must be ${listOf(names)}.`);
+      };
+      const options = Object.entries<string>(hints).map(([value, hint]) => ({ value, hint }));
+      return ask(question, read, ({ select }) =>
+        select<string>({ ...common, message: question.text, options, initialValue: question.usual }),
+      );
+    },
+
+    number(question, least, most) {
+      const fits = (given: unknown) => toNumber(String(given)) >= least && toNumber(String(given)) <= most;
+      const read = (given: unknown): number => {
+        if (fits(given)) return toNumber(String(given));
+        throw new UserError(`${question.flag} is ${String(given)}, but must be from ${least} to ${most}.`);
+      };
+      const usual = question.usual?.toString();
+      const validate = (typed?: string) =>
+        fits(typed === undefined || typed === '' ? usual : typed)
+          ? undefined
+          : `Give a number from ${least} to ${most}.`;
+      return ask(question, read, ({ text }) =>
+        text({ ...common, message: question.text, placeholder: usual, defaultValue: usual, validate }),
+      );
+    },
+
+    text: (question) =>
+      ask(question, String, ({ text }) =>
+        text({
+          ...common,
+          message: question.text,
+          placeholder: question.usual,
+          defaultValue: question.usual,
+        }),
+      ),
+  };
+}

@@ -1,0 +1,134 @@
+// Runs the set-up commands against the simulator, with a simulated pair of hands.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Changes, setKeys } from '../config/edit.js';
+import { parseRig } from '../config/rig.js';
+import { toDeg, toRad } from '../control/math/scalar.js';
+import { ZERO } from '../control/math/vector.js';
+import type { PadControl } from '../hardware/config.js';
+import type { Rig } from '../runtime/types.js';
+import type { Person, Question, Task } from '../setup/person.js';
+import type { SimPad } from '../sim/devices/pad.js';
+import { createWorkbench, type Workbench, type WorkbenchOptions } from '../sim/workbench.js';
+import { markerOf } from '../sim/world/setting.js';
+
+const SLICE_S = 0.01;
+const BOW_UP_RAD = toRad(40);
+const PRESS_S = 0.1;
+// As long as it takes to find the plug.
+const CONNECT_S = 1;
+
+/** The craft that somebody built in a hurry: thrusters swapped, one reversed, a servo inverted, the IMU upside down. */
+export function miswired(rig: Rig): Rig {
+  const { escs, pan, imu } = rig.hardware;
+  const mistakes: Changes = {
+    'thrusters.left.pin': escs.right.pin,
+    'thrusters.right.pin': escs.left.pin,
+    'turret.pan.reversed': !pan.reversed,
+    ...(escs.kind === 'reversible' && { 'thrusters.left.reversed': !escs.right.reversed }),
+    ...(imu && { 'imu.up': (imu.up.startsWith('+') ? '-' : '+') + imu.up.charAt(1) }),
+  };
+  return parseRig(setKeys(rig.text, mistakes));
+}
+
+function workControl(pad: SimPad, control: PadControl, on: boolean): void {
+  const push = Number(on);
+  if (control === 'leftY') pad.sticks({ thrust: push });
+  else if (control === 'leftX') pad.sticks({ turn: -push });
+  else if (control === 'rightY') pad.sticks({ aimTilt: push });
+  else if (control === 'rightX') pad.sticks({ aimPan: -push });
+  else if (control === 'leftTrigger') pad.triggers(push, 0);
+  else if (control === 'rightTrigger') pad.triggers(0, push);
+  else if (control !== 'dpadX' && control !== 'dpadY') pad[on ? 'hold' : 'release'](control);
+}
+
+/** A simulated craft on a bench, on which set-up runs in lockstep. */
+export class Rehearsal {
+  readonly bench: Workbench;
+  private readonly trueRig: Rig;
+  private asking = false;
+
+  constructor(options: WorkbenchOptions) {
+    this.trueRig = options.trueRig ?? options.rig;
+    const { camera, follow } = this.trueRig.control;
+    const marker = {
+      ...markerOf(this.trueRig, { x: 2 * follow.standoffM, y: 0 }),
+      heightM: camera?.offsetM.z ?? 0,
+    };
+    this.bench = createWorkbench({ setting: { markers: [marker] }, ...options });
+  }
+
+  /** Runs the clock as fast as it will go until the work is done. It stands still while a question is open. */
+  async finish<Result>(work: Promise<Result>): Promise<Result> {
+    const progress = { done: false };
+    const end = () => (progress.done = true);
+    work.then(end, end);
+    for (;;) {
+      // Lets the work get as far as it can before time moves on, so that every run is the same.
+      await nextTurn();
+      if (progress.done) return work;
+      if (this.asking) await new Promise((resolve) => setTimeout(resolve, 20));
+      else this.bench.clock.advance(SLICE_S);
+    }
+  }
+
+  /** Adds hands that do what the person is told, and eyes for the questions about the turret. */
+  withHands(person: Person): Person {
+    const asked = async <Answer>(answer: Promise<Answer>): Promise<Answer> => {
+      this.asking = true;
+      return answer.finally(() => (this.asking = false));
+    };
+    const angleRad = ({ flag }: Question<unknown>): number | null => {
+      const { panRad, tiltRad } = this.bench.world.truth();
+      return flag.startsWith('--pan-') ? panRad : flag.startsWith('--tilt-') ? tiltRad : null;
+    };
+    return {
+      onKey: (pressed) => person.onKey(pressed),
+      tell: (text, task) => {
+        person.tell(text, task);
+        if (task) this.perform(task);
+      },
+      confirm: (question) => asked(person.confirm(question)),
+      text: (question) => asked(person.text(question)),
+      number(question, least, most) {
+        const seenRad = angleRad(question);
+        return seenRad === null
+          ? asked(person.number(question, least, most))
+          : Promise.resolve(toDeg(seenRad));
+      },
+      choose<Name extends string>(question: Question<Name>, hints: Readonly<Record<Name, string>>) {
+        const seenRad = angleRad(question);
+        const [positive, negative] = Object.keys(hints) as Name[];
+        if (seenRad === null || !positive || !negative) return asked(person.choose(question, hints));
+        return Promise.resolve(seenRad > 0 ? positive : negative);
+      },
+    };
+  }
+
+  private perform(task: Task): void {
+    const { world, pad, clock } = this.bench;
+    switch (task.kind) {
+      case 'level':
+      case 'bow-up':
+        world.lean(0, task.kind === 'level' ? 0 : -BOW_UP_RAD);
+        return;
+      case 'marker': {
+        const lensM = this.trueRig.control.camera?.offsetM ?? ZERO;
+        world.place(ZERO, 0);
+        world.moveMarker(0, { x: lensM.x + task.aheadM, y: lensM.y + task.leftM });
+        return;
+      }
+      case 'press':
+        workControl(pad, task.control, true);
+        clock.after(PRESS_S, () => workControl(pad, task.control, false));
+        return;
+      case 'disconnect-escs':
+        world.powerEscs(false);
+        return;
+      case 'connect-escs':
+        clock.after(CONNECT_S, () => world.powerEscs(true));
+        return;
+      case 'float':
+        world.powerEscs(true);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import { realpathSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { UserError } from '../errors.js';
+import { packagePath } from '../package.js';
+
+interface ServiceFlags {
+  readonly rig: string;
+  readonly user?: string;
+  readonly out: string;
+  readonly sim?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command('service')
+    .description(
+      'Write a systemd unit and a udev rule that start the craft at boot, disarmed and without root.',
+    )
+    .argument('[flags...]', 'after --, further flags for run, as: -- --cockpit-host 0.0.0.0')
+    .requiredOption('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
+    .option('--user <name>', 'the user to run as (default: you)')
+    .option('--out <dir>', 'the folder to write both files in', '.')
+    .option('--sim', 'start the simulator at boot, in place of the real craft')
+    .option('--force', 'replace the files if they exist')
+    .action((extra: string[], flags: ServiceFlags) => writeService(program, extra, flags));
+}
+
+/** A slip here would otherwise show only at the next boot, in the journal. */
+function checkExtraFlags(program: Command, name: string, extra: string[]): void {
+  const { operands = [], unknown = [] } =
+    program.commands.find((each) => each.name() === name)?.parseOptions(extra) ?? {};
+  const stray = name === 'sim' ? unknown[0] : (unknown[0] ?? operands[0]);
+  if (stray) throw new UserError(`twinhelm ${name} does not take "${stray}". See twinhelm ${name} --help.`);
+}
+
+async function writeService(program: Command, extra: string[], flags: ServiceFlags): Promise<void> {
+  const { loadRig } = await import('../config/rig.js');
+  const { saveFile } = await import('../config/save.js');
+  const { RULES_NAME, serviceUnit, udevRules, UNIT_NAME } = await import('../setup/service.js');
+  const { askToReplace } = await import('./new-file.js');
+  const { personAtTerminal } = await import('./prompts.js');
+
+  const { path } = loadRig(flags.rig);
+  const name = flags.sim ? 'sim' : 'run';
+  checkExtraFlags(program, name, extra);
+  const cli = realpathSync(packagePath('dist/cli/main.js'));
+  const command = [process.execPath, cli, name, '--rig', path === null ? flags.rig : resolve(path), ...extra];
+  const unit = serviceUnit(
+    flags.user ?? process.env.SUDO_USER ?? userInfo().username,
+    command,
+    process.cwd(),
+  );
+
+  const person = personAtTerminal(flags);
+  const [unitPath, rulesPath] = [join(flags.out, UNIT_NAME), join(flags.out, RULES_NAME)];
+  await askToReplace(person, unitPath);
+  await askToReplace(person, rulesPath);
+  saveFile(unitPath, Buffer.from(unit));
+  saveFile(rulesPath, Buffer.from(udevRules()));
+  person.tell(`Wrote ${unitPath} and ${rulesPath}. To install them, from that folder:
+
+  sudo cp ${UNIT_NAME} /etc/systemd/system/
+  sudo cp ${RULES_NAME} /etc/udev/rules.d/
+  sudo udevadm control --reload && sudo udevadm trigger
+  sudo systemctl daemon-reload && sudo systemctl enable --now twinhelm
+
+Its messages: journalctl -u twinhelm -f
+It holds the board's port, so before flash, doctor, calibrate or tune: sudo systemctl stop twinhelm`);
+}

@@ -1,0 +1,91 @@
+import { type Changes, formatValue, setKeys, updateRigFile } from '../../config/edit.js';
+import { parseRig } from '../../config/rig.js';
+import { UserError } from '../../errors.js';
+import { type DevicePaths, withDevices } from '../../runtime/real-craft.js';
+import type { Rig } from '../../runtime/types.js';
+import type { Person } from '../person.js';
+import { Bench, type BenchOptions } from './bench.js';
+import { cameraStep } from './camera.js';
+import { escsStep } from './escs.js';
+import { gamepadStep } from './gamepad.js';
+import { imuStep } from './imu.js';
+import { STEP_NAMES, type StepName } from './names.js';
+import { servosStep } from './servos.js';
+import type { Step } from './step.js';
+import { thrustersStep } from './thrusters.js';
+
+const STEPS: Record<StepName, Step> = {
+  gamepad: gamepadStep,
+  imu: imuStep,
+  servos: servosStep,
+  camera: cameraStep,
+  escs: escsStep,
+  thrusters: thrustersStep,
+};
+
+export interface CalibrateOptions extends BenchOptions, DevicePaths {
+  readonly rig: Rig;
+  readonly person: Person;
+  /** Every step that the rig has a use for, when empty. */
+  readonly steps?: readonly StepName[];
+  /** False leaves the rig file as it is. */
+  readonly save: boolean;
+}
+
+function chooseSteps({ rig, steps = [] }: CalibrateOptions): StepName[] {
+  for (const name of steps) {
+    const needless = STEPS[name].needless(rig);
+    if (needless) throw new UserError(`The ${name} step does not apply: ${needless}.`);
+  }
+  return STEP_NAMES.filter((name) => (steps.length > 0 ? steps.includes(name) : !STEPS[name].needless(rig)));
+}
+
+/** Runs the steps in order. Each one's results are saved as it ends, so a later failure loses nothing. */
+export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; changes: Changes }> {
+  const { host, person, signal, save } = options;
+  const { path } = options.rig;
+  if (save && path === null) {
+    throw new UserError(
+      'A preset cannot be changed. Make a rig file with `twinhelm init`, or add --dry-run.',
+    );
+  }
+  const names = chooseSteps(options);
+  let rig = withDevices(options.rig, options);
+  let changes: Changes = {};
+  const opened: Bench[] = [];
+  const bench = async (): Promise<Bench> => {
+    if (opened[0]) return opened[0];
+    const fresh = new Bench(rig.hardware, options);
+    opened.push(fresh);
+    person.tell('Connecting to the board.');
+    await fresh.connect();
+    return fresh;
+  };
+
+  try {
+    for (const [index, name] of names.entries()) {
+      if (signal?.aborted) throw new UserError('Stopped at your request.', 1);
+      person.tell(`\nStep ${index + 1} of ${names.length}: ${name}`);
+      const result = await STEPS[name].run({ rig, host, person, signal, bench });
+      if (result.skipped && options.steps?.length) throw new UserError(result.summary, 1);
+      person.tell(result.summary);
+      const entries = Object.entries(result.changes);
+      for (const [key, value] of entries) {
+        person.tell(`  ${key} ${value === null ? 'is removed' : `= ${formatValue(value)}`}`);
+      }
+      if (entries.length > 0) {
+        const next =
+          save && path
+            ? updateRigFile(path, result.changes)
+            : parseRig(setKeys(rig.text, result.changes), path);
+        if (save) person.tell(`Saved in ${path ?? ''}.`);
+        rig = withDevices(next, options);
+        changes = { ...changes, ...result.changes };
+      }
+      if (result.problem) throw new UserError(result.problem, 1);
+    }
+  } finally {
+    await opened[0]?.close();
+  }
+  return { rig, changes };
+}

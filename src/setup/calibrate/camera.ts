@@ -1,0 +1,86 @@
+import { toDeg } from '../../control/math/scalar.js';
+import { UserError } from '../../errors.js';
+import { rounded } from '../figures.js';
+import { markerUnseen, steadyMarker } from './marker.js';
+import { PATIENCE_S, prepare, type Step, type StepResult } from './step.js';
+
+// A tape measure and whole pixels are good to about this share, so a smaller difference is left alone.
+const AGREES = 0.02;
+const STEADY_S = 1;
+
+/**
+ * A wrong field of view scales the tangent of every angle by one factor. This finds the factor under which the two
+ * bearings are `apartRad` apart, or null if no lens could explain them.
+ */
+function lensFactor(firstRad: number, secondRad: number, apartRad: number): number | null {
+  let factor = 1;
+  for (let round = 0; round < 50; round++) {
+    const seenRad = Math.atan(factor * Math.tan(secondRad)) - Math.atan(factor * Math.tan(firstRad));
+    if (Math.abs(seenRad - apartRad) < 1e-6) return factor > 0.25 && factor < 4 ? factor : null;
+    factor *= apartRad / seenRad;
+  }
+  return null;
+}
+
+export const cameraStep: Step = {
+  needless({ hardware: { tracker } }) {
+    if (!tracker) return 'the rig has no camera';
+    return tracker.type === 'json-lines'
+      ? 'a tracker that sends JSON lines measures angles and ranges itself'
+      : null;
+  },
+
+  async run({ rig, person, bench: connect }): Promise<StepResult> {
+    const { tracker } = rig.hardware;
+    const { markerId, standoffM } = rig.control.follow;
+    const oldSizeM = tracker?.markers.find(({ id }) => id === markerId)?.sizeM;
+    if (!tracker || oldSizeM === undefined) throw new UserError('The rig has no camera.');
+    const bench = await connect();
+    await bench.needSensor('camera');
+    await bench.point('pan', rig.hardware.pan, 0);
+    await bench.point('tilt', rig.hardware.tilt, 0);
+
+    const text = "How far from the lens will you put the marker's centre, in metres?";
+    const aheadM = await person.number({ flag: '--distance-m', text, usual: standoffM }, 0.2, 50);
+    const fail = (message: string) => new UserError(bench.problemOf('camera') ?? message, 1);
+
+    const place = `Put marker ${markerId} dead ahead, level with the lens and exactly ${aheadM} m from it.`;
+    await prepare(person, place, { kind: 'marker', aheadM, leftM: 0 });
+    const fromS = bench.nowS();
+    const look = () => steadyMarker(bench, markerId, fromS, STEADY_S);
+    const ahead = await bench.until(PATIENCE_S, look);
+    if (!ahead) throw fail(markerUnseen(markerId));
+    if (ahead.clipped)
+      throw fail("The picture's edge cuts the marker. Put it further away, and run this again.");
+
+    // Half way to the picture's edge.
+    const leftM = rounded(aheadM * Math.tan(tracker.horizontalFovRad / 4), aheadM < 1 ? 2 : 1);
+    const apartRad = Math.atan(leftM / aheadM);
+    const move = `Move the marker exactly ${leftM} m to the craft's left, square to the line from the lens.`;
+    await prepare(person, move, { kind: 'marker', aheadM, leftM });
+    const aside = await bench.until(PATIENCE_S, () => {
+      const seen = look();
+      return seen && Math.abs(seen.bearingRad - ahead.bearingRad) > apartRad / 4 && seen;
+    });
+    if (!aside)
+      throw fail('The marker did not come to rest in its second place, or left the picture. Try again.');
+    if (aside.bearingRad < ahead.bearingRad) {
+      throw fail(
+        "The marker went right in the picture. If you moved it to the craft's left, the camera is upside down " +
+          'or mirrored: put that right, then calibrate the servos and the camera again.',
+      );
+    }
+    const factor = lensFactor(ahead.bearingRad, aside.bearingRad, apartRad);
+    if (factor === null)
+      throw fail('No lens would give those two views. Measure both distances, and try again.');
+
+    const fovDeg = rounded(toDeg(2 * Math.atan(factor * Math.tan(tracker.horizontalFovRad / 2))), 1);
+    const radiusRad = Math.atan(factor * Math.tan(Math.asin(Math.min(oldSizeM / 2 / ahead.rangeM, 1))));
+    const sizeM = rounded(2 * aheadM * Math.sin(radiusRad), 3);
+    const agrees = Math.abs(factor - 1) < AGREES && Math.abs(sizeM / oldSizeM - 1) < AGREES;
+    return {
+      summary: `The view is ${fovDeg} degrees wide, and the marker looks ${sizeM} m across.`,
+      changes: agrees ? {} : { 'tracker.horizontal_fov_deg': fovDeg, 'follow.marker_size_m': sizeM },
+    };
+  },
+};

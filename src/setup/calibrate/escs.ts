@@ -1,0 +1,83 @@
+import { UserError } from '../../errors.js';
+import { length3, mean3, spread3 } from '../figures.js';
+import type { Bench } from './bench.js';
+import { askLeave, withStops } from './motors.js';
+import type { Step } from './step.js';
+
+// An ESC learns its range only if it sees full throttle as it powers up. To one that already has power the same
+// pulse means full thrust. So the pulse rises slowly, while the IMU watches for any sign of a live motor.
+const RISE_S = 3;
+const MOVED_RADPS = 0.1;
+const SHAKEN_MPS2 = 0.3;
+const MOST_HIGH_S = 20;
+// BLHeli stores the bottom after 3 s.
+const LOW_S = 5;
+
+/** Makes a test of whether the craft has turned, been pushed or shaken since now. With no IMU it never has. */
+function watchForMotion(bench: Bench): () => boolean {
+  const recent = (forS: number) => bench.imuSince(bench.nowS() - forS);
+  const before = recent(0.5);
+  return () => {
+    const now = recent(0.1);
+    if (before.length === 0 || now.length === 0) return false;
+    const changed = (reading: 'gyroRadps' | 'accelMps2', limit: number) => {
+      const was = mean3(before.map((sample) => sample[reading]));
+      const readings = now.map((sample) => sample[reading]);
+      const { x, y, z } = mean3(readings);
+      return length3({ x: x - was.x, y: y - was.y, z: z - was.z }) > limit || spread3(readings) > limit;
+    };
+    return changed('gyroRadps', MOVED_RADPS) || changed('accelMps2', SHAKEN_MPS2);
+  };
+}
+
+export const escsStep: Step = {
+  needless: ({ hardware }) =>
+    hardware.escs.kind === 'forward-only' ? null : 'only forward-only ESCs learn their range this way',
+
+  async run(context) {
+    const { rig, person } = context;
+    const { minUs, maxUs } = rig.hardware.escs;
+    person.tell(
+      'The ESCs learn their range from a full-throttle pulse, which could run the motors flat out.',
+    );
+    await askLeave(person, { flag: '--propellers-off', text: 'Are both propellers off their motors?' });
+    person.tell("Disconnect the ESCs' battery. Leave the board on USB.", { kind: 'disconnect-escs' });
+    await askLeave(person, { flag: '--escs-unpowered', text: "Is the ESCs' battery disconnected?" });
+    const bench = await context.bench();
+    await bench.readyMotors(1);
+
+    const progress = { high: false, beeped: false };
+    const onKey = (): void => {
+      if (progress.high) progress.beeped = true;
+      else bench.halt('Stopped by a key.');
+    };
+    const teach = async (): Promise<void> => {
+      person.tell('Hands off while the pulse rises. B, any key or Ctrl-C stops it.');
+      await bench.wait(1);
+      const moved = watchForMotion(bench);
+      const startS = bench.nowS();
+      await bench.drive(RISE_S + MOST_HIGH_S, () => {
+        const throttle = Math.min((bench.nowS() - startS) / RISE_S, 1);
+        if (!progress.high && moved()) {
+          throw new UserError(
+            'The craft moved, so the ESCs may have power. Disconnect their battery first.',
+            1,
+          );
+        }
+        if (!progress.high && throttle === 1) {
+          progress.high = true;
+          const text = `Connect the battery now, and press a key after the beeps. The pulse ends in ${MOST_HIGH_S} s.`;
+          person.tell(text, { kind: 'connect-escs' });
+        }
+        return progress.beeped ? null : [throttle, throttle];
+      });
+      person.tell('Now the stop pulse. Listen for the ESCs to confirm it.');
+      await bench.wait(LOW_S + rig.control.thrusters.armingS);
+    };
+    await withStops(context, bench, teach, onKey);
+    return {
+      summary: `The ESCs were shown ${maxUs} and ${minUs} us. If each beeped both times, it has stored that range.`,
+      changes: {},
+    };
+  },
+};

@@ -1,0 +1,126 @@
+import { hex } from '../../hardware/devices/bytes.js';
+import { BOARD_PROFILES } from '../../hardware/profiles.js';
+import { LINK_BAUD, PROTOCOL_VERSION, STOCK_BAUD } from '../../hardware/wire/index.js';
+import { pinLabel } from '../../config/rig-pins.js';
+import type { Rig } from '../../runtime/types.js';
+import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type Verdict, warning } from './check.js';
+import { type Findings, USUAL_DEVICES } from './examine.js';
+
+const PORT_FAULTS = ['missing', 'unplugged', 'busy', 'other'];
+// An Uno's USB bridge holds data for up to 4.1 ms, and an FTDI's 16 ms unless it is told otherwise.
+const SLOW_TRIP_S = 0.012;
+const SLOW_TIMER_S = 0.002;
+const MOST_BAD_SHARE = 0.02;
+
+export function checkPort({ link, port }: Findings): Verdict {
+  if (link.path === null) {
+    return fail('No board is on USB.', 'Plug it in with a data cable, or name its port with --port.');
+  }
+  if (link.link === 'down' && link.kind === 'missing') {
+    return fail(`The port ${link.path} does not exist.`, "Plug the board in, or correct the port's name.");
+  }
+  if (link.link === 'down' && PORT_FAULTS.includes(link.kind)) return fail(...causeAndFix(link.reason));
+  return ok(port?.usbId ? `${link.path} (USB ${port.usbId})` : link.path);
+}
+
+export function checkPermission({ link }: Findings): Verdict {
+  if (link.link === 'down' && link.kind === 'forbidden') return fail(...causeAndFix(link.reason));
+  return link.link === 'down' && PORT_FAULTS.includes(link.kind)
+    ? skip('Needs the port.')
+    : ok('The port opens.');
+}
+
+export function checkFirmware({ link }: Findings, allowStock: boolean): Verdict {
+  if (link.link === 'down') {
+    return [...PORT_FAULTS, 'forbidden'].includes(link.kind)
+      ? skip('Needs the port.')
+      : fail(...causeAndFix(link.reason));
+  }
+  if (link.dialect === 'twinhelm') return ok(`twinhelm, protocol ${PROTOCOL_VERSION}`);
+  return (allowStock ? warning : fail)(
+    'The board runs stock StandardFirmata, which cannot stop the thrusters when this computer dies.',
+    'Load our firmware with `twinhelm flash`.',
+  );
+}
+
+export function checkLink({ link, dropped, health }: Findings): Verdict {
+  if (link.link === 'down') return NEEDS_BOARD;
+  if (dropped !== null) return fail(...causeAndFix(dropped));
+  if (link.dialect === 'stock') return ok(`${STOCK_BAUD} baud; stock Firmata has no check for errors`);
+  const bad = health.badFrames + health.boardBadFrames;
+  const detail = `${LINK_BAUD} baud, ${health.goodFrames} good frames, ${bad} damaged`;
+  if (bad === 0) return ok(detail);
+  const judge = bad > MOST_BAD_SHARE * health.goodFrames ? fail : warning;
+  return judge(`${detail}.`, 'Use a short, shielded USB cable, and keep it away from the motor wires.');
+}
+
+export function checkLatency({ link, port, roundTripS }: Findings): Verdict {
+  if (link.link === 'down' || roundTripS === null) return NEEDS_BOARD;
+  const detail = `${(roundTripS * 1e3).toFixed(1)} ms there and back`;
+  const timerS = port?.latencyTimerS ?? 0;
+  if (timerS > SLOW_TIMER_S) {
+    return warning(
+      `${detail}; the FTDI adapter holds data for up to ${Math.round(timerS * 1e3)} ms.`,
+      'Install the udev rule that `twinhelm service` writes, then plug the board in again.',
+    );
+  }
+  if (roundTripS < SLOW_TRIP_S || link.dialect === 'stock') return ok(detail);
+  return warning(
+    `${detail}.`,
+    'Plug the board straight into the computer, with no hub, and close busy programs.',
+  );
+}
+
+export function checkI2c({ scan, sensors }: Findings, { hardware }: Rig): Verdict {
+  if (!scan) return NEEDS_BOARD;
+  const profile = BOARD_PROFILES[hardware.board.type];
+  const wires = `SDA (${pinLabel(profile, profile.i2c.sda)}) and SCL (${pinLabel(profile, profile.i2c.scl)})`;
+  if (scan.outcome === 'stuck') {
+    return fail(
+      'The bus is stuck low.',
+      `Look for a short on ${wires}, or a device on them that has no power.`,
+    );
+  }
+  if (scan.answering.length === 0) {
+    const wanted = [hardware.imu, hardware.tracker].some((device) => device?.connection.kind === 'i2c');
+    return wanted
+      ? fail('Nothing answers.', `Check the sensors' power and ground, and that ${wires} are not swapped.`)
+      : ok('Nothing answers, and nothing should.');
+  }
+  const partial = scan.outcome === 'unfinished' ? '; no time to try the rest' : '';
+  const detail = `${scan.answering.map(hex).join(', ')} answer${scan.answering.length > 1 ? '' : 's'}${partial}`;
+  for (const address of scan.answering) {
+    const usual = USUAL_DEVICES.get(address);
+    const sensor = usual?.section === 'imu' ? sensors.imu : sensors.camera;
+    if (!usual || !sensor || sensor.name !== null || sensor.type === usual.type) continue;
+    const fix = `If that is the one, set type = "${usual.type}" under [${usual.section}] in the rig file.`;
+    return warning(
+      `${detail}. A ${usual.type} answers at ${hex(address)}, but the rig file has ${sensor.type}.`,
+      fix,
+    );
+  }
+  return ok(detail);
+}
+
+export function checkBattery({ board }: Findings, { control, hardware }: Rig): Verdict {
+  if (!control.battery || !hardware.battery) return skip('The rig file has no [battery].');
+  if (board.link === 'down' || board.batteryV === null) return NEEDS_BOARD;
+  const { lowV, criticalV } = control.battery;
+  const { channel, divider } = hardware.battery;
+  const detail = `${board.batteryV.toFixed(1)} V`;
+  if (board.batteryV < criticalV / 2) {
+    return fail(`${detail}, which is no battery.`, `Connect it, and check the divider on A${channel}.`);
+  }
+  if (board.batteryV > 4.99 * divider) {
+    return fail(`A${channel} is at 5 V or more, which can harm the board.`, 'Fit a larger divider.');
+  }
+  if (board.batteryV < criticalV) return fail(`${detail}, which is empty.`, 'Charge the battery.');
+  return board.batteryV < lowV ? warning(`${detail}, which is low.`, 'Charge the battery.') : ok(detail);
+}
+
+export function checkKillSwitch({ board }: Findings, { hardware }: Rig): Verdict {
+  if (!hardware.killSwitch) return skip('The rig file has no [kill_switch].');
+  if (board.link === 'down') return NEEDS_BOARD;
+  const fix = `Close it to drive. If it is closed, check that it joins pin ${hardware.killSwitch.pin} to ground.`;
+  return board.killSwitchOpen ? warning('It is open, so the craft will not arm.', fix) : ok('Closed.');
+}

@@ -1,0 +1,150 @@
+import type { CameraFrame, ImuSample, Inputs } from '../../control/inputs.js';
+import type { HardwareConfig } from '../../hardware/config.js';
+import type { SensorDescription } from '../../hardware/devices/sensors.js';
+import type { Clock, Host, PortInfo } from '../../hardware/host.js';
+import type { I2cBus, I2cReply } from '../../hardware/i2c.js';
+import { connectHardware, type Hardware } from '../../hardware/index.js';
+import type { LinkState } from '../../hardware/link/link.js';
+import { restCommand } from '../../hardware/link/outputs.js';
+import type { SessionHealth } from '../../hardware/link/session.js';
+import { linkVerdict } from '../connect.js';
+import { PadListener } from '../pad-listener.js';
+import { every, sleep, waitFor } from '../waiting.js';
+
+export type SensorName = 'imu' | 'camera' | 'position';
+
+export interface Scan {
+  readonly answering: readonly number[];
+  readonly outcome: 'done' | 'stuck' | 'unfinished';
+}
+
+/** All that was seen, before any judgement. */
+export interface Findings {
+  readonly link: LinkState;
+  readonly port: PortInfo | null;
+  /** Why the link fell after it had come up. */
+  readonly dropped: string | null;
+  readonly health: SessionHealth;
+  readonly roundTripS: number | null;
+  readonly board: Inputs['board'];
+  readonly scan: Scan | null;
+  readonly sensors: Record<SensorName, (SensorDescription & { readonly hz: number }) | null>;
+  readonly imuSamples: readonly ImuSample[];
+  readonly frames: readonly CameraFrame[];
+  readonly pad: PadListener;
+}
+
+// Leaves time for Node to start, on a small Pi, inside the promised 15 s.
+const ALL_WITHIN_S = 11.5;
+const SENSORS_START_S = 3.5;
+const WATCH_S = 1.2;
+const TICK_S = 0.02;
+
+/** What usually answers at each address. */
+export const USUAL_DEVICES = new Map([
+  [0x68, { section: 'imu', type: 'mpu6050' }],
+  [0x69, { section: 'imu', type: 'mpu6050' }],
+  [0x28, { section: 'imu', type: 'bno055' }],
+  [0x29, { section: 'imu', type: 'bno055' }],
+  [0x54, { section: 'tracker', type: 'pixy2' }],
+  [0x32, { section: 'tracker', type: 'huskylens' }],
+]);
+// The usual ones go first, in case time runs out. I2C reserves the eight at each end.
+const ADDRESSES = [
+  ...new Set([...USUAL_DEVICES.keys(), ...Array.from({ length: 0x70 }, (_, i) => 0x08 + i)]),
+];
+
+/** Addresses in `known` are not probed, since on stock Firmata that would take a byte from their driver. */
+async function scanBus(bus: I2cBus, clock: Clock, known: readonly number[], endS: number): Promise<Scan> {
+  const answering = [...known];
+  for (const address of ADDRESSES.filter((candidate) => !known.includes(candidate))) {
+    // A bus that closes answers nothing more.
+    const reply = await new Promise<I2cReply | null>((resolve) => {
+      const cancel = clock.after(Math.max(endS - clock.nowS(), 0), () => resolve(null));
+      bus.transfer({ address, write: [], readLength: 0 }, (answer) => {
+        cancel();
+        resolve(answer);
+      });
+    });
+    if (!reply) return { answering, outcome: 'unfinished' };
+    if (reply.ok) answering.push(address);
+    else if (reply.problem === 'bus-stuck') return { answering, outcome: 'stuck' };
+  }
+  return { answering: answering.sort((a, b) => a - b), outcome: 'done' };
+}
+
+async function observe(
+  hardware: Hardware,
+  config: HardwareConfig,
+  host: Host,
+  pad: PadListener,
+): Promise<Findings> {
+  const { clock } = host;
+  const endS = clock.nowS() + ALL_WITHIN_S;
+  const link = await linkVerdict(hardware, config, host);
+  const seen = { bus: null as I2cBus | null, dropped: null as string | null, board: hardware.drain().board };
+  const imuSamples: ImuSample[] = [];
+  const frames: CameraFrame[] = [];
+  const roundTripsS: number[] = [];
+  hardware.link.bus$.subscribe((bus) => (seen.bus = bus));
+  hardware.link.state$.subscribe((state) => {
+    if (link.link === 'up' && state.link === 'down') seen.dropped ??= state.reason;
+  });
+  const stopTicking = every(clock, TICK_S, () => {
+    const { board, imu, camera } = hardware.drain();
+    const { roundTripS } = hardware.link.health();
+    seen.board = board;
+    imuSamples.push(...imu.samples);
+    frames.push(...camera.samples);
+    if (roundTripS !== null) roundTripsS.push(roundTripS);
+    // Always disarmed: these frames only test the way to the board.
+    hardware.send(restCommand(config));
+  });
+
+  const sensors = () => Object.values(hardware.sensors.describe()).filter((sensor) => sensor !== null);
+  const reachable = () => sensors().filter(({ path }) => link.link === 'up' || path !== null);
+  const startS = Math.min(SENSORS_START_S, endS - WATCH_S - clock.nowS());
+  await waitFor(clock, startS, () => reachable().every(({ problem }) => problem === null));
+
+  const before = { atS: clock.nowS(), sensors: hardware.sensors.describe() };
+  await sleep(clock, reachable().length > 0 || link.link === 'up' ? WATCH_S : WATCH_S / 4);
+  const withRate = (name: SensorName) => {
+    const now = hardware.sensors.describe()[name];
+    const count = (now?.sampleCount ?? 0) - (before.sensors[name]?.sampleCount ?? 0);
+    return now && { ...now, hz: count / (clock.nowS() - before.atS) };
+  };
+  const rated = { imu: withRate('imu'), camera: withRate('camera'), position: withRate('position') };
+  const known = sensors().flatMap(({ address }) => address ?? []);
+  const scan = link.link === 'up' && seen.bus ? await scanBus(seen.bus, clock, known, endS) : null;
+  stopTicking();
+
+  return {
+    link,
+    port: host.ports.list().find(({ path }) => path === link.path) ?? null,
+    dropped: seen.dropped,
+    health: hardware.link.health(),
+    // The least, because a busy computer adds to some trips and the adapter adds to all.
+    roundTripS: roundTripsS.length > 0 ? Math.min(...roundTripsS) : null,
+    board: seen.board,
+    scan,
+    sensors: rated,
+    imuSamples,
+    frames,
+    pad,
+  };
+}
+
+/**
+ * Looks at everything, and never arms. Stock Firmata is let through so that the sensors can be checked; the link
+ * still refuses it with forward-only ESCs, to which its first pulse would mean half throttle.
+ */
+export async function examine(config: HardwareConfig, host: Host): Promise<Findings> {
+  const hardware = connectHardware(config, { host, allowStockFirmata: true });
+  const pad = new PadListener(config.gamepad.path, host);
+  try {
+    return await observe(hardware, config, host, pad);
+  } finally {
+    pad.close();
+    await hardware.close();
+  }
+}

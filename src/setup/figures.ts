@@ -1,0 +1,23 @@
+import type { Vec3 } from '../control/math/vector.js';
+
+export const mean = (values: readonly number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/** The standard deviation. */
+export function spread(values: readonly number[]): number {
+  const middle = mean(values);
+  return Math.sqrt(mean(values.map((value) => (value - middle) ** 2)));
+}
+
+const eachAxis = (vectors: readonly Vec3[], sum: (values: number[]) => number): Vec3 => ({
+  x: sum(vectors.map(({ x }) => x)),
+  y: sum(vectors.map(({ y }) => y)),
+  z: sum(vectors.map(({ z }) => z)),
+});
+
+export const length3 = ({ x, y, z }: Vec3): number => Math.hypot(x, y, z);
+export const mean3 = (vectors: readonly Vec3[]): Vec3 => eachAxis(vectors, mean);
+export const spread3 = (vectors: readonly Vec3[]): number => length3(eachAxis(vectors, spread));
+
+/** For a file that people read. Adding zero turns -0 into 0. */
+export const rounded = (value: number, decimals: number): number => Number(value.toFixed(decimals)) + 0;

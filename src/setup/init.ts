@@ -1,0 +1,185 @@
+import { formatValue } from '../config/edit.js';
+import { RIG_FORMAT } from '../config/rig-schema.js';
+import { loadRig, parseRig, parseRigFile } from '../config/rig.js';
+import type { ThrusterKind } from '../control/config.js';
+import type { BoardType } from '../hardware/config.js';
+import type { Ports } from '../hardware/host.js';
+import { BOARD_PROFILES, boardOfUsbId } from '../hardware/profiles.js';
+import type { Person } from './person.js';
+import { wiringTable } from './wiring.js';
+
+const CRAFTS = {
+  boat: 'a hull in water',
+  hovercraft: 'slides, with a little drag',
+  'air-table': 'a puck, with almost none',
+};
+const BOARDS: Record<BoardType, string> = {
+  uno: 'Uno, or a clone',
+  nano: 'Nano',
+  'nano-old': 'Nano with the old bootloader, as most clones have',
+  mega: 'Mega 2560',
+};
+const ESCS: Record<ThrusterKind, string> = {
+  reversible: 'stop at 1500 us: boat and 3D ESCs',
+  'forward-only': 'stop at 1000 us: aeroplane and drone ESCs',
+  'brake-first': 'car ESCs that brake before they reverse',
+};
+const IMUS = { mpu6050: 'or a clone or relative', bno055: 'Bosch BNO055', none: 'manual driving only' };
+const TRACKERS = {
+  pixy2: 'Pixy2 or 2.1, on I2C',
+  huskylens: 'HuskyLens, on I2C',
+  'json-lines': 'an OpenMV or your own script',
+  none: 'no marker following',
+};
+
+async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
+  const craft = await person.choose(
+    { flag: '--craft', text: 'What kind of craft is it?', usual: 'boat' },
+    CRAFTS,
+  );
+  const preset = parseRigFile(loadRig(craft).text, craft);
+  const plugged = ports.list().flatMap(({ usbId }) => boardOfUsbId(usbId) ?? []);
+  const board = await person.choose(
+    { flag: '--board', text: 'Which Arduino?', usual: plugged[0] ?? 'uno' },
+    BOARDS,
+  );
+  const escs = await person.choose(
+    { flag: '--escs', text: 'Which kind of ESC?', usual: preset.thrusters.kind },
+    ESCS,
+  );
+  const figure = (flag: string, text: string, usual: number, least: number, most: number) =>
+    person.number({ flag, text, usual }, least, most);
+  const massKg = await figure('--mass-kg', 'What does it weigh, in kg?', preset.craft.mass_kg, 0.05, 100);
+  const apart = 'How far apart are the thrusters, in metres?';
+  const separationM = await figure('--separation-m', apart, preset.thrusters.separation_m, 0.03, 3);
+  const guessN = Number(((preset.thrusters.max_forward_n * massKg) / preset.craft.mass_kg).toPrecision(2));
+  const thrust = "What is one thruster's full thrust, in newtons? (100 g is 1 N; a guess will do)";
+  const thrustN = await figure('--thrust-n', thrust, guessN, 0.01, 2000);
+  const imu = await person.choose({ flag: '--imu', text: 'Which IMU?', usual: 'mpu6050' }, IMUS);
+  const tracker = await person.choose({ flag: '--tracker', text: 'Which camera?', usual: 'pixy2' }, TRACKERS);
+  const port = { flag: '--tracker-port', text: 'Which serial port or pipe is it on?', usual: '/dev/serial0' };
+  const trackerPort = tracker === 'json-lines' ? await person.text(port) : null;
+  const killSwitch = await person.confirm({
+    flag: '--kill-switch',
+    text: 'Is there a kill switch?',
+    usual: false,
+  });
+  return { preset, board, escs, massKg, separationM, thrustN, imu, tracker, trackerPort, killSwitch };
+}
+
+type Answers = Awaited<ReturnType<typeof askAbout>>;
+
+const setting = (key: string, value: string | number, comment?: string): string => {
+  const line = `${key} = ${formatValue(typeof value === 'number' ? Number(value.toPrecision(4)) : value)}`;
+  return comment ? `${line.padEnd(29)} # ${comment}` : line;
+};
+
+/** The preset's hull, scaled to this one's mass and width. */
+function craftSection({ preset, massKg, separationM }: Answers): string[] {
+  const { craft, thrusters } = preset;
+  const byMass = massKg / craft.mass_kg;
+  const byInertia = byMass * (separationM / thrusters.separation_m) ** 2;
+  const drag = (key: 'surge_drag' | 'sway_drag' | 'yaw_drag', by: number) => {
+    const [linear = 0, quadratic = 0] = [craft[key].linear, craft[key].quadratic].map((value) =>
+      Number((value * by).toPrecision(3)),
+    );
+    return `${key} = ${formatValue({ linear, quadratic })}`;
+  };
+  return [
+    '[craft]',
+    setting('mass_kg', massKg),
+    '# Inertia and drag begin as guesses. `twinhelm tune` measures them.',
+    setting('inertia_kgm2', craft.inertia_kgm2 * byInertia),
+    '# Drag in N (yaw: N m) = linear * v + quadratic * v * |v|, with v in m/s (yaw: rad/s).',
+    drag('surge_drag', byMass),
+    drag('sway_drag', byMass),
+    drag('yaw_drag', byInertia),
+    setting('max_speed_mps', craft.max_speed_mps, 'the most that automatic modes use'),
+  ];
+}
+
+function thrusterSection({ preset: { thrusters }, board, escs, separationM, thrustN }: Answers): string[] {
+  const [leftPin, rightPin] = BOARD_PROFILES[board].escPins;
+  const reverseShare = (thrusters.max_reverse_n ?? 0.75 * thrusters.max_forward_n) / thrusters.max_forward_n;
+  const oneWay = [
+    setting('min_us', 1000, 'a forward-only ESC stops here'),
+    setting('max_us', 2000),
+    setting('deadband_us', 60, 'the motor starts this far above min_us'),
+  ];
+  const twoWay = [
+    setting('max_reverse_n', thrustN * reverseShare),
+    setting('min_us', 1100, 'full reverse'),
+    setting('neutral_us', 1500, 'stop'),
+    setting('max_us', 1900, 'full forward'),
+    setting('deadband_us', 25, 'the motor starts this far from neutral_us'),
+  ];
+  return [
+    '[thrusters]',
+    setting('kind', escs, 'reversible, forward-only or brake-first'),
+    '# `twinhelm calibrate thrusters` finds swapped and reversed thrusters.',
+    `left = { pin = ${leftPin}, reversed = false }`,
+    `right = { pin = ${rightPin}, reversed = false }`,
+    setting('separation_m', separationM),
+    setting('max_forward_n', thrustN, 'each'),
+    ...(escs === 'forward-only' ? oneWay : twoWay),
+    setting('expo', thrusters.expo, 'thrust = max * ((1 - expo) * u + expo * u^2) at throttle u'),
+    setting('spin_up_s', thrusters.spin_up_s, "the thrust's lag"),
+    setting('slew_per_s', thrusters.slew_per_s, 'full throttles per second; a stop is never slewed'),
+    setting('pwm_hz', 50, 'every ESC takes 50; 400 answers sooner, if yours take it'),
+    setting('arming_s', thrusters.arming_s, 'the stop pulse is held this long before the first thrust'),
+  ];
+}
+
+function rigText(name: string, answers: Answers): string {
+  const { preset, board, imu, tracker, trackerPort, killSwitch } = answers;
+  const sections = [
+    [setting('format', RIG_FORMAT), setting('name', name)],
+    ['[board]', setting('type', board, 'uno, nano, nano-old or mega'), setting('port', 'auto', 'or a path')],
+    craftSection(answers),
+    thrusterSection(answers),
+    [
+      '[turret]',
+      '# The angle is min_deg at min_us and max_deg at max_us: check that your servos turn that far.',
+      '# Pan is positive to the left, tilt upward. `twinhelm calibrate servos` finds direction and centre.',
+      'pan = { pin = 5, min_us = 600, max_us = 2400, min_deg = -90, max_deg = 90, speed_dps = 350 }',
+      'tilt = { pin = 6, min_us = 1200, max_us = 1950, min_deg = -30, max_deg = 45, speed_dps = 350 }',
+    ],
+    ['[imu]', setting('type', imu, '`twinhelm calibrate imu` finds how it is mounted')],
+    [
+      '[tracker]',
+      setting('type', tracker, 'pixy2, huskylens, json-lines or none'),
+      ...(trackerPort === null ? [] : [setting('port', trackerPort)]),
+      setting('horizontal_fov_deg', 60, '`twinhelm calibrate camera` measures it'),
+    ],
+    [
+      '[follow]',
+      setting('marker_id', 1, 'the signature or id that you taught the camera'),
+      setting('marker_size_m', preset.follow.marker_size_m, 'a ball, or a square that faces the craft'),
+      setting('standoff_m', preset.follow.standoff_m, "from the marker to the craft's centre"),
+      setting('law', 'steering', 'steering or turn-rate'),
+    ],
+    ['[kill_switch]', setting('pin', 2, 'held to GND; open or cut, the thrusters stop')].map((line) =>
+      killSwitch ? line : `# ${line}`,
+    ),
+    [
+      '# [battery]',
+      `# ${setting('pin', 'A0')}`,
+      `# ${setting('divider', 4.03, '10 k from the battery to the pin, 3.3 k from the pin to GND')}`,
+      `# ${setting('low_v', 10.5, '3.5 V a cell')}`,
+    ],
+    ['# [lock_led]', '# red_pin = 7', '# green_pin = 8'],
+  ];
+  return `${sections.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+}
+
+/** Asks about the craft, and gives the text of its rig file, with its wiring table at the top. */
+export async function composeRig(name: string, person: Person, ports: Pick<Ports, 'list'>): Promise<string> {
+  const text = rigText(name, await askAbout(person, ports));
+  const header = [
+    'A twinhelm rig file. docs/rig-file.md lists every key.',
+    '',
+    'The wiring as first planned. Where the settings below differ, they are right.',
+    ...wiringTable(parseRig(text).hardware).map((line) => `  ${line}`),
+  ];
+  return `${header.map((line) => `# ${line}`.trimEnd()).join('\n')}\n\n${text}`;
+}

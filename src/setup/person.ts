@@ -1,0 +1,31 @@
+import type { PadControl } from '../hardware/config.js';
+import type { Cancel } from '../hardware/host.js';
+
+/** Something to be done by hand. It is data as well as words, so that a simulated hand can do it too. */
+export type Task =
+  | { readonly kind: 'level' | 'bow-up' | 'float' | 'disconnect-escs' | 'connect-escs' }
+  | { readonly kind: 'marker'; readonly aheadM: number; readonly leftM: number }
+  /** A stick goes up or right. */
+  | { readonly kind: 'press'; readonly control: PadControl };
+
+export interface Question<Answer> {
+  /** The flag that answers it without a prompt. */
+  readonly flag: string;
+  readonly text: string;
+  /** What `--yes` answers. A question without one always needs its own flag or a terminal. */
+  readonly usual?: Answer;
+}
+
+/** Whoever is setting the craft up: at a terminal, by flags, or simulated. */
+export interface Person {
+  tell(text: string, task?: Task): void;
+  confirm(question: Question<boolean>): Promise<boolean>;
+  choose<Name extends string>(
+    question: Question<NoInfer<Name>>,
+    hints: Readonly<Record<Name, string>>,
+  ): Promise<Name>;
+  number(question: Question<number>, least: number, most: number): Promise<number>;
+  text(question: Question<string>): Promise<string>;
+  /** Reports every key while no question is open. */
+  onKey(pressed: () => void): Cancel;
+}

@@ -1,0 +1,44 @@
+import { pinLabel } from '../config/rig-pins.js';
+import type { Connection, HardwareConfig } from '../hardware/config.js';
+import { BOARD_PROFILES } from '../hardware/profiles.js';
+
+type Row = readonly [from: string, to: string];
+
+/** Every wire of a rig, as lines of text. */
+export function wiringTable(config: HardwareConfig): string[] {
+  const { board, escs, pan, tilt, killSwitch, battery, lockLed, imu, tracker, position } = config;
+  const profile = BOARD_PROFILES[board.type];
+  const label = (pin: number) => pinLabel(profile, pin);
+  const device = (name: string, connection: Connection | undefined): Row[] => {
+    if (!connection) return [];
+    if (connection.kind === 'serial')
+      return [[name, `${connection.path} on the Pi (3.3 V signals on its header)`]];
+    return [[`${name} SDA, SCL`, `${label(profile.i2c.sda)}, ${label(profile.i2c.scl)}`]];
+  };
+  const led = (colour: string, pin: number | null = null): Row[] =>
+    pin === null ? [] : [[`${colour} LED`, `${label(pin)}, through 330 ohms; its short leg to GND`]];
+
+  const rows: Row[] = [
+    [`${profile.name}, USB`, 'The Pi, which also powers it'],
+    ['Left ESC signal', label(escs.left.pin)],
+    ['Right ESC signal', label(escs.right.pin)],
+    ['Pan servo signal', label(pan.pin)],
+    ['Tilt servo signal', label(tilt.pin)],
+    ...device('IMU', imu?.connection),
+    ...device('Camera', tracker?.connection),
+    ...device('Position source', position?.connection),
+    ...led('Red', lockLed?.redPin),
+    ...led('Green', lockLed?.greenPin),
+  ];
+  if (killSwitch)
+    rows.push(['Kill switch', `Between ${label(killSwitch.pin)} and GND; closed lets it drive`]);
+  if (battery) rows.push(['Battery +', `A${battery.channel}, through a ${battery.divider} to 1 divider`]);
+  if (imu ?? tracker) rows.push(['Sensor power', "The board's 5V (check that each module takes 5 V)"]);
+  rows.push(
+    ['Servo power', "A 5 V supply of their own, never the board's 5V"],
+    ["ESCs' red wires", 'Not connected to the board'],
+    ['Every ground', "The board's GND"],
+  );
+  const width = Math.max(...rows.map(([from]) => from.length));
+  return rows.map(([from, to]) => `${from.padEnd(width)}  ${to}`);
+}
