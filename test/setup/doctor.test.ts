@@ -1,0 +1,167 @@
+import { describe, expect, test } from 'vitest';
+import { Rehearsal } from '../../src/cli/rehearsal.js';
+import { doctor } from '../../src/setup/doctor/doctor.js';
+import { twinhelm } from '../support/cli.js';
+import { rigWith } from './rehearse.js';
+
+/** Every examination also holds the two promises: a verdict in time, and no pulse but stop. */
+async function examine({ rig = rigWith(), flags = {}, ...options } = {}, sabotage = (_bench) => _bench) {
+  const rehearsal = new Rehearsal({ rig, ...options });
+  const { bench } = rehearsal;
+  const { left, right, stopUs } = rig.hardware.escs;
+  const pulses = bench.pins.record(left.pin, right.pin);
+  sabotage(bench);
+  const report = await rehearsal.finish(doctor(rig, bench.host, flags));
+  expect(bench.clock.nowS()).toBeLessThan(12);
+  expect(bench.ports.openCount).toBe(0);
+  bench.clock.advance(0.5);
+  expect(pulses.filter(({ widthUs }) => widthUs !== stopUs)).toEqual([]);
+  const checks = Object.fromEntries(report.checks.map((check) => [check.name, check]));
+  const troubled = report.checks.filter(({ verdict }) => verdict === 'fail' || verdict === 'warning');
+  return { passed: report.passed, checks, troubled, pulses };
+}
+
+/** A board that runs some other program, and says this twice a second. */
+function runInstead({ cable, clock, faults }, baud, bytes) {
+  faults.set('board-off');
+  cable.device = { baud, receive: () => undefined };
+  const speak = () => {
+    cable.toHost(Uint8Array.from(bytes));
+    clock.after(0.5, speak);
+  };
+  speak();
+}
+
+const FULL_RIG = {
+  'kill_switch.pin': 2,
+  battery: { pin: 'A0', divider: 4.03, low_v: 10.5 },
+  position: { type: 'json-lines', port: '/dev/ttyS1' },
+};
+
+test('a sound craft passes every check', async () => {
+  const { passed, checks, pulses } = await examine({ rig: rigWith(FULL_RIG) });
+  expect(passed).toBe(true);
+  expect(Object.values(checks).filter(({ verdict }) => verdict !== 'ok')).toEqual([]);
+  expect(checks.i2c.detail).toBe('0x54, 0x68 answer');
+  expect(checks.imu.detail).toMatch(/^MPU-6050 at 0x68, (199|200|201) Hz$/);
+  expect(pulses.length).toBeGreaterThan(0);
+});
+
+describe('each way that a port can fail has its own message and fix', () => {
+  const firmataNamed = (name) => [
+    0xf9,
+    2,
+    5,
+    0xf0,
+    0x79,
+    2,
+    5,
+    ...[...Buffer.from(name)].flatMap((byte) => [byte, 0]),
+    0xf7,
+  ];
+  const chatter = Buffer.from('temperature = 21.5 C\r\n');
+  test.each([
+    ['missing', 'port', /does not exist/, /Plug the board in/, ({ cable }) => cable.unplug()],
+    ['busy', 'port', /is busy/, /serial monitor/, ({ cable }) => cable.refuse('busy')],
+    ['forbidden', 'permission', /no permission/, /dialout/, ({ cable }) => cable.refuse('forbidden')],
+    ['silent', 'firmware', /is silent/, /twinhelm flash/, ({ faults }) => faults.set('board-off')],
+    [
+      'at the wrong baud',
+      'firmware',
+      /wrong baud/,
+      /twinhelm flash/,
+      (bench) => runInstead(bench, 9600, chatter),
+    ],
+    [
+      'another sketch',
+      'firmware',
+      /another sketch \(Blink\)/,
+      /twinhelm flash/,
+      (bench) => runInstead(bench, 57600, firmataNamed('Blink')),
+    ],
+  ])('%s', async (_name, name, detail, fix, sabotage) => {
+    const { passed, troubled } = await examine({ rig: rigWith({ 'board.port': '/dev/ttyACM0' }) }, sabotage);
+    expect(passed).toBe(false);
+    expect(troubled).toEqual([
+      { name, verdict: 'fail', detail: expect.stringMatching(detail), fix: expect.stringMatching(fix) },
+    ]);
+  });
+
+  test('the board is found behind another adapter that is silent', async () => {
+    const { checks } = await examine({}, ({ ports, host }) => {
+      ports.addCable('/dev/ttyUSB7', '1a86:7523');
+      const list = host.ports.list.bind(host.ports);
+      host.ports.list = () => [...list()].reverse();
+    });
+    expect(checks.port.detail).toContain('/dev/ttyACM0');
+    expect(checks.imu.verdict).toBe('ok');
+  });
+});
+
+describe('stock Firmata', () => {
+  test('fails unless it is allowed, and the sensors are still checked', async () => {
+    const refused = await examine({ board: 'stock' });
+    expect(refused.troubled).toMatchObject([{ name: 'firmware', verdict: 'fail' }]);
+    expect([refused.checks.imu.verdict, refused.checks.camera.verdict]).toEqual(['ok', 'ok']);
+    const allowed = await examine({ board: 'stock', flags: { allowStockFirmata: true } });
+    expect([allowed.passed, allowed.checks.firmware.verdict]).toEqual([true, 'warning']);
+  });
+
+  test('with forward-only ESCs no pulse leaves their pins', async () => {
+    const rig = rigWith({}, 'hovercraft');
+    const { checks, pulses } = await examine({ rig, board: 'stock', flags: { allowStockFirmata: true } });
+    expect(checks.firmware).toMatchObject({
+      verdict: 'fail',
+      detail: expect.stringContaining('half throttle'),
+    });
+    expect(pulses).toEqual([]);
+  });
+});
+
+describe('faults beyond the port', () => {
+  const later = (fault, amount) => (bench) =>
+    bench.clock.after(2.5, () => bench.faults.set(fault, true, amount));
+  const set = (fault) => (bench) => bench.faults.set(fault);
+  test.each([
+    ['a stuck bus', 'i2c', 'fail', /short on SDA \(A4\)/, {}, set('i2c-stuck')],
+    ['a noisy cable', 'link', 'warning', /shielded/, {}, later('link-corrupt', 0.0004)],
+    ['a board that browns out', 'link', 'fail', /own power/, {}, later('board-reset')],
+    [
+      'an FTDI that holds data back',
+      'latency',
+      'warning',
+      /udev rule/,
+      {},
+      ({ cable }) => (cable.info = { ...cable.info, latencyTimerS: 0.016 }),
+    ],
+    ['another IMU than the file says', 'i2c', 'warning', /type = "bno055"/, { 'imu.type': 'bno055' }],
+    ['an IMU upside down', 'imu', 'warning', /calibrate imu/, { 'imu.up': '-z' }],
+    ['no camera', 'camera', 'fail', /PixyMon/, { 'tracker.type': 'none' }],
+    [
+      'a Mega in place of an Uno',
+      'firmware',
+      'fail',
+      /board type/,
+      { 'board.type': 'mega', 'thrusters.left.pin': 11, 'thrusters.right.pin': 12 },
+    ],
+    ['no gamepad', 'gamepad', 'warning', /Plug one in/, {}, set('pad-unplugged')],
+    ['a low battery', 'battery', 'warning', /Charge/, {}, set('battery-low')],
+    ['a flat battery', 'battery', 'fail', /Charge/, {}, set('battery-flat')],
+    ['no wire to the battery', 'battery', 'fail', /divider on A0/, { battery: null }],
+    ['an open kill switch', 'kill-switch', 'warning', /Close it/, {}, set('kill-switch')],
+    ['a position source on another port', 'position', 'fail', /./, { 'position.port': '/dev/ttyS2' }],
+  ])('%s', async (_name, name, verdict, fix, built, sabotage) => {
+    const { checks } = await examine(
+      { rig: rigWith(FULL_RIG), trueRig: rigWith({ ...FULL_RIG, ...built }) },
+      sabotage,
+    );
+    expect(checks[name]).toMatchObject({ verdict, fix: expect.stringMatching(fix) });
+  });
+});
+
+test('the command fails for a missing port, and only warns of a missing gamepad', async () => {
+  const args = ['doctor', '--rig', 'boat', '--port', '/nowhere/tty', '--joystick', '/nowhere/js', '--json'];
+  const { status, stdout } = await twinhelm(args);
+  const verdicts = Object.fromEntries(JSON.parse(stdout).checks.map(({ name, verdict }) => [name, verdict]));
+  expect([status, verdicts.port, verdicts.gamepad]).toEqual([1, 'fail', 'warning']);
+});

@@ -1,0 +1,90 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { loadRig, parseRig, PRESETS } from '../../src/config/rig.js';
+import { composeRig } from '../../src/setup/init.js';
+import { scratchDir, twinhelm } from '../support/cli.js';
+import { scriptedPerson } from './rehearse.js';
+
+const compose = async (answers, plugged = []) =>
+  parseRig(await composeRig('Zoë "II"', scriptedPerson(answers), { list: () => plugged }));
+
+test.each(PRESETS)('the usual answers for a %s give the hull and thrust of its preset', async (craft) => {
+  const { name, control } = await compose({ '--craft': craft });
+  const preset = loadRig(craft).control;
+  expect(name).toBe('Zoë "II"');
+  expect(control.craft).toEqual(preset.craft);
+  expect(control.thrusters).toEqual({ ...preset.thrusters, pulseHz: 50 });
+});
+
+test('every board, ESC and sensor gives a file that loads as answered', async () => {
+  for (const board of ['uno', 'nano', 'nano-old', 'mega']) {
+    for (const [craft, escs, imu, tracker] of [
+      ['hovercraft', 'reversible', 'bno055', 'huskylens'],
+      ['boat', 'forward-only', 'none', 'none'],
+      ['air-table', 'brake-first', 'mpu6050', 'json-lines'],
+    ]) {
+      const answers = {
+        '--craft': craft,
+        '--board': board,
+        '--escs': escs,
+        '--imu': imu,
+        '--tracker': tracker,
+      };
+      const { hardware } = await compose({ ...answers, '--kill-switch': true });
+      const types = [
+        hardware.board.type,
+        hardware.escs.kind,
+        hardware.imu?.type ?? 'none',
+        hardware.tracker?.type ?? 'none',
+      ];
+      expect([...types, hardware.killSwitch]).toEqual([board, escs, imu, tracker, { pin: 2 }]);
+    }
+  }
+});
+
+test('a larger hull gets more inertia, and the board on USB gets its own pins in the wiring table', async () => {
+  const rig = await compose({ '--mass-kg': 5, '--separation-m': 0.44 }, [{ usbId: '2341:0042' }]);
+  expect(rig.control.craft.inertiaKgm2).toBeCloseTo(0.08 * 2 * 4);
+  expect(rig.text).toMatch(/Left ESC signal +D11\n[^]*IMU SDA, SCL +D20, D21/);
+});
+
+test('the sections that are commented out load once they are uncommented', async () => {
+  const { text } = await compose({});
+  const at = text.indexOf('# [kill_switch]');
+  const { hardware } = parseRig(text.slice(0, at) + text.slice(at).replace(/^# /gm, ''));
+  expect(hardware).toMatchObject({ killSwitch: { pin: 2 }, battery: { channel: 0 }, lockLed: { redPin: 7 } });
+});
+
+test('a file is replaced only with --force', async () => {
+  const path = join(scratchDir(), 'rig.toml');
+  writeFileSync(path, 'mine');
+  const refused = await twinhelm(['init', path, '--yes']);
+  expect([refused.status, readFileSync(path, 'utf8')]).toEqual([2, 'mine']);
+  expect(refused.stderr).toContain('--force');
+  const forced = await twinhelm([
+    'init',
+    path,
+    '--yes',
+    '--force',
+    '--board',
+    'Nano_Old',
+    '--mass-kg',
+    '3,5',
+  ]);
+  expect(forced.status).toBe(0);
+  expect(loadRig(path)).toMatchObject({
+    hardware: { board: { type: 'nano-old' } },
+    control: { craft: { massKg: 3.5 } },
+  });
+});
+
+test.each([
+  [[], 'Answer with --craft'],
+  [['--yes', '--mass-kg', 'heavy'], '--mass-kg is heavy, but must be from'],
+])('with no terminal, %j names the flag and writes nothing', async (flags, message) => {
+  const path = join(scratchDir(), 'rig.toml');
+  const { status, stderr } = await twinhelm(['init', path, ...flags]);
+  expect([status, existsSync(path)]).toEqual([2, false]);
+  expect(stderr).toContain(message);
+});
