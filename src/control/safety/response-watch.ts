@@ -36,7 +36,7 @@ export function stepResponseWatch(
     torqueShare: watch.push.torqueShare + (torqueShare - watch.push.torqueShare) * share,
     forceShare: watch.push.forceShare + (forceShare - watch.push.forceShare) * share,
   };
-  const bearings = { headingRad: motion?.headingRad ?? null, rangeM: report.marker?.rangeM ?? null, fix };
+  const bearings = { headingRad: motion?.headingRad ?? null, marker: report.marker, fix };
   // By hand, the operator may be keeping pace with the marker at any range.
   const keepsStation = mode === 'hold' || (!fix && (mode === 'manual' || mode === 'stabilized'));
   return {

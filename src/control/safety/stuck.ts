@@ -1,7 +1,9 @@
 import type { ControlConfig } from '../config.js';
 import type { PositionFix } from '../inputs.js';
 import { toLocalM } from '../math/geo.js';
+import { clamp, wrapAngle } from '../math/scalar.js';
 import { distance, length } from '../math/vector.js';
+import type { Status } from '../outputs.js';
 
 // There is no speed sensor, and the estimate of position leans on the thrust model, which a snagged hull
 // makes a liar of. So this looks only at whether any measurement has changed while the thrusters worked.
@@ -9,7 +11,7 @@ import { distance, length } from '../math/vector.js';
 /** Whatever is being measured now. */
 export interface Bearings {
   readonly headingRad: number | null;
-  readonly rangeM: number | null;
+  readonly marker: Status['marker'];
   readonly fix: PositionFix | null;
 }
 
@@ -31,34 +33,51 @@ const FIRM_FORCE_SHARE = 0.25;
 const STRAINING_FORCE_SHARE = 0.7;
 const TURNED_RAD = 0.15;
 const LEAST_MOVE_M = 0.1;
+const SLOWEST_SPEED_SHARE = 0.12;
 // A range comes from the marker's width in whole pixels.
 const RANGE_CHANGE_SHARE = 0.1;
 
-export const FREE: StuckWatch = { forS: 0, from: { headingRad: null, rangeM: null, fix: null } };
+export const FREE: StuckWatch = { forS: 0, from: { headingRad: null, marker: null, fix: null } };
 
 function apartM(a: PositionFix, b: PositionFix): number {
   if (a.kind === 'metres' && b.kind === 'metres') return distance(a.positionM, b.positionM);
   return a.kind === 'earth' && b.kind === 'earth' ? length(toLocalM(a.place, b.place)) : Infinity;
 }
 
-function hasMoved(config: ControlConfig, from: Bearings, now: Bearings): boolean {
-  if (Math.abs((now.headingRad ?? NaN) - (from.headingRad ?? NaN)) > TURNED_RAD) return true;
-  if (now.fix)
-    return !from.fix || apartM(from.fix, now.fix) > LEAST_MOVE_M + 3 * (config.position?.noiseM ?? 0);
-  if (now.rangeM === null) return false;
-  if (from.rangeM === null) return true;
-  return Math.abs(now.rangeM - from.rangeM) > Math.max(LEAST_MOVE_M, RANGE_CHANGE_SHARE * from.rangeM);
+/** The least movement that shows above the noise. */
+function noticeableM(config: ControlConfig, { fix, marker }: Bearings): number {
+  if (fix) return LEAST_MOVE_M + 3 * (config.position?.noiseM ?? 0);
+  return Math.max(LEAST_MOVE_M, RANGE_CHANGE_SHARE * (marker?.rangeM ?? 0));
 }
 
-/** Whether a free craft would be bound to change one of the measurements that there are. */
-function shouldMove(config: ControlConfig, push: Push, now: Bearings, keepsStation: boolean): boolean {
-  if (now.headingRad !== null && Math.abs(push.torqueShare) > FIRM_TORQUE_SHARE) return true;
-  if (!now.fix && now.rangeM === null) return false;
-  // Keeping pace with a marker, or station in a current, takes thrust and changes nothing.
-  const nearStandoff = !now.fix && Math.abs((now.rangeM ?? 0) / config.follow.standoffM - 1) < 0.3;
+function hasMoved(config: ControlConfig, from: Bearings, now: Bearings): boolean {
+  if (
+    now.headingRad !== null &&
+    from.headingRad !== null &&
+    Math.abs(now.headingRad - from.headingRad) > TURNED_RAD
+  ) {
+    return true;
+  }
+  if (now.fix) return !from.fix || apartM(from.fix, now.fix) > noticeableM(config, from);
+  if (!now.marker) return false;
   return (
-    Math.abs(push.forceShare) > (keepsStation || nearStandoff ? STRAINING_FORCE_SHARE : FIRM_FORCE_SHARE)
+    !from.marker ||
+    Math.abs(now.marker.rangeM - from.marker.rangeM) > noticeableM(config, from) ||
+    Math.abs(wrapAngle(now.marker.bearingRad - from.marker.bearingRad)) > TURNED_RAD
   );
+}
+
+/** From 0 to 1: how surely a free craft would change one of the measurements that there are, in the time allowed. */
+function promiseOf(config: ControlConfig, push: Push, now: Bearings, keepsStation: boolean): number {
+  if (now.headingRad !== null && Math.abs(push.torqueShare) > FIRM_TORQUE_SHARE) return 1;
+  if (!now.fix && !now.marker) return 0;
+  // Keeping pace with a marker, or station in a current, takes thrust and changes nothing.
+  const nearStandoff = !now.fix && Math.abs((now.marker?.rangeM ?? 0) / config.follow.standoffM - 1) < 0.3;
+  if (Math.abs(push.forceShare) < (keepsStation || nearStandoff ? STRAINING_FORCE_SHARE : FIRM_FORCE_SHARE))
+    return 0;
+  // A poor GPS, or a far marker, takes longer to show a slow craft moving.
+  const slowestM = SLOWEST_SPEED_SHARE * config.craft.maxSpeedMps * config.safety.stuckS;
+  return Math.min(slowestM / noticeableM(config, now), 1);
 }
 
 export function stepStuck(
@@ -69,10 +88,11 @@ export function stepStuck(
   keepsStation: boolean,
   dtS: number,
 ): StuckWatch {
+  const promise = promiseOf(config, push, now, keepsStation);
   if (watch.forS === 0 || hasMoved(config, watch.from, now)) {
-    return shouldMove(config, push, now, keepsStation) ? { forS: dtS, from: now } : FREE;
+    return promise > 0 ? { forS: promise * dtS, from: now } : FREE;
   }
   // A lull drains the count rather than clearing it, so that a struggle in fits and starts still adds up.
-  const forS = watch.forS + (shouldMove(config, push, now, keepsStation) ? dtS : -2 * dtS);
-  return { forS: Math.min(Math.max(forS, 0), config.safety.stuckS + 1), from: watch.from };
+  const forS = watch.forS + (promise > 0 ? promise : -2) * dtS;
+  return { forS: clamp(forS, 0, config.safety.stuckS + 1), from: watch.from };
 }

@@ -52,8 +52,8 @@ export function sense(
 ): Sensed {
   const positionRules = POSITION_RULES[config.position?.kind ?? 'overhead'];
   const samples = usable(IMU_RULES, inputs.imu, timeS);
-  const frames = usable(CAMERA_RULES, inputs.camera, timeS);
-  const fixes = usable(positionRules, inputs.position, timeS);
+  const frames = usable(CAMERA_RULES, inputs.camera, timeS, config.camera?.delayS);
+  const fixes = usable(positionRules, inputs.position, timeS, config.position?.delayS);
 
   let { hull, jolts } = state;
   let impact: Impact | null = null;

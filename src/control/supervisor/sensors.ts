@@ -12,7 +12,7 @@ export interface SensorState {
 }
 
 export interface SensorRules<Sample> {
-  /** A sample that is older than this when it arrives is backlog, and is dropped. */
+  /** A sample that arrives this much later than the device's own delay allows is backlog, and is dropped. */
   readonly oldestS: number;
   readonly lateS: number;
   readonly lostS: number;
@@ -40,7 +40,7 @@ export const CAMERA_RULES: SensorRules<CameraFrame> = {
   // With the camera's own delay and one ESC pulse, thrust ends within 300 ms of the last exposure.
   lateS: 0.22,
   lostS: 2,
-  silence: 'The camera sends no fresh frames: check its wiring and power.',
+  silence: 'The camera sends no fresh frames: check its wiring and power, and tracker.delay_s if it is slow.',
   sound: (frame) => frame.sightings.every(soundSighting),
 };
 
@@ -59,7 +59,7 @@ const POSITION_SILENCE =
 export const POSITION_RULES: Readonly<Record<'gps' | 'overhead', SensorRules<PositionFix>>> = {
   // Many receivers give one fix a second.
   gps: { oldestS: 1.5, lateS: 1.5, lostS: 4, silence: POSITION_SILENCE, sound: soundFix },
-  overhead: { oldestS: 0.6, lateS: 0.5, lostS: 2, silence: POSITION_SILENCE, sound: soundFix },
+  overhead: { oldestS: 0.4, lateS: 0.5, lostS: 2, silence: POSITION_SILENCE, sound: soundFix },
 };
 
 // A board's clock and ours are matched only so well.
@@ -73,11 +73,12 @@ export function usable<Sample extends { readonly capturedAtS: number }>(
   rules: SensorRules<Sample>,
   input: SensorInput<Sample>,
   timeS: number,
+  delayS = 0,
 ): readonly Sample[] {
   if (input.problem !== null || input.samples.length === 0) return NOTHING;
   return input.samples.filter((sample) => {
     const ageS = timeS - sample.capturedAtS;
-    return ageS <= rules.oldestS && ageS >= -MOST_AHEAD_S && rules.sound(sample);
+    return ageS <= rules.oldestS + delayS && ageS >= -MOST_AHEAD_S && rules.sound(sample);
   });
 }
 

@@ -159,6 +159,12 @@ describe('sensors', () => {
     expect(desk.run(1, () => desk.thrusting)).toBe(true);
   });
 
+  test('a camera that the rig file says is slow is believed', () => {
+    const desk = new Desk(rigWith({ 'tracker.delay_s': 0.5 }));
+    desk.tick({ camera: { problem: null, samples: [{ ...desk.camera, capturedAtS: -0.5 }] } });
+    expect(desk.status.sensors.camera.state).toBe('ok');
+  });
+
   test('a mode goes on without a sensor that it does not use', () => {
     const desk = new Desk(rigWith({ ...FULLY_FITTED, fence: null })).start('follow');
     desk.position = null;
@@ -249,6 +255,25 @@ describe('on a desk, where thrust changes nothing', () => {
     desk.run(6);
     expect(desk.status).toMatchObject({ armed: false, reason: expect.stringMatching(/stuck/) });
   });
+});
+
+test('a slow craft with a poor GPS is not taken for stuck', () => {
+  const desk = new Desk(
+    rigWith({ 'position.type': 'nmea', 'position.port': '/dev/ttyUSB1', 'position.noise_m': 3 }),
+  );
+  const northOf = (metres) => ({
+    kind: 'earth',
+    place: { latRad: metres / 6.4e6, lonRad: 0 },
+    velocityMps: null,
+  });
+  desk.position = northOf(0);
+  desk.start('stabilized');
+  for (let s = 0; s < 40; s++) {
+    desk.move({ thrust: 1 });
+    desk.position = northOf(0.3 * s);
+    desk.run(1);
+  }
+  expect(desk.status.mode).toBe('stabilized');
 });
 
 test('a steady state makes no events', () => {
