@@ -4,6 +4,7 @@ import { messageOf, UserError } from '../errors.js';
 import { packageVersion } from '../package.js';
 import { register as calibrate } from './calibrate.js';
 import { register as doctor } from './doctor.js';
+import { register as flash } from './flash.js';
 import { register as init } from './init.js';
 import { register as path } from './path.js';
 import { register as replay } from './replay.js';
@@ -16,7 +17,7 @@ const program = new Command('twinhelm')
   .version(packageVersion())
   .showHelpAfterError('Add --help to see what this command takes.')
   .exitOverride();
-for (const register of [sim, run, init, doctor, calibrate, service, path, replay]) register(program);
+for (const register of [sim, run, init, flash, doctor, calibrate, service, path, replay]) register(program);
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

@@ -23,6 +23,8 @@ export interface AvrBoardOptions extends BoardOptions {
 export interface AvrBoard extends SimBoard {
   /** The running chip, to look into or to sabotage. Each reset replaces it. */
   readonly core: Core;
+  /** True while a byte is on its way in or out. */
+  readonly serialBusy: boolean;
 }
 
 /** While awake, the chip runs this far ahead of the clock at most, so the host's bytes can be this late. */
@@ -85,6 +87,9 @@ export function createAvrBoard(options: AvrBoardOptions): AvrBoard {
     },
     get core() {
       return chip.core;
+    },
+    get serialBusy() {
+      return chip.uart.busy;
     },
     receive(bytes) {
       if (closed) return;

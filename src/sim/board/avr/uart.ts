@@ -14,8 +14,6 @@ const NOMINAL_BAUDS = [57600, 115200];
 
 /** UART 0, with 8N1 framing at its true speed. */
 export class Uart {
-  /** Bytes lost because the program did not read in time. */
-  overruns = 0;
   private readonly onWire: number[] = [];
   private readonly received: number[] = [];
   private readonly sending: number[] = [];
@@ -64,6 +62,10 @@ export class Uart {
     return NOMINAL_BAUDS.find((baud) => Math.abs(exact / baud - 1) < 0.03) ?? exact;
   }
 
+  get busy(): boolean {
+    return this.onWire.length + this.sending.length > 0;
+  }
+
   receive(bytes: Uint8Array, cycle: number): void {
     if (this.onWire.length === 0 && bytes.length > 0) this.core.set(this.arrival, cycle + this.byteCycles);
     for (const byte of bytes) this.onWire.push(byte);
@@ -81,10 +83,7 @@ export class Uart {
     const byte = this.onWire.shift() ?? 0;
     if (this.onWire.length > 0) core.set(this.arrival, cycle + this.byteCycles);
     if (!(core.read(UCSRB) & CONTROL.receive)) return;
-    if (received.length === RECEIVE_BYTES) {
-      received.pop();
-      this.overruns++;
-    }
+    if (received.length === RECEIVE_BYTES) received.pop(); // An overrun.
     received.push(byte);
     core.flag(this.receivedInterrupt, true);
   }
