@@ -39,7 +39,7 @@ declare module 'firmata-io' {
     class Firmata extends EventEmitter {
       constructor(
         transport: EventEmitter,
-        options: { skipCapabilities: true; pinCount: number; analogPins: number[] },
+        options?: { skipCapabilities: true; pinCount: number; analogPins: number[] },
       );
       readonly MODES: Record<'OUTPUT' | 'PULLUP', number>;
       readonly firmware: { name?: string };

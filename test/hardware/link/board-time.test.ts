@@ -20,3 +20,14 @@ test('samples held up by a stall keep their own times', () => {
   expect(time.observe(5000, 10.2)).toBeCloseTo(10.005, 3);
   expect(time.observe(200_000, 10.2)).toBeCloseTo(10.2, 3);
 });
+
+test('a board whose clock has lost time is believed again within 50 ms', () => {
+  const time = new BoardTime();
+  time.observe(0, 10);
+  const agesS = Array.from({ length: 10 }, (_, index) => {
+    const nowS = 10.15 + index * 0.005;
+    return nowS - time.observe((index + 1) * 5000, nowS);
+  });
+  expect(agesS[0]).toBeGreaterThan(0.1);
+  expect(agesS.at(-1)).toBeLessThan(0.001);
+});

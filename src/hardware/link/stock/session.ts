@@ -20,41 +20,55 @@ const LONGEST_US = 2700;
 // Nothing is acknowledged, so everything is sent again this often to mend a lost write.
 const REFRESH_S = 0.07;
 const DEAF_S = 0.5;
-// Answers to the handshake's repeated questions may trail in for this long.
-const SETTLE_S = 0.5;
+// Questions that waited out the board's boot are answered in a row, 8 ms each. Meanwhile it reads nothing, and
+// a set-up would overflow its buffer.
+const QUIET_S = 0.03;
+// A name that comes later than this is no answer, but a new boot.
+const SETTLE_S = 1;
 
 /** Stock StandardFirmata: no checksum and no deadline, so the host does what little it can about both. */
 export class StockSession implements Session {
   readonly dialect = 'stock';
   input: BoardUp | null = null;
-  private readonly bus: StockBus;
+  private bus: StockBus | null = null;
   private readonly outbox = new NewestOnly<PinFrame>((frame, sent) => this.write(frame, sent));
   private readonly written = new Map<number, number>();
   private readonly startedAtS: number;
   private heardAtS: number;
+  private namedAtS: number;
   private answeredAtS: number;
   private refreshedAtS = 0;
   private askedAtS: number | null = null;
   private roundTripS: number | null = null;
   private killSwitchOpen: boolean;
   private batteryV: number | null = null;
-  private rebooted = false;
   private chunks = 0;
 
   constructor(
     private readonly context: SessionContext,
     private readonly client: FirmataClient,
   ) {
-    this.startedAtS = this.heardAtS = this.answeredAtS = context.clock.nowS();
+    this.startedAtS = this.namedAtS = this.heardAtS = this.answeredAtS = context.clock.nowS();
     this.killSwitchOpen = context.config.killSwitch !== null;
-    // A board that was not reset may still hold a dead program's throttle, so the stop goes first.
-    this.stageEscs(context.rest);
-    this.bus = new StockBus(client.io, context.clock, () => context.port.write(client.take()));
   }
 
   start(): void {
     const { io } = this.client;
+    const { clock, rest } = this.context;
+    io.on('queryfirmware', () => (this.namedAtS = clock.nowS()));
+    io.on('reportversion', () => {
+      this.answeredAtS = clock.nowS();
+      if (this.askedAtS !== null) this.roundTripS = this.answeredAtS - this.askedAtS;
+      this.askedAtS = null;
+    });
+    // A board that was not reset may still hold a dead program's throttle.
+    this.commitNow(rest);
+  }
+
+  private configure(nowS: number): void {
+    const { io } = this.client;
     const { config, clock, port, rest } = this.context;
+    const flush = (): void => port.write(this.client.take());
     // Attaching starts 1500 us pulses, so each pin's own width follows in the same write.
     for (const [pin, pulseUs] of [...this.escPins(rest), ...this.servoPins(rest)]) {
       io.servoConfig(pin, SHORTEST_US, LONGEST_US);
@@ -67,16 +81,11 @@ export class StockSession implements Session {
     }
     if (config.battery)
       io.analogRead(config.battery.channel, (counts) => (this.batteryV = batteryV(config, counts)));
-    io.on('queryfirmware', () => (this.rebooted = clock.nowS() - this.startedAtS > SETTLE_S));
-    io.on('reportversion', () => {
-      this.answeredAtS = clock.nowS();
-      if (this.askedAtS !== null) this.roundTripS = this.answeredAtS - this.askedAtS;
-      this.askedAtS = null;
-    });
-    port.write(this.client.take());
+    this.bus = new StockBus(io, clock, flush);
+    flush();
 
     // The first pulse is at most one 20 ms frame after the set-up has crossed the link.
-    const pulsesSinceS = this.startedAtS + 0.05;
+    const pulsesSinceS = nowS + 0.05;
     this.input = {
       link: 'up',
       pulsesSinceS,
@@ -84,6 +93,7 @@ export class StockSession implements Session {
       killSwitchOpen: this.killSwitchOpen,
       batteryV: null,
     };
+    this.answeredAtS = this.heardAtS = nowS;
     this.context.up(this.bus);
   }
 
@@ -91,16 +101,16 @@ export class StockSession implements Session {
     this.heardAtS = this.context.clock.nowS();
     this.chunks++;
     this.client.feed(bytes);
-    if (this.rebooted) {
+    if (this.namedAtS - this.startedAtS > SETTLE_S) {
       this.context.down(WAS_RESET);
       return;
     }
     this.input &&= updated(this.input, null, this.killSwitchOpen, this.batteryV);
-    this.bus.deliver();
+    this.bus?.deliver();
   }
 
   commit(frame: PinFrame): void {
-    this.outbox.offer(frame);
+    if (this.input) this.outbox.offer(frame);
   }
 
   commitNow(frame: PinFrame): void {
@@ -112,6 +122,8 @@ export class StockSession implements Session {
   check(nowS: number): void {
     if (nowS - this.heardAtS > SILENCE_S || nowS - this.answeredAtS > DEAF_S) {
       this.context.down(FELL_SILENT);
+    } else if (!this.input) {
+      if (nowS - this.namedAtS > QUIET_S) this.configure(nowS);
     } else if (nowS - this.refreshedAtS > REFRESH_S) {
       this.refreshedAtS = this.askedAtS = nowS;
       this.written.clear();
@@ -126,7 +138,7 @@ export class StockSession implements Session {
 
   close(): void {
     this.outbox.clear();
-    this.bus.close();
+    this.bus?.close();
   }
 
   private write(frame: PinFrame, sent?: () => void): void {
