@@ -11,13 +11,14 @@ import { register as replay } from './replay.js';
 import { register as run } from './run.js';
 import { register as service } from './service.js';
 import { register as sim } from './sim.js';
+import { register as tune } from './tune.js';
 
 const program = new Command('twinhelm')
   .description('Drive, simulate and set up a twin-thruster craft.')
   .version(packageVersion())
   .showHelpAfterError('Add --help to see what this command takes.')
   .exitOverride();
-for (const register of [sim, run, init, flash, doctor, calibrate, service, path, replay]) register(program);
+for (const register of [sim, run, init, flash, doctor, calibrate, tune, service, path, replay]) register(program);
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

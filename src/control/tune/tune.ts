@@ -61,12 +61,17 @@ export const initialTune = (): TuneState => ({
 
 const metres = (valueM: number): string => `${valueM.toFixed(1)} m`;
 
-/** Why the manoeuvres cannot start from here, if they cannot. */
-function refusal(config: ControlConfig, rangeM: number): string | null {
-  const { startNearM, startFarM, speedMps } = arenaOf(config);
-  if (speedMps < 0.1 * config.craft.maxSpeedMps || config.tune.maxRangeM < 2 * config.follow.standoffM) {
-    return 'There is too little room to stop in: raise tune.max_range_m, or record a drive by hand and tune from that.';
-  }
+/** Why this rig cannot make the manoeuvres from anywhere, if it cannot. */
+export function cramped(config: ControlConfig): string | null {
+  const { craft, follow, tune } = config;
+  const roomy = arenaOf(config).speedMps >= 0.1 * craft.maxSpeedMps && tune.maxRangeM >= 2 * follow.standoffM;
+  return roomy
+    ? null
+    : 'There is too little room to stop in: raise tune.max_range_m, or record a drive by hand and tune from that.';
+}
+
+function misplaced(config: ControlConfig, rangeM: number): string | null {
+  const { startNearM, startFarM } = arenaOf(config);
   if (rangeM >= startNearM && rangeM <= startFarM) return null;
   return `The marker is ${metres(rangeM)} away: start tuning between ${metres(startNearM)} and ${metres(startFarM)} from it.`;
 }
@@ -142,7 +147,7 @@ export function stepTune(config: ControlConfig, state: TuneState, orders: Orders
   if (!state.pattern) {
     const doing = 'Watching the marker before tuning.';
     if (runS < LOOK_S) return idle(doing, null);
-    const refused = refusal(config, marker.rangeM);
+    const refused = cramped(config) ?? misplaced(config, marker.rangeM);
     return refused ? fail(refused) : idle(doing, null, startPattern(config, watch, motion));
   }
   const problem = danger(config, watch, orders, motion);

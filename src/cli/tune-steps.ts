@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setKeys, updateRigFile, type Changes } from '../config/edit.js';
+import { loadRig, parseRig } from '../config/rig.js';
+import { saveFile } from '../config/save.js';
+import { arenaOf } from '../control/tune/arena.js';
+import { cramped, LONGEST_TUNE_S } from '../control/tune/tune.js';
+import { UserError } from '../errors.js';
+import type { Rig } from '../runtime/types.js';
+import { describeFindings, findingsOf } from '../tuning/findings.js';
+import { fitCraft } from '../tuning/fit.js';
+import { fromBoard, fromLog, fromSimulator, type Source } from './tune-sources.js';
+import type { TuneFlags } from './tune.js';
+
+/** Null when there is nobody to ask. */
+async function ask(message: string): Promise<boolean | null> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return null;
+  const { confirm } = await import('@clack/prompts');
+  return (await confirm({ message, initialValue: false, output: process.stderr })) === true;
+}
+
+/** Finds what would spoil the end before anything moves. */
+function checkCall(log: string | undefined, rig: Rig | null, { sim, write, out }: TuneFlags): void {
+  if (log !== undefined && sim) throw new UserError('Give a log or --sim, not both.');
+  if (out !== undefined && write !== undefined) {
+    throw new UserError('--out writes a new file: leave out --write and --no-write.');
+  }
+  if (write && !rig?.path) {
+    const cause = rig ? 'A preset cannot be changed' : '--write needs the rig file, as --rig FILE';
+    throw new UserError(`${cause}. Give --out FILE to write a tuned copy.`);
+  }
+  if (out !== undefined && existsSync(out)) {
+    throw new UserError(`${out} exists already. Name a new file, or update it with --rig ${out} --write.`);
+  }
+  if (out !== undefined && !existsSync(dirname(out))) {
+    throw new UserError(`Cannot write ${out}: its folder does not exist. Make it first.`);
+  }
+}
+
+function briefing({ control }: Rig): string {
+  const { startNearM, startFarM } = arenaOf(control);
+  const way =
+    control.thrusters.kind === 'forward-only'
+      ? 'along an arc round the marker'
+      : 'toward the marker and away';
+  return [
+    `The craft will arm itself and weave to and fro, ${way}, for up to ${LONGEST_TUNE_S} s.`,
+    `Put marker ${control.follow.markerId} where it will keep still, ${startNearM.toFixed(1)} to ${startFarM.toFixed(1)} m in front of the craft.`,
+    `Clear the space from ${control.follow.standoffM.toFixed(1)} to ${control.tune.maxRangeM.toFixed(1)} m from the marker, and well to either side.`,
+    'A stick takes over. B, the stop button in the cockpit, or Ctrl-C stops it at once.',
+  ].join('\n');
+}
+
+async function fromManoeuvres(rig: Rig | null, flags: TuneFlags): Promise<Source> {
+  if (!rig) throw new UserError('Say which craft to tune with --rig, or give a log to fit.');
+  if (!rig.control.hasImu || !rig.control.camera) {
+    const fix = rig.control.hasImu
+      ? 'Add [tracker] to the rig file, or record a drive and give its log.'
+      : 'Add [imu] to the rig file.';
+    throw new UserError(`The manoeuvres need an IMU and a camera. ${fix}`);
+  }
+  const noRoom = cramped(rig.control);
+  if (noRoom) throw new UserError(noRoom);
+  console.error(briefing(rig));
+  if (flags.sim) return fromSimulator(rig, flags.seed);
+  const agreed = flags.yes ?? (await ask('Is it clear, and may the thrusters turn?'));
+  if (agreed === null)
+    throw new UserError('There is no terminal to ask in. Add --yes to let the thrusters turn.');
+  if (!agreed) throw new UserError('Nothing was moved.', 1);
+  return fromBoard(rig, flags);
+}
+
+/** Throttles mean the same in two rigs only if they become the same pulses. */
+function checkSameEscs(logged: Rig, rig: Rig): void {
+  const keys = ['kind', 'minUs', 'stopUs', 'maxUs'] as const;
+  if (keys.every((key) => logged.hardware.escs[key] === rig.hardware.escs[key])) return;
+  throw new UserError(
+    `The log was made on "${logged.name}", whose thrusters have another kind or range of pulses. ` +
+      'Give a log of this craft as it is now, or leave out --rig.',
+  );
+}
+
+/** Returns the file that was written, if any. */
+async function save(rig: Rig, changes: Changes, { write, out, sim }: TuneFlags): Promise<string | null> {
+  if (out !== undefined) {
+    const { text } = parseRig(setKeys(rig.text, changes), out, { driverTypes: 'any' });
+    saveFile(out, Buffer.from(text));
+    return out;
+  }
+  const whose = sim ? "the simulated craft's figures" : 'these figures';
+  if (rig.path === null || !(write ?? (await ask(`Write ${whose} into ${rig.path}?`)))) return null;
+  updateRigFile(rig.path, changes);
+  return rig.path;
+}
+
+export async function tune(log: string | undefined, flags: TuneFlags): Promise<void> {
+  const given =
+    flags.rig === undefined ? null : loadRig(flags.rig, log === undefined ? {} : { driverTypes: 'any' });
+  checkCall(log, given, flags);
+  const source = log === undefined ? await fromManoeuvres(given, flags) : fromLog(log);
+  const rig = given ?? source.rig;
+  checkSameEscs(source.rig, rig);
+
+  const findings = findingsOf(fitCraft(source.rig, source.stretches), rig, source.trueRig);
+  console.error(`\n${describeFindings(findings)}\n`);
+  const written = await save(rig, findings.changes, flags);
+  const flag = rig.path === null ? '--out FILE' : '--write';
+  const again =
+    log === undefined && !flags.sim ? `tune from the log of this run, with ${flag}` : `add ${flag}`;
+  console.error(
+    written === null
+      ? `No file was changed. To keep the figures, ${again}.`
+      : `Wrote ${written}. Try its twin with: twinhelm sim follow --rig ${written}`,
+  );
+  if (flags.json) console.log(JSON.stringify({ ...findings, written }));
+}

@@ -1,0 +1,37 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { RunFlags } from './open-run.js';
+import { addRunFlags } from './run.js';
+
+export interface TuneFlags extends RunFlags {
+  readonly rig?: string;
+  readonly sim?: boolean;
+  readonly seed: number;
+  readonly yes?: boolean;
+  readonly write?: boolean;
+  readonly out?: string;
+  readonly json?: boolean;
+}
+
+function seedOf(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number.');
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('tune')
+    .description("Find the craft's true figures, from a minute of manoeuvres or from a log.")
+    .argument('[log]', 'fit this recording, and move nothing')
+    .option('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
+    .option('--yes', 'start the manoeuvres without asking')
+    .option('--write', 'update the rig file without asking')
+    .option('--no-write', 'only show the figures')
+    .option('--out <file>', 'write the tuned rig to this new file, and leave the old one')
+    .option('--json', 'print the figures as JSON')
+    .option('--sim', 'practise on a simulated craft')
+    .option('--seed <number>', 'with --sim: the same seed gives the same craft', seedOf, 1);
+  addRunFlags(command).action(async (log: string | undefined, flags: TuneFlags) => {
+    const { tune } = await import('./tune-steps.js');
+    await tune(log, flags);
+  });
+}
