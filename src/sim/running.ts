@@ -87,11 +87,13 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
   until(what: string, holds: (truth: Truth) => boolean, limits: { withinS: number; forS?: number }): void {
     const { withinS, forS = 0 } = limits;
     const deadlineS = this.clock.nowS() + withinS;
-    for (let sinceS: number | null = null; ; this.advance(WATCH_S)) {
+    let sinceS: number | null = null;
+    for (;;) {
       const nowS = this.clock.nowS();
       sinceS = holds(this.truth()) ? (sinceS ?? nowS) : null;
       if (sinceS !== null && nowS - sinceS >= forS) return;
       if (sinceS === null && !(nowS < deadlineS)) throw this.failure(`Not ${what} within ${withinS} s`);
+      this.advance(WATCH_S);
     }
   }
 

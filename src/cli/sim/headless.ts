@@ -1,15 +1,24 @@
 import { availableParallelism } from 'node:os';
+import type { Recorder } from '../../recording/recorder.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
-import { startJob, type Job, type Outcome, type SimFlags } from './job.js';
+import { startJob, worldOf, type Job, type Outcome, type SimFlags } from './job.js';
 import { describeBriefly, describeOutcome } from './report.js';
 
 export async function runToEnd(job: Job): Promise<Outcome> {
-  const { sim, outcome } = await startJob(job);
+  let recorder: Recorder | undefined;
+  const started = await startJob(job, (tick) => recorder?.onTick(tick));
+  const { sim } = started;
   try {
+    if (job.record !== undefined) {
+      const { recordToFile } = await import('../../recording/recorder.js');
+      const world = worldOf(sim);
+      recorder = recordToFile(job.record, sim.craft.rig, () => world);
+    }
     sim.finish();
-    return outcome();
+    return started.outcome();
   } finally {
     await sim.close();
+    recorder?.close();
   }
 }
 

@@ -53,15 +53,28 @@ export async function loadJob(rigName: string, scenarioName: string, flags: SimF
   return { rig, scenario, actions, seed: flags.seed, board: flags.board, record: flags.record };
 }
 
-export async function startJob(job: Job, onTick?: (tick: Tick) => void): Promise<Started> {
+export async function startJob(job: Job, onTick: (tick: Tick) => void): Promise<Started> {
+  const { rig, scenario, seed } = job;
+  const tunes = scenario.file.ends_after === 'tune';
+  const tuning = tunes ? (await import('../tune-sim.js')).simTune(rig, scenario, seed) : null;
   const startedMs = performance.now();
-  const sim = launch({ ...job, onTick });
-  await Promise.resolve();
+  const sim = launch({
+    ...job,
+    rig: tuning?.rig ?? rig,
+    trueRig: tuning?.trueRig,
+    onTick(tick) {
+      tuning?.onTick(tick);
+      onTick(tick);
+    },
+  });
   return {
     sim,
     outcome() {
+      const result = sim.result();
+      const report = tuning?.report();
+      const passed = result.passed && report?.passed !== false;
       const wallS = Math.round(performance.now() - startedMs) / 1000;
-      return { result: { ...sim.result(), wallS }, notes: null };
+      return { result: { ...result, ...report?.json, passed, wallS }, notes: report?.text ?? null };
     },
   };
 }

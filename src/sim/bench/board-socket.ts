@@ -1,4 +1,5 @@
 import type { HardwareConfig } from '../../hardware/config.js';
+import { createAvrBoard } from '../board/avr.js';
 import { createVirtualBoard } from '../board/virtual.js';
 import type { BoardWiring, I2cDevice, SimBoard } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
@@ -63,6 +64,7 @@ export class BoardSocket {
 
   private createBoard(): SimBoard {
     const options = { clock: this.around.clock, type: this.around.hardware.board.type, wiring: this.wiring };
+    if (this.kind === 'firmware') return createAvrBoard(options);
     return createVirtualBoard({ ...options, dialect: this.kind === 'stock' ? 'stock' : 'twinhelm' });
   }
 }

@@ -127,7 +127,7 @@ const fromStart =
   ({ truth }) =>
     distance(truth.positionM, startM);
 
-export const MEASURES = {
+export const MARKER_MEASURES = {
   closest: { unit: 'distance', start: () => fold(Math.min, range) },
   farthest: { unit: 'distance', start: () => fold(Math.max, range) },
   'final-range': { unit: 'distance', start: () => range },
@@ -143,6 +143,10 @@ export const MEASURES = {
   'in-view': { unit: '', start: inViewOnceFound },
   'aim-error': { unit: 'deg', start: () => rms(({ marker }) => (marker ? toDeg(marker.aimErrorRad) : null)) },
   circled: { unit: 'deg', start: circled },
+} as const satisfies Record<string, Measure>;
+
+export const MEASURES = {
+  ...MARKER_MEASURES,
   'cross-track': {
     unit: 'distance',
     start: ({ path, atMost }) => rms(alongPath(path, atMost, (offM) => offM)),

@@ -41,7 +41,7 @@ export class ScenarioRun {
   ended = false;
   private problem: string | null = null;
   private takenOver = false;
-  private sawLastMode = false;
+  private sawLast = false;
   private pressedAtS = -Infinity;
   private status: { readonly atS: number; readonly telemetry: Telemetry } | null = null;
   private readonly script: Script;
@@ -111,16 +111,16 @@ export class ScenarioRun {
 
   private judge(timeS: number, truth: Truth): void {
     const { scenario, stage } = this.cast;
-    const lastMode = scenario.file.ends_after;
+    const last = scenario.file.ends_after;
     for (const check of this.checks) check.sample(timeS, truth);
-    if (lastMode) {
-      const { mode, reason } = this.telemetry();
-      if (mode === lastMode) this.sawLastMode = true;
-      else if (this.sawLastMode) return this.end(null);
-      if (timeS < stage.durationS) return;
-      this.end(`The ${lastMode} mode had not ${this.sawLastMode ? 'ended' : 'begun'} in time. ${reason}`);
-    } else if (timeS >= stage.durationS) {
+    const inLast = last === 'flight' ? this.script.pointsToFly > 0 : last && this.telemetry().mode === last;
+    if (inLast) this.sawLast = true;
+
+    if (this.sawLast && !inLast) {
       this.end(null);
+    } else if (timeS >= stage.durationS) {
+      const missed = `In ${timeS.toFixed(0)} s, "${last ?? ''}" had not ${this.sawLast ? 'ended' : 'begun'}.`;
+      this.end(last ? `${missed} ${this.telemetry().reason}` : null);
     }
   }
 

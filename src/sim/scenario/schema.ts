@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { choice, type Problem, type Sound } from '../../config/toml.js';
 import { FAULT_NAMES } from '../faults.js';
-import { MEASURE_NAMES } from './measures.js';
+import { MARKER_MEASURES, MEASURE_NAMES } from './measures.js';
 
 // Every key of a scenario file, as docs/simulator.md lists them. A key once released stays for good.
 
@@ -99,7 +99,7 @@ export const scenarioSchema = table({
   distances: choice(['metres', 'meters', 'standoffs']).default('metres'),
   duration_s: seconds.default(60),
   laps: between(0, 100).default(0),
-  ends_after: choice(DRIVING_MODES).optional(),
+  ends_after: choice([...DRIVING_MODES, 'flight']).optional(),
   rig: z.record(z.string(), z.unknown()).default({}),
   craft: craft.prefault({}),
   current: table({ speed_mps: drawn(0, 10), toward_deg: angle.default([-180, 180]) }).optional(),
@@ -166,16 +166,13 @@ export function checkScenario(file: Sound<ScenarioFile>): Problem[] {
       about(section, index)('speed_mps', 'cannot be given as well as speed_share. Remove one.');
     });
   }
-  for (const section of ['step', 'check'] as const) {
-    file[section]?.forEach((entry, index) => {
-      const number = 'move_to' in entry ? (entry.marker ?? 1) : (entry.marker ?? 0);
-      const named = section === 'step' || number > 1;
-      if (!named || number <= markers) return;
-      about(section, index)(
-        null,
-        `is about marker ${number}, but the file has ${markers}. Add a [[marker]].`,
-      );
-    });
-  }
+  const needsMarker = (section: string, index: number, number: number) => {
+    if (number <= markers) return;
+    about(section, index)(null, `is about marker ${number}, but the file has ${markers}. Add a [[marker]].`);
+  };
+  file.step?.forEach((entry, index) => needsMarker('step', index, entry.move_to ? (entry.marker ?? 1) : 0));
+  file.check?.forEach((entry, index) => {
+    if (entry.measure in MARKER_MEASURES) needsMarker('check', index, entry.marker);
+  });
   return problems;
 }
