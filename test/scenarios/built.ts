@@ -1,0 +1,21 @@
+import { createRequire } from 'node:module';
+import { onTestFinished } from 'vitest';
+
+// Whole-rig tests load the build with Node's own loader: through vitest's they run several times slower.
+const load = (path) => createRequire(import.meta.url)(`../../dist/${path}.js`);
+
+export const { launch } = load('sim/launch');
+export const { builtInScenarios, parseScenario } = load('sim/scenario/load');
+export const { loadRig, parseRig, PRESETS } = load('config/rig');
+export const { setKeys } = load('config/edit');
+export const { FAULT_NAMES } = load('sim/faults');
+
+/** A preset with some of its keys changed. */
+export const rigWith = (preset, changes) => parseRig(setKeys(loadRig(preset).text, changes));
+
+/** A simulation that is closed when the current test ends. */
+export function fly(options) {
+  const run = launch(options);
+  onTestFinished(() => run.close());
+  return run;
+}
