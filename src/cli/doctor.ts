@@ -28,7 +28,7 @@ async function check(rig: Rig, flags: DoctorFlags): Promise<Report> {
   const { doctor } = await import('../setup/doctor/doctor.js');
   if (!flags.sim) {
     const { nodeHost } = await import('../hardware/node/host.js');
-    return doctor(rig, nodeHost(), flags);
+    return doctor(rig, nodeHost(), { ...flags, spentS: process.uptime() });
   }
   const { Rehearsal } = await import('./rehearsal.js');
   const rehearsal = new Rehearsal({ rig });

@@ -13,6 +13,7 @@ export async function linkVerdict(
   { link }: Hardware,
   { board }: HardwareConfig,
   host: Host,
+  withinS = VERDICT_WITHIN_S,
 ): Promise<LinkState> {
   const portCount =
     board.port === null ? host.ports.list().filter(({ usbId }) => mayBeBoard(usbId)).length : 1;
@@ -20,11 +21,7 @@ export async function linkVerdict(
   const watching = link.state$.subscribe((state) => {
     if (state.link === 'down' && state.kind !== 'connecting') verdicts.set(state.path, state);
   });
-  await waitFor(
-    host.clock,
-    VERDICT_WITHIN_S,
-    () => link.state.link === 'up' || verdicts.size >= (portCount || 1),
-  );
+  await waitFor(host.clock, withinS, () => link.state.link === 'up' || verdicts.size >= (portCount || 1));
   watching.unsubscribe();
   if (link.state.link === 'up') return link.state;
   // A port that said anything at all is the likelier to be the board.

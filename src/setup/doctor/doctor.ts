@@ -11,9 +11,20 @@ export interface Report {
   readonly checks: readonly (Verdict & { readonly name: string })[];
 }
 
-/** Checks each part of the rig, in the order in which one depends on another. It never arms. */
-export async function doctor(rig: Rig, host: Host, { allowStockFirmata = false } = {}): Promise<Report> {
-  const findings = await examine(rig.hardware, host);
+// The promise is 15 s. A computer that is slow to start still gets the time that one port's verdict takes.
+const WITHIN_S = 13;
+const LEAST_S = 7;
+
+/**
+ * Checks each part of the rig, in the order in which one depends on another. It never arms.
+ * `spentS` is how long the user has waited already.
+ */
+export async function doctor(
+  rig: Rig,
+  host: Host,
+  { allowStockFirmata = false, spentS = 0 } = {},
+): Promise<Report> {
+  const findings = await examine(rig.hardware, host, Math.max(WITHIN_S - spentS, LEAST_S));
   const verdicts: Record<string, Verdict> = {
     port: board.checkPort(findings),
     permission: board.checkPermission(findings),

@@ -34,8 +34,6 @@ export interface Findings {
   readonly pad: PadListener;
 }
 
-// Leaves time for Node to start, on a small Pi, inside the promised 15 s.
-const ALL_WITHIN_S = 11.5;
 const SENSORS_START_S = 3.5;
 const WATCH_S = 1.2;
 const TICK_S = 0.02;
@@ -57,7 +55,9 @@ const ADDRESSES = [
 /** Addresses in `known` are not probed, since on stock Firmata that would take a byte from their driver. */
 async function scanBus(bus: I2cBus, clock: Clock, known: readonly number[], endS: number): Promise<Scan> {
   const answering = [...known];
-  for (const address of ADDRESSES.filter((candidate) => !known.includes(candidate))) {
+  // Stock Firmata's link is too slow to try them all.
+  const addresses = bus.slow ? [...USUAL_DEVICES.keys()] : ADDRESSES;
+  for (const address of addresses.filter((candidate) => !known.includes(candidate))) {
     // A bus that closes answers nothing more.
     const reply = await new Promise<I2cReply | null>((resolve) => {
       const cancel = clock.after(Math.max(endS - clock.nowS(), 0), () => resolve(null));
@@ -78,10 +78,11 @@ async function observe(
   config: HardwareConfig,
   host: Host,
   pad: PadListener,
+  withinS: number,
 ): Promise<Findings> {
   const { clock } = host;
-  const endS = clock.nowS() + ALL_WITHIN_S;
-  const link = await linkVerdict(hardware, config, host);
+  const endS = clock.nowS() + withinS;
+  const link = await linkVerdict(hardware, config, host, withinS - WATCH_S);
   const seen = { bus: null as I2cBus | null, dropped: null as string | null, board: hardware.drain().board };
   const imuSamples: ImuSample[] = [];
   const frames: CameraFrame[] = [];
@@ -138,11 +139,11 @@ async function observe(
  * Looks at everything, and never arms. Stock Firmata is let through so that the sensors can be checked; the link
  * still refuses it with forward-only ESCs, to which its first pulse would mean half throttle.
  */
-export async function examine(config: HardwareConfig, host: Host): Promise<Findings> {
+export async function examine(config: HardwareConfig, host: Host, withinS: number): Promise<Findings> {
   const hardware = connectHardware(config, { host, allowStockFirmata: true });
   const pad = new PadListener(config.gamepad.path, host);
   try {
-    return await observe(hardware, config, host, pad);
+    return await observe(hardware, config, host, pad, withinS);
   } finally {
     pad.close();
     await hardware.close();
