@@ -1,7 +1,7 @@
 // The public `twinhelm/control`. Every name here is a promise to keep it working.
 
-export { stepSteering } from './laws/steering.js';
-export { turnRateToward } from './laws/turn-rate.js';
+export { stepSteering, type SteeringBody, type SteeringLaw } from './laws/steering.js';
+export { turnRateToward, type TurnRateLaw } from './laws/turn-rate.js';
 export { keyThrust, type KeyThrust, type ThrusterKeys, type ThrustLaw } from './laws/thrusters.js';
 export { impactDamage, type DamageLaw } from './laws/damage.js';
 export { cyclicPath, type CyclicLaw } from './paths/cyclic.js';
@@ -10,6 +10,7 @@ export {
   attitudeQuaternion,
   initialAttitude,
   stepAttitude,
+  type AttitudeHints,
   type AttitudeSample,
   type AttitudeState,
 } from './attitude/attitude.js';

@@ -13,6 +13,8 @@ import { initialSenses, type SensesState } from './supervisor/senses.js';
 export interface ControlState {
   /** Null before the first tick. */
   readonly timeS: number | null;
+  /** When ticks last resumed after a long gap. */
+  readonly wokeAtS: number | null;
   readonly course: Course;
   readonly senses: SensesState;
   readonly alarms: Alarms;
@@ -35,6 +37,7 @@ export interface ControlState {
 
 export const initialState = (config: ControlConfig): ControlState => ({
   timeS: null,
+  wokeAtS: null,
   course: initialCourse(config),
   senses: initialSenses(),
   alarms: NO_ALARMS,

@@ -67,6 +67,7 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
     events,
     state: {
       timeS,
+      wokeAtS: now.wokeAtS,
       course,
       senses: now.senses,
       alarms: now.alarms,

@@ -17,6 +17,8 @@ export interface Evidence {
   /** How long there has been no sign of the operator. */
   readonly quietS: number;
   readonly heldSilent: boolean;
+  /** When ticks last resumed after a long gap. */
+  readonly wokeAtS: number | null;
   readonly senses: SensesState;
   readonly alarms: Alarms;
   readonly watch: ResponseWatch;
@@ -28,6 +30,7 @@ export interface Evidence {
 const TEXTS = {
   'kill-switch': 'The kill switch is open: close it, or check its wire.',
   'esc-arming': 'The ESCs are still arming on the stop pulse: wait a moment.',
+  'host-stall': 'The computer hung for over a second: check its load and its power.',
   capsize:
     'The craft has capsized: right it, or if it is level run `twinhelm calibrate` to set how the IMU is mounted.',
   'battery-critical': 'The battery is critically low: charge or change it.',
@@ -45,6 +48,8 @@ const TEXTS = {
   'fuel-reserve': 'The fuel is down to the reserve for getting home.',
   'fuel-low': 'The fuel is running low.',
 } as const satisfies Partial<Record<FaultName, string>>;
+
+const WAKING_S = 0.3;
 
 const known = (name: keyof typeof TEXTS): Fault => ({ name, text: TEXTS[name] });
 
@@ -67,6 +72,9 @@ export function findFaults(config: ControlConfig, evidence: Evidence): Fault[] {
   // A trip stays latched on the board until it is armed again, so it must not stand in the way of that.
   else if (evidence.armed && board.trip !== null) faults.push({ name: 'board-trip', text: board.trip });
 
+  // Presses queue up while the computer hangs, and an old Start must not arm.
+  if (evidence.wokeAtS !== null && evidence.timeS - evidence.wokeAtS < WAKING_S)
+    faults.push(known('host-stall'));
   if (!operator.present) faults.push({ name: 'operator', text: operator.reason });
   if (alarms.capsized.on) faults.push(known('capsize'));
   if (alarms.batteryCritical.on) faults.push(known('battery-critical'));

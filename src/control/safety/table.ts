@@ -39,6 +39,7 @@ export const RESPONSES = {
   'link':             ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
   'kill-switch':      ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
   'board-trip':       ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
+  'host-stall':       ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
   'operator':         ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
   'capsize':          ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
   'battery-critical': ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],

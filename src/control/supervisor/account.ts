@@ -24,7 +24,7 @@ export interface Activity {
 // Long enough to be read.
 const REFUSAL_SHOWN_S = 5;
 // Sensors come up after the board does, and are not worth a warning until they have had time to.
-const STARTING: readonly FaultName[] = ['link', 'esc-arming'];
+const STARTING: readonly FaultName[] = ['link', 'host-stall', 'esc-arming'];
 
 export const STARTING_UP: Account = {
   link: 'down',

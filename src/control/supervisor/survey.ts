@@ -21,6 +21,7 @@ export interface Survey extends Evidence {
 
 // After a longer pause nothing is gained by pretending to have been in control meanwhile.
 const LONGEST_TICK_S = 0.25;
+const HUNG_S = 1;
 // A hull goes on turning for a while after its thrusters stop.
 const COASTING_S = 2;
 // Enough to tell a seeker that it has run into something, though too little to do damage.
@@ -76,6 +77,7 @@ export function survey(config: ControlConfig, state: ControlState, inputs: Input
     controls,
     heardAtS,
     quietS,
+    wokeAtS: timeS - lastS > HUNG_S ? timeS : state.wokeAtS,
     heldSilent: held && (state.heldSilent || quietS > config.safety.heldSilenceS),
     sensed,
     senses: sensed.state,

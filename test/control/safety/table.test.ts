@@ -22,6 +22,7 @@ const CAUSES = {
   link: [(desk) => (desk.board = { link: 'down', reason: 'The board is gone.' }), 0.02],
   'kill-switch': [board({ killSwitchOpen: true }), 0.02],
   'board-trip': [board({ trip: 'The board missed its deadline.' }), 0.02],
+  'host-stall': [(desk) => (desk.timeS += 1.5), 0.02],
   operator: [(desk) => (desk.operator = { present: false, reason: 'The pad is gone.' }), 0.02],
   capsize: [(desk) => (desk.imu = { ...desk.imu, accelMps2: { x: 0, y: 0, z: -9.81 } }), 0.6],
   'battery-critical': [board({ batteryV: 9 }), 2.1],
@@ -62,13 +63,20 @@ function quietFor(quietS) {
   };
 }
 
+const started = new Map();
+
+/** State is never changed in place, so one start serves every fault of a mode. */
 function underWay(mode, fault) {
-  const desk = new Desk(rig).start(mode);
+  if (!started.has(mode)) {
+    const first = new Desk(rig).start(mode);
+    first.run(0.4);
+    expect(first.status.mode).toBe(mode);
+    started.set(mode, first);
+  }
+  const desk = Object.assign(new Desk(rig), started.get(mode), { events: [] });
   const byHand = mode === 'manual' || mode === 'stabilized';
   if (byHand && fault !== 'unattended') desk.move({ thrust: 0.2 });
-  desk.run(0.4);
-  expect(desk.status.mode).toBe(mode);
-  desk.events = [];
+  desk.run(0.06);
   return desk;
 }
 

@@ -214,3 +214,20 @@ describe('a wall', () => {
     },
   );
 });
+
+test.each([0, 0.002])(
+  'a Start that was pressed while the computer hung does not arm when it wakes (%d s)',
+  (offsetS) => {
+    const run = start(rigWith({}));
+    run.until('ready', () => run.craft.telemetry().ready, { withinS: 8 });
+    // Which of the waiting timers and devices is served first depends on the instant.
+    run.advance(offsetS);
+    run.faults.set('host-frozen');
+    run.pad.press('start');
+    run.pad.press('a');
+    run.advance(3);
+    run.faults.set('host-frozen', false);
+    run.always('stopped', (truth) => truth.escsNeutral && !run.craft.telemetry().armed, { forS: 1 });
+    run.operator.arm();
+  },
+);
