@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { CLI } from '../support/cli.js';
@@ -69,10 +70,9 @@ export async function openPage(link, options = {}) {
   return page;
 }
 
-export function isAlive(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+/** The one child of a process. Linux only. */
+export function childOf(pid) {
+  const child = parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'));
+  if (!(child > 0)) throw new Error(`Process ${pid} has no child.`);
+  return child;
 }

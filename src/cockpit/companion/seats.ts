@@ -38,7 +38,7 @@ export class Seats {
     this.seats.set(number, seat);
     if (request.kind === 'move') seat.operator.move(request.controls);
     else if (request.kind === 'act') seat.operator.act(request.action);
-    else seat.operator.act({ kind: 'stop', reason: `Stopped from the cockpit (${operatorName(number)}).` });
+    else seat.operator.act({ kind: 'stop', reason: `Stop was pressed in ${operatorName(number)}.` });
 
     if (seat.silence) clearTimeout(seat.silence);
     const silence = setTimeout(() => {

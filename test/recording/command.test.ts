@@ -1,0 +1,89 @@
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { McapWriter, TempBuffer } from '@mcap/core';
+import { parse } from 'csv-parse/sync';
+import { expect, test } from 'vitest';
+import { setKeys } from '../../src/config/edit.js';
+import { loadRig } from '../../src/config/rig.js';
+import { UserError } from '../../src/errors.js';
+import { packagePath } from '../../src/package.js';
+import { openLog } from '../../src/recording/reader.js';
+import { scratchDir, twinhelm } from '../support/cli.js';
+import { replay } from './support.js';
+
+// Written by twinhelm 0.1.0. Never write it again: it stands for the logs that users have kept.
+const FORMAT_1 = packagePath('test/recording/format-1.mcap');
+
+test('a log of format 1 still opens', () => {
+  const log = openLog(FORMAT_1);
+  expect(log.header).toMatchObject({ version: '0.1.0', rigName: 'boat' });
+  const ticks = [...log.ticks()];
+  expect(ticks.at(-1).inputs).toMatchObject({ board: { link: 'up' }, operator: { present: true } });
+  expect(ticks.some(({ command }) => command.left > 0)).toBe(true);
+  // Mismatches are allowed: the controller may change, and the format may not.
+  expect(replay(FORMAT_1)).toMatchObject({
+    ticks: ticks.length,
+    lostTicks: 0,
+    damagedChunks: 0,
+    complete: true,
+  });
+});
+
+test('sim records, and replay checks, exports and asks what if', async () => {
+  const cwd = scratchDir();
+  await twinhelm(['sim', 'camera-lost', '--headless', '--record', 'run.mcap'], { cwd });
+  writeFileSync(join(cwd, 'keen.toml'), setKeys(loadRig('boat').text, { 'gains.yaw_rate': 1.5 }));
+
+  const same = await twinhelm(['replay', 'run.mcap', '--json', '--csv', 'run.csv'], { cwd });
+  const report = JSON.parse(same.stdout);
+  expect(same.status).toBe(0);
+  expect(report).toMatchObject({ mismatches: 0, firstTick: 0, lostTicks: 0, complete: true });
+  const rows = parse(readFileSync(join(cwd, 'run.csv')), { columns: true });
+  expect(rows).toHaveLength(report.ticks);
+  expect(rows.every((row) => row.matches === '1' && row.left === row.replayedLeft)).toBe(true);
+  expect(rows.some((row) => row.armed === '1' && row.events.startsWith('Armed'))).toBe(true);
+
+  const whatIf = await twinhelm(['replay', 'run.mcap', '--rig', 'keen.toml'], { cwd });
+  expect(whatIf).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(/\d+ mismatches/) });
+});
+
+test('the export never overwrites the log', async () => {
+  const path = join(scratchDir(), 'log');
+  copyFileSync(FORMAT_1, path);
+  const { status, stderr } = await twinhelm(['replay', path, '--csv', path]);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/^--csv .* would overwrite a log.*\n$/)]);
+  expect(readFileSync(path).equals(readFileSync(FORMAT_1))).toBe(true);
+});
+
+async function foreignMcap() {
+  const writable = new TempBuffer();
+  const writer = new McapWriter({ writable });
+  await writer.start({ profile: 'ros2', library: 'another' });
+  await writer.end();
+  return writable.get();
+}
+
+const edited = (from, to) => Buffer.from(readFileSync(FORMAT_1, 'latin1').replace(from, to), 'latin1');
+
+test.each([
+  ['is empty', () => '', /is empty/],
+  ['is text', () => 'name = "boat"\n', /is not a twinhelm log. Give a/],
+  ["is another program's", foreignMcap, /from another program/],
+  [
+    'is of a later format',
+    () => edited('format\x01\0\0\x001', 'format\x01\0\0\x002'),
+    /format 2.*Update twinhelm/,
+  ],
+  ['has a damaged header', () => edited('{"craft"', '?"craft"'), /header .* is damaged/],
+])('a file that %s gets a clear message', async (_, contents, message) => {
+  const path = join(scratchDir(), 'file.mcap');
+  writeFileSync(path, await contents());
+  expect(() => openLog(path)).toThrow(UserError);
+  expect(() => openLog(path)).toThrow(message);
+});
+
+test('so do a missing file and a folder', () => {
+  const dir = scratchDir();
+  expect(() => openLog(join(dir, 'none.mcap'))).toThrow(/does not exist/);
+  expect(() => openLog(dir)).toThrow(/is not a file/);
+});
