@@ -1,0 +1,124 @@
+// The built command over a real pty. At the far end is the virtual StandardFirmata, which has no deadline:
+// whatever stops its thrusters was written by the host.
+import { spawn } from 'node:child_process';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { loadRig } from '../../src/config/rig.js';
+import { packagePath } from '../../src/package.js';
+import { createWorkbench } from '../../src/sim/workbench.js';
+import { scratchDir, twinhelm } from '../support/cli.js';
+import { testNeeding } from '../support/programs.js';
+import { drive, LEFT, RIGHT } from './support.js';
+
+const testOnPty = testNeeding('socat', 'mkfifo');
+const REAL_TIME = { retry: 2 };
+const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 10 });
+
+function boardOnPty(board, port = join(scratchDir(), 'tty')) {
+  const { cable, clock, pins } = createWorkbench({ rig: loadRig('boat'), board });
+  const socat = spawn('socat', ['-', `pty,raw,echo=0,link=${port}`], { stdio: ['pipe', 'pipe', 'ignore'] });
+  socat.stdin.on('error', () => undefined);
+  const listener = { opened() {}, failed() {}, data: (bytes) => socat.stdin.write(Uint8Array.from(bytes)) };
+  const wire = cable.open(cable.device.baud, listener);
+  socat.stdout.on('data', (bytes) => wire.write(bytes));
+  clock.advance(3);
+  const startMs = performance.now() - 3000;
+  const timer = setInterval(() => clock.advanceTo((performance.now() - startMs) / 1e3), 2);
+  const unplug = () => {
+    clearInterval(timer);
+    socat.kill();
+  };
+  onTestFinished(unplug);
+  const pulses = pins.record(LEFT, RIGHT);
+  const widthsUs = () => [LEFT, RIGHT].map((pin) => pulses.findLast((pulse) => pulse.pin === pin)?.widthUs);
+  return { port, unplug, widthsUs };
+}
+
+const turning = (board) =>
+  eventually(() => expect(board.widthsUs()[0] - board.widthsUs()[1]).toBeGreaterThan(200));
+const stopped = (board) => eventually(() => expect(board.widthsUs()).toEqual([1500, 1500]));
+
+for (const [ending, status] of [
+  ['SIGINT', 0],
+  ['SIGHUP', 0],
+  ['an uncaught error', 1],
+]) {
+  testOnPty(`${ending} in a turn stops both thrusters before the process exits`, REAL_TIME, async () => {
+    const board = boardOnPty('stock');
+    const bug = 'data:text/javascript,process.on("SIGUSR2", () => { throw new Error("a bug") })';
+    const run = drive(['--rig', 'boat', '--port', board.port, '--allow-stock-firmata'], ['--import', bug]);
+    await run.arm();
+    run.axis('leftX', 1);
+    await turning(board);
+    run.child.kill(ending.startsWith('SIG') ? ending : 'SIGUSR2');
+    expect(await run.exited).toBe(status);
+    await stopped(board);
+    expect(run.stderr).not.toMatch(/^\s+at /m);
+  });
+}
+
+testOnPty("a user's own program gets the same stop, and dies of its signal as usual", REAL_TIME, async () => {
+  const board = boardOnPty('stock');
+  const program = `
+    import { runRig } from '${pathToFileURL(packagePath('dist/index.js'))}';
+    const craft = await runRig({ rig: 'boat', port: '${board.port}', allowStockFirmata: true });
+    const me = craft.addOperator('program');
+    craft.telemetry$.subscribe(({ ready, armed }) => {
+      me.move(armed ? { turn: -1 } : {});
+      if (ready) me.act({ kind: 'arm' });
+    });`;
+  const child = spawn(process.execPath, ['--input-type=module', '--eval', program], { stdio: 'inherit' });
+  onTestFinished(() => child.kill('SIGKILL'));
+  await turning(board);
+  child.kill('SIGTERM');
+  expect(await new Promise((resolve) => child.once('close', (_status, signal) => resolve(signal)))).toBe(
+    'SIGTERM',
+  );
+  await stopped(board);
+});
+
+testOnPty(
+  'waits for an absent board, rides out an unplugging, and leaves a log that replays',
+  REAL_TIME,
+  async () => {
+    const port = join(scratchDir(), 'tty');
+    const run = drive(['--rig', 'boat', '--port', port]);
+    await run.until('waiting for the port', ({ link, reason }) => link === 'down' && reason.includes(port));
+    const first = boardOnPty('virtual', port);
+    await run.arm();
+    run.axis('leftX', 1);
+    await turning(first);
+    first.unplug();
+    await run.until('disarmed', ({ link, armed }) => link === 'down' && !armed);
+    run.axis('leftX', 0);
+    const second = boardOnPty('virtual', port);
+    await run.until('ready again', ({ ready, armed }) => ready && !armed);
+    await stopped(second);
+
+    run.child.kill('SIGTERM');
+    expect(await run.exited).toBe(0);
+    const [log] = readdirSync(run.logDir).filter((name) => name.endsWith('.mcap'));
+    const replay = JSON.parse((await twinhelm(['replay', join(run.logDir, log), '--json'])).stdout);
+    expect(replay.ticks).toBeGreaterThan(400);
+    expect(replay.mismatches).toBe(0);
+  },
+);
+
+test('a wrong call or file is told its cause, with status 2 and no stack trace', async () => {
+  const broken = join(scratchDir(), 'rig.toml');
+  writeFileSync(broken, loadRig('boat').text.replace('mass_kg = 2.5', 'mass_kg = nan'));
+  for (const [args, cause] of [
+    [['run'], /--rig/],
+    [['run', '--rig', 'baot'], /Did you mean boat/],
+    [['run', '--rig', broken], /mass_kg/],
+    [['run', '--rig', 'boat', '--path', 'nowhere.csv'], /nowhere\.csv/],
+    [['fly'], /unknown command/],
+  ]) {
+    const { status, stdout, stderr } = await twinhelm(args);
+    expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
+    expect(stderr).toMatch(cause);
+    expect(stderr).not.toMatch(/^\s+at /m);
+  }
+});
