@@ -1,0 +1,35 @@
+import { cpus } from 'node:os';
+import { Argument, Command } from 'commander';
+import { controlStep, simulator } from './computing.js';
+import { latency } from './latency.js';
+import { loopRate } from './loop-rate.js';
+import { cpu, growth } from './process-cost.js';
+import { formatRow, HEADER, type Row } from './report.js';
+
+const PARTS: Record<string, (seconds: number) => Row[] | Promise<Row[]>> = {
+  latency,
+  'loop-rate': loopRate,
+  cpu,
+  growth,
+  step: controlStep,
+  simulator,
+};
+
+const program = new Command('npm run bench --')
+  .description('Measures twinhelm beside its baselines. Run it on a machine that is doing nothing else.')
+  .addArgument(new Argument('[parts...]', 'only these').choices(Object.keys(PARTS)))
+  .option('--seconds <number>', 'how long each real-time measurement lasts', '60')
+  .parse();
+const seconds = Number(program.opts<{ seconds: string }>().seconds);
+if (!(seconds >= 1)) program.error('--seconds must be a number, 1 or more.', { exitCode: 2 });
+
+console.log(
+  `${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown CPU'}, Node ${process.version}\n\n${HEADER}`,
+);
+for (const [name, measure] of Object.entries(PARTS)) {
+  if (program.args.length > 0 && !program.args.includes(name)) continue;
+  for (const row of await measure(seconds)) {
+    console.log(formatRow(row));
+    if (row.reach?.met === false) process.exitCode = 1;
+  }
+}

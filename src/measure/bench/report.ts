@@ -1,0 +1,19 @@
+/** One line of the benchmark's table. */
+export interface Row {
+  readonly what: string;
+  readonly baseline: string;
+  readonly ours: string;
+  /** Null for a line that only informs. */
+  readonly reach: { readonly text: string; readonly met: boolean } | null;
+}
+
+/** The value that this share of the values does not exceed. */
+export function percentile(values: ArrayLike<number>, share: number): number {
+  const sorted = Float64Array.from(values).sort();
+  return sorted[Math.max(Math.ceil(share * sorted.length) - 1, 0)] ?? NaN;
+}
+
+export const HEADER = '| What | Baseline | twinhelm | Reach | Met |\n| --- | --- | --- | --- | --- |';
+
+export const formatRow = ({ what, baseline, ours, reach }: Row): string =>
+  `| ${[what, baseline, ours, reach?.text ?? '', reach ? (reach.met ? 'yes' : 'NO') : ''].join(' | ')} |`;
