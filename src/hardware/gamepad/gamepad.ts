@@ -54,9 +54,7 @@ export function startGamepad(config: GamepadConfig, host: Host, operator: Operat
       if (!pad.isDown('b')) forgetReset();
       // The sticks go first, so that arming is judged by where they are now.
       operator.move(pad.controls());
-      for (const button of pressed) {
-        if (button === 'b' || !pad.isDown('b')) operator.act(ACTIONS[button]);
-      }
+      for (const button of pressed) operator.act(ACTIONS[button]);
     },
 
     absent(reason) {

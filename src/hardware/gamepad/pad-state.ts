@@ -37,8 +37,11 @@ export class PadState {
 
   /** Returns the buttons that the event puts down. */
   apply(event: PadEvent): PadButton[] {
-    const wereUp = BUTTONS.filter((button) => !this.isDown(button));
-    for (const control of this.controlsByInput.get(keyOf(event)) ?? []) {
+    const controls = this.controlsByInput.get(keyOf(event)) ?? [];
+    // A pad sends only changes, so a button's own record is a press even if its release was missed.
+    const changed = event.kind === 'button' && !event.initial ? controls : [];
+    const wereUp = BUTTONS.filter((button) => !this.isDown(button) || changed.includes(button));
+    for (const control of controls) {
       const inverted = this.bindings[control]?.inverted;
       const value = !inverted ? event.value : event.kind === 'axis' ? -event.value : 1 - event.value;
       const travels = event.kind === 'axis' && /Trigger|Bumper/.test(control);

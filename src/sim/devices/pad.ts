@@ -53,6 +53,8 @@ export interface SimPadOptions {
   readonly identity?: PadIdentity | null;
   readonly wiring?: SimPadWiring;
   readonly plugged?: boolean;
+  /** Its triggers read half pressed until they are first moved, as on many real pads. */
+  readonly falseTriggers?: boolean;
 }
 
 /** A gamepad as joydev shows it: it sends only what changes, and its whole state when opened. */
@@ -74,6 +76,7 @@ export class SimPad implements Pads {
       identity = XBOX_360,
       wiring = XPAD_WIRING,
       plugged = true,
+      falseTriggers,
     }: SimPadOptions = {},
   ) {
     this.path = path;
@@ -81,6 +84,7 @@ export class SimPad implements Pads {
     this.wiring = wiring;
     this.plugged = plugged;
     this.rest();
+    if (falseTriggers) this.triggers(0.5, 0.5);
   }
 
   list(): readonly string[] {

@@ -18,7 +18,12 @@ const CAMERAS = [
   { name: 'Pixy2 on I2C', tracker: trackerOf('pixy2', I2C), leastHz: 55, timingS: 0.001 },
   { name: 'Pixy2 on a serial port', tracker: trackerOf('pixy2', SERIAL), leastHz: 55, timingS: 0.001 },
   { name: 'HuskyLens on I2C', tracker: trackerOf('huskylens', I2C), leastHz: 27, timingS: 0.004 },
-  { name: 'HuskyLens on a serial port', tracker: trackerOf('huskylens', SERIAL), leastHz: 19, timingS: 0.01 },
+  {
+    name: 'HuskyLens on a serial port',
+    tracker: trackerOf('huskylens', SERIAL),
+    leastHz: 19,
+    timingS: 0.004,
+  },
   { name: 'JSON lines', tracker: trackerOf('json-lines', SERIAL), leastHz: 27, timingS: 0.004 },
 ];
 
@@ -57,7 +62,6 @@ describe.each(CAMERAS)('$name', ({ tracker, leastHz, timingS }) => {
         ...exposedAtS.filter((_, i) => i % 30 === place).map((atS) => Math.abs(atS - capturedAtS)),
       );
     });
-    console.log(tracker.type, tracker.connection.kind, rms(errorsS));
     expect(rms(errorsS)).toBeLessThan(timingS);
   });
 

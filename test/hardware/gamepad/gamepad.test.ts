@@ -55,10 +55,10 @@ describe('a pad with no identity has the xpad layout', () => {
     ['seek', axis(7, -32767)],
     ['path', axis(6, 32767)],
     ['hold', axis(7, 32767)],
-  ])('%s, even as its very first record, and once for each press', (action, record) => {
+  ])('%s, even as its very first record', (action, record) => {
     const { heard, send } = withRecords();
     expect(heard.controls).toEqual(REST);
-    send(record, record);
+    send(record);
     expect(heard.actions).toEqual([action]);
   });
 
@@ -104,10 +104,12 @@ test('initial records are no presses, but a B that was pressed unheard still sto
   expect(heard.actions).toEqual(['stop']);
 });
 
-test('Start does nothing while B is down', () => {
+test('a press counts even if the last release was missed, and a held button does not repeat', () => {
   const { heard, send } = withRecords();
-  send(button(1, 1), button(7, 1));
-  expect(heard.actions).toEqual(['stop']);
+  send(button(7, 1), button(1, 1));
+  send(axis(0, 9000), axis(7, -32767));
+  send(axis(7, -32000), button(1, 1));
+  expect(heard.actions).toEqual(['arm', 'stop', 'seek', 'stop']);
 });
 
 test('B resets after 3 s, and not if it is let go or unplugged sooner', () => {
