@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { addCockpitFlags, addLogFlags } from '../cockpit/flags.js';
 import type { RunFlags } from './open-run.js';
@@ -27,6 +28,8 @@ export function register(program: Command): void {
 }
 
 async function run(flags: RunFlags & { rig: string; json?: boolean }): Promise<void> {
+  // V8 would grow its nursery to 32 MB, which a Pi Zero can ill spare and a tick's garbage does not need.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const { loadRig } = await import('../config/rig.js');
   const { linePrinter } = await import('./lines.js');
   const { openRun } = await import('./open-run.js');
