@@ -46,6 +46,9 @@ test('drives real StandardFirmata when allowed, and SIGTERM stops it', REAL_TIME
   const bench = await onBench({ hex: fetchStockFirmata(), dtr: true });
   const run = drive(['--rig', 'boat', '--port', bench.port, '--allow-stock-firmata']);
   await armsDrivesAndLocksOn(bench, run);
+  // This build answers for an absent device with stale bytes. They must not pass for an IMU.
+  await bench.send('i2c-nack on');
+  await run.until('without its IMU', ({ sensors }) => /does not answer/.test(sensors.imu.problem));
   await underWay(run, bench);
   run.child.kill('SIGTERM');
   await comesToStop(bench);

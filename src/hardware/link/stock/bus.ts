@@ -18,6 +18,7 @@ export class StockBus implements I2cBus {
   // Nothing but their order tells two replies from one device apart.
   private readonly transfers = new TransferQueue((request, finish) => this.start(request, finish));
   private streaming = false;
+  private cutShort = false;
   private readonly cancels = new Set<Cancel>();
   private arrived: (() => void)[] = [];
   private closed = false;
@@ -27,6 +28,8 @@ export class StockBus implements I2cBus {
     private readonly clock: Clock,
     private readonly flush: () => void,
   ) {
+    // Older builds follow this complaint with a reply of full length, filled with an earlier reply's bytes.
+    io.on('string', (text: string) => (this.cutShort ||= text.includes('Too few bytes')));
     io.i2cConfig(0);
     // A board that was not reset still runs an earlier program's reads. A stop for nobody ends the oldest.
     for (let slot = 0; slot < CONTINUOUS_READ_SLOTS; slot++) io.i2cStop(NOBODY);
@@ -48,8 +51,9 @@ export class StockBus implements I2cBus {
     this.streaming = true;
     this.io.setSamplingInterval(Math.round(periodS * 1e3));
     this.io.i2cRead(request.address, register, request.readLength, (bytes) => {
+      const reply = this.reply(request, bytes);
       this.arrived.push(() => {
-        if (active) each(this.reply(request, bytes));
+        if (active) each(reply);
       });
     });
     this.flush();
@@ -99,7 +103,9 @@ export class StockBus implements I2cBus {
     if (write.length > 0 && register === null) this.io.sendI2CWriteRequest(address, write);
     if (write.length > 0 && readLength === 0) {
       // No reply comes. Waiting out its time on the wire keeps the board's 64-byte buffer from overflowing.
-      this.after(wireS(write.length), () => finish(this.reply(request, [])));
+      this.after(wireS(write.length), () =>
+        finish({ ok: true, bytes: new Uint8Array(), atS: this.clock.nowS() }),
+      );
     } else {
       this.read(request, register, finish);
     }
@@ -112,7 +118,8 @@ export class StockBus implements I2cBus {
     const asked = { ...request, readLength: Math.max(request.readLength, 1) };
     const onReply = (bytes: number[]): void => {
       cancelTimeout();
-      this.arrived.push(() => finish(this.reply(asked, bytes)));
+      const reply = this.reply(asked, bytes);
+      this.arrived.push(() => finish(reply));
     };
     const cancelTimeout = this.after(REPLY_TIMEOUT_S, () => {
       this.io.removeListener(event, onReply);
@@ -123,7 +130,9 @@ export class StockBus implements I2cBus {
   }
 
   private reply({ readLength }: I2cRequest, bytes: number[]): I2cReply {
-    if (bytes.length !== readLength) return { ok: false, problem: 'no-answer' };
+    const { cutShort } = this;
+    this.cutShort = false;
+    if (cutShort || bytes.length !== readLength) return { ok: false, problem: 'no-answer' };
     return { ok: true, bytes: Uint8Array.from(bytes), atS: this.clock.nowS() - wireS(readLength) };
   }
 
