@@ -1,0 +1,84 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { findProgram } from '../support/programs.js';
+
+export const SCREENS = {
+  desktop: { viewport: { width: 1280, height: 760 }, colorScheme: 'dark' },
+  phone: { viewport: { width: 375, height: 700 }, colorScheme: 'light', hasTouch: true, isMobile: true },
+};
+
+const QUIET = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+let browser;
+afterAll(() => browser?.close());
+
+/** Opens the cockpit. The test fails if the page throws, or asks for anything from elsewhere. */
+export async function browse(link, screen) {
+  browser ??= await chromium.launch({ executablePath: findProgram('chromium'), args: QUIET });
+  // With less motion the map is drawn once a frame, which spares a small machine.
+  const context = await browser.newContext({ ...SCREENS[screen], reducedMotion: 'reduce' });
+  const page = await context.newPage();
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('request', (request) => {
+    if (!request.url().startsWith(new URL(link).origin)) problems.push(request.url());
+  });
+  onTestFinished(async () => {
+    await context.close();
+    expect(problems).toEqual([]);
+  });
+  await page.goto(link);
+  return { page, pointer: await pointerOf(page, screen) };
+}
+
+/** A mouse at a desk, and a finger on a phone. */
+async function pointerOf(page, screen) {
+  const session = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
+  const byMouse = screen === 'desktop';
+  let at;
+  return {
+    async press(selector) {
+      await page.evaluate(
+        (found) => document.querySelector(found).scrollIntoView({ block: 'center' }),
+        selector,
+      );
+      const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+      at = { x: x + width / 2, y: y + height / 2 };
+      if (!byMouse) return touch('touchStart', at);
+      await page.mouse.move(at.x, at.y);
+      await page.mouse.down();
+    },
+    async moveBy(x, y) {
+      for (let step = 0; step < 3; step++) {
+        at = { x: at.x + x / 3, y: at.y + y / 3 };
+        await (byMouse ? page.mouse.move(at.x, at.y) : touch('touchMove', at));
+      }
+    },
+    release: () => (byMouse ? page.mouse.up() : touch('touchEnd')),
+    async tap(selector) {
+      await this.press(selector);
+      await this.release();
+    },
+  };
+}
+
+/** Checks that nothing sticks out sideways. TWINHELM_SCREENSHOTS=DIR keeps a picture. */
+export async function look(page, name) {
+  const { width } = page.viewportSize();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+  const dir = process.env.TWINHELM_SCREENSHOTS;
+  if (!dir) return;
+  mkdirSync(dir, { recursive: true });
+  await page.evaluate(() => scrollTo(0, 0));
+  await page.screenshot({ path: join(dir, `${name}.png`) });
+}

@@ -1,0 +1,169 @@
+import { describe, expect } from 'vitest';
+import { distance } from '../../src/control/math/vector.js';
+import { fly, writeLog } from '../recording/support.js';
+import { testNeeding } from '../support/programs.js';
+import { browse, look } from './browser.js';
+import { openPage, serve, soon } from './support.js';
+
+const test = testNeeding('chromium');
+// A machine so busy that the page misses its heartbeat for 0.4 s disarms the craft, as it should.
+const IF_STARVED = { retry: 2, timeout: 120_000 };
+
+/** The simulator, a browser on it, and a second viewer through which the test sees the simulated world. */
+async function play(screen, args = []) {
+  const { link } = await serve(['sim', ...args]);
+  const watcher = await openPage(link);
+  const { page, pointer } = await browse(link, screen);
+  const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
+  const world = (check) => soon(() => check(watcher.frame.truth));
+  await shows('#driver', 'Demo');
+  return { page, pointer, watcher, shows, world };
+}
+
+const idle = ({ leftN, rightN }) => expect(Math.abs(leftN) + Math.abs(rightN)).toBeLessThan(0.05);
+
+describe.each(['desktop', 'phone'])('on a %s', (screen) => {
+  test('a newcomer drags the marker, stops, arms, drives and breaks something', IF_STARVED, async () => {
+    const { page, pointer, watcher, shows, world } = await play(screen);
+    await shows('#lock', 'Locked');
+    await look(page, `${screen}-follow`);
+
+    // Paused, so that the marker cannot slip out from under the pointer.
+    await pointer.tap('#pause');
+    await shows('#pause', 'Play');
+    const before = watcher.frame.truth.markers[0].positionM;
+    await pointer.press('.handle');
+    await pointer.moveBy(0, 60);
+    await pointer.release();
+    await pointer.tap('#pause');
+    await world(({ markers }) => expect(markers[0].positionM.y).toBeLessThan(before.y - 0.5));
+
+    await pointer.tap('#stop');
+    await shows('#reason', 'was pressed in browser');
+    await world(idle);
+
+    await pointer.press('#arm');
+    await shows('#mode', 'manual');
+    await pointer.release();
+    await shows('#driver', 'You are driving');
+    expect(watcher.events.filter(({ text }) => text.startsWith('Armed'))).toHaveLength(2);
+
+    const start = watcher.frame.truth;
+    await pointer.press('#drive-stick');
+    await pointer.moveBy(-25, -35);
+    await world(({ positionM, headingRad, leftN, rightN }) => {
+      expect(rightN).toBeGreaterThan(leftN);
+      expect(headingRad).toBeGreaterThan(start.headingRad + 0.3);
+      expect(distance(positionM, start.positionM)).toBeGreaterThan(0.1);
+    });
+    await pointer.release();
+    await world(idle);
+
+    await pointer.tap('#fault-card summary');
+    await pointer.tap('[data-fault="link-cut"]');
+    await shows('#link', 'Link down');
+    await shows('#mode', 'disarmed');
+    await shows('#events', 'Fault: ');
+    await look(page, `${screen}-fault`);
+  });
+
+  test('a replay is scrubbed and played, and its names stay text', async () => {
+    const flight = await fly({ durationS: 12 });
+    const rigName = '<img src="x"><b id="planted">boat</b>';
+    const { link } = await serve([
+      'replay',
+      writeLog({ ...flight, header: { ...flight.header, rigName } }),
+      '--cockpit',
+    ]);
+    const { page, pointer } = await browse(link, screen);
+    const shows = (selector, text) =>
+      soon(async () => expect(await page.textContent(selector)).toMatch(text));
+    await shows('#verdict', 'no mismatch');
+    await shows('#mode', 'disarmed');
+    expect(await page.textContent('#craft-name')).toBe(rigName);
+    expect(await page.locator('#planted, img').count()).toBe(0);
+    expect(await page.isVisible('#stop')).toBe(false);
+
+    await pointer.tap('#time');
+    await shows('#clock', /^0:0[56]\.\d \/ 0:1[12]/);
+    await shows('#mode', 'follow');
+    const ticks = flight.entries.filter(({ topic }) => topic === '/tick');
+    const timeS = Number(await page.inputValue('#time'));
+    const { command } = ticks.find(({ inputs }) => inputs.timeS >= timeS);
+    await shows('figure:nth-child(3) b', new RegExp(`^${(100 * command.left).toFixed(0)}$`));
+    await look(page, `${screen}-replay`);
+
+    await pointer.tap('#events li:last-child button');
+    await shows('#mode', 'disarmed');
+    await page.selectOption('#speed', '8');
+    await pointer.tap('#pause');
+    await shows('#clock', /^(\S+) \/ \1$/);
+    await shows('#pause', 'Play');
+  });
+});
+
+test('the keyboard and a gamepad drive, and hiding the page stops the craft', IF_STARVED, async () => {
+  const { page, watcher, shows, world } = await play('desktop');
+  const hide = (hidden) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, hidden);
+
+  // A page that only watches may come and go.
+  await hide(true);
+  const { frames } = watcher;
+  await soon(() => expect(watcher.frames).toBeGreaterThan(frames + 10));
+  expect(watcher.frame.telemetry.armed).toBe(true);
+  await hide(false);
+
+  await page.keyboard.down('ArrowLeft');
+  await world(({ leftN, rightN }) => expect(leftN - rightN).toBeGreaterThan(2));
+  await shows('#driver', 'You are driving');
+  await page.focus('#zoom-in');
+  await page.keyboard.press('Space');
+  await world(idle);
+  await page.keyboard.up('ArrowLeft');
+
+  await page.evaluate(() => {
+    const buttons = Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
+    window.pad = { mapping: 'standard', axes: [0, 0, 0, 0], buttons };
+    navigator.getGamepads = () => [null, window.pad];
+    buttons[9].pressed = true;
+  });
+  await shows('#mode', 'manual');
+  await page.evaluate(() => (window.pad.axes[1] = -1));
+  await world(({ leftN, rightN }) => expect(Math.min(leftN, rightN)).toBeGreaterThan(2));
+
+  await hide(true);
+  await world(idle);
+  expect(watcher.frame.telemetry.reason).toContain('hidden');
+});
+
+test('another craft is chosen, and sent round waypoints that are clicked', IF_STARVED, async () => {
+  const { page, pointer, watcher, shows, world } = await play('desktop');
+  await page.selectOption('#rig', 'air-table');
+  await soon(() => expect(watcher.scene.name).toBe('air-table'));
+  await soon(async () => expect(await page.title()).toMatch('air-table'));
+  await pointer.tap('#waypoints');
+  await shows('#mode', 'path');
+  await page.selectOption('#speed', '8');
+  const { x, y, width, height } = await page.locator('#map').boundingBox();
+  for (const [across, down] of [
+    [0.4, 0.3],
+    [0.6, 0.3],
+    [0.6, 0.6],
+    [0.4, 0.6],
+  ]) {
+    await page.mouse.click(x + across * width, y + down * height);
+  }
+  await look(page, 'desktop-waypoints');
+  await pointer.tap('#route-go');
+  await soon(() => expect(watcher.path?.waypoints).toHaveLength(4));
+
+  const visited = new Set();
+  await world(({ positionM }) => {
+    for (const point of watcher.path.waypoints) if (distance(point, positionM) < 0.4) visited.add(point);
+    expect(visited.size).toBe(4);
+  });
+});
