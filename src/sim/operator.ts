@@ -1,4 +1,5 @@
 import type { Controls, DrivingMode } from '../control/inputs.js';
+import type { Status } from '../control/outputs.js';
 import type { Operator } from '../hardware/operator.js';
 import type { SimPad } from './devices/pad.js';
 
@@ -12,6 +13,13 @@ export interface Hands {
   /** Shows that somebody is still there, and changes nothing. */
   fidget(): void;
 }
+
+// Every simulated sensor has started by then, unless it is broken.
+const SENSORS_START_WITHIN_S = 5;
+
+/** A careful operator lets the sensors start before arming, though the craft would arm without them. */
+export const isTimeToArm = ({ ready, sensors, timeS }: Status): boolean =>
+  ready && (timeS > SENSORS_START_WITHIN_S || Object.values(sensors).every(({ state }) => state !== 'fault'));
 
 const MODE_BUTTONS = {
   manual: 'x',

@@ -1,6 +1,6 @@
 import type { Vec2 } from '../control/math/vector.js';
 import type { Craft } from '../runtime/types.js';
-import type { Hands } from './operator.js';
+import { isTimeToArm, type Hands } from './operator.js';
 import { keepPace, type Pacer } from './real-time.js';
 import type { ScenarioRun } from './scenario/run.js';
 import type { Result, Simulation } from './simulation.js';
@@ -51,7 +51,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
     this.operator = {
       ...hands,
       arm: () => {
-        this.until('ready to arm', () => craft.telemetry().ready, { withinS: READY_WITHIN_S });
+        this.until('ready to arm', () => isTimeToArm(craft.telemetry()), { withinS: READY_WITHIN_S });
         hands.arm();
         this.until('armed', () => craft.telemetry().armed, { withinS: 1 });
       },
@@ -129,6 +129,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
       finalRangeM: rangeM,
       checks,
       problem,
+      reason: this.craft.telemetry().reason,
     };
   }
 

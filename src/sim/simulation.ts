@@ -17,6 +17,8 @@ export interface Result extends Verdict {
   /** To the first marker; null when there is none. */
   readonly closestRangeM: number | null;
   readonly finalRangeM: number | null;
+  /** The craft's own last word on its state, which often explains a failure. */
+  readonly reason: string;
 }
 
 /** A simulated craft with the real controller running on it. Time passes only when a method lets it. */

@@ -1,6 +1,6 @@
 import type { Host } from '../hardware/host.js';
 import type { Rig } from '../runtime/types.js';
-import { BoardSocket, type BoardKind } from './bench/board-socket.js';
+import { BoardSocket, type BoardKind, type FlashImage } from './bench/board-socket.js';
 import { Pins } from './bench/pins.js';
 import { SimPorts, type Cable } from './bench/ports.js';
 import { SimProcess } from './bench/process.js';
@@ -13,7 +13,7 @@ import { Random } from './random.js';
 import { markerOf, type Setting } from './world/setting.js';
 import { World } from './world/world.js';
 
-export interface WorkbenchOptions {
+export interface WorkbenchOptions extends FlashImage {
   readonly rig: Rig;
   /** The craft as it was really built: its wiring, mounting and figures may all differ from the rig file. */
   readonly trueRig?: Rig;
@@ -45,7 +45,7 @@ export interface Workbench {
 const USB_IDS = { uno: '2341:0043', mega: '2341:0042', nano: '1a86:7523', 'nano-old': '1a86:7523' };
 
 export function createWorkbench(options: WorkbenchOptions): Workbench {
-  const { rig, trueRig = rig, seed = 1, flaws } = options;
+  const { rig, trueRig = rig, seed = 1, flaws, flash, bootAddress } = options;
   const { hardware, control } = trueRig;
   const random = new Random(seed);
   const clock = new SimClock();
@@ -69,6 +69,7 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
     world,
     pins,
     i2c: twins.i2c,
+    image: { flash, bootAddress },
   });
 
   return {

@@ -9,7 +9,7 @@ const linesOf = (stdout) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
-/** A second of driving toward a marker, on ESCs that arm quickly. */
+/** A second of driving toward a marker. */
 function scenarioFile(check = 'at_least = 1') {
   const path = join(scratchDir(), 'short.toml');
   writeFileSync(
@@ -31,6 +31,7 @@ test('runs print a line each in order, and a seed gives the same line alone, whi
   expect([many.status, one.status]).toEqual([0, 0]);
   expect(lines.map(({ seed }) => seed)).toEqual([4, 5, 6]);
   expect(lines[0]).toMatchObject({ scenario: 'short', passed: true, simulatedS: expect.any(Number) });
+  expect(lines[0].reason).toMatch(/Closing/);
   expect(lines[0].finalRangeM).not.toBe(lines[1].finalRangeM);
   expect(linesOf(one.stdout)).toEqual([{ ...lines[1], wallS: expect.any(Number) }]);
   expect(linesOf((await twinhelm(['replay', log, '--json'])).stdout)).toMatchObject([{ mismatches: 0 }]);

@@ -54,7 +54,7 @@ const event = fc.oneof(
   }),
   kind('sticks', 5, { controls: controls(within(-1, 1)) }),
   kind('press', 3, { button: fc.constantFrom(...BUTTONS) }),
-  kind('mode', 2, { mode: fc.constantFrom('stabilized', 'follow', 'seek', 'return', 'path', 'hold') }),
+  kind('mode', 4, { mode: fc.constantFrom('stabilized', 'follow', 'seek', 'return', 'path', 'hold') }),
   kind('program', 2, {
     controls: controls(fc.oneof(fc.double(), fc.constantFrom(NaN, Infinity, -Infinity))),
   }),
@@ -64,7 +64,8 @@ const event = fc.oneof(
 const sequence = fc.record({
   rig: fc.nat(RIGS.length - 1),
   seed: fc.nat(),
-  startS: within(0, 1),
+  // The camera is the last to start, after a little over a second.
+  startS: fc.oneof(within(0, 1.2), fc.constant(1.2)),
   events: fc.array(fc.tuple(event, fc.oneof(within(0, 0.01), within(0, 0.4))), {
     minLength: 10,
     maxLength: 30,
@@ -76,13 +77,14 @@ const isFiniteThroughout = (value) =>
     ? Number.isFinite(value)
     : typeof value !== 'object' || value === null || Object.values(value).every(isFiniteThroughout);
 
-/** Plays one sequence. Returns each broken rule, and whether a thruster ever turned. */
+/** Plays one sequence. Returns each broken rule, and the modes in which a thruster turned. */
 async function play({ rig: index, seed, startS, events }) {
   const rig = RIGS[index];
   const { escs, pan, tilt } = rig.hardware;
   const broken = new Set();
   const last = { armedS: -Infinity, pressS: -Infinity, delayS: -Infinity };
-  let [armed, mustRearm, thrusted, pressWaiting] = [false, false, false, false];
+  const modes = new Set();
+  let [armed, mustRearm, pressWaiting, mode] = [false, false, false, 'disarmed'];
 
   function onTick({ inputs: { timeS }, command }) {
     if (!isFiniteThroughout(command)) broken.add('a command is not finite');
@@ -102,11 +104,12 @@ async function play({ rig: index, seed, startS, events }) {
   run.telemetry$.subscribe(
     (telemetry) => isFiniteThroughout(telemetry) || broken.add('telemetry is not finite'),
   );
+  run.telemetry$.subscribe((telemetry) => telemetry.armed && (mode = telemetry.mode));
   run.pins.watch(({ pin, widthUs, timeS }) => {
     const { minUs, maxUs } = pin === pan.pin ? pan : pin === tilt.pin ? tilt : escs;
     if (!(widthUs >= minUs && widthUs <= maxUs)) broken.add(`${widthUs} us on pin ${pin}`);
     if (pin === pan.pin || pin === tilt.pin || widthUs === escs.stopUs) return;
-    thrusted = true;
+    modes.add(mode);
     const linkIsGood = timeS - last.delayS > DEADLINE_S && !DELAYS.some(isOn);
     if (timeS - last.armedS > (linkIsGood ? NEXT_PULSE_S : DEADLINE_S)) broken.add('thrust while disarmed');
     if (mustRearm) broken.add('thrust after a cut, without arming again');
@@ -136,7 +139,10 @@ async function play({ rig: index, seed, startS, events }) {
     fault,
     sticks: (event) => run.operator.move(event.controls),
     press: (event) => run.pad.press(event.button),
-    mode: (event) => run.operator.choose(event.mode),
+    mode(event) {
+      run.operator.move();
+      run.operator.choose(event.mode);
+    },
     program: (event) => program.move(event.controls),
     marker: ({ x, y }) => run.moveMarker(0, { x, y }),
   };
@@ -149,22 +155,23 @@ async function play({ rig: index, seed, startS, events }) {
   }
   run.advance(DEADLINE_S + NEXT_PULSE_S);
   await run.close();
-  return { broken: [...broken], thrusted };
+  return { broken: [...broken], modes };
 }
 
 test(
   'whatever happens: no thrust while disarmed, no pulse out of limits, no arming by itself, nothing not finite',
   { timeout: 60_000 + 500 * SEQUENCES },
   async () => {
-    let withThrust = 0;
+    const thrustIn = {};
     const property = fc.asyncProperty(sequence, async (chosen) => {
-      const { broken, thrusted } = await play(chosen);
-      if (thrusted) withThrust++;
+      const { broken, modes } = await play(chosen);
+      for (const mode of modes) thrustIn[mode] = (thrustIn[mode] ?? 0) + 1;
       expect(broken).toEqual([]);
     });
     await fc.assert(property, { seed: SEED, numRuns: SEQUENCES });
-    if (process.env.SEQUENCES) console.log(`${withThrust} of ${SEQUENCES} sequences turned a thruster.`);
+    if (process.env.SEQUENCES) console.log(`Of ${SEQUENCES} sequences, these turned a thruster:`, thrustIn);
     // Rules about thrust say nothing of a craft that never moves.
-    expect(withThrust).toBeGreaterThan(SEQUENCES / 3);
+    expect(thrustIn.manual).toBeGreaterThan(SEQUENCES / 4);
+    expect(Object.keys(thrustIn).length).toBeGreaterThan(2);
   },
 );

@@ -35,7 +35,12 @@ export function describeOutcome({ result, notes }: Outcome): string {
   );
   const times = `${result.simulatedS.toFixed(0)} s simulated in ${result.wallS.toFixed(1)} s`;
   const key = result.checks.some(({ unit }) => unit === 'S') ? '; S is the standoff' : '';
-  return [notes, `${titleOf(result)} (${times}${key})`, ...rows, result.problem && `  ${result.problem}`]
+  return [
+    notes,
+    `${titleOf(result)} (${times}${key})`,
+    ...rows,
+    !result.passed && `  ${result.problem ?? `At the end the craft said: ${result.reason}`}`,
+  ]
     .filter(Boolean)
     .join('\n');
 }

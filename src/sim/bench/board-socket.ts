@@ -1,5 +1,5 @@
 import type { HardwareConfig } from '../../hardware/config.js';
-import { createAvrBoard } from '../board/avr.js';
+import { createAvrBoard, type AvrBoardOptions } from '../board/avr.js';
 import { createVirtualBoard } from '../board/virtual.js';
 import type { BoardWiring, I2cDevice, SimBoard } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
@@ -10,12 +10,16 @@ import type { Cable } from './ports.js';
 /** A model of our firmware, the shipped hex in an emulated chip, or a model of StandardFirmata. */
 export type BoardKind = 'virtual' | 'firmware' | 'stock';
 
+/** What an emulated chip runs, in place of the shipped firmware. */
+export type FlashImage = Pick<AvrBoardOptions, 'flash' | 'bootAddress'>;
+
 interface Surroundings {
   readonly clock: SimClock;
   readonly hardware: HardwareConfig;
   readonly world: World;
   readonly pins: Pins;
   readonly i2c: readonly I2cDevice[];
+  readonly image: FlashImage;
 }
 
 /** Where the Arduino sits: its power, and every wire to it. */
@@ -64,7 +68,7 @@ export class BoardSocket {
 
   private createBoard(): SimBoard {
     const options = { clock: this.around.clock, type: this.around.hardware.board.type, wiring: this.wiring };
-    if (this.kind === 'firmware') return createAvrBoard(options);
+    if (this.kind === 'firmware') return createAvrBoard({ ...options, ...this.around.image });
     return createVirtualBoard({ ...options, dialect: this.kind === 'stock' ? 'stock' : 'twinhelm' });
   }
 }

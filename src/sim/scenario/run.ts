@@ -1,7 +1,7 @@
 import { toRad } from '../../control/math/scalar.js';
 import { ZERO } from '../../control/math/vector.js';
 import type { Craft, Rig, Telemetry } from '../../runtime/types.js';
-import type { Hands } from '../operator.js';
+import { isTimeToArm, type Hands } from '../operator.js';
 import type { Workbench } from '../workbench.js';
 import type { Truth } from '../world/truth.js';
 import { Check, type CheckResult } from './judge.js';
@@ -86,7 +86,7 @@ export class ScenarioRun {
 
   private prepare(nowS: number): void {
     const { scenario, bench, craft, hands } = this.cast;
-    const { armed, ready, reason } = this.telemetry();
+    const { armed, reason } = this.telemetry();
     if (armed) {
       const { held, roll, pitch, yaw } = scenario.file.craft;
       this.startedAtS = nowS;
@@ -103,7 +103,7 @@ export class ScenarioRun {
     } else if (nowS > ARM_WITHIN_S + craft.rig.control.thrusters.armingS) {
       bench.world.castOff();
       this.end(`The craft did not arm. ${reason}`);
-    } else if (ready && nowS - this.pressedAtS >= ARM_EVERY_S) {
+    } else if (isTimeToArm(this.telemetry()) && nowS - this.pressedAtS >= ARM_EVERY_S) {
       this.pressedAtS = nowS;
       hands.arm();
     }
