@@ -37,7 +37,8 @@ function fitKeepingFigures(rig: Rig, scenario: Scenario, origin: LatLon | null):
 /** Powers up a simulated craft, and starts the real controller on it. */
 export function launch(options: LaunchOptions): RunningSimulation {
   const { seed = 1, board, onTick, drivers, actions } = options;
-  const given = typeof options.rig === 'string' ? loadRig(options.rig) : options.rig;
+  const driverTypes = Object.keys({ ...drivers?.imu, ...drivers?.tracker, ...drivers?.position });
+  const given = typeof options.rig === 'string' ? loadRig(options.rig, { driverTypes }) : options.rig;
   const scenario = typeof options.scenario === 'string' ? loadScenario(options.scenario) : options.scenario;
   const controller = { onTick, drivers, actions, allowStockFirmata: board === 'stock' };
 

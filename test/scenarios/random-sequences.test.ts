@@ -118,10 +118,11 @@ async function play({ rig: index, seed, startS, events }) {
   function fault({ name, forS }) {
     if (isOn(name)) return;
     run.faults.set(name);
+    if (name === 'host-frozen') pressWaiting = run.clock.nowS() - last.pressS <= PRESS_ARRIVES_S;
     if (CUTS.includes(name) && forS > DEADLINE_S) run.clock.after(DEADLINE_S, () => (mustRearm = true));
     run.clock.after(forS, () => {
       if (DELAYS.includes(name)) last.delayS = run.clock.nowS();
-      // A press made during a freeze arrives when it ends.
+      // A press made during a freeze, or just before it, arrives when it ends.
       if (name === 'host-frozen' && pressWaiting) [last.pressS, pressWaiting] = [run.clock.nowS(), false];
       run.faults.set(name, false);
     });
