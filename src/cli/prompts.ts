@@ -26,7 +26,7 @@ export function personAtTerminal(flags: object, signal?: AbortSignal): Person {
       flags,
       flag.slice(2).replace(/-(.)/g, (_, letter: string) => letter.toUpperCase()),
     );
-  const common = { output: process.stderr, signal };
+  const streams = () => ({ input: process.stdin, output: process.stderr, signal });
 
   async function ask<Answer>(
     { flag, text, usual }: Question<Answer>,
@@ -50,7 +50,7 @@ export function personAtTerminal(flags: object, signal?: AbortSignal): Person {
 
     confirm: (question) =>
       ask(question, Boolean, ({ confirm }) =>
-        confirm({ ...common, message: question.text, initialValue: question.usual ?? false }),
+        confirm({ ...streams(), message: question.text, initialValue: question.usual ?? false }),
       ),
 
     choose<Name extends string>(question: Question<Name>, hints: Readonly<Record<Name, string>>) {
@@ -62,7 +62,7 @@ export function personAtTerminal(flags: object, signal?: AbortSignal): Person {
       };
       const options = Object.entries<string>(hints).map(([value, hint]) => ({ value, hint }));
       return ask(question, read, ({ select }) =>
-        select<string>({ ...common, message: question.text, options, initialValue: question.usual }),
+        select<string>({ ...streams(), message: question.text, options, initialValue: question.usual }),
       );
     },
 
@@ -78,14 +78,14 @@ export function personAtTerminal(flags: object, signal?: AbortSignal): Person {
           ? undefined
           : `Give a number from ${least} to ${most}.`;
       return ask(question, read, ({ text }) =>
-        text({ ...common, message: question.text, placeholder: usual, defaultValue: usual, validate }),
+        text({ ...streams(), message: question.text, placeholder: usual, defaultValue: usual, validate }),
       );
     },
 
     text: (question) =>
       ask(question, String, ({ text }) =>
         text({
-          ...common,
+          ...streams(),
           message: question.text,
           placeholder: question.usual,
           defaultValue: question.usual,
