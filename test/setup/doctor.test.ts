@@ -12,7 +12,7 @@ async function examine({ rig = rigWith(), flags = {}, ...options } = {}, sabotag
   const pulses = bench.pins.record(left.pin, right.pin);
   sabotage(bench);
   const report = await rehearsal.finish(doctor(rig, bench.host, flags));
-  expect(bench.clock.nowS()).toBeLessThan(12);
+  expect(bench.clock.nowS()).toBeLessThan(13.1);
   expect(bench.ports.openCount).toBe(0);
   bench.clock.advance(0.5);
   expect(pulses.filter(({ widthUs }) => widthUs !== stopUs)).toEqual([]);

@@ -1,4 +1,5 @@
 import type { CameraFrame, ImuSample, Inputs } from '../../control/inputs.js';
+import { clamp } from '../../control/math/scalar.js';
 import type { HardwareConfig } from '../../hardware/config.js';
 import type { SensorDescription } from '../../hardware/devices/sensors.js';
 import type { Clock, Host, PortInfo } from '../../hardware/host.js';
@@ -36,6 +37,7 @@ export interface Findings {
 
 const SENSORS_START_S = 3.5;
 const WATCH_S = 1.2;
+const PROBE_S = 0.5;
 const TICK_S = 0.02;
 
 /** What usually answers at each address. */
@@ -60,7 +62,7 @@ async function scanBus(bus: I2cBus, clock: Clock, known: readonly number[], endS
   for (const address of addresses.filter((candidate) => !known.includes(candidate))) {
     // A bus that closes answers nothing more.
     const reply = await new Promise<I2cReply | null>((resolve) => {
-      const cancel = clock.after(Math.max(endS - clock.nowS(), 0), () => resolve(null));
+      const cancel = clock.after(clamp(endS - clock.nowS(), 0, PROBE_S), () => resolve(null));
       bus.transfer({ address, write: [], readLength: 0 }, (answer) => {
         cancel();
         resolve(answer);
