@@ -14,6 +14,8 @@ export const LEFT_PIN = 9;
 export const QUICK_BOAT = setKeys(loadRig('boat').text, {
   'thrusters.pwm_hz': 400,
   'thrusters.slew_per_s': 100,
+  // The bench's hull never moves, which is what being stuck looks like.
+  'safety.stuck_s': 600,
 });
 
 type Measure<T> = (bench: Bench, pid: number) => Promise<T>;
