@@ -58,7 +58,7 @@ export interface Driver<Config, Sample> {
   readonly name: string;
   /** How long a gap between samples means that the device has stopped. The default is 0.5 s. */
   readonly silenceS?: number;
-  /** Something to check when the device is silent, as a sentence. */
+  /** Something more to check when the device cannot be heard, as a sentence. */
   readonly hint?: string;
   readonly i2c?: {
     /** Tried in turn, unless the rig file gives an address. */

@@ -12,11 +12,10 @@ import {
 } from 'node:fs';
 import { Socket } from 'node:net';
 import { basename, join } from 'node:path';
+import { Poller } from '@serialport/bindings-cpp/dist/poller.js';
 import { codeOf, messageOf } from '../../errors.js';
 import type { Cancel, PadIdentity, Pads, StreamListener, StreamProblem } from '../host.js';
 
-// Node can wait on a pipe but not on a device, so that is polled, at the 125 Hz at which most pads report.
-const DEVICE_POLL_MS = 8;
 const WRITER_POLL_MS = 20;
 // A whole number of records, and more than the kernel's queue and its initial records together.
 const READ_BYTES = 2048;
@@ -34,19 +33,31 @@ const problemOf = (error: unknown): StreamProblem => ({
   detail: messageOf(error),
 });
 
+/** Null for a device that cannot be waited on, such as /dev/null. */
+function pollerFor(fd: number): Poller | null {
+  try {
+    return new Poller(fd);
+  } catch {
+    return null;
+  }
+}
+
 function openPad(path: string, listener: StreamListener): Cancel {
   const buffer = new Uint8Array(READ_BYTES);
   let fd: number | null = null;
   let socket: Socket | null = null;
+  let poller: Poller | null = null;
   let timer = setTimeout(open, 0);
   let closed = false;
 
   function close(): void {
     closed = true;
     clearTimeout(timer);
+    poller?.stop();
+    poller?.destroy();
     if (socket) socket.destroy();
     else if (fd !== null) closeSync(fd);
-    fd = null;
+    fd = poller = null;
   }
 
   function fail(problem: StreamProblem): void {
@@ -71,14 +82,18 @@ function openPad(path: string, listener: StreamListener): Cancel {
     }
   }
 
-  function pollDevice(device: number): void {
-    const bytes = read(device);
-    if (!bytes) {
-      fail({ kind: 'unplugged', detail: 'it has ended' });
-      return;
-    }
-    timer = setTimeout(pollDevice, DEVICE_POLL_MS, device);
-    deliver(bytes);
+  // Node can wait on a pipe but not on a device. serialport's poller can, with no thread and no timer.
+  function awaitEvents(device: number, events: Poller): void {
+    events.once('readable', (error) => {
+      if (closed) return;
+      const bytes = error ? null : read(device);
+      if (!bytes) {
+        fail({ kind: 'unplugged', detail: error?.message ?? 'it has ended' });
+        return;
+      }
+      awaitEvents(device, events);
+      deliver(bytes);
+    });
   }
 
   // A pipe reads as ended for as long as it has no writer.
@@ -105,11 +120,15 @@ function openPad(path: string, listener: StreamListener): Cancel {
       return;
     }
     const stats = fstatSync(fd);
-    if (stats.isFIFO()) awaitWriter(fd);
-    else if (stats.isCharacterDevice()) {
-      timer = setTimeout(pollDevice, 0, fd);
+    if (stats.isFIFO()) {
+      awaitWriter(fd);
+      return;
+    }
+    poller = stats.isCharacterDevice() ? pollerFor(fd) : null;
+    if (poller) {
+      awaitEvents(fd, poller);
       listener.opened();
-    } else fail({ kind: 'other', detail: 'it is neither a device nor a named pipe' });
+    } else fail({ kind: 'other', detail: 'it is neither an input device nor a named pipe' });
   }
 
   return close;

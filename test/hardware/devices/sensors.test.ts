@@ -81,7 +81,7 @@ describe("a user's driver", () => {
   test.each([
     ['gives NaN', (device) => device.emit(sampleOf(NaN)), /not a finite number/],
     ['has a slip in its code', (device) => device.missing(), /The gyro driver failed/],
-    ['gives nothing', () => {}, /The gyro has stopped sending/],
+    ['gives nothing', () => {}, /The gyro answers but gives no readings/],
   ])('that %s is named, and does not stop the program', (_what, each, problem) => {
     expect(polling(each).run(4).imu).toMatchObject({ samples: [], problem: expect.stringMatching(problem) });
   });

@@ -73,19 +73,21 @@ testNeeding('socat')('a character device is read until it goes', async () => {
   await eventually(() => expect(existsSync(path)).toBe(true));
   const heard = listen(path);
   await eventually(() => expect(heard.opened).toBe(true));
-  socat.stdin.write(axis(0, 99));
-  await eventually(() => expect(heard.bytes).toEqual(axis(0, 99)));
+  for (const value of [99, -99]) {
+    socat.stdin.write(axis(0, value));
+    await eventually(() => expect(heard.bytes.subarray(-8)).toEqual(axis(0, value)));
+  }
   socat.kill();
   await eventually(() => expect(heard.problem).toBe('unplugged'));
 });
 
-test('a missing path and a plain file fail, each in its own way, and leave nothing open', async () => {
+test('a missing path, a plain file and a device that is no pad fail, and leave nothing open', async () => {
   const dir = scratchDir();
   writeFileSync(join(dir, 'file'), button(7, 1));
   const openFiles = readdirSync('/dev/fd').length;
-  const heard = [listen(join(dir, 'none')), listen(join(dir, 'file'))];
-  expect(heard.map(({ problem }) => problem)).toEqual([null, null]);
-  await eventually(() => expect(heard.map(({ problem }) => problem)).toEqual(['missing', 'other']));
+  const heard = [listen(join(dir, 'none')), listen(join(dir, 'file')), listen('/dev/null')];
+  expect(heard.map(({ problem }) => problem)).toEqual([null, null, null]);
+  await eventually(() => expect(heard.map(({ problem }) => problem)).toEqual(['missing', 'other', 'other']));
   expect(readdirSync('/dev/fd').length).toBeLessThanOrEqual(openFiles);
 });
 
