@@ -68,14 +68,17 @@ INLINE void after_edge(uint8_t unit) {
 ISR(TIMER1_COMPA_vect) { after_edge(A); }
 ISR(TIMER1_COMPB_vect) { after_edge(B); }
 
+void escs_hold_low(void) {
+  pin_drive(OC1A_PIN, LOW);
+  pin_drive(OC1B_PIN, LOW);
+}
+
 static void start_edges(void) {
   uint16_t first_rise = TCNT1 + US(200);
   set_next_edge(A, first_rise);
   set_next_edge(B, first_rise);
   force_low(A);
   force_low(B);
-  pin_drive(OC1A_PIN, LOW);
-  pin_drive(OC1B_PIN, LOW);
   TIFR1 = _BV(OCF1A) | _BV(OCF1B);
   TIMSK1 |= _BV(OCIE1A) | _BV(OCIE1B);
 }

@@ -2,6 +2,8 @@
 #pragma once
 #include <stdint.h>
 
+/* A floating signal wire picks up noise, which an ESC might take for pulses. */
+void escs_hold_low(void);
 /* Starts stop pulses. If pulses are running, the change applies from the next one. */
 void escs_start(uint16_t stop_us, uint16_t pulse_hz);
 /* For the pins OC1A and OC1B. A pulse under way takes the new width if it still can. Interrupts must be off. */

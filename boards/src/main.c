@@ -2,6 +2,7 @@
 #include <avr/interrupt.h>
 #include <avr/sleep.h>
 #include "clock.h"
+#include "escs.h"
 #include "firmata.h"
 #include "frame.h"
 #include "jobs.h"
@@ -30,6 +31,7 @@ static void sleep_if_idle(uint8_t served_ms) {
 
 int main(void) {
   clock_start();
+  escs_hold_low();
   watchdog_start();
   serial_start();
   set_sleep_mode(SLEEP_MODE_IDLE);
