@@ -82,7 +82,7 @@ export class Core {
     const { cpu } = this;
     // Not from inside an interrupt, nor a section that has turned them off.
     while (!(this.read(REGISTER.sreg) & INTERRUPTS_ON)) this.run(cpu.cycles, 1);
-    cpu.pc = cpu.progMem.length / 2;
+    cpu.pc = cpu.progMem.length / 2 + 1; // Far from any program.
     cpu.progMem[cpu.pc] = OPCODE.jumpToSelf;
     if (interrupts === 'off') cpu.data[REGISTER.sreg] = 0;
     this.asleep = false;
@@ -96,6 +96,7 @@ export class Core {
   run(fromCycle: number, cycles: number): void {
     const { cpu } = this;
     const { data, progMem } = cpu;
+    const execute = avrInstruction; // Test runners make each use of an import a slow look-up.
     if (cpu.cycles < fromCycle) cpu.cycles = fromCycle;
     for (const alarm of this.alarms) {
       const { cycle } = alarm;
@@ -109,7 +110,7 @@ export class Core {
     while (cpu.cycles < this.stopCycle) {
       const opcode = progMem[cpu.pc];
       const statusBefore = data[REGISTER.sreg] ?? 0;
-      avrInstruction(cpu);
+      execute(cpu);
       if (opcode === OPCODE.spm) this.selfProgram();
       // One more instruction always runs after interrupts are turned on.
       if (cpu.nextInterrupt >= 0 && statusBefore & this.read(REGISTER.sreg) & INTERRUPTS_ON) {

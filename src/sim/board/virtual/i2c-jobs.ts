@@ -43,6 +43,8 @@ export class I2cJobs {
   private pacer: Job | undefined;
   private pacerRanLast = false;
   private byteS = 0;
+  /** A transfer leaves the list as it starts, but keeps its place in the firmware until this time. */
+  private transferEndS = 0;
   private pausing = false;
   /** Rises with each plan, so that the timer of an older one does nothing. */
   private plans = 0;
@@ -90,7 +92,7 @@ export class I2cJobs {
     const hasRoom =
       request.kind === 'poll'
         ? request.slot < LIMITS.pollSlots && request.periodUs >= least && request.periodUs <= most
-        : this.transfers.length < LIMITS.transfers;
+        : this.transfers.length + Number(this.chip.power.nowS() < this.transferEndS) < LIMITS.transfers;
     const fits = request.write.length <= LIMITS.writeBytes && request.readLength <= LIMITS.readBytes;
     return hasRoom && fits && request.address < 0x80;
   }
@@ -169,7 +171,10 @@ export class I2cJobs {
     this.wires.stop();
     this.stuck = result === 'bus-stuck';
     this.freeAtS = readAtS + durationS;
-    if (job.slot === null) this.transfers.shift();
+    if (job.slot === null) {
+      this.transfers.shift();
+      this.transferEndS = this.freeAtS;
+    }
     this.report({ slot: job.slot, tag: job.request.tag, result, bytes, readAtS, doneAtS: this.freeAtS });
     // The next job waits until this reply has fitted into the transmit buffer.
     const { toHost } = this.chip;
