@@ -9,15 +9,9 @@ import { UserError } from '../errors.js';
 import type { Rig } from '../runtime/types.js';
 import { describeFindings, findingsOf } from '../tuning/findings.js';
 import { fitCraft } from '../tuning/fit.js';
+import { personAtTerminal } from './prompts.js';
 import { fromBoard, fromLog, fromSimulator, type Source } from './tune-sources.js';
 import type { TuneFlags } from './tune.js';
-
-/** Null when there is nobody to ask. */
-async function ask(message: string): Promise<boolean | null> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) return null;
-  const { confirm } = await import('@clack/prompts');
-  return (await confirm({ message, initialValue: false, output: process.stderr })) === true;
-}
 
 /** Finds what would spoil the end before anything moves. */
 function checkCall(log: string | undefined, rig: Rig | null, { sim, write, out }: TuneFlags): void {
@@ -63,9 +57,8 @@ async function fromManoeuvres(rig: Rig | null, flags: TuneFlags): Promise<Source
   if (noRoom) throw new UserError(noRoom);
   console.error(briefing(rig));
   if (flags.sim) return fromSimulator(rig, flags.seed);
-  const agreed = flags.yes ?? (await ask('Is it clear, and may the thrusters turn?'));
-  if (agreed === null)
-    throw new UserError('There is no terminal to ask in. Add --yes to let the thrusters turn.');
+  const question = { flag: '--run-thrusters', text: 'Is everyone clear, and may the thrusters turn?' };
+  const agreed = await personAtTerminal(flags).confirm(question);
   if (!agreed) throw new UserError('Nothing was moved.', 1);
   return fromBoard(rig, flags);
 }
@@ -88,7 +81,11 @@ async function save(rig: Rig, changes: Changes, { write, out, sim }: TuneFlags):
     return out;
   }
   const whose = sim ? "the simulated craft's figures" : 'these figures';
-  if (rig.path === null || !(write ?? (await ask(`Write ${whose} into ${rig.path}?`)))) return null;
+  // With nobody to ask, the figures have been shown and that is all.
+  const answerable = write !== undefined || (process.stdin.isTTY && process.stderr.isTTY);
+  if (rig.path === null || !answerable) return null;
+  const question = { flag: '--write', text: `Write ${whose} into ${rig.path}?` };
+  if (!(await personAtTerminal({ write }).confirm(question))) return null;
   updateRigFile(rig.path, changes);
   return rig.path;
 }

@@ -6,7 +6,7 @@ export interface TuneFlags extends RunFlags {
   readonly rig?: string;
   readonly sim?: boolean;
   readonly seed: number;
-  readonly yes?: boolean;
+  readonly runThrusters?: boolean;
   readonly write?: boolean;
   readonly out?: string;
   readonly json?: boolean;
@@ -23,7 +23,7 @@ export function register(program: Command): void {
     .description("Find the craft's true figures, from a minute of manoeuvres or from a log.")
     .argument('[log]', 'fit this recording, and move nothing')
     .option('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
-    .option('--yes', 'start the manoeuvres without asking')
+    .option('--run-thrusters', 'everyone is clear: start the manoeuvres without asking')
     .option('--write', 'update the rig file without asking')
     .option('--no-write', 'only show the figures')
     .option('--out <file>', 'write the tuned rig to this new file, and leave the old one')

@@ -29,11 +29,11 @@ export function arenaOf(config: ControlConfig): Arena {
   const dragNsPerM = craft.surgeDrag.linear + 0.25 * craft.maxSpeedMps * craft.surgeDrag.quadratic;
   const coastS = (2 * craft.massKg) / Math.max(dragNsPerM, 1e-6);
   const arena = {
-    startNearM: at(brakes ? 0.1 : 0.3),
+    startNearM: at(brakes ? 0.15 : 0.3),
     startFarM: at(0.8),
     nearM: at(brakes ? 0.27 : 0.45),
     farM: at(brakes ? 0.52 : 0.6),
-    innerM: at(0.04),
+    innerM: at(brakes ? 0.06 : 0.15),
     outerM: tune.maxRangeM - 0.06 * roomM,
     speedMps: Math.min(0.5 * craft.maxSpeedMps, brakes ? roomM / 10 : (0.3 * roomM) / coastS),
     coastS,

@@ -77,23 +77,29 @@ function misplaced(config: ControlConfig, rangeM: number): string | null {
 }
 
 /** Why the manoeuvres must end early, if they must. */
-function danger(config: ControlConfig, watch: Watch, orders: Orders, motion: Motion): string | null {
+function danger(config: ControlConfig, watch: Watch, orders: Orders): string | null {
   if (orders.struck) return 'Tuning stopped because the craft struck something: find clearer space.';
   if (orders.timeS - watch.seenAtS > LOST_S) {
     return 'Tuning stopped because the marker went out of sight: keep it still and in clear view.';
   }
-  const { innerM, outerM, coastS } = arenaOf(config);
+  const { innerM, outerM } = arenaOf(config);
   const rangeM = length(watch.toMarkerM);
-  const pushesCloser =
-    config.thrusters.kind === 'forward-only' && Math.abs(bearingOf(watch, motion)) < Math.PI / 2;
-  const coastM = pushesCloser ? Math.min(coastS, 4) * dot(watch.velocityMps, unit(watch.toMarkerM)) : 0;
-  if (rangeM - Math.max(coastM, 0) < innerM) {
+  if (rangeM < innerM) {
     return 'Tuning stopped because the craft was nearing the standoff: start further out, in calmer conditions.';
   }
   if (rangeM > outerM) {
     return 'Tuning stopped because the craft was nearing tune.max_range_m: raise that, or wait for calmer conditions.';
   }
   return null;
+}
+
+/** Without reverse any thrust toward the marker, even for a turn, adds to a coast that nothing can cut short. */
+function mustCoast(config: ControlConfig, watch: Watch, motion: Motion): boolean {
+  if (config.thrusters.kind !== 'forward-only' || Math.abs(bearingOf(watch, motion)) > Math.PI / 2)
+    return false;
+  const { innerM, coastS } = arenaOf(config);
+  const coastM = coastS * dot(watch.velocityMps, unit(watch.toMarkerM));
+  return length(watch.toMarkerM) - coastM < innerM;
 }
 
 export function stepTune(config: ControlConfig, state: TuneState, orders: Orders, servos: Servos): TuneStep {
@@ -150,7 +156,7 @@ export function stepTune(config: ControlConfig, state: TuneState, orders: Orders
     const refused = cramped(config) ?? misplaced(config, marker.rangeM);
     return refused ? fail(refused) : idle(doing, null, startPattern(config, watch, motion));
   }
-  const problem = danger(config, watch, orders, motion);
+  const problem = danger(config, watch, orders);
   if (problem) return fail(problem);
   if (runS > MANOEUVRES_S + SETTLE_S + STILL_S) {
     return idle(TUNE_FINISHED, { kind: 'done', reason: TUNE_FINISHED });
@@ -158,6 +164,8 @@ export function stepTune(config: ControlConfig, state: TuneState, orders: Orders
   if (!orders.mayThrust || orders.timeS - watch.seenAtS > BLIND_S) {
     return idle('Tuning is waiting to see the marker again.', null);
   }
+
+  if (mustCoast(config, watch, motion)) return idle('Coasting, to keep clear of the marker.', null);
 
   const vigour = runS < MANOEUVRES_S ? 1 : 0;
   const manoeuvre = thrusters.kind === 'forward-only' ? patrol : shuttle;
