@@ -1,5 +1,5 @@
 import { Matrix, QrDecomposition } from 'ml-matrix';
-import type { ControlConfig } from '../control/config.js';
+import type { ControlConfig, ServoConfig } from '../control/config.js';
 import { clamp } from '../control/math/scalar.js';
 import { cross, fromAngle, rotate, ZERO } from '../control/math/vector.js';
 import { estimateOf, leastSquares, type Estimate, type Problem } from './least-squares.js';
@@ -19,6 +19,11 @@ export interface TurretFit {
 const WINDOW_S = 1.5;
 const FEWEST_IN_WINDOW = 10;
 const FEWEST_WINDOWS = 6;
+/**
+ * A turret that tracks well keeps the marker still in the picture. All that moves there is noise, which the turret
+ * then follows, and a fit would take that for a delay. So only windows with this much movement are used.
+ */
+const LEAST_MOVEMENT_RAD = 0.02;
 /** The modelled servo needs this long to catch up with the real one. */
 const RUN_UP_S = 0.5;
 
@@ -46,6 +51,13 @@ function valueAt(values: Float64Array, atS: number): number {
   const place = clamp(atS / STEP_S, 0, values.length - 1.001);
   const before = values[Math.floor(place)] ?? 0;
   return before + ((values[Math.floor(place) + 1] ?? 0) - before) * (place % 1);
+}
+
+function removeSmooth(values: Float64Array, smooth: Window['smooth']): void {
+  for (const shape of smooth) {
+    const amount = shape.reduce((sum, part, i) => sum + part * (values[i] ?? 0), 0);
+    shape.forEach((part, i) => (values[i] = (values[i] ?? 0) - amount * part));
+  }
 }
 
 function windowsOf(config: ControlConfig, series: Series, headingRad: Float64Array): Window[] {
@@ -76,18 +88,26 @@ function windowsOf(config: ControlConfig, series: Series, headingRad: Float64Arr
       return { atS, bearingRad, parallaxRad: (valueAt(slidM, atS - from * STEP_S) + lensM) / middle.rangeM };
     });
     const powers = new Matrix(frames.map(({ atS }) => [1, atS - middleS, (atS - middleS) ** 2]));
-    return [{ frames, smooth: new QrDecomposition(powers).orthogonalMatrix.transpose().to2DArray() }];
+    const smooth = new QrDecomposition(powers).orthogonalMatrix.transpose().to2DArray();
+    const moves = Float64Array.from(frames, ({ bearingRad }) => bearingRad);
+    removeSmooth(moves, smooth);
+    return Math.sqrt(meanOf(moves.map((move) => move * move))) > LEAST_MOVEMENT_RAD
+      ? [{ frames, smooth }]
+      : [];
   });
 }
 
-function servoAngles(series: Series, lagS: number, speedRadps: number): Float64Array {
+function servoAngles(series: Series, lagS: number, { speedRadps, deadbandRad }: ServoConfig): Float64Array {
   const angles = new Float64Array(series.steps + 1);
   const closed = 1 - Math.exp(-STEP_S / lagS);
   const mostRad = speedRadps * STEP_S;
   let angleRad = series.panRad[0] ?? 0;
+  let targetRad = angleRad;
   for (let i = 0; i <= series.steps; i++) {
     angles[i] = angleRad;
-    angleRad += clamp(closed * ((series.panRad[i] ?? 0) - angleRad), -mostRad, mostRad);
+    const sentRad = series.panRad[i] ?? targetRad;
+    if (Math.abs(sentRad - targetRad) >= deadbandRad) targetRad = sentRad;
+    angleRad += clamp(closed * (targetRad - angleRad), -mostRad, mostRad);
   }
   return angles;
 }
@@ -122,7 +142,7 @@ export function fitTurret(
       const errors = new Float64Array(windows.length);
       let row = 0;
       for (const run of runs) {
-        const panRad = servoAngles(run.series, lagS, pan.speedRadps);
+        const panRad = servoAngles(run.series, lagS, pan);
         for (const { frames, smooth } of run.windows) {
           const wobble = errors.subarray(row, (row += frames.length));
           frames.forEach(({ atS, bearingRad, parallaxRad }, i) => {
@@ -130,10 +150,7 @@ export function fitTurret(
               valueAt(run.headingRad, atS - extraDelayS) + servoScale * valueAt(panRad, atS - extraDelayS);
             wobble[i] = axisRad + lensScale * bearingRad + parallaxRad;
           });
-          for (const shape of smooth) {
-            const amount = shape.reduce((sum, part, i) => sum + part * (wobble[i] ?? 0), 0);
-            shape.forEach((part, i) => (wobble[i] = (wobble[i] ?? 0) - amount * part));
-          }
+          removeSmooth(wobble, smooth);
         }
       }
       return errors;

@@ -86,7 +86,7 @@ describe('the fit', () => {
     const setting = { markers: [], walls: [{ fromM: { x: 1.5, y: -50 }, toM: { x: 1.5, y: 50 } }] };
     let collisions = 0;
     const each = (run, timeS) => {
-      run.faults.set('imu-dead', timeS === 20);
+      run.faults.set('imu-absent', timeS === 20);
       collisions = run.truth().collisions;
     };
     const fit = await record({ trueRig: UNLIKE, setting }, byHand(40, { each }));
