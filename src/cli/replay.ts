@@ -39,6 +39,7 @@ async function replay(file: string, flags: Flags): Promise<void> {
   const server = await serveReplay(options, player);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => server.close());
   console.error(`${invitation(server, options)}\nPress Ctrl-C to end.`);
+  await server.ended;
 }
 
 export function register(program: Command): void {

@@ -26,6 +26,7 @@ export interface CockpitFlags {
 export interface LogFlags {
   readonly logDir?: string;
   readonly logCapMb?: number;
+  readonly record?: string;
 }
 
 const wholeNumber = (least: number, most: number) => (text: string) => {
@@ -50,7 +51,8 @@ export const addLogFlags = (command: Command): Command =>
       '--log-cap-mb <size>',
       `remove our oldest logs beyond this total (default: ${DEFAULT_CAP_MB})`,
       wholeNumber(LEAST_CAP_MB, 10_000_000),
-    );
+    )
+    .option('--record <file>', 'write the log to this file, with no cap, and not into the folder');
 
 export const listenOptions = (flags: CockpitFlags): CockpitOptions => ({
   // An empty host would mean every address.
@@ -67,7 +69,7 @@ function defaultLogDir(): string {
   return join(isAbsolute(stateHome) ? stateHome : join(homedir(), '.local', 'state'), 'twinhelm', 'logs');
 }
 
-export const logOptions = (flags: LogFlags): LogPlace => ({
-  dir: resolve(flags.logDir ?? defaultLogDir()),
-  capBytes: (flags.logCapMb ?? DEFAULT_CAP_MB) * 1e6,
-});
+export const logOptions = ({ record, logDir, logCapMb = DEFAULT_CAP_MB }: LogFlags): LogPlace =>
+  record === undefined
+    ? { dir: resolve(logDir ?? defaultLogDir()), capBytes: logCapMb * 1e6 }
+    : { file: record };

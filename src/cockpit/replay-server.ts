@@ -1,29 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, UserError } from '../errors.js';
 import { Audience } from './audience.js';
 import type { CockpitOptions } from './flags.js';
 import { FRAME_EVERY_MS } from './messages.js';
 import type { Player } from './player.js';
 import { serveCockpit, type CockpitServer } from './server.js';
 
+export interface ReplayServer extends CockpitServer {
+  /** Settles when the server closes. It rejects if the log could no longer be read. */
+  readonly ended: Promise<void>;
+}
+
 /** A replay has no control loop to protect, so it needs no second process. */
-export async function serveReplay(options: CockpitOptions, player: Player): Promise<CockpitServer> {
+export async function serveReplay(options: CockpitOptions, player: Player): Promise<ReplayServer> {
   const audience = new Audience({
     request: (_seat, request) => player.obey(request),
     viewers: () => player.refresh(),
   });
   for (const update of player.introduction()) audience.show(update);
   const server = await serveCockpit(options, audience);
-  let lastMs = performance.now();
-  const timer = setInterval(() => {
-    const nowMs = performance.now();
-    for (const update of player.advance((nowMs - lastMs) / 1000)) audience.show(update);
-    lastMs = nowMs;
-  }, FRAME_EVERY_MS);
-  return {
-    ...server,
-    close() {
-      clearInterval(timer);
+  let open = true;
+
+  async function play(): Promise<void> {
+    try {
+      for (let lastMs = performance.now(); open; await sleep(FRAME_EVERY_MS)) {
+        const nowMs = performance.now();
+        for (const update of player.advance((nowMs - lastMs) / 1000)) audience.show(update);
+        lastMs = nowMs;
+      }
+    } catch (error) {
+      throw new UserError(`The log can no longer be read (${messageOf(error)}). Was it moved?`, 1);
+    } finally {
       server.close();
       player.close();
-    },
-  };
+    }
+  }
+
+  return { ...server, ended: play(), close: () => (open = false) };
 }

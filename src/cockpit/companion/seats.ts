@@ -8,7 +8,7 @@ const SILENCE_MS = 400;
 const REASONS = {
   hidden: 'The driving page was hidden.',
   closed: 'The driving page was closed.',
-  silent: 'The driving page went silent. Check the Wi-Fi.',
+  silent: 'The driving page went silent: check the Wi-Fi.',
 };
 
 interface Seat {

@@ -88,7 +88,7 @@ export function drawPlaces(pen: Pen, { homeM, fence }: Picture): void {
 
 export function drawMarkers(
   pen: Pen,
-  { trueMarkers, seenMarkers }: Picture,
+  { craft, trueMarkers, seenMarkers }: Picture,
   { follow, home }: ControlConfig,
 ): void {
   const { pxPerM } = pen.lens;
@@ -106,7 +106,9 @@ export function drawMarkers(
       fill: `${INK.marker}0d`,
       widthPx: 1.25,
     });
-    if (radiusPx > 50) pen.label('standoff', ringed.positionM, -radiusPx - 10, INK.marker);
+    const craftIsAbove = craft.positionM.y > ringed.positionM.y + standoffM(ringed.id) / 2;
+    if (radiusPx > 50)
+      pen.label('standoff', ringed.positionM, (craftIsAbove ? 1 : -1) * (radiusPx + 10), INK.marker);
   }
   for (const { id, positionM, sizeM } of trueMarkers) {
     const fill = id === follow.markerId ? INK.marker : isHome(id) ? INK.trail : INK.wall;
@@ -121,6 +123,8 @@ export function drawMarkers(
       widthPx: marker.locked ? 2.25 : 1,
       dash: [4, 5],
     });
+    if (!marker.locked && sizeM === undefined)
+      pen.label('not locked', marker.positionM, -radiusPx - 9, INK.estimate);
     if (sizeM !== undefined) continue;
     pen.circle(marker.positionM, ballPx(0), { fill: marker.locked ? INK.marker : INK.wall });
     pen.label(String(marker.id), marker.positionM, 1, INK.outline);

@@ -124,9 +124,10 @@ export class MapView {
     if (this.holds.size === 0 || first) {
       const markersM = [...picture.trueMarkers, ...picture.seenMarkers].map(({ positionM }) => positionM);
       const wallsM = scenery?.walls.flatMap(({ fromM, toM }) => [fromM, toM]) ?? [];
-      const roomM = config.follow.standoffM * (wallsM.length + curveM.length > 0 ? 0.5 : 1.1);
+      const pathM = tracePath(session.path);
+      const roomM = config.follow.standoffM * (wallsM.length + pathM.length > 0 ? 0.5 : 1.1);
       lens.fit(
-        [picture.craft.positionM, ...markersM, ...wallsM, ...curveM, ...pastM.slice(-FRAMES_IN_VIEW)],
+        [picture.craft.positionM, ...markersM, ...wallsM, ...pathM, ...pastM.slice(-FRAMES_IN_VIEW)],
         roomM,
         (nowMs - this.drawnAtMs) / 1000,
       );

@@ -77,7 +77,7 @@ function createChart({ least, lines }: Plot, holder: HTMLElement): uPlot {
     legend: { show: false },
     cursor: { show: false },
     scales: {
-      x: { time: false, range: (_, _fromS, toS) => [toS - HISTORY_S, toS] },
+      x: { time: false, range: (_, fromS) => [fromS, fromS + HISTORY_S] },
       y: {
         range: (_, low, high) => [Math.min(HEADROOM * low, least[0]), Math.max(HEADROOM * high, least[1])],
       },
@@ -88,7 +88,7 @@ function createChart({ least, lines }: Plot, holder: HTMLElement): uPlot {
         grid,
         size: 18,
         gap: 3,
-        values: (_, times) => times.map((timeS) => (timeS < 0 ? '' : `${timeS} s`)),
+        values: (_, times) => times.map((timeS) => `${timeS} s`),
       },
       { ...axis, grid, size: 34, gap: 4, space: 20 },
     ],

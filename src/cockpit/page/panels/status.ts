@@ -13,6 +13,7 @@ const LOCKS: Record<LockLight, readonly [Tone, string]> = {
   green: ['good', 'Locked'],
 };
 const LOW_PERCENT = 25;
+const NOTICE_S = 5;
 /** The operators through which a scenario drives. They give way to anyone. */
 const DEMONSTRATORS = ['gamepad', 'scenario'];
 
@@ -52,6 +53,13 @@ function showScene({ name, menu, replay }: Scene): void {
   setText(byId('craft-name'), name);
 }
 
+/** The answer to a button that did nothing, for a while: the event list can be far down the page. */
+function notice({ events, frame, scene }: Session): string[] {
+  const last = events.findLast(({ kind }) => kind === 'refused' || kind === 'cockpit');
+  if (!last || !frame || scene?.replay) return [];
+  return frame.telemetry.timeS - last.timeS < NOTICE_S * (frame.pace?.speed ?? 1) ? [last.text] : [];
+}
+
 /** The mode and its reason, the lock, the gauges and the health of each device. */
 export function showStatus(session: Session): void {
   let shownWarnings = '';
@@ -75,7 +83,7 @@ export function showStatus(session: Session): void {
     setSensor('camera', 'Camera', sensors.camera);
     setSensor('position', 'Position', sensors.position);
 
-    const warnings = telemetry.warnings.filter((warning) => warning !== telemetry.reason);
+    const warnings = [...notice(session), ...telemetry.warnings].filter((text) => text !== telemetry.reason);
     if (warnings.join() !== shownWarnings)
       byId('warnings').replaceChildren(...warnings.map((warning) => make('li', '', warning)));
     shownWarnings = warnings.join();

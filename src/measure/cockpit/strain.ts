@@ -1,0 +1,152 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  createReadStream,
+  createWriteStream,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WebSocket } from 'ws';
+import { loggedRig } from '../../recording/logged-rig.js';
+import { openLog } from '../../recording/reader.js';
+import { checkLog, type Report } from '../../recording/report.js';
+import { startBench, type Bench } from '../bench-tools/index.js';
+import { DrivenRun } from '../driven-run.js';
+
+const [LEFT_PIN, RIGHT_PIN] = [9, 10];
+/** Well above the boat's stop pulse, and well below what the stick asks. */
+const DRIVING_US = 1600;
+const STEP_MS = 500;
+const KILL_EVERY_MS = 10_000;
+
+export interface Strain {
+  /** The first of them never reads. */
+  readonly pages: number;
+  /** A stalled disk takes nothing until the drive is over. */
+  readonly disk: 'sound' | 'full' | 'stalled';
+  readonly killsCockpit: boolean;
+}
+
+export interface Outcome {
+  readonly pulses: number;
+  /** A missed deadline latches the stop pulse, so with none of these none was missed. */
+  readonly stopPulses: number;
+  readonly longestLoopMs: number;
+  /** Resident, halfway through and at the end. */
+  readonly controlMb: readonly number[];
+  readonly cockpitMb: readonly number[];
+  readonly kills: number;
+  readonly diskWarnings: number;
+  readonly logs: readonly Report[];
+}
+
+const childOf = (pid: number): number => parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'));
+
+const residentMb = (pid: number): number =>
+  pid > 0
+    ? (Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6
+    : NaN;
+
+/** Opens pages, and opens again each that has closed, as a browser does. */
+function refill(pages: (WebSocket | undefined)[], port: string): void {
+  for (const [at, page] of pages.entries()) {
+    if (page && page.readyState !== WebSocket.CLOSED) continue;
+    const socket = new WebSocket(`ws://127.0.0.1:${port}/socket`).on('error', () => undefined);
+    if (at === 0) socket.on('open', () => socket.pause());
+    pages[at] = socket;
+  }
+}
+
+function replayAll(dir: string): Report[] {
+  return readdirSync(dir)
+    .filter((name) => name.endsWith('.mcap'))
+    .map((name) => openLog(join(dir, name)))
+    .map((log) => checkLog(log, log.header && loggedRig(log.header).control));
+}
+
+async function drive(bench: Bench, run: DrivenRun, strain: Strain, durationS: number) {
+  const pid = run.child.pid ?? NaN;
+  const pages = Array.from<WebSocket | undefined>({ length: strain.pages });
+  await run.until('serving its cockpit', () => run.stderr.includes('Cockpit: '));
+  const port = /Cockpit: http:\S+:(\d+)/.exec(run.stderr)?.[1] ?? '';
+  await run.arm();
+  run.axis('leftY', -0.8);
+  const { timeMs: fromMs } = await bench.nextPulse(
+    ({ pin, widthUs }) => pin === LEFT_PIN && widthUs > DRIVING_US + 50,
+  );
+  const firstStatus = run.statuses.length;
+  const [controlMb, cockpitMb]: [number[], number[]] = [[], []];
+  const steps = 2 * Math.ceil((durationS * 500) / STEP_MS);
+  let kills = 0;
+  try {
+    for (let step = 1; step <= steps; step++) {
+      refill(pages, port);
+      run.axis('leftY', -0.8 - 0.1 * (step % 2));
+      await sleep(STEP_MS);
+      if (strain.killsCockpit && (step * STEP_MS) % KILL_EVERY_MS === 2 * STEP_MS && childOf(pid) > 0) {
+        kills++;
+        process.kill(childOf(pid), 'SIGKILL');
+      } else if (step % (steps / 2) === 0) {
+        controlMb.push(residentMb(pid));
+        cockpitMb.push(residentMb(childOf(pid)));
+      }
+    }
+  } finally {
+    for (const page of pages) page?.terminate();
+  }
+  const pulses = [LEFT_PIN, RIGHT_PIN].flatMap((pin) => bench.pulsesOn(pin, fromMs));
+  return {
+    pulses: pulses.length,
+    stopPulses: pulses.filter(({ widthUs }) => widthUs < DRIVING_US).length,
+    longestLoopMs: 1000 * Math.max(...run.statuses.slice(firstStatus).map(({ loopS }) => loopS)),
+    controlMb,
+    cockpitMb,
+    kills,
+  };
+}
+
+/** Drives the real `twinhelm run` by gamepad on an emulated Uno, in real time, and judges it at the pins. */
+export async function underStrain(strain: Strain, durationS: number): Promise<Outcome> {
+  const dir = mkdtempSync(join(tmpdir(), 'twinhelm-strain-'));
+  const disk = join(dir, 'disk');
+  if (strain.disk === 'full') symlinkSync('/dev/full', disk);
+  // A pipe that nobody reads holds up its writer, as a bad card does.
+  if (strain.disk === 'stalled') execFileSync('mkfifo', [disk]);
+  const bench = await startBench();
+  const record = strain.disk === 'sound' ? join(dir, 'run.mcap') : disk;
+  const run = new DrivenRun([
+    '--rig',
+    'boat',
+    '--port',
+    bench.port,
+    '--cockpit-port',
+    '0',
+    '--record',
+    record,
+  ]);
+  try {
+    await bench.send('noise 3', 'blocks 1 158 104 30 30 1');
+    const driven = await drive(bench, run, strain, durationS);
+    const reader = strain.disk === 'stalled' ? createReadStream(disk) : null;
+    const copied = reader && pipeline(reader, createWriteStream(join(dir, 'copy.mcap')));
+    if (reader) await once(reader, 'data');
+    run.child.kill();
+    await Promise.all([run.exited, copied]);
+    return {
+      ...driven,
+      diskWarnings: run.stderr.split('cannot be written').length - 1,
+      logs: replayAll(dir),
+    };
+  } finally {
+    await run.close();
+    await bench.close();
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
