@@ -49,6 +49,8 @@ export interface BlockSums {
 // The MPU-6050's data sheet allows 20 degrees/s.
 const MOST_BIAS_RADPS = toRad(23);
 const MOST_ERROR_RADPS = toRad(1.5);
+// About a level axis a rough figure is better than none, since the levelling goes on to mend it.
+const MOST_LEVEL_ERROR_RADPS = toRad(8);
 // How far a bias wanders in a second, mostly with temperature. A guess.
 const WANDER_RADPS = toRad(0.01);
 const AGREES_WITHIN = 3;
@@ -97,8 +99,9 @@ export function learnBias(state: BiasState, sums: BlockSums): BiasState {
   function learn(axis: Axis): AxisBias {
     const aged = { ...state[axis], variance: state[axis].variance + WANDER_RADPS ** 2 * forS };
     const reading = steadiestReading(blocks, axis);
+    const mostErrorRadps = Math.abs(up[axis]) < 0.3 ? MOST_LEVEL_ERROR_RADPS : MOST_ERROR_RADPS;
     const steady =
-      reading && reading.errorRadps < MOST_ERROR_RADPS && Math.abs(reading.radps) < MOST_BIAS_RADPS;
+      reading && reading.errorRadps < mostErrorRadps && Math.abs(reading.radps) < MOST_BIAS_RADPS;
     const bias = steady ? fromReading(aged, reading, forS, motors) : { ...aged, rival: null };
     return levellingRadps ? fromLevelling(bias, levellingRadps, levelX[axis], levelY[axis], forS) : bias;
   }
@@ -117,7 +120,9 @@ function fromReading(bias: AxisBias, reading: Reading, forS: number, motors: Mot
   const { radps, errorRadps, blocks } = reading;
   const surpriseRadps = radps - bias.radps;
   if (surpriseRadps ** 2 < AGREES_WITHIN ** 2 * (bias.variance + errorRadps ** 2)) {
-    const gain = bias.variance / (bias.variance + blocks * errorRadps ** 2);
+    // Readings share most of their blocks. But a first rough one counts in full, as there may be time for no other.
+    const overlap = bias.supportS === 0 && errorRadps > MOST_ERROR_RADPS ? 1 : blocks;
+    const gain = bias.variance / (bias.variance + overlap * errorRadps ** 2);
     return {
       radps: bias.radps + gain * surpriseRadps,
       variance: bias.variance * (1 - gain),

@@ -123,6 +123,14 @@ describe('gyro bias', () => {
     expect(tiltDeg).toBeLessThan(1);
   });
 
+  test('is known roughly after 2.5 s of rocking, for a craft that is driven off at once', () => {
+    const body = new Body(LARGE_BIAS);
+    body.move(2.5, rocking);
+    const { tiltDeg, driftDps } = body.move(15, (t) => rocking(t + 2.5), { motors: 'running' });
+    expect(driftDps).toBeLessThan(2);
+    expect(tiltDeg).toBeLessThan(8);
+  });
+
   test('that has jumped is learnt again while disarmed', () => {
     const body = new Body([0, 0, 2]);
     body.move(5);

@@ -5,7 +5,9 @@ import { markerOf } from '../../../src/sim/world/setting.js';
 import { FULLY_FITTED, rigWith } from './rigs.js';
 
 // Faults are caused in the simulated world, and judged at the pins. Each is tried in one mode, or in all of them
-// with SAFETY_MODES=all.
+// with SAFETY_MODES=all, which also adds the other presets to the one with the least margin.
+
+const PRESETS = process.env.SAFETY_MODES === 'all' ? ['boat', 'air-table', 'hovercraft'] : ['air-table'];
 
 function start(rig, options = {}) {
   const run = launch({ rig, ...options });
@@ -149,19 +151,28 @@ test('an unplugged pad stops the craft at once', () => {
   run.until('stopped', (truth) => truth.escsNeutral, { withinS: 0.05, forS: 1 });
 });
 
-test.each(['boat', 'air-table', 'hovercraft'])(
-  'the %s with its thrusters swapped stops before it spins up',
-  (preset) => {
-    const trueRig = rigWith({ 'thrusters.left.pin': 10, 'thrusters.right.pin': 9 }, preset);
-    const run = start(rigWith({}, preset), { trueRig });
-    run.operator.arm();
-    run.operator.choose('stabilized');
-    run.operator.move({ turn: 0.3 });
-    run.until('driving', (truth) => !truth.escsNeutral, { withinS: 0.5 });
-    run.until('stopped', (truth) => truth.escsNeutral, { withinS: 4, forS: 0.5 });
-    expect(run.craft.telemetry().reason).toMatch(/turns against the command/);
-  },
-);
+test.each(PRESETS)('the %s with its thrusters swapped stops before it spins up', (preset) => {
+  const trueRig = rigWith({ 'thrusters.left.pin': 10, 'thrusters.right.pin': 9 }, preset);
+  const run = start(rigWith({}, preset), { trueRig });
+  run.operator.arm();
+  run.operator.choose('stabilized');
+  run.operator.move({ turn: 0.3 });
+  run.until('driving', (truth) => !truth.escsNeutral, { withinS: 0.5 });
+  run.until('stopped', (truth) => truth.escsNeutral, { withinS: 4, forS: 0.5 });
+  expect(run.craft.telemetry().reason).toMatch(/turns against the command/);
+});
+
+test('a boat that rocks, with 20 degrees/s of gyro bias, arms on time and holds its heading', () => {
+  const run = start(rigWith({}), { flaws: { gyroBiasRadps: { x: 0.349, y: -0.349, z: 0.349 } } });
+  run.world.swing('roll', { amplitudeRad: 0.1, hz: 0.6 });
+  run.world.swing('pitch', { amplitudeRad: 0.06, hz: 0.43 });
+  run.until('ready', () => run.craft.telemetry().ready, { withinS: 8 });
+  run.operator.arm();
+  run.operator.choose('stabilized');
+  run.operator.move({ thrust: 0.4 });
+  run.always('on course', (truth) => Math.abs(truth.headingRad) < 0.07, { forS: 6 });
+  expect(run.truth().positionM.x).toBeGreaterThan(1);
+});
 
 describe('a wall', () => {
   function driveInto(preset, thrust, distanceM, changes = { 'health.threshold': 0.3 }) {
@@ -175,17 +186,14 @@ describe('a wall', () => {
     return { hitMps: run.truth().hardestHitMps, ...run.craft.telemetry() };
   }
 
-  test.each(['boat', 'air-table', 'hovercraft'])(
-    'hit head-on by the %s costs health in step with the speed',
-    (preset) => {
-      const { hitMps, health } = driveInto(preset, 1, 1.5);
-      // The change of speed is the speed of the hit, and some rebound.
-      expect((100 - health) / (25 * 0.8 * hitMps)).toBeGreaterThan(0.9);
-      expect((100 - health) / (25 * 0.8 * hitMps)).toBeLessThan(1.5);
-    },
-  );
+  test.each(PRESETS)('hit head-on by the %s costs health in step with the speed', (preset) => {
+    const { hitMps, health } = driveInto(preset, 1, 1.5);
+    // The change of speed is the speed of the hit, and some rebound.
+    expect((100 - health) / (25 * 0.8 * hitMps)).toBeGreaterThan(0.9);
+    expect((100 - health) / (25 * 0.8 * hitMps)).toBeLessThan(1.5);
+  });
 
-  test.each(['boat', 'air-table', 'hovercraft'])('bumped by the %s costs nothing', (preset) => {
+  test.each(PRESETS)('bumped by the %s costs nothing', (preset) => {
     const { hitMps, health } = driveInto(preset, 0.15, 0.35);
     expect(hitMps).toBeGreaterThan(0.08);
     expect(health).toBe(100);
@@ -201,18 +209,15 @@ describe('a wall', () => {
     });
   });
 
-  test.each(['boat', 'air-table', 'hovercraft'])(
-    'sends the seeking %s home, with no health in its rig',
-    (preset) => {
-      const rig = rigWith({ 'home.marker_id': 2 }, preset);
-      const walls = [{ fromM: { x: 2, y: -9 }, toM: { x: 2, y: 9 } }];
-      const run = start(rig, { setting: { walls, markers: [markerOf(rig, { x: -3, y: 0 }, 2)] } });
-      run.operator.arm();
-      run.operator.choose('seek');
-      run.until('at the wall', (truth) => truth.collisions > 0, { withinS: 20 });
-      run.until('returning', () => run.craft.telemetry().mode === 'return', { withinS: 0.3 });
-    },
-  );
+  test.each(PRESETS)('sends the seeking %s home, with no health in its rig', (preset) => {
+    const rig = rigWith({ 'home.marker_id': 2 }, preset);
+    const walls = [{ fromM: { x: 2, y: -9 }, toM: { x: 2, y: 9 } }];
+    const run = start(rig, { setting: { walls, markers: [markerOf(rig, { x: -3, y: 0 }, 2)] } });
+    run.operator.arm();
+    run.operator.choose('seek');
+    run.until('at the wall', (truth) => truth.collisions > 0, { withinS: 20 });
+    run.until('returning', () => run.craft.telemetry().mode === 'return', { withinS: 0.3 });
+  });
 });
 
 test.each([0, 0.002])(
