@@ -54,7 +54,11 @@ export function drawTrail(pen: Pen, trailM: readonly Vec2[]): void {
   const size = Math.ceil(trailM.length / TRAIL_PARTS);
   for (let part = 0; part < TRAIL_PARTS; part++) {
     pen.context.globalAlpha = (0.7 * (part + 1)) / TRAIL_PARTS;
-    pen.line(trailM.slice(part * size, (part + 1) * size + 1), { stroke: INK.trail, widthPx: 2.5 });
+    pen.line(trailM.slice(part * size, (part + 1) * size + 1), {
+      stroke: INK.trail,
+      widthPx: 2.5,
+      cap: 'butt',
+    });
   }
   pen.context.globalAlpha = 1;
 }
@@ -88,7 +92,7 @@ export function drawPlaces(pen: Pen, { homeM, fence }: Picture): void {
 
 export function drawMarkers(
   pen: Pen,
-  { craft, trueMarkers, seenMarkers }: Picture,
+  { craft, trueMarkers, seenMarkers, homeM }: Picture,
   { follow, home }: ControlConfig,
 ): void {
   const { pxPerM } = pen.lens;
@@ -114,6 +118,7 @@ export function drawMarkers(
     const fill = id === follow.markerId ? INK.marker : isHome(id) ? INK.trail : INK.wall;
     pen.circle(positionM, ballPx(sizeM), { fill, stroke: INK.outline });
     pen.label(String(id), positionM, 1, INK.outline);
+    if (isHome(id) && !homeM) pen.label('home', positionM, -ballPx(sizeM) - 12, INK.trail);
   }
   for (const marker of seenMarkers) {
     const sizeM = trueMarkers.find(({ id }) => id === marker.id)?.sizeM;

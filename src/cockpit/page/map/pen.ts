@@ -25,6 +25,7 @@ export interface Style {
   readonly fill?: string | CanvasGradient;
   readonly widthPx?: number;
   readonly dash?: number[];
+  readonly cap?: CanvasLineCap;
 }
 
 /** Draws shapes that are given in metres, with lines and letters that stay the same size at any zoom. */
@@ -74,7 +75,7 @@ export class Pen {
   }
 
   /** Fills and strokes the current path. */
-  paint({ stroke, fill, widthPx = 1.5, dash = [] }: Style): void {
+  paint({ stroke, fill, widthPx = 1.5, dash = [], cap = 'round' }: Style): void {
     const { context } = this;
     if (fill) {
       context.fillStyle = fill;
@@ -84,7 +85,7 @@ export class Pen {
     context.strokeStyle = stroke;
     context.lineWidth = widthPx;
     context.lineJoin = 'round';
-    context.lineCap = dash.length > 0 ? 'round' : 'butt';
+    context.lineCap = cap;
     context.setLineDash(dash);
     context.stroke();
   }

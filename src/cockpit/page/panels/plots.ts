@@ -73,7 +73,7 @@ function createChart({ least, lines }: Plot, holder: HTMLElement): uPlot {
   const options: uPlot.Options = {
     width: 200,
     height: 80,
-    padding: [8, 8, 0, 0],
+    padding: [8, 14, 0, 0],
     legend: { show: false },
     cursor: { show: false },
     scales: {

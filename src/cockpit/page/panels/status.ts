@@ -83,7 +83,9 @@ export function showStatus(session: Session): void {
     setSensor('camera', 'Camera', sensors.camera);
     setSensor('position', 'Position', sensors.position);
 
-    const warnings = [...notice(session), ...telemetry.warnings].filter((text) => text !== telemetry.reason);
+    const warnings = [...notice(session), ...telemetry.warnings].filter(
+      (text) => !telemetry.reason.includes(text.replace(/\.$/, '')),
+    );
     if (warnings.join() !== shownWarnings)
       byId('warnings').replaceChildren(...warnings.map((warning) => make('li', '', warning)));
     shownWarnings = warnings.join();
