@@ -82,7 +82,7 @@ async function play({ rig: index, seed, startS, events }) {
   const rig = RIGS[index];
   const { escs, pan, tilt } = rig.hardware;
   const broken = new Set();
-  const last = { armedS: -Infinity, pressS: -Infinity, delayS: -Infinity };
+  const last = { tickS: -Infinity, disarmedS: -Infinity, pressS: -Infinity, delayS: -Infinity };
   const modes = new Set();
   let [armed, mustRearm, pressWaiting, mode] = [false, false, false, 'disarmed'];
 
@@ -93,8 +93,9 @@ async function play({ rig: index, seed, startS, events }) {
       if (timeS - last.pressS > PRESS_ARRIVES_S && !pressWaiting) broken.add('it armed by itself');
       mustRearm = false;
     }
+    if (armed && !command.armed) last.disarmedS = timeS;
     armed = command.armed;
-    if (armed) last.armedS = timeS;
+    last.tickS = timeS;
   }
 
   const walls = [{ fromM: { x: 0.6, y: -1 }, toM: { x: 0.6, y: -0.05 } }];
@@ -111,7 +112,9 @@ async function play({ rig: index, seed, startS, events }) {
     if (pin === pan.pin || pin === tilt.pin || widthUs === escs.stopUs) return;
     modes.add(mode);
     const linkIsGood = timeS - last.delayS > DEADLINE_S && !DELAYS.some(isOn);
-    if (timeS - last.armedS > (linkIsGood ? NEXT_PULSE_S : DEADLINE_S)) broken.add('thrust while disarmed');
+    const allowedS = linkIsGood ? NEXT_PULSE_S : DEADLINE_S;
+    if (!armed && timeS - last.disarmedS > allowedS) broken.add('thrust while disarmed');
+    if (timeS - last.tickS > DEADLINE_S) broken.add('thrust with no command');
     if (mustRearm) broken.add('thrust after a cut, without arming again');
   });
 

@@ -157,6 +157,11 @@ export function checkScenario(file: Sound<ScenarioFile>): Problem[] {
       problems.push({ path: key === null ? [section, index] : [section, index, key], message });
   const markers = file.marker?.length ?? Infinity;
 
+  if (
+    [file.marker, file.step, file.check, file.wall, file.obstacle].every((entries) => entries?.length === 0)
+  ) {
+    problems.push({ path: [], message: 'sets nothing out. Add a [[marker]], a [[step]] or a [[check]].' });
+  }
   file.marker?.forEach((entry, index) => checkMarker(entry, about('marker', index)));
   file.step?.forEach((entry, index) => checkStep(entry, about('step', index)));
   file.check?.forEach((entry, index) => checkCheck(entry, about('check', index)));

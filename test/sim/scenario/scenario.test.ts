@@ -38,6 +38,7 @@ describe('a scenario file', () => {
   });
 
   test.each([
+    ['', /sets nothing out/],
     ['format = 2', /newer twinhelm/],
     ['[[marker]]', /has no place/],
     ['[[marker]]\nrange = "far"', /range .*\[least, most\]/],
@@ -45,9 +46,12 @@ describe('a scenario file', () => {
     ['[[step]]\nmove_to = [1, 1]', /marker 1, but the file has 0/],
     ['[[check]]\nmeasure = "closest"', /marker 1, but the file has 0/],
     ['[[check]]\nmeasure = "time-in-mode"', /needs a mode/],
-    ['laps = 1', /laps needs/],
+    ['laps = 1\nmarker = [{ range = 2 }]', /laps needs/],
     ['[[marker]]\nid = "home"\nrange = 1', /marker\[1\].*home.marker_id/],
-    ['[rig]\nfence.radius_m = 3', /\[rig\] section does not suit the rig "boat":\n.*position/],
+    [
+      'marker = [{ range = 2 }]\nrig.fence.radius_m = 3',
+      /\[rig\] section does not suit the rig "boat":\n.*position/,
+    ],
   ])('%j is refused with its cause', (text, message) => {
     const setOut = (scenario) => stageOf(scenario, fitRig(RIGS.boat, scenario, null));
     expect(() => setOut(parseScenario(text))).toThrow(message);
