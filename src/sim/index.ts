@@ -2,12 +2,18 @@
 import { launch as launchOnWorkbench, type LaunchOptions as AllOptions } from './launch.js';
 import type { Simulation } from './simulation.js';
 
-export type LaunchOptions = Pick<AllOptions, 'rig' | 'trueRig' | 'scenario' | 'seed' | 'board' | 'drivers'>;
+export interface LaunchOptions extends Pick<AllOptions, 'seed' | 'board' | 'drivers'> {
+  /** A preset's name, or a rig file's path. */
+  readonly rig: string;
+  /** A second rig file, for the craft as it was really built. It replaces a scenario's random differences. */
+  readonly trueRig?: string;
+  /** A built-in name, or a scenario file's path. With none, nobody touches the controls but the caller. */
+  readonly scenario?: string;
+}
 
 /** Powers up a simulated craft, and starts the real controller on it. */
 export const launch: (options: LaunchOptions) => Simulation = launchOnWorkbench;
 
-export { loadScenario, parseScenario, type Scenario } from './scenario/load.js';
 export type { FaultName, Faults } from './faults.js';
 export type { Pacer } from './real-time.js';
 export type { CheckResult } from './scenario/judge.js';

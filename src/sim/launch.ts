@@ -13,9 +13,11 @@ import { createWorkbench, type WorkbenchOptions } from './workbench.js';
 import { asBuilt } from './world/as-built.js';
 
 export interface LaunchOptions
-  extends Omit<WorkbenchOptions, 'rig'>, Pick<CraftOptions, 'onTick' | 'drivers' | 'actions'> {
+  extends Omit<WorkbenchOptions, 'rig' | 'trueRig'>, Pick<CraftOptions, 'onTick' | 'drivers' | 'actions'> {
   /** A preset's name, a rig file's path, or a loaded rig. */
   readonly rig: string | Rig;
+  /** The craft as it was really built, in place of the scenario's random differences. */
+  readonly trueRig?: string | Rig;
   /** A built-in name, a path, or a loaded scenario. With none, nobody touches the controls but the caller. */
   readonly scenario?: string | Scenario;
 }
@@ -38,12 +40,14 @@ function fitKeepingFigures(rig: Rig, scenario: Scenario, origin: LatLon | null):
 export function launch(options: LaunchOptions): RunningSimulation {
   const { seed = 1, board, onTick, drivers, actions } = options;
   const driverTypes = Object.keys({ ...drivers?.imu, ...drivers?.tracker, ...drivers?.position });
-  const given = typeof options.rig === 'string' ? loadRig(options.rig, { driverTypes }) : options.rig;
+  const load = (rig: string | Rig) => (typeof rig === 'string' ? loadRig(rig, { driverTypes }) : rig);
+  const given = load(options.rig);
+  const built = options.trueRig === undefined ? undefined : load(options.trueRig);
   const scenario = typeof options.scenario === 'string' ? loadScenario(options.scenario) : options.scenario;
   const controller = { onTick, drivers, actions, allowStockFirmata: board === 'stock' };
 
   if (!scenario) {
-    const bench = createWorkbench({ ...options, rig: given });
+    const bench = createWorkbench({ ...options, rig: given, trueRig: built });
     const craft = startCraft({ ...controller, rig: given, host: bench.host });
     return new RunningSimulation(bench, craft, handsOnPad(bench.pad), seed, null);
   }
@@ -51,9 +55,7 @@ export function launch(options: LaunchOptions): RunningSimulation {
   const givenShape = actions?.findLast((action) => action.kind === 'path')?.shape;
   const origin = givenShape?.kind === 'waypoints' ? givenShape.origin : null;
   const rig = fitRig(given, scenario, origin);
-  const trueRig = options.trueRig
-    ? fitKeepingFigures(options.trueRig, scenario, origin)
-    : trueRigOf(rig, scenario, seed);
+  const trueRig = built ? fitKeepingFigures(built, scenario, origin) : trueRigOf(rig, scenario, seed);
   const stage = setStage(
     scenario,
     rig,

@@ -23,7 +23,7 @@ export interface Result extends Verdict {
 
 /** A simulated craft with the real controller running on it. Time passes only when a method lets it. */
 export interface Simulation {
-  readonly craft: Craft;
+  readonly craft: Omit<Craft, 'rig'>;
   /** The craft's own account of itself. */
   readonly telemetry$: Observable<Telemetry>;
   /** A person with a gamepad. */

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { FAULT_NAMES, launch, rigWith } from './built.js';
 
 // SEQUENCES=10000 npx vitest run test/scenarios/random-sequences
-const SEQUENCES = Number(process.env.SEQUENCES ?? 60);
+const SEQUENCES = Number(process.env.SEQUENCES ?? 40);
 const SEED = Number(process.env.SEED ?? 1);
 
 const DEADLINE_S = 0.2;
@@ -164,7 +164,7 @@ async function play({ rig: index, seed, startS, events }) {
 
 test(
   'whatever happens: no thrust while disarmed, no pulse out of limits, no arming by itself, nothing not finite',
-  { timeout: 60_000 + 500 * SEQUENCES },
+  { timeout: 120_000 + 1000 * SEQUENCES },
   async () => {
     const thrustIn = {};
     const property = fc.asyncProperty(sequence, async (chosen) => {

@@ -13,7 +13,6 @@ export interface Scenario {
   readonly description: string;
   /** Names the file in messages. */
   readonly source: string;
-  /** @internal */
   readonly file: ScenarioFile;
 }
 

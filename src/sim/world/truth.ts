@@ -38,7 +38,7 @@ export interface Truth {
   readonly tiltRad: number;
   readonly left: ThrusterTruth;
   readonly right: ThrusterTruth;
-  /** Neither ESC is being told to turn its motor. */
+  /** Neither ESC is driving its motor. */
   readonly escsNeutral: boolean;
   readonly batteryV: number;
   readonly markers: readonly MarkerTruth[];
