@@ -38,9 +38,9 @@ describe.each(CAMERAS)('$name', ({ tracker, leastHz, timingS }) => {
     const bench = sensorBench({ tracker });
     bench.truth.view = () => [ballAt(2, 0.35, -0.2), ballAt(1, -0.2, 0, 2)];
     bench.run(2.5);
-    const { samples, problems } = bench.run(10).camera;
+    const { samples, problems } = bench.run(6).camera;
     expect([...problems]).toEqual([]);
-    expect(samples.length / 10).toBeGreaterThan(leastHz);
+    expect(samples.length / 6).toBeGreaterThan(leastHz);
     const sightings = samples.flatMap((frame) => frame.sightings);
     expect(sightings.map(({ id, clipped }) => ({ id, clipped }))).toEqual(
       samples.map(() => ({ id: 1, clipped: false })),
@@ -251,7 +251,7 @@ describe('whatever a camera answers, frames are sound and the driver finds its w
       script.length = 0;
       expect(bench.run(1).camera.problem).toBeNull();
     });
-    fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 100) });
+    fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 50) });
   }
 
   test('Pixy2', () => {

@@ -1,5 +1,12 @@
+import { execFileSync } from 'node:child_process';
+import { appendFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { NEVER } from 'rxjs';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startSensors } from '../../../src/hardware/devices/sensors.js';
+import { nodeHost } from '../../../src/hardware/node/host.js';
+import { scratchDir } from '../../support/cli.js';
 import { SERIAL, positionOf, rms, sensorBench, survivesJson, trackerOf } from './bench.js';
 
 const MARKERS = '{"markers":[{"id":1,"bearingRad":0.1,"elevationRad":0,"rangeM":2.4}],"ageS":0.04}';
@@ -92,6 +99,24 @@ describe('markers', () => {
       Array.from({ length: 10 }, () => bench.send(`${MARKERS}\n`, gapS).samples).flat().length;
     expect([taken(0.03), taken(0.25), taken(0.03)]).toEqual([10, 9, 10]);
   });
+});
+
+test('a real named pipe is waited for, and its writer may come and go', async () => {
+  const path = join(scratchDir(), 'markers');
+  const tracker = trackerOf('json-lines', { ...SERIAL, path });
+  const sensors = startSensors({ imu: null, position: null, tracker }, { host: nodeHost(), bus$: NEVER });
+  onTestFinished(sensors.close);
+  const camera = () => sensors.describe().camera;
+  await vi.waitFor(() => expect(camera().problem).toContain(`at ${path}: plug it in`), { timeout: 10_000 });
+  execFileSync('mkfifo', [path]);
+  await vi.waitFor(
+    async () => {
+      await appendFile(path, `${MARKERS}\n`);
+      expect(camera().sampleCount).toBeGreaterThan(2);
+    },
+    { timeout: 20_000 },
+  );
+  expect(sensors.drain().camera.samples[0].sightings[0].rangeM).toBe(2.4);
 });
 
 describe('pose', () => {

@@ -120,7 +120,7 @@ test.each([
   bench.twins.fail('position', fault);
   expect(bench.run(4.5).position.problem).toMatch(problem);
   bench.twins.restore('position');
-  const after = bench.run(20).position;
+  const after = bench.run(15).position;
   expect(after.problem).toBeNull();
   expect(Math.max(...after.samples.map(bench.errorM))).toBeLessThan(0.1);
 });

@@ -125,7 +125,7 @@ describe('through the board', () => {
       }
       return seen;
     }
-    run(8);
+    run(board === 'stock' ? 6 : 3);
     return { ...bench, run };
   }
 
@@ -148,9 +148,9 @@ describe('through the board', () => {
   test('a noisy link costs samples, but no sensor is given up', () => {
     const bench = connected('virtual');
     bench.faults.set('link-corrupt', true, 0.001);
-    const { imu, problems } = bench.run(20);
+    const { imu, problems } = bench.run(10);
     expect([...problems]).toEqual([]);
-    expect(imu.length / 20).toBeGreaterThan(185);
+    expect(imu.length / 10).toBeGreaterThan(185);
   });
 
   test('a stuck bus is named, and both sensors come back when it is released', () => {

@@ -250,6 +250,18 @@ test.each(
   expect(heard.actions).toEqual(['arm', 'follow', 'manual', 'stabilized', 'return', 'stop', 'path', 'seek']);
 });
 
+test("the Xbox 360 receiver's d-pad may be four buttons", () => {
+  const { heard, send } = withRecords({
+    name: 'pad',
+    bus: 3,
+    vendor: 0x045e,
+    product: 0x0719,
+    version: 0x0100,
+  });
+  send(button(13, 1), button(12, 1), button(14, 1));
+  expect(heard.actions).toEqual(['seek', 'path', 'hold']);
+});
+
 describe('a pad whose axes are numbered differently', () => {
   const wiring = { ...XPAD_WIRING, axes: { ...XPAD_WIRING.axes, leftY: 2, leftTrigger: 1 } };
 
