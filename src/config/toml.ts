@@ -153,6 +153,9 @@ function problemsOf(root: z.ZodType, issues: readonly z.core.$ZodIssue[]) {
 /** Takes the quotes off "1.5" and "true" where the schema wants a number or a flag. */
 function unquote(schema: z.core.$ZodType, value: unknown): unknown {
   const wanted = unwrap(schema);
+  if (wanted instanceof z.ZodUnion && !wanted.safeParse(value).success) {
+    return wanted.options.reduce((tried, option) => unquote(option, tried), value);
+  }
   if (typeof value === 'string') {
     if (wanted instanceof z.ZodNumber && /^[+-]?\d+(\.\d+)?$/.test(value)) return Number(value);
     if (wanted instanceof z.ZodBoolean && /^(true|false)$/i.test(value))
@@ -198,6 +201,7 @@ export function parseToml<Schema extends z.ZodType>(
   schema: Schema,
   crossCheck: (data: Sound<z.output<Schema>>) => readonly Problem[] = () => [],
 ): z.output<Schema> {
+  if (text.trim() === '') throw new UserError(`${source} is empty. Check that it was saved.`);
   const document = parseDocument(text, source);
   const result = schema.safeParse(unquote(schema, document.data), { error: describeIssue });
   const sound = result.success ? result.data : (soundPart(schema, document.data) ?? {});

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { rigReference } from '../../src/config/rig-reference.js';
 import { loadRig, parseRig } from '../../src/config/rig.js';
 import { packagePath } from '../../src/package.js';
+import { rigReference } from './reference.js';
 
 const PAGE = packagePath('docs/rig-file.md');
 const page = readFileSync(PAGE, 'utf8');

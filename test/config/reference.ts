@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { formatValue, type TomlValue } from './edit.js';
-import { rigSchema } from './rig-schema.js';
+import { formatValue, type TomlValue } from '../../src/config/edit.js';
+import { rigSchema } from '../../src/config/rig-schema.js';
 
 /** The part of JSON Schema that the rig file uses, with the notes that rig-schema.ts adds. */
 interface Described {
