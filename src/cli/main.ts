@@ -18,7 +18,8 @@ const program = new Command('twinhelm')
   .version(packageVersion())
   .showHelpAfterError('Add --help to see what this command takes.')
   .exitOverride();
-for (const register of [sim, run, init, flash, doctor, calibrate, tune, service, path, replay]) register(program);
+for (const register of [sim, run, init, flash, doctor, calibrate, tune, service, path, replay])
+  register(program);
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

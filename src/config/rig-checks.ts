@@ -2,7 +2,8 @@ import { curveOf } from '../control/paths/curve.js';
 import { adviseChoice, matchName } from './names.js';
 import { pathShape } from './rig-control.js';
 import { checkPins } from './rig-pins.js';
-import { DEVICE_TYPES, type RigFile } from './rig-schema.js';
+import { DEVICE_TYPES } from './rig-names.js';
+import type { RigFile } from './rig-schema.js';
 import { type Problem, problem, showValue, type Sound } from './toml.js';
 
 // Rules between keys. Any value may be absent here, having failed a check of its own.

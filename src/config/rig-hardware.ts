@@ -8,7 +8,8 @@ import type {
   TrackerConfig,
 } from '../hardware/config.js';
 import { parkRad, positionDelayS, stopUs, vec3 } from './rig-control.js';
-import { PAD_KEYS, type RigFile } from './rig-schema.js';
+import { PAD_KEYS } from './rig-names.js';
+import type { RigFile } from './rig-schema.js';
 
 const unlessAuto = (path: string): string | null => (path.toLowerCase() === 'auto' ? null : path);
 

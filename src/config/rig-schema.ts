@@ -1,42 +1,16 @@
 import { z } from 'zod';
+import {
+  BOARD_TYPES,
+  CHIP_AXES,
+  DEVICE_TYPES,
+  MOST_TRIM_US,
+  PAD_KEYS,
+  RIG_FORMAT,
+  THRUSTER_KINDS,
+} from './rig-names.js';
 import { choice } from './toml.js';
 
 // Every key of a rig file. docs/rig-file.md is made from this, and a key once released stays for good.
-
-export const RIG_FORMAT = 1;
-export const MOST_TRIM_US = 400;
-export const BOARD_TYPES = ['uno', 'nano', 'nano-old', 'mega'] as const;
-export const THRUSTER_KINDS = ['reversible', 'forward-only', 'brake-first'] as const;
-export const CHIP_AXES = ['+x', '-x', '+y', '-y', '+z', '-z'] as const;
-export const DEVICE_TYPES = {
-  imu: ['mpu6050', 'bno055', 'none'],
-  tracker: ['pixy2', 'huskylens', 'json-lines', 'none'],
-  position: ['nmea', 'json-lines'],
-} as const;
-
-/** A key of `[gamepad.mapping]`, and the control that it stands for. */
-export const PAD_KEYS = {
-  left_x: 'leftX',
-  left_y: 'leftY',
-  right_x: 'rightX',
-  right_y: 'rightY',
-  left_trigger: 'leftTrigger',
-  right_trigger: 'rightTrigger',
-  dpad_x: 'dpadX',
-  dpad_y: 'dpadY',
-  a: 'a',
-  b: 'b',
-  x: 'x',
-  y: 'y',
-  left_bumper: 'leftBumper',
-  right_bumper: 'rightBumper',
-  back: 'back',
-  start: 'start',
-  dpad_up: 'dpadUp',
-  dpad_down: 'dpadDown',
-  dpad_left: 'dpadLeft',
-  dpad_right: 'dpadRight',
-} as const;
 
 const table = z.strictObject;
 const between = (least: number, most: number) => z.number().min(least).max(most);

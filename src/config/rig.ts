@@ -7,7 +7,8 @@ import { listOf, matchName, nearestName } from './names.js';
 import { checkRig, type DriverTypes } from './rig-checks.js';
 import { controlConfig } from './rig-control.js';
 import { hardwareConfig } from './rig-hardware.js';
-import { DEVICE_TYPES, type RigFile, rigSchema } from './rig-schema.js';
+import { DEVICE_TYPES } from './rig-names.js';
+import { type RigFile, rigSchema } from './rig-schema.js';
 import { readTextFile } from './text.js';
 import { parseToml } from './toml.js';
 

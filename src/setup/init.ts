@@ -1,5 +1,5 @@
 import { formatValue } from '../config/edit.js';
-import { RIG_FORMAT } from '../config/rig-schema.js';
+import { RIG_FORMAT } from '../config/rig-names.js';
 import { loadRig, parseRig, parseRigFile } from '../config/rig.js';
 import type { ThrusterKind } from '../control/config.js';
 import type { BoardType } from '../hardware/config.js';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CHIP_AXES } from '../../src/config/rig-schema.js';
+import { CHIP_AXES } from '../../src/config/rig-names.js';
 import { loadRig } from '../../src/config/rig.js';
 import { toDeg, toRad } from '../../src/control/math/scalar.js';
 import { servoPulseUs } from '../../src/hardware/link/pulses.js';

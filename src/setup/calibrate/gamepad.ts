@@ -1,5 +1,5 @@
 import type { TomlValue } from '../../config/edit.js';
-import { PAD_KEYS } from '../../config/rig-schema.js';
+import { PAD_KEYS } from '../../config/rig-names.js';
 import { UserError } from '../../errors.js';
 import type { PadBinding, PadControl } from '../../hardware/config.js';
 import { type Bindings, layoutFor } from '../../hardware/gamepad/layouts.js';

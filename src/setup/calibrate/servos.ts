@@ -1,4 +1,4 @@
-import { MOST_TRIM_US } from '../../config/rig-schema.js';
+import { MOST_TRIM_US } from '../../config/rig-names.js';
 import { toRad } from '../../control/math/scalar.js';
 import { UserError } from '../../errors.js';
 import type { ServoWiring } from '../../hardware/config.js';
