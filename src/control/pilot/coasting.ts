@@ -4,9 +4,9 @@ import { STOP, type Drive, type Situation, type Turn } from './behaviour.js';
 import { driveTo, surgeForceN } from './helm.js';
 import type { Goal } from './homing.js';
 
-// Homing with no reverse thrust. Drag is the only brake, and every turn is a push that cannot be undone.
+// Homing with no reverse thrust, or with one that is slow to come. Drag is the brake, and every turn is a push.
 
-export type Coasting = 'driving' | 'parked' | 'dodging left' | 'dodging right';
+export type Coasting = 'driving' | 'parked' | 'backing' | 'dodging left' | 'dodging right';
 
 // The approach is planned as though the craft coasted this many times farther than its figures say.
 const COAST_MARGIN = 1.5;
@@ -15,6 +15,8 @@ const STANDING = 0.08;
 const DODGE_SPEED = 0.6;
 // Behind a moving goal, turns may add this share of its speed: drag soon takes it off again.
 const TURN_ALLOWANCE = 0.15;
+// Keeps both ESCs in reverse: at neutral, one that is still braking would start its sequence again.
+const LEAST_REVERSE = 0.01;
 // Shares of the standoff.
 const DODGE_WITHIN = 0.65;
 const CLEAR_BEYOND = 0.85;
@@ -54,9 +56,23 @@ export function withoutBrakes(
   const openingMps = dot(unit(goal.offsetM), subtract(goal.velocityMps, own.velocityMps));
   const leavingMps = leavingSpeedMps(situation, goal);
 
+  // The gap that would be left if the thrusters stopped now.
+  const gapM = rangeM - goal.standoffM;
+  const spareM = gapM + openingMps * coastS;
+  const reverses = config.thrusters.maxReverseN > 0;
+  // Changing to reverse takes a brake-first ESC most of a second, so it is not done for small errors.
+  if (goal.solid && reverses && spareM < (last === 'backing' ? 0.5 : -0.7) * goal.toleranceM) {
+    const forceN = Math.min(
+      surgeForceN(situation, leavingMps + gapM / coastS),
+      -LEAST_REVERSE * config.thrusters.maxReverseN,
+    );
+    return { coasting: 'backing', drive: { kind: 'turn', forceN, yawRateRadps: turn.yawRateRadps } };
+  }
+
   const soonM = rangeM + Math.min(openingMps, 0) * Math.min(coastS, LOOK_AHEAD_S);
   const dodging = last === 'dodging left' || last === 'dodging right';
-  const threatened = leavingMps < -STANDING * maxSpeedMps && soonM < DODGE_WITHIN * goal.standoffM;
+  const threatened =
+    !reverses && leavingMps < -STANDING * maxSpeedMps && soonM < DODGE_WITHIN * goal.standoffM;
   if (
     goal.solid &&
     (dodging ? soonM < CLEAR_BEYOND * goal.standoffM : threatened && rangeM < 1.5 * goal.standoffM)
@@ -65,17 +81,18 @@ export function withoutBrakes(
     return { coasting, drive: dodge(situation, goal, coasting === 'dodging left' ? 1 : -1) };
   }
 
-  // The gap that would be left if the thrusters stopped now.
-  const gapM = rangeM - goal.standoffM;
-  const spareM = gapM + openingMps * coastS;
   const parked =
     last === 'parked'
       ? Math.min(gapM, spareM) < goal.toleranceM
       : leavingMps < STANDING * maxSpeedMps && spareM < 0.3 * goal.toleranceM;
   if (parked) return { coasting: 'parked', drive: STOP };
   const affordableMps = Math.max(spareM, 0) / coastS + TURN_ALLOWANCE * Math.max(leavingMps, 0);
-  const mostTurnForceN = Math.max(turn.forceN, 0) + massKg * hull.speedGainPerS * affordableMps;
-  return { coasting: 'driving', drive: { ...turn, mostTurnForceN } };
+  const forceN = Math.max(turn.forceN, 0);
+  const mostTurnForceN = forceN + massKg * hull.speedGainPerS * affordableMps;
+  return {
+    coasting: 'driving',
+    drive: { kind: 'turn', forceN, yawRateRadps: turn.yawRateRadps, mostTurnForceN },
+  };
 }
 
 /** The side on which the goal would pass anyway, unless the bow has already turned well to the other. */

@@ -9,6 +9,8 @@ import { rateToHeading } from './yaw.js';
 export interface Wish {
   /** Over the ground. */
   readonly velocityMps: Vec2;
+  /** What the velocity would be with no error left to close. */
+  readonly steadyMps: Vec2;
   /** What corrects the velocity, and what the course itself needs, as in a bend. */
   readonly correctionMps2: Vec2;
   readonly courseMps2: Vec2;
@@ -19,6 +21,8 @@ export interface Wish {
   readonly mostOffRad: number;
   /** An error of velocity that is not worth a large turn. */
   readonly slackMps: number;
+  /** An error along `toward` is then a risk of contact, and never waits for the other axis. */
+  readonly holdsRange: boolean;
   readonly steering: Steering;
 }
 
@@ -42,12 +46,12 @@ export interface Helm {
 
 const SMOOTHING_S = 0.3;
 // In units of the force that would mend the slack, and chosen in simulation. A push below the first two is not
-// deflected: a range is far noisier than a bearing. The others say when to turn to the beam, and when to turn back.
+// deflected: a range is far noisier than a bearing. The others say when to make a quarter turn.
 const BOW_ON_SLACKS = 4;
 const BEAM_ON_SLACKS = 0.5;
-const ASIDE_AT_SLACKS = 2;
-const BACK_AT_SLACKS = 1;
-const STOPPED_SLACKS = 0.05;
+const WORTH_SLACKS = 1.5;
+const URGENT_SLACKS = 3;
+const STOPPED_SLACKS = 0.7;
 
 export function helmFor({ config, hull, orders, own, pose }: Situation, wish: Wish, last: HelmState): Helm {
   const { massKg, surgeDrag } = config.craft;
@@ -69,7 +73,17 @@ export function helmFor({ config, hull, orders, own, pose }: Situation, wish: Wi
   const smallN = (massKg * hull.speedGainPerS + keelNsPerM) * wish.slackMps;
   const towardRad = angleOf(toward);
   const bowRad = wrapAngle(pose.headingRad - towardRad);
-  const stance = hull.brakes ? stanceFor(last.stance, alongN / smallN, acrossN / smallN, bowRad) : 0;
+  const driftMps = subtract(own.velocityMps, wish.steadyMps);
+  const along = { force: Math.abs(alongN) / smallN, drift: Math.abs(dot(toward, driftMps)) / wish.slackMps };
+  const across = {
+    force: Math.abs(acrossN) / smallN,
+    drift: Math.abs(cross(toward, driftMps)) / wish.slackMps,
+  };
+  const rangeSlips = wish.holdsRange && along.force > Math.max(1, across.force);
+  const turns =
+    hull.brakes &&
+    (last.stance === 0 ? worthTurning(along, across) : rangeSlips || worthTurning(across, along));
+  const stance = !turns ? last.stance : last.stance !== 0 ? 0 : bowRad < 0 ? -1 : 1;
   const offRad = !hull.brakes
     ? Math.atan2(acrossN, Math.max(alongN, smallN))
     : stance === 0
@@ -80,24 +94,26 @@ export function helmFor({ config, hull, orders, own, pose }: Situation, wish: Wi
   // Thrust given while the bow is still coming round would go the wrong way.
   const readiness = Math.max(Math.cos(headingRad - pose.headingRad), 0);
   const forceN = (readiness * (aheadN * Math.cos(bowRad) + leftN * Math.sin(bowRad))) / own.thrustScale;
-  return { state: { stance, alongN }, headingRad, forceN };
+  return { state: { stance, alongN }, headingRad, forceN: hull.brakes ? forceN : Math.max(forceN, 0) };
 }
 
 /** The turn that gives a push a sideways part. It fades with the push, whose sign may then be only noise. */
 const deflectionRad = (pushN: number, asideN: number, smallN: number): number =>
   Math.atan((asideN * pushN) / (pushN * pushN + smallN * smallN));
 
+/** What one axis needs, and how fast the craft is drifting along it, both in units of the slack. */
+interface Axis {
+  readonly force: number;
+  readonly drift: number;
+}
+
 /**
- * With no push to deflect, a sideways drift takes a turn to the beam. So it is left until it is worth that, and
- * then stopped altogether, unless the range needs the thrusters back. The forces are in units of the slack.
+ * With no push to deflect, the other axis takes a quarter turn. Unless that is urgent, the craft first stops along
+ * the axis that it will leave. Otherwise it would coast on along that one, and swing between the two for ever.
  */
-function stanceFor(last: Stance, along: number, across: number, bowRad: number): Stance {
-  if (last !== 0) {
-    const neededAlong = Math.abs(along) > Math.max(BACK_AT_SLACKS, 1.5 * Math.abs(across));
-    return neededAlong || Math.abs(across) < STOPPED_SLACKS ? 0 : last;
-  }
-  if (Math.abs(across) < Math.max(ASIDE_AT_SLACKS, 1.5 * Math.abs(along))) return 0;
-  return bowRad < 0 ? -1 : 1;
+function worthTurning(served: Axis, neglected: Axis): boolean {
+  if (neglected.force < Math.max(WORTH_SLACKS, 1.5 * served.force)) return false;
+  return served.drift < STOPPED_SLACKS || neglected.force > URGENT_SLACKS;
 }
 
 export function driveTo(

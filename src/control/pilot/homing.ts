@@ -4,6 +4,7 @@ import { toRad } from '../math/scalar.js';
 import { cross, dot, fromAngle, length, scale, subtract, unit, ZERO, type Vec2 } from '../math/vector.js';
 import type { Drive, Situation, Turn } from './behaviour.js';
 import { coastingArrival, withoutBrakes, type Coasting } from './coasting.js';
+import { GLIDE_S } from './hull.js';
 import { driveTo, helmFor, START_HELM, surgeForceN, type Helm, type HelmState, type Wish } from './helm.js';
 
 /** Something to come to rest near: a marker, or a place. */
@@ -20,13 +21,13 @@ export interface Goal {
 export interface HomingState {
   readonly helm: HelmState;
   readonly coasting: Coasting;
+  /** The direction that the bow was last steered by. */
+  readonly toward: Vec2 | null;
 }
 
-export const START_HOMING: HomingState = { helm: START_HELM, coasting: 'driving' };
+export const START_HOMING: HomingState = { helm: START_HELM, coasting: 'driving', toward: null };
 
-// A hull that slides for much longer than this has, for homing, no grip at all.
-const GLIDE_S = 10;
-// One that slides for less than this goes where it points.
+// A hull that slides for less than this goes where it points.
 const GRIP_S = 1;
 // Of the top speed, and well above the noise of a velocity that comes from the camera.
 const SLACK_SHARE = 0.04;
@@ -38,22 +39,27 @@ export function stepHoming(
   state: HomingState,
   goal: Goal,
 ): { state: HomingState; drive: Drive } {
-  const wish = wishFor(situation, goal);
+  const wish = wishFor(situation, goal, state.toward);
   const helm = helmFor(situation, wish, state.helm);
   const turn =
     situation.config.follow.law === 'steering'
       ? driveTo(situation, helm, wish)
       : byTurnRate(situation, helm, wish);
-  if (situation.hull.brakes) return { state: { helm: helm.state, coasting: 'driving' }, drive: turn };
+  if (situation.hull.brakes)
+    return { state: { helm: helm.state, coasting: 'driving', toward: wish.toward }, drive: turn };
   const { coasting, drive } = withoutBrakes(situation, state.coasting, goal, turn);
-  return { state: { helm: helm.state, coasting }, drive };
+  return { state: { helm: helm.state, coasting, toward: wish.toward }, drive };
 }
 
-function wishFor(situation: Situation, goal: Goal): Wish {
+function wishFor(situation: Situation, goal: Goal, lastToward: Vec2 | null): Wish {
   const { config, hull, orders, own, pose } = situation;
+  const { maxSpeedMps } = config.craft;
   const rangeM = length(goal.offsetM);
-  const toward = rangeM > 1e-6 ? scale(goal.offsetM, 1 / rangeM) : fromAngle(pose.headingRad);
-  const sidewaysMps = cross(toward, subtract(goal.velocityMps, own.velocityMps));
+  // Close to a place its direction swings wildly. A craft that glides keeps its own axes, and closes along each.
+  const onTheSpot = !goal.solid && hull.brakes && hull.slideS > GLIDE_S && rangeM < 4 * goal.toleranceM;
+  const toward =
+    onTheSpot || rangeM < 1e-6 ? (lastToward ?? fromAngle(pose.headingRad)) : scale(goal.offsetM, 1 / rangeM);
+  const sidewaysMps = onTheSpot ? 0 : cross(toward, subtract(goal.velocityMps, own.velocityMps));
   const towardRadps = sidewaysMps / Math.max(rangeM, 4 * goal.toleranceM);
 
   // Only the range is to be held. A hull that the water grips lets the goal slip sideways, and so falls in behind it.
@@ -63,10 +69,11 @@ function wishFor(situation: Situation, goal: Goal): Wish {
   // The range loop is this much slower than the speed loop inside it, so that it does not overshoot.
   const delay = 2.8 / (hull.speedGainPerS * orders.gains.position);
   const arrival: Arrival = hull.brakes
-    ? { standoff: goal.standoffM, brake: hull.brakeMps2, delay }
+    ? { standoff: onTheSpot ? 0 : goal.standoffM, brake: hull.brakeMps2, delay }
     : coastingArrival(situation, goal, delay);
   const { desired, acceleration } = steer({ position: ZERO, velocity: own.velocityMps }, goal.offsetM, {
-    speed: config.craft.maxSpeedMps,
+    // With no drag, the craft's own speed is a matter of reckoning. A mistake in that must not hold it back.
+    speed: Math.max(maxSpeedMps, (1 - grip) * (length(goal.velocityMps) + maxSpeedMps / 2)),
     steerForce: hull.mostAccelMps2,
     gain: hull.speedGainPerS,
     arrival,
@@ -74,14 +81,16 @@ function wishFor(situation: Situation, goal: Goal): Wish {
   });
   return {
     velocityMps: desired,
+    steadyMps: goal.velocityMps,
     correctionMps2: acceleration,
     // Sideways motion opens the range by itself, as it does for a stone on a string.
     courseMps2: scale(toward, sidewaysMps * towardRadps),
     toward,
     towardRadps,
     mostOffRad: goal.solid ? hull.viewRad : Math.PI,
+    holdsRange: goal.solid,
     steering: hull.closeSteering,
-    slackMps: SLACK_SHARE * config.craft.maxSpeedMps,
+    slackMps: SLACK_SHARE * maxSpeedMps,
   };
 }
 
@@ -119,9 +128,10 @@ export function plainHoming(situation: Situation, offsetM: Vec2): Drive {
   return { kind: 'turn', forceN, yawRateRadps: cross(forward, acceleration) / speed };
 }
 
-/** Whether the craft is at the goal's standoff, and no longer moving in or out. */
+/** Whether the craft is at the goal's standoff and has settled there. Round a marker it may still be swinging. */
 export function hasArrived({ config, own }: Situation, goal: Goal): boolean {
-  const openingMps = dot(unit(goal.offsetM), subtract(goal.velocityMps, own.velocityMps));
+  const relativeMps = subtract(goal.velocityMps, own.velocityMps);
+  const movingMps = goal.solid ? Math.abs(dot(unit(goal.offsetM), relativeMps)) : length(relativeMps) / 2;
   const gapM = length(goal.offsetM) - goal.standoffM;
-  return gapM < 1.5 * goal.toleranceM && Math.abs(openingMps) < 0.1 * config.craft.maxSpeedMps;
+  return gapM < 1.5 * goal.toleranceM && movingMps < 0.1 * config.craft.maxSpeedMps;
 }

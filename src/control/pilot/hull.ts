@@ -43,6 +43,8 @@ const BRAKE_SHARE = 0.4;
 // With no drag at all a drift never dies. This is as good as never, and keeps the figures finite.
 const LONGEST_GLIDE_S = 600;
 
+/** A hull that slides for much longer than this has, in effect, no grip at all. */
+export const GLIDE_S = 10;
 const VIEW_MARGIN_RAD = toRad(15);
 
 export const dragOf = ({ linear, quadratic }: Drag, speed: number): number =>

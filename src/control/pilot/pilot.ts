@@ -1,9 +1,9 @@
 import type { ControlConfig } from '../config.js';
-import { clamp } from '../math/scalar.js';
 import type { LockLight } from '../outputs.js';
-import { STOP, type Drive, type Situation } from './behaviour.js';
+import { STOP } from './behaviour.js';
+import { effortsFor } from './drive.js';
 import { hullOf } from './hull.js';
-import { effortOf, mix, STOPPED, type Pair } from './mixer.js';
+import { STOPPED, type Pair } from './mixer.js';
 import { quarryOf, startTask, stepTask, type Task } from './modes.js';
 import {
   initialNavigation,
@@ -18,7 +18,6 @@ import type { Orders, Outcome } from './orders.js';
 import { nextPose, remember, type Pose } from './pose.js';
 import { IDLE_THRUSTERS, stepThrusters, stepThrustModel, type ThrustersState } from './thrusters.js';
 import { parkedTurret, stepTurret, type TurretState } from './turret.js';
-import { stepYawRate } from './yaw.js';
 
 export { pilotReport, type PilotReport } from './report.js';
 
@@ -140,37 +139,4 @@ export function stepPilot(config: ControlConfig, state: PilotState, orders: Orde
 function launchPanRad(turret: TurretState, previous: Marker | null, quarry: Quarry | null): number {
   const strayed = previous !== null && previous.status !== 'lost' && previous.id !== quarry?.id;
   return strayed ? turret.aim.panRad : turret.command.panRad;
-}
-
-function effortsFor({ config, hull, orders, pose }: Situation, drive: Drive, trimNm: number) {
-  const { thrusters } = config;
-  const open = (efforts: Pair) => ({ efforts, trimNm, wantedYawRateRadps: 0 });
-  switch (drive.kind) {
-    case 'stop':
-      return open(STOPPED);
-    case 'throttles':
-      return open({ left: effortOf(thrusters, drive.left), right: effortOf(thrusters, drive.right) });
-    case 'force':
-      return open(mix(thrusters, hull, drive.forceN, drive.torqueNm));
-    case 'turn': {
-      if (!orders.motion || !Number.isFinite(drive.forceN + drive.yawRateRadps)) return open(STOPPED);
-      const wantedRadps = clamp(drive.yawRateRadps, -hull.mostYawRateRadps, hull.mostYawRateRadps);
-      const mostTorqueNm = Math.min(hull.mostTorqueNm, (drive.mostTurnForceN ?? Infinity) * hull.armM);
-      const input = {
-        wantedRadps,
-        measuredRadps: pose.yawRateRadps,
-        mostTorqueNm,
-        gainScale: orders.gains.yawRate,
-      };
-      const yaw = stepYawRate(config.craft, hull, trimNm, input, orders.dtS);
-      // An ESC that brakes first takes too long over reverse to steer with it.
-      const steersAhead = !hull.brakes && drive.forceN > -0.2 * thrusters.maxReverseN;
-      const forceN = steersAhead ? Math.max(drive.forceN, Math.abs(yaw.torqueNm) / hull.armM) : drive.forceN;
-      return {
-        efforts: mix(thrusters, hull, forceN, yaw.torqueNm),
-        trimNm: yaw.trimNm,
-        wantedYawRateRadps: wantedRadps,
-      };
-    }
-  }
 }

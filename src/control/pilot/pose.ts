@@ -24,7 +24,7 @@ export interface Pose extends Attitude, Aim {
 /** A command takes this long to reach a servo: the link, and on average half of its 20 ms frame. */
 export const SERVO_DELAY_S = 0.012;
 /** Older frames are a backlog, and are dropped. */
-export const OLDEST_FRAME_S = 0.25;
+export const OLDEST_FRAME_S = 0.3;
 
 export function nextPose(
   servos: { readonly pan: ServoConfig; readonly tilt: ServoConfig },

@@ -28,13 +28,21 @@ export const START_FOLLOWING: FollowState = {
   everLocked: false,
 };
 
-/** A marker unseen for this long is not driven at. A frame is already some 50 ms old when it arrives. */
-export const BLIND_S = 0.22;
+/** A marker unseen for this long is not driven at. With the link and a slow ESC, thrust ends within 300 ms. */
+export const BLIND_S = 0.19;
 const TOLERANCE_SHARE = 0.06;
 // Slow enough that the turret's sweeps overlap.
 const SEARCH_TURN_RADPS = 0.6;
 
-export const goalOf = (marker: Marker, standoffM: number): Goal => ({
+const NEAR_MARKER: Record<HomingState['coasting'], string> = {
+  driving: 'Holding the standoff from the marker.',
+  parked: 'At the standoff, or coasting to rest there.',
+  backing: 'Backing away from the marker.',
+  'dodging left': 'Getting out of the way of the marker.',
+  'dodging right': 'Getting out of the way of the marker.',
+};
+
+const goalOf = (marker: Marker, standoffM: number): Goal => ({
   offsetM: marker.offsetM,
   velocityMps: marker.velocityMps,
   standoffM,
@@ -63,14 +71,9 @@ export function followAt(situation: Situation, state: FollowState, standoffM: nu
     ? { state: state.homing, drive: plainHoming(situation, marker.offsetM) }
     : stepHoming(situation, state.homing, goal);
   const arrivedS = hasArrived(situation, goal) ? state.arrivedS + orders.dtS : 0;
+  const near = marker.rangeM < 1.2 * standoffM;
   const doing =
-    homed.state.coasting === 'parked'
-      ? 'Coasting to rest at the standoff, since these thrusters cannot brake.'
-      : homed.state.coasting !== 'driving'
-        ? 'Getting out of the way of the marker.'
-        : marker.rangeM < 1.2 * standoffM
-          ? 'Holding the standoff from the marker.'
-          : 'Closing on the marker.';
+    near || homed.state.coasting !== 'driving' ? NEAR_MARKER[homed.state.coasting] : 'Closing on the marker.';
   return {
     state: { homing: homed.state, searchedS: 0, arrivedS, everLocked: true },
     demand: { drive: homed.drive, look: FIND, doing },
@@ -78,6 +81,9 @@ export function followAt(situation: Situation, state: FollowState, standoffM: nu
 }
 
 function waiting(situation: Situation, doing: string): Demand {
+  const sent = situation.orders.lastCommand;
+  // By way of a stop, because only a stop is not slewed.
+  if (sent && sent.left + sent.right > 0.1) return { drive: STOP, look: FIND, doing };
   const forceN = brakingForceN(situation);
   const brakes = situation.config.thrusters.maxReverseN > 0 && forceN < 0;
   const turning = situation.hull.brakes && Math.abs(situation.pose.yawRateRadps) > 0.1;

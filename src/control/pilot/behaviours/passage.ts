@@ -17,11 +17,13 @@ export function cruise(situation: Situation, courseRad: number, speedMps: number
   );
   const wish = {
     velocityMps,
+    steadyMps: velocityMps,
     correctionMps2,
     courseMps2: ZERO,
     toward,
     towardRadps: 0,
     mostOffRad: Math.PI / 2,
+    holdsRange: false,
     steering: hull.steering,
     slackMps: 0.1 * speedMps,
   };

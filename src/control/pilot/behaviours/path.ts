@@ -91,6 +91,7 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
   const towardRadps = clamp(curvaturePerM * headwayMps, -hull.mostYawRateRadps, hull.mostYawRateRadps);
   const wish = {
     velocityMps,
+    steadyMps: scale(tangent, speedMps),
     correctionMps2: limit(
       scale(subtract(velocityMps, own.velocityMps), hull.speedGainPerS),
       hull.mostAccelMps2,
@@ -99,6 +100,7 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
     toward,
     towardRadps,
     mostOffRad: hull.brakes ? Math.PI : 0.6 * Math.PI,
+    holdsRange: false,
     steering: hull.steering,
     slackMps: SLACK_SHARE * speedMps,
   };
@@ -123,7 +125,8 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
 function speedFor({ config, hull }: Situation, curve: Curve, alongM: number): number {
   const setMps = Math.min(config.path.speedMps, config.craft.maxSpeedMps);
   const slowingMps2 = Math.max(hull.brakes ? hull.brakeMps2 / 2 : 0, setMps / (3 * hull.coastS));
-  const stoppingM = Math.min(setMps ** 2 / (2 * slowingMps2) + setMps * hull.lagS, curve.lengthM / 2);
+  const reactionM = setMps * (hull.lagS + 1 / hull.speedGainPerS);
+  const stoppingM = Math.min(setMps ** 2 / (2 * slowingMps2) + reactionM, curve.lengthM / 2);
   let speedMps = setMps;
   for (let i = 0; i <= 8; i++) {
     const aheadM = (stoppingM * i) / 8;
@@ -132,7 +135,10 @@ function speedFor({ config, hull }: Situation, curve: Curve, alongM: number): nu
       Math.sqrt(BEND_SHARE * hull.mostAccelMps2 * radiusM),
       TURN_SHARE * hull.mostYawRateRadps * radiusM,
     );
-    speedMps = Math.min(speedMps, Math.sqrt(bendMps ** 2 + 2 * slowingMps2 * aheadM));
+    speedMps = Math.min(
+      speedMps,
+      Math.sqrt(bendMps ** 2 + 2 * slowingMps2 * Math.max(aheadM - reactionM, 0)),
+    );
   }
   // A cusp allows no speed at all, and the craft would never get round it.
   return Math.max(speedMps, 0.1 * setMps);

@@ -1,7 +1,7 @@
 import type { ControlConfig } from '../../config.js';
 import { clamp } from '../../math/scalar.js';
-import type { Vec2, Vec3 } from '../../math/vector.js';
-import { hullOf } from '../hull.js';
+import { subtract, ZERO, type Vec2, type Vec3 } from '../../math/vector.js';
+import { GLIDE_S, hullOf } from '../hull.js';
 import type { Pair } from '../mixer.js';
 import { addVariance, couple, draftOf, restart, type Belief, type Draft } from './kalman.js';
 
@@ -86,6 +86,15 @@ export function initialFilter(config: ControlConfig): Filter {
   restart(draft, THRUST_SCALE, 1, SCALE_DEVIATION);
   restart(draft, DRAG_SCALE, 1, SCALE_DEVIATION);
   return finish(draft);
+}
+
+/** With no drag the model would have a craft gliding on for minutes after somebody had caught it and set it down. */
+export function assumeAtRest(config: ControlConfig, draft: Draft): void {
+  if (hullOf(config).slideS < GLIDE_S) return;
+  const deviationMps = 0.05 * config.craft.maxSpeedMps;
+  const relativeMps = subtract(vectorOf(draft, MARKER_VELOCITY), vectorOf(draft, VELOCITY));
+  restartVector(draft, MARKER_VELOCITY, relativeMps, deviationMps);
+  restartVector(draft, VELOCITY, ZERO, deviationMps);
 }
 
 export interface Push {

@@ -4,7 +4,16 @@ import { add, fromAngle, length, rotate, scale, subtract, type Vec2 } from '../.
 import type { Pair } from '../mixer.js';
 import type { Orders } from '../orders.js';
 import { exposureAt, offsetOfSighting, OLDEST_FRAME_S, type Pose } from '../pose.js';
-import { catchUp, finish, initialFilter, predict, valueOf, vectorOf, type Filter } from './filter.js';
+import {
+  assumeAtRest,
+  catchUp,
+  finish,
+  initialFilter,
+  predict,
+  valueOf,
+  vectorOf,
+  type Filter,
+} from './filter.js';
 import * as Index from './filter.js';
 import { applyFix, type Survey } from './fixes.js';
 import type { Belief, Draft } from './kalman.js';
@@ -68,6 +77,7 @@ export function stepNavigation(config: ControlConfig, state: Navigation, senses:
       mapIsKnown: survey?.aligned ?? false,
     };
     const draft = catchUp(config, filter, forward, drift);
+    if (senses.justArmed && !survey) assumeAtRest(config, draft);
     if (!track) Index.restartVector(draft, Index.MARKER_VELOCITY, { x: 0, y: 0 }, 0);
     else if (!isLive(track, orders.timeS)) forgetMotion(draft, length(vectorOf(draft, Index.MARKER_OFFSET)));
     else if (orders.entered && !quarry?.still) expectMotion(config, draft);
@@ -179,7 +189,7 @@ export interface Marker {
   readonly heightM: number;
   readonly rangeM: number;
   readonly velocityMps: Vec2;
-  /** Since its range was last measured. */
+  /** Since a frame last brought its range. */
   readonly unseenS: number;
 }
 

@@ -16,7 +16,7 @@ export interface Quarry {
 export interface Track {
   readonly id: number;
   readonly sightings: number;
-  /** When its direction, and its range, were last believed. */
+  /** When the last frame with its direction was exposed, and when the last with its range arrived. */
   readonly seenAtS: number;
   readonly rangedAtS: number;
   readonly last: Sighting;
@@ -50,7 +50,7 @@ const BEARING_NOISE_RAD = 0.008;
 const TIMING_NOISE_S = 0.008;
 // A marker some 45 pixels wide at the standoff, measured to a pixel. The true figure is learnt from there.
 const RANGE_NOISE_AT_STANDOFF = 0.02;
-const CLIPPED_NOISE_FACTOR = 5;
+const CLIPPED_NOISE_FACTOR = 3;
 // Shares of the craft's top speed, since nobody follows a marker that is much faster.
 const MARKER_SPEED_DEVIATION = 0.4;
 const MARKER_DRIFT_PER_ROOT_S = 0.03;
@@ -185,7 +185,7 @@ function begin(config: ControlConfig, draft: Draft, quarry: Quarry, glimpse: Gli
     id: quarry.id,
     sightings: 1,
     seenAtS: glimpse.capturedAtS,
-    rangedAtS: glimpse.capturedAtS,
+    rangedAtS: glimpse.capturedAtS + glimpse.ageS,
     last: sighting,
     heightM: offsetM.z,
     noisePerM: firstNoisePerM(config),
@@ -197,7 +197,7 @@ function update(
   config: ControlConfig,
   draft: Draft,
   track: Track,
-  { capturedAtS }: Glimpse,
+  { capturedAtS, ageS }: Glimpse,
   { candidate, along, across, rangeM }: Match,
   rangeFits: boolean,
 ): Track {
@@ -223,7 +223,7 @@ function update(
     id: track.id,
     sightings,
     seenAtS: capturedAtS,
-    rangedAtS: rangeFits ? capturedAtS : track.rangedAtS,
+    rangedAtS: rangeFits ? capturedAtS + ageS : track.rangedAtS,
     last: sighting,
     heightM: blend(track.heightM, heightM, 8),
     noisePerM: clean ? learnNoise(config, track, sighting) : track.noisePerM,
