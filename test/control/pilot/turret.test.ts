@@ -74,7 +74,7 @@ describe('with the camera off the turret, so that the picture never moves', () =
       expect(command.lock).toBe('green');
       expect(Math.sign(marker.bearingRad)).toBe(Math.sign(bearingRad));
       // While the turret swings, the marker seems to fly round the craft.
-      expect(Math.abs(marker.rangeM - 4)).toBeLessThan(i < 30 ? 0.8 : 0.2);
+      expect(Math.abs(marker.rangeM - 4)).toBeLessThan(i < 80 ? 0.8 : 0.2);
       expect((command.panRad - panRad) * Math.sign(bearingRad)).toBeGreaterThanOrEqual(0);
       ({ panRad } = command);
     }

@@ -79,7 +79,9 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
   const speedMps = replan ? speedFor(situation, curve, alongM) : state.speedMps;
   // The farther off the curve, the more squarely the craft heads for it, so that it sweeps in with no corner.
   const offM = cross(tangent, toCurveM);
-  const delay = 2.5 / (hull.steering.sidewaysGainPerS * orders.gains.position);
+  // A keel bends the course as soon as the bow turns, so a boat can close the distance sooner.
+  const keelPerS = Math.min(hull.keelNsPerM / config.craft.massKg, 0.4 * hull.steering.headingGainPerS);
+  const delay = 2.5 / ((hull.steering.sidewaysGainPerS + keelPerS) * orders.gains.position);
   const closingMps = arrivalSpeed(offM, { standoff: 0, brake: 0.1 * hull.mostAccelMps2, delay });
   const left = { x: -tangent.y, y: tangent.x };
   const toward = unit(add(scale(tangent, speedMps), scale(left, closingMps)));
