@@ -22,12 +22,10 @@ function asked({ config: { thrusters }, hull, orders: { controls } }: Situation)
 
 function byHand(situation: Situation): Demand {
   const { forceN, torqueNm } = asked(situation);
-  const idle = forceN === 0 && torqueNm === 0;
-  const doing = !idle
-    ? 'Driving by hand.'
-    : situation.orders.controls.thrust < 0
-      ? 'These thrusters have no reverse: turn round to slow down.'
-      : 'Armed: move the left stick, or press the thruster keys.';
+  const doing =
+    situation.config.thrusters.maxReverseN > 0
+      ? 'Driving by hand: it thrusts only while the left stick or a thruster key is held.'
+      : 'Driving by hand, with no reverse: push the left stick forward or hold a thruster key, and turn round to slow down.';
   return { drive: { kind: 'force', forceN, torqueNm }, look: OPERATOR_AIMS, doing };
 }
 
@@ -70,7 +68,7 @@ export const stabilized: Behaviour<StabilizedState> = {
       demand: {
         drive: atRest ? STOP : { kind: 'turn', forceN, yawRateRadps },
         look: OPERATOR_AIMS,
-        doing: headingRad === null ? 'Turning at the rate of the stick.' : 'Holding the heading.',
+        doing: 'Driving by hand: the gyro holds the heading while no turn is asked for.',
       },
     };
   },
