@@ -26,7 +26,8 @@ export function conductTune(craft: Craft, ended: (ending: Ending) => void): void
     if (stage === 'over') return;
     stage = 'over';
     operator.act({ kind: 'stop', reason: 'Tuning is over.' });
-    ended({ finished: reason.includes(TUNE_FINISHED), reason });
+    // The craft will not stay in the mode that it has just announced.
+    ended({ finished: reason.includes(TUNE_FINISHED), reason: reason.replace(/^Now in \w+\. /, '') });
   }
 
   function watch({ timeS, ready, armed, mode, reason, operator: driver }: Telemetry): void {
@@ -38,25 +39,29 @@ export function conductTune(craft: Craft, ended: (ending: Ending) => void): void
     if (armed && driver !== 'tuner' && stage !== 'over') enter('taken over');
     switch (stage) {
       case 'waiting':
-        if (waitedS > READY_WITHIN_S) return end(`The craft was not ready in ${READY_WITHIN_S} s. ${reason}`);
-        if (!ready) return;
-        enter('arming');
-        return operator.act({ kind: 'arm' });
+        if (ready) {
+          enter('arming');
+          operator.act({ kind: 'arm' });
+        } else if (waitedS > READY_WITHIN_S) {
+          end(`The craft was not ready in ${READY_WITHIN_S} s. ${reason}`);
+        }
+        break;
       case 'arming':
       case 'choosing':
-        if (mode === 'tune') return enter('tuning');
-        if (refusal !== null || waitedS > OBEYED_WITHIN_S) return end(refusal ?? reason);
-        if (!armed || stage === 'choosing') return;
-        enter('choosing');
-        return operator.act({ kind: 'mode', mode: 'tune' });
+        if (mode === 'tune') enter('tuning');
+        else if (refusal !== null || waitedS > OBEYED_WITHIN_S) end(refusal ?? reason);
+        else if (armed && stage === 'arming') {
+          enter('choosing');
+          operator.act({ kind: 'mode', mode: 'tune' });
+        }
+        break;
       case 'tuning':
         if (mode !== 'tune') end(lastModeChange);
-        return;
+        break;
       case 'taken over':
         if (!armed) end('Somebody took the controls.');
-        return;
+        break;
       case 'over':
-        return;
     }
   }
 

@@ -8,6 +8,7 @@ export type Delimiter = (typeof DELIMITERS)[number];
 
 /** Room for titles, a header and notes, beside the waypoints. */
 const SPARE_ROWS = 200;
+const LONGEST_LINE = 4096;
 const SAMPLE_CHARACTERS = 32_768;
 /** Also the fence round a table that was pasted from a chat. */
 const BLANK = /^([ \t,;|]*|```\w*)$/;
@@ -65,13 +66,22 @@ function findDelimiter(text: string): Delimiter {
 /** Empties the lines that are no part of the table. They are not removed, so that line numbers hold. */
 function blankComments(source: string): { text: string; leftOut: number[] } {
   const lines = source.replace(/[\u200b\ufeff]|\cZ$/g, '').split(/\r\n?|\n/);
+  const overlong = lines.findIndex((line) => line.length > LONGEST_LINE);
+  if (overlong >= 0) {
+    throw new WaypointProblem(
+      overlong + 1,
+      `This line has over ${LONGEST_LINE} characters. Give each waypoint a line of its own.`,
+    );
+  }
   const filled = lines.filter((line) => !BLANK.test(line));
+  // Half of them may be comments.
+  if (filled.length > 2 * (MOST_WAYPOINTS + SPARE_ROWS)) throw new WaypointProblem(null, TOO_MANY);
   const hashesAreNames = filled.filter((line) => /^#\d/.test(line)).length > filled.length / 2;
   const leftOut: number[] = [];
   const kept = lines.map((line, index) => {
     if (BLANK.test(line)) return '';
     if (!COMMENT.test(line) || SPREADSHEET_ERROR.test(line) || (hashesAreNames && /^#\d/.test(line))) {
-      return line.replace(/^ *[([]([^()[\]]*[,;][^()[\]]*)[)\]],? *$/, '$1');
+      return line.replace(/^ *[([]([^()[\],;]*[,;][^()[\]]*)[)\]],? *$/, '$1');
     }
     const row = {
       line: index + 1,

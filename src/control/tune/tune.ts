@@ -2,7 +2,7 @@ import type { ControlConfig } from '../config.js';
 import { clamp, toRad, TURN_RAD } from '../math/scalar.js';
 import { dot, length, unit } from '../math/vector.js';
 import { hullOf } from '../pilot/hull.js';
-import { mix, throttleOf } from '../pilot/mixer.js';
+import { mix, STOPPED, throttleOf, type Pair } from '../pilot/mixer.js';
 import type { Motion, Orders, Outcome } from '../pilot/orders.js';
 import { arenaOf } from './arena.js';
 import { patrol, shuttle, startPattern, type Pattern } from './manoeuvres.js';
@@ -11,8 +11,8 @@ import { bearingOf, NOTHING_SEEN, stepWatch, type Servos, type Watch } from './w
 
 export interface TuneState {
   readonly ageS: number;
-  /** When the thrusters were first used. */
-  readonly startedS: number;
+  /** The age at which the marker was first seen, and later that at which the manoeuvres began. */
+  readonly stageFromS: number;
   readonly watch: Watch;
   readonly response: Response;
   /** Null while still looking at the marker. */
@@ -31,13 +31,13 @@ export interface TuneStep {
   readonly doing: string;
 }
 
-const SEARCH_S = 10;
+const SEARCH_S = 8;
 const LOOK_S = 2;
 const MANOEUVRES_S = 60;
 const SETTLE_S = 8;
 const STILL_S = 2;
 /** The longest that a run can take. */
-export const LONGEST_TUNE_S = SEARCH_S + MANOEUVRES_S + SETTLE_S + STILL_S;
+export const LONGEST_TUNE_S = SEARCH_S + LOOK_S + MANOEUVRES_S + SETTLE_S + STILL_S;
 export const TUNE_FINISHED = 'The tuning manoeuvres are finished.';
 
 const BLIND_S = 0.25;
@@ -52,7 +52,7 @@ const NOD_FOR_S = 25;
 
 export const initialTune = (): TuneState => ({
   ageS: 0,
-  startedS: 0,
+  stageFromS: 0,
   watch: NOTHING_SEEN,
   response: INITIAL_RESPONSE,
   pattern: null,
@@ -102,98 +102,130 @@ function mustCoast(config: ControlConfig, watch: Watch, motion: Motion): boolean
   return length(watch.toMarkerM) - coastM < innerM;
 }
 
-export function stepTune(config: ControlConfig, state: TuneState, orders: Orders, servos: Servos): TuneStep {
-  const { motion, dtS } = orders;
-  const { thrusters, turret, craft } = config;
-  const ageS = state.ageS + dtS;
-  const watch = motion ? stepWatch(config, state.watch, orders, motion, servos) : state.watch;
-  const marker =
-    motion && watch.frames > 0
-      ? { rangeM: length(watch.toMarkerM), bearingRad: bearingOf(watch, motion) }
-      : null;
-
+function aim(
+  { turret: { pan, tilt } }: ControlConfig,
+  { ageS, watch }: TuneState,
+  motion: Motion | null,
+  servos: Servos,
+): Servos {
+  if (!motion || watch.frames === 0) {
+    // The first second is for a marker that is in view already.
+    const scan = Math.sin((TURN_RAD * (ageS - 1)) / (SEARCH_S - 1));
+    const panRad = ageS < 1 ? servos.panRad : scan * (scan > 0 ? pan.maxRad : -pan.minRad);
+    return { panRad, tiltRad: tilt.parkRad };
+  }
   const nodRad = ageS < NOD_FOR_S ? NOD_RAD * Math.sin(TURN_RAD * NOD_HZ * ageS) : 0;
-  // The first second is for a marker that is in view already.
-  const scanRad = Math.sin((TURN_RAD * Math.max(ageS - 1, 0)) / (SEARCH_S - LOOK_S - 1));
-  const aimRad = marker ? marker.bearingRad + nodRad : ageS < 1 ? servos.panRad : scanRad * turret.pan.maxRad;
-  const panRad = clamp(aimRad, turret.pan.minRad, turret.pan.maxRad);
-  const tiltRad = clamp(
-    marker ? watch.elevationRad : turret.tilt.parkRad,
-    turret.tilt.minRad,
-    turret.tilt.maxRad,
-  );
+  return {
+    panRad: clamp(bearingOf(watch, motion) + nodRad, pan.minRad, pan.maxRad),
+    tiltRad: clamp(watch.elevationRad, tilt.minRad, tilt.maxRad),
+  };
+}
 
-  const idle = (doing: string, outcome: Outcome | null, started?: Pattern): TuneStep => ({
-    state: {
-      ...state,
-      ageS,
-      watch,
-      startedS: state.pattern || marker ? (started ? ageS : state.startedS) : ageS,
-      pattern: started ?? state.pattern,
-      torqueNm: 0,
-    },
-    left: 0,
-    right: 0,
-    panRad,
-    tiltRad,
-    outcome,
-    doing,
-  });
-  const fail = (reason: string): TuneStep => idle(reason, { kind: 'failed', reason });
+/** What one tick decides, apart from the turret's aim. */
+interface Decision {
+  readonly state: TuneState;
+  readonly efforts: Pair;
+  readonly doing: string;
+  readonly outcome: Outcome | null;
+}
 
-  if (!motion) return fail('Tuning needs a working IMU.');
-  if (!marker) {
-    return ageS < SEARCH_S - LOOK_S
-      ? idle('Looking for the marker to tune by.', null)
-      : fail(
-          `Tuning found no marker ${config.follow.markerId}: put it in front of the craft, and try again.`,
-        );
+const idle = (state: TuneState, doing: string, outcome: Outcome | null = null): Decision => ({
+  state: { ...state, torqueNm: 0 },
+  efforts: STOPPED,
+  doing,
+  outcome,
+});
+const fail = (state: TuneState, reason: string): Decision => idle(state, reason, { kind: 'failed', reason });
+
+/** Finds the marker, and watches it until its range is sure. */
+function prepare(config: ControlConfig, state: TuneState, motion: Motion): Decision {
+  const { ageS, watch } = state;
+  if (watch.frames === 0) {
+    const id = config.follow.markerId;
+    return ageS < SEARCH_S
+      ? idle({ ...state, stageFromS: ageS }, 'Looking for the marker to tune by.')
+      : fail(state, `Tuning found no marker ${id}: put it in front of the craft, and try again.`);
   }
-  const runS = ageS - state.startedS;
-  if (!state.pattern) {
-    const doing = 'Watching the marker before tuning.';
-    if (runS < LOOK_S) return idle(doing, null);
-    const refused = cramped(config) ?? misplaced(config, marker.rangeM);
-    return refused ? fail(refused) : idle(doing, null, startPattern(config, watch, motion));
-  }
-  const problem = danger(config, watch, orders);
-  if (problem) return fail(problem);
-  if (runS > MANOEUVRES_S + SETTLE_S + STILL_S) {
-    return idle(TUNE_FINISHED, { kind: 'done', reason: TUNE_FINISHED });
-  }
-  if (!orders.mayThrust || orders.timeS - watch.seenAtS > BLIND_S) {
-    return idle('Tuning is waiting to see the marker again.', null);
-  }
+  const doing = 'Watching the marker before tuning.';
+  if (ageS - state.stageFromS < LOOK_S) return idle(state, doing);
+  const refused = cramped(config) ?? misplaced(config, length(watch.toMarkerM));
+  if (refused) return fail(state, refused);
+  return idle({ ...state, stageFromS: ageS, pattern: startPattern(config, watch, motion) }, doing);
+}
 
-  if (mustCoast(config, watch, motion)) return idle('Coasting, to keep clear of the marker.', null);
-
-  const vigour = runS < MANOEUVRES_S ? 1 : 0;
-  const manoeuvre = thrusters.kind === 'forward-only' ? patrol : shuttle;
-  const wish = manoeuvre(config, state.pattern, watch, motion, vigour, dtS);
-  const wantedRadps = runS < MANOEUVRES_S + SETTLE_S ? wish.yawRateRadps : 0;
-
-  const response = stepResponse(config, state.response, state.torqueNm, motion.yawRateRadps, dtS);
+/** The torque for a rate of turn, by the response that has been measured so far. */
+function torqueFor(
+  { craft, thrusters }: ControlConfig,
+  response: Response,
+  wantedRadps: number,
+  motion: Motion,
+): number {
   const turnRadps2 =
     RATE_GAIN_PER_S * (wantedRadps - motion.yawRateRadps) + response.dampingPerS * wantedRadps;
-  const mostTurnN = MOST_TURN * (thrusters.maxReverseN || 0.5 * thrusters.maxForwardN);
-  const turnN = clamp(
-    (craft.inertiaKgm2 * turnRadps2) / response.strength / thrusters.separationM,
-    -mostTurnN,
-    mostTurnN,
+  const mostNm = MOST_TURN * (thrusters.maxReverseN || 0.5 * thrusters.maxForwardN) * thrusters.separationM;
+  return clamp((craft.inertiaKgm2 * turnRadps2) / response.strength, -mostNm, mostNm);
+}
+
+function manoeuvre(
+  config: ControlConfig,
+  state: TuneState,
+  pattern: Pattern,
+  orders: Orders,
+  motion: Motion,
+): Decision {
+  const { thrusters } = config;
+  const { ageS, stageFromS, watch } = state;
+  const runS = ageS - stageFromS;
+  const problem = danger(config, watch, orders);
+  if (problem) return fail(state, problem);
+  if (runS > MANOEUVRES_S + SETTLE_S + STILL_S)
+    return idle(state, TUNE_FINISHED, { kind: 'done', reason: TUNE_FINISHED });
+  if (!orders.mayThrust || orders.timeS - watch.seenAtS > BLIND_S) {
+    return idle(state, 'Tuning is waiting to see the marker again.');
+  }
+  if (mustCoast(config, watch, motion)) return idle(state, 'Coasting, to keep clear of the marker.');
+
+  const vigour = runS < MANOEUVRES_S ? 1 : 0;
+  const plan = thrusters.kind === 'forward-only' ? patrol : shuttle;
+  const wish = plan(config, pattern, watch, motion, vigour, orders.dtS);
+  const response = stepResponse(config, state.response, state.torqueNm, motion.yawRateRadps, orders.dtS);
+  const torqueNm = torqueFor(
+    config,
+    response,
+    runS < MANOEUVRES_S + SETTLE_S ? wish.yawRateRadps : 0,
+    motion,
   );
-  const torqueNm = turnN * thrusters.separationM;
   // An ESC that brakes first takes too long over reverse to steer with it, so both thrusters run the same way.
-  const leastN = thrusters.kind === 'brake-first' ? 2 * Math.abs(turnN) : 0;
-  const way = wish.pattern.way;
+  const leastN = thrusters.kind === 'brake-first' ? (2 * Math.abs(torqueNm)) / thrusters.separationM : 0;
+  const { way } = wish.pattern;
   const forceN = leastN > 0 ? way * Math.max(way * wish.forceN, leastN) : wish.forceN;
-  const efforts = mix(thrusters, hullOf(config), forceN, torqueNm);
   return {
-    state: { ageS, startedS: state.startedS, watch, response, pattern: wish.pattern, torqueNm },
-    left: throttleOf(thrusters, efforts.left),
-    right: throttleOf(thrusters, efforts.right),
-    panRad,
-    tiltRad,
-    outcome: null,
+    state: { ageS, stageFromS, watch, response, pattern: wish.pattern, torqueNm },
+    efforts: mix(thrusters, hullOf(config), forceN, torqueNm),
     doing: vigour === 1 ? 'Making the tuning manoeuvres.' : 'Coming to rest after tuning.',
+    outcome: null,
   };
+}
+
+function decide(config: ControlConfig, state: TuneState, orders: Orders): Decision {
+  const { motion } = orders;
+  if (!motion) return fail(state, 'Tuning needs a working IMU.');
+  return state.pattern
+    ? manoeuvre(config, state, state.pattern, orders, motion)
+    : prepare(config, state, motion);
+}
+
+/** One tick of the tuning manoeuvres. `servos` is where the turret is taken to point now. */
+export function stepTune(config: ControlConfig, last: TuneState, orders: Orders, servos: Servos): TuneStep {
+  const { motion, dtS } = orders;
+  const watch = motion ? stepWatch(config, last.watch, orders, motion, servos) : last.watch;
+  const { state, efforts, doing, outcome } = decide(
+    config,
+    { ...last, ageS: last.ageS + dtS, watch },
+    orders,
+  );
+  const { panRad, tiltRad } = aim(config, state, motion, servos);
+  const left = throttleOf(config.thrusters, efforts.left);
+  const right = throttleOf(config.thrusters, efforts.right);
+  return { state, left, right, panRad, tiltRad, outcome, doing };
 }

@@ -7,10 +7,14 @@ import { misstate } from '../../../src/tuning/misstate.js';
 import { conductTune } from '../../../src/tuning/procedure.js';
 
 /** Starts the procedure with the marker so many standoffs away, and the rig file wrong by these powers of two. */
-function startTuning(preset, { standoffs = 3, bearingRad = 0, wrong = null, keys = {}, currentMps } = {}) {
-  const trueRig = parseRig(setKeys(loadRig(preset).text, keys));
+function startTuning(
+  preset,
+  { standoffs = 3, bearingRad = 0, wrong = null, keys = {}, miswired = {}, currentMps } = {},
+) {
+  const stated = parseRig(setKeys(loadRig(preset).text, keys));
+  const trueRig = parseRig(setKeys(stated.text, miswired));
   const draws = [...(wrong ?? [])];
-  const rig = wrong ? misstate(trueRig, trueRig, () => (draws.shift() + 1) / 2) : trueRig;
+  const rig = wrong ? misstate(stated, trueRig, () => (draws.shift() + 1) / 2) : stated;
   const { standoffM } = rig.control.follow;
   const rangeM = standoffs * standoffM;
   const route = still({ x: rangeM * Math.cos(bearingRad), y: rangeM * Math.sin(bearingRad) });
@@ -100,6 +104,18 @@ describe('the manoeuvres end', () => {
     run.faults.set('marker-hidden', true);
     run.until('stopped', (world) => world.escsNeutral, { withinS: 0.4, forS: 2 });
     expect(endings).toMatchObject([{ finished: false, reason: expect.stringContaining('out of sight') }]);
+  });
+
+  test.each([
+    ['swapped', { 'thrusters.left.pin': 10, 'thrusters.right.pin': 9 }],
+    ['both reversed', { 'thrusters.left.reversed': true, 'thrusters.right.reversed': true }],
+    ['one reversed', { 'thrusters.left.reversed': true }],
+  ])('outside the standoff, when the thrusters are %s', (_name, miswired) => {
+    const { run, endings, standoffM } = startTuning('boat', { miswired });
+    run.until('given up', () => endings.length > 0, { withinS: 30 });
+    run.advance(3);
+    expect(endings[0].finished).toBe(false);
+    expect(run.closestRangeM).toBeGreaterThan(standoffM);
   });
 
   test('when a current carries the craft off', () => {
