@@ -122,6 +122,8 @@ export function startCompanion({ cockpit, log, say }: CompanionOptions): Compani
   if (wanted) {
     keeper.start();
     keepPosting();
+    // The ticks before a crash are the ones that will be wanted.
+    process.on('exit', post);
   }
   return {
     onTick: (tick) => station?.onTick(tick),
@@ -135,6 +137,7 @@ export function startCompanion({ cockpit, log, say }: CompanionOptions): Compani
     close() {
       if (!closing) {
         clearTimeout(timer);
+        process.off('exit', post);
         detach();
         closing = keeper.close();
       }

@@ -4,8 +4,8 @@ import { InvalidArgumentError, type Command } from 'commander';
 import type { LogPlace } from '../recording/place.js';
 
 export const DEFAULT_PORT = 8246;
-/** Some hours of driving, and a small share of the smallest SD card that holds Raspberry Pi OS. */
-const DEFAULT_CAP_MB = 1000;
+/** About five hours, and an eighth of a 16 GB card. */
+const DEFAULT_CAP_MB = 2000;
 const LEAST_CAP_MB = 10;
 
 export interface CockpitOptions {

@@ -72,5 +72,5 @@ export type Entry =
     }
   | { readonly topic: '/truth'; readonly index: number; readonly timeS: number; readonly truth: Truth };
 
-/** To save a third of the space, a tick leaves out each of these inputs that is the same as in the tick before. */
+/** To save space, a tick leaves out each of these inputs that is the same as in the tick before. */
 export const CARRIED_INPUTS = ['board', 'imu', 'camera', 'position', 'operator'] as const;

@@ -110,9 +110,10 @@ export function drawMarkers(
       fill: `${INK.marker}0d`,
       widthPx: 1.25,
     });
-    const craftIsAbove = craft.positionM.y > ringed.positionM.y + standoffM(ringed.id) / 2;
-    if (radiusPx > 50)
-      pen.label('standoff', ringed.positionM, (craftIsAbove ? 1 : -1) * (radiusPx + 10), INK.marker);
+    // On the side away from the craft, which rides on the ring.
+    const { x, y } = pen.lens.toScreen(ringed.positionM);
+    const side = craft.positionM.x > ringed.positionM.x + standoffM(ringed.id) / 2 ? -1 : 1;
+    if (radiusPx > 40) pen.text('standoff', x + side * (radiusPx + 34), y, INK.marker);
   }
   for (const { id, positionM, sizeM } of trueMarkers) {
     const fill = id === follow.markerId ? INK.marker : isHome(id) ? INK.trail : INK.wall;
