@@ -12,7 +12,7 @@ export type Coasting = 'driving' | 'parked' | 'backing' | 'dodging left' | 'dodg
 const COAST_MARGIN = 1.5;
 // Shares of the top speed: a goal slower than the first may be standing still, for all that the camera can tell.
 const STANDING = 0.08;
-const DODGE_SPEED = 0.6;
+const DODGE_SPEED = 0.8;
 // Behind a moving goal, turns may add this share of its speed: drag soon takes it off again.
 const TURN_ALLOWANCE = 0.15;
 // Keeps both ESCs in reverse: at neutral, one that is still braking would start its sequence again.
@@ -107,7 +107,7 @@ function dodge(situation: Situation, goal: Goal, side: 1 | -1): Turn {
   const { config, hull, own, pose } = situation;
   const toward = unit(goal.offsetM);
   const headingRad = angleOf(toward) + side * hull.viewRad;
-  const clear = dot(toward, fromAngle(pose.headingRad)) < Math.max(Math.cos(hull.viewRad), 0) + 0.3;
+  const clear = dot(toward, fromAngle(pose.headingRad)) < Math.max(Math.cos(hull.viewRad), 0) + 0.5;
   const forceN = clear ? surgeForceN(situation, DODGE_SPEED * config.craft.maxSpeedMps) : 0;
   const towardRadps =
     cross(toward, subtract(goal.velocityMps, own.velocityMps)) / (length(goal.offsetM) + goal.toleranceM);
