@@ -23,6 +23,8 @@ export interface Wish {
   readonly slackMps: number;
   /** An error along `toward` is then a risk of contact, and never waits for the other axis. */
   readonly holdsRange: boolean;
+  /** Too near its braking point to turn to the beam and back. */
+  readonly brakesSoon: boolean;
   readonly steering: Steering;
 }
 
@@ -79,10 +81,12 @@ export function helmFor({ config, hull, orders, own, pose }: Situation, wish: Wi
     force: Math.abs(acrossN) / smallN,
     drift: Math.abs(cross(toward, driftMps)) / wish.slackMps,
   };
-  const rangeSlips = wish.holdsRange && along.force > Math.max(1, across.force);
+  const rangeSlips = wish.brakesSoon || (wish.holdsRange && along.force > Math.max(1, across.force));
   const turns =
     hull.brakes &&
-    (last.stance === 0 ? worthTurning(along, across) : rangeSlips || worthTurning(across, along));
+    (last.stance === 0
+      ? !wish.brakesSoon && worthTurning(along, across)
+      : rangeSlips || worthTurning(across, along));
   const stance = !turns ? last.stance : last.stance !== 0 ? 0 : bowRad < 0 ? -1 : 1;
   const offRad = !hull.brakes
     ? Math.atan2(acrossN, Math.max(alongN, smallN))

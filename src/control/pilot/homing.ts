@@ -31,6 +31,8 @@ export const START_HOMING: HomingState = { helm: START_HELM, coasting: 'driving'
 const GRIP_S = 1;
 // Of the top speed, and well above the noise of a velocity that comes from the camera.
 const SLACK_SHARE = 0.04;
+// About what a quarter turn takes, with some to spare.
+const TURN_BACK_S = 2;
 const TUTORIAL_TURN_RADPS = toRad(200);
 
 /** Drives to the goal's standoff and stays there, by the rig's homing law. */
@@ -60,6 +62,7 @@ function wishFor(situation: Situation, goal: Goal, lastToward: Vec2 | null): Wis
   const toward =
     onTheSpot || rangeM < 1e-6 ? (lastToward ?? fromAngle(pose.headingRad)) : scale(goal.offsetM, 1 / rangeM);
   const sidewaysMps = onTheSpot ? 0 : cross(toward, subtract(goal.velocityMps, own.velocityMps));
+  const closingMps = dot(toward, subtract(own.velocityMps, goal.velocityMps));
   const towardRadps = sidewaysMps / Math.max(rangeM, 4 * goal.toleranceM);
 
   // Only the range is to be held. A hull that the water grips lets the goal slip sideways, and so falls in behind it.
@@ -89,6 +92,10 @@ function wishFor(situation: Situation, goal: Goal, lastToward: Vec2 | null): Wis
     towardRadps,
     mostOffRad: goal.solid ? hull.viewRad : Math.PI,
     holdsRange: goal.solid,
+    brakesSoon:
+      goal.solid &&
+      closingMps > 0.25 * maxSpeedMps &&
+      rangeM - goal.standoffM < closingMps * (delay + TURN_BACK_S),
     steering: hull.closeSteering,
     slackMps: SLACK_SHARE * maxSpeedMps,
   };

@@ -24,6 +24,7 @@ export function cruise(situation: Situation, courseRad: number, speedMps: number
     towardRadps: 0,
     mostOffRad: Math.PI / 2,
     holdsRange: false,
+    brakesSoon: false,
     steering: hull.steering,
     slackMps: 0.1 * speedMps,
   };

@@ -103,6 +103,7 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
     towardRadps,
     mostOffRad: hull.brakes ? Math.PI : 0.6 * Math.PI,
     holdsRange: false,
+    brakesSoon: false,
     steering: hull.steering,
     slackMps: SLACK_SHARE * speedMps,
   };
