@@ -14,7 +14,7 @@ export interface Situation {
   readonly own: OwnMotion;
   /** The marker that this mode looks for; null until it has been seen. */
   readonly marker: Marker | null;
-  /** The direction that the operator has the turret aimed in, and the marker it was on, as the mode began. */
+  /** The direction that the turret is aimed in. And, on a mode's first tick only, the last mode's marker. */
   readonly aimRad: number;
   readonly previous: Marker | null;
 }
@@ -30,7 +30,7 @@ export interface Turn {
 /** What a behaviour asks of the thrusters. */
 export type Drive =
   | { readonly kind: 'stop' }
-  /** Sent as they are, dead band included. */
+  /** With the dead band included. They are still slewed, and still wait for an ESC that brakes first. */
   | { readonly kind: 'throttles'; readonly left: number; readonly right: number }
   | { readonly kind: 'force'; readonly forceN: number; readonly torqueNm: number }
   | Turn;

@@ -2,6 +2,7 @@ import { clamp, lagToward, wrapAngle } from '../math/scalar.js';
 import { angleOf, cross, dot, fromAngle, length, subtract, type Vec2 } from '../math/vector.js';
 import type { Situation, Turn } from './behaviour.js';
 import { dragOf, type Steering } from './hull.js';
+import { nextStance, offsetInStanceRad, type Stance } from './stance.js';
 import { rateToHeading } from './yaw.js';
 
 // The steering law assumes thrust in any direction. A hull has it along the bow only, and must turn to deliver it.
@@ -28,9 +29,6 @@ export interface Wish {
   readonly steering: Steering;
 }
 
-/** A reversible craft lies along `toward` (0), or across it with its bow to the left (1) or to the right (-1). */
-type Stance = 1 | 0 | -1;
-
 export interface HelmState {
   readonly stance: Stance;
   /** The force along `toward`, smoothed: the thrusters can follow the camera's noise, but the hull should not. */
@@ -47,13 +45,6 @@ export interface Helm {
 }
 
 const SMOOTHING_S = 0.3;
-// In units of the force that would mend the slack, and chosen in simulation. A push below the first two is not
-// deflected: a range is far noisier than a bearing. The others say when to make a quarter turn.
-const BOW_ON_SLACKS = 4;
-const BEAM_ON_SLACKS = 0.5;
-const WORTH_SLACKS = 1.5;
-const URGENT_SLACKS = 3;
-const STOPPED_SLACKS = 0.7;
 
 export function helmFor({ config, hull, orders, own, pose }: Situation, wish: Wish, last: HelmState): Helm {
   const { massKg, surgeDrag } = config.craft;
@@ -76,48 +67,19 @@ export function helmFor({ config, hull, orders, own, pose }: Situation, wish: Wi
   const towardRad = angleOf(toward);
   const bowRad = wrapAngle(pose.headingRad - towardRad);
   const driftMps = subtract(own.velocityMps, wish.steadyMps);
-  const along = { force: Math.abs(alongN) / smallN, drift: Math.abs(dot(toward, driftMps)) / wish.slackMps };
-  const across = {
-    force: Math.abs(acrossN) / smallN,
-    drift: Math.abs(cross(toward, driftMps)) / wish.slackMps,
-  };
-  const rangeSlips = wish.brakesSoon || (wish.holdsRange && along.force > Math.max(1, across.force));
-  const turns =
-    hull.brakes &&
-    (last.stance === 0
-      ? !wish.brakesSoon && worthTurning(along, across)
-      : rangeSlips || worthTurning(across, along));
-  const stance = !turns ? last.stance : last.stance !== 0 ? 0 : bowRad < 0 ? -1 : 1;
-  const offRad = !hull.brakes
-    ? Math.atan2(acrossN, Math.max(alongN, smallN))
-    : stance === 0
-      ? deflectionRad(alongN, acrossN, BOW_ON_SLACKS * smallN)
-      : (stance * Math.PI) / 2 - deflectionRad(acrossN, alongN, BEAM_ON_SLACKS * smallN);
+  const along = { force: alongN / smallN, drift: dot(toward, driftMps) / wish.slackMps };
+  const across = { force: acrossN / smallN, drift: cross(toward, driftMps) / wish.slackMps };
+  const stance = hull.brakes ? nextStance(last.stance, wish, along, across, bowRad) : 0;
+  // With no reverse there is only one way to lie, and a push astern is no reason to turn round.
+  const offRad = hull.brakes
+    ? offsetInStanceRad(stance, along, across)
+    : Math.atan2(acrossN, Math.max(alongN, smallN));
   const headingRad = towardRad + clamp(offRad, -wish.mostOffRad, wish.mostOffRad);
 
   // Thrust given while the bow is still coming round would go the wrong way.
   const readiness = Math.max(Math.cos(headingRad - pose.headingRad), 0);
   const forceN = (readiness * (aheadN * Math.cos(bowRad) + leftN * Math.sin(bowRad))) / own.thrustScale;
   return { state: { stance, alongN }, headingRad, forceN: hull.brakes ? forceN : Math.max(forceN, 0) };
-}
-
-/** The turn that gives a push a sideways part. It fades with the push, whose sign may then be only noise. */
-const deflectionRad = (pushN: number, asideN: number, smallN: number): number =>
-  Math.atan((asideN * pushN) / (pushN * pushN + smallN * smallN));
-
-/** What one axis needs, and how fast the craft is drifting along it, both in units of the slack. */
-interface Axis {
-  readonly force: number;
-  readonly drift: number;
-}
-
-/**
- * With no push to deflect, the other axis takes a quarter turn. Unless that is urgent, the craft first stops along
- * the axis that it will leave. Otherwise it would coast on along that one, and swing between the two for ever.
- */
-function worthTurning(served: Axis, neglected: Axis): boolean {
-  if (neglected.force < Math.max(WORTH_SLACKS, 1.5 * served.force)) return false;
-  return served.drift < STOPPED_SLACKS || neglected.force > URGENT_SLACKS;
 }
 
 export function driveTo(

@@ -36,7 +36,7 @@ export interface Hull {
   readonly viewRad: number;
 }
 
-// The gyro's filter, the serial link both ways and half a tick, as measured on the emulated board.
+// The gyro's filter, the serial link both ways and half a tick, rounded up.
 const LOOP_DELAY_S = 0.01;
 // Braking is planned on this share of the reverse thrust, which leaves room for a heavy craft with weak motors.
 const BRAKE_SHARE = 0.4;

@@ -42,7 +42,7 @@ export function findingHeading(situation: Situation): Demand {
   };
 }
 
-/** How near a place counts as being at it: nearer than the fixes can tell would be a wild-goose chase. */
+/** How near a place counts as being at it: no nearer than the fixes can tell. */
 export const placeToleranceM = ({ config }: Situation): number =>
   Math.max(config.position?.noiseM ?? 0, 0.1 * config.follow.standoffM);
 

@@ -1,12 +1,21 @@
 import type { ControlConfig } from '../../config.js';
 import type { CameraFrame, Sighting } from '../../inputs.js';
-import { add, fromAngle, length, rotate, scale, subtract, type Vec2 } from '../../math/vector.js';
+import { add, fromAngle, length, rotate, scale, subtract, ZERO, type Vec2 } from '../../math/vector.js';
 import type { Pair } from '../mixer.js';
 import type { Orders } from '../orders.js';
 import { exposureAt, offsetOfSighting, OLDEST_FRAME_S, type Pose } from '../pose.js';
 import {
+  CURRENT,
+  DRAG_SCALE,
+  MAP_TURN,
+  MARKER_OFFSET,
+  MARKER_VELOCITY,
+  POSITION,
+  THRUST_SCALE,
+  VELOCITY,
   assumeAtRest,
   catchUp,
+  restartVector,
   finish,
   initialFilter,
   predict,
@@ -14,7 +23,6 @@ import {
   vectorOf,
   type Filter,
 } from './filter.js';
-import * as Index from './filter.js';
 import { applyFix, type Survey } from './fixes.js';
 import type { Belief, Draft } from './kalman.js';
 import {
@@ -78,8 +86,8 @@ export function stepNavigation(config: ControlConfig, state: Navigation, senses:
     };
     const draft = catchUp(config, filter, forward, drift);
     if (senses.justArmed && !survey) assumeAtRest(config, draft);
-    if (!track) Index.restartVector(draft, Index.MARKER_VELOCITY, { x: 0, y: 0 }, 0);
-    else if (!isLive(track, orders.timeS)) forgetMotion(draft, length(vectorOf(draft, Index.MARKER_OFFSET)));
+    if (!track) restartVector(draft, MARKER_VELOCITY, ZERO, 0);
+    else if (!isLive(track, orders.timeS)) forgetMotion(draft, length(vectorOf(draft, MARKER_OFFSET)));
     else if (orders.entered && !quarry?.still) expectMotion(config, draft);
 
     for (const fix of orders.fixes) {
@@ -104,7 +112,7 @@ export function stepNavigation(config: ControlConfig, state: Navigation, senses:
   }
 
   if (!armedAtM && orders.mode !== 'disarmed' && (survey || !config.position)) {
-    armedAtM = vectorOf(filter, Index.POSITION);
+    armedAtM = vectorOf(filter, POSITION);
   }
   return { filter, track, survey, homeMarkerM, armedAtM };
 }
@@ -151,7 +159,7 @@ function placeHome(
   if (config.home?.kind !== 'marker') return homeM;
   const seen = candidatesIn(config, frame, config.home.markerId, senses)?.candidates[0];
   if (!seen || seen.sighting.clipped) return homeM;
-  const seenM = add(vectorOf(belief, Index.POSITION), rotate(seen.offsetM, valueOf(belief, Index.MAP_TURN)));
+  const seenM = add(vectorOf(belief, POSITION), rotate(seen.offsetM, valueOf(belief, MAP_TURN)));
   return homeM ? add(homeM, scale(subtract(seenM, homeM), 0.2)) : seenM;
 }
 
@@ -166,14 +174,14 @@ export interface OwnMotion {
 }
 
 export function ownMotionOf({ filter }: Navigation): OwnMotion {
-  const currentMps = vectorOf(filter, Index.CURRENT);
+  const currentMps = vectorOf(filter, CURRENT);
   return {
-    positionM: vectorOf(filter, Index.POSITION),
-    mapTurnRad: valueOf(filter, Index.MAP_TURN),
-    velocityMps: add(vectorOf(filter, Index.VELOCITY), currentMps),
+    positionM: vectorOf(filter, POSITION),
+    mapTurnRad: valueOf(filter, MAP_TURN),
+    velocityMps: add(vectorOf(filter, VELOCITY), currentMps),
     currentMps,
-    thrustScale: valueOf(filter, Index.THRUST_SCALE),
-    dragScale: valueOf(filter, Index.DRAG_SCALE),
+    thrustScale: valueOf(filter, THRUST_SCALE),
+    dragScale: valueOf(filter, DRAG_SCALE),
   };
 }
 
@@ -195,14 +203,14 @@ export interface Marker {
 
 export function markerOf({ filter, track }: Navigation, timeS: number): Marker | null {
   if (!track) return null;
-  const offsetM = vectorOf(filter, Index.MARKER_OFFSET);
+  const offsetM = vectorOf(filter, MARKER_OFFSET);
   return {
     id: track.id,
     status: isLocked(track, timeS) ? 'locked' : isLive(track, timeS) ? 'glimpsed' : 'lost',
     offsetM,
     heightM: track.heightM,
     rangeM: length(offsetM),
-    velocityMps: vectorOf(filter, Index.MARKER_VELOCITY),
+    velocityMps: vectorOf(filter, MARKER_VELOCITY),
     unseenS: timeS - track.rangedAtS,
   };
 }
