@@ -54,7 +54,7 @@ async function onCraft(options: Omit<CalibrateOptions, 'host'>, simulated: boole
     'This simulated craft was built with mistakes. Simulated hands do what you are asked to.',
   );
   const person = rehearsal.withHands(options.person);
-  const { host } = rehearsal.bench;
+  const { host } = rehearsal.workbench;
   return rehearsal.finish(calibrate({ ...options, port: undefined, joystick: undefined, host, person }));
 }
 

@@ -32,7 +32,7 @@ async function check(rig: Rig, flags: DoctorFlags): Promise<Report> {
   }
   const { Rehearsal } = await import('./rehearsal.js');
   const rehearsal = new Rehearsal({ rig });
-  return rehearsal.finish(doctor(rig, rehearsal.bench.host, flags));
+  return rehearsal.finish(doctor(rig, rehearsal.workbench.host, flags));
 }
 
 async function runDoctor(flags: DoctorFlags): Promise<void> {

@@ -41,9 +41,9 @@ function workControl(pad: SimPad, control: PadControl, on: boolean): void {
   else if (control !== 'dpadX' && control !== 'dpadY') pad[on ? 'hold' : 'release'](control);
 }
 
-/** A simulated craft on a bench, on which set-up runs in lockstep. */
+/** A simulated craft with no controller, on which set-up runs in lockstep. */
 export class Rehearsal {
-  readonly bench: Workbench;
+  readonly workbench: Workbench;
   private readonly trueRig: Rig;
   private asking = false;
 
@@ -54,7 +54,7 @@ export class Rehearsal {
       ...markerOf(this.trueRig, { x: 2 * follow.standoffM, y: 0 }),
       heightM: camera?.offsetM.z ?? 0,
     };
-    this.bench = createWorkbench({ setting: { markers: [marker] }, ...options });
+    this.workbench = createWorkbench({ setting: { markers: [marker] }, ...options });
   }
 
   /** Runs the clock as fast as it will go until the work is done. It stands still while a question is open. */
@@ -67,7 +67,7 @@ export class Rehearsal {
       await nextTurn();
       if (progress.done) return work;
       if (this.asking) await new Promise((resolve) => setTimeout(resolve, 20));
-      else this.bench.clock.advance(SLICE_S);
+      else this.workbench.clock.advance(SLICE_S);
     }
   }
 
@@ -78,7 +78,7 @@ export class Rehearsal {
       return answer.finally(() => (this.asking = false));
     };
     const angleRad = ({ flag }: Question<unknown>): number | null => {
-      const { panRad, tiltRad } = this.bench.world.truth();
+      const { panRad, tiltRad } = this.workbench.world.truth();
       return flag.startsWith('--pan-') ? panRad : flag.startsWith('--tilt-') ? tiltRad : null;
     };
     return {
@@ -105,7 +105,7 @@ export class Rehearsal {
   }
 
   private perform(task: Task): void {
-    const { world, pad, clock } = this.bench;
+    const { world, pad, clock } = this.workbench;
     switch (task.kind) {
       case 'level':
       case 'bow-up':

@@ -12,7 +12,7 @@ const RENUMBERED = {
 };
 
 function drive(rig, wiring) {
-  const { host, clock, pad, world } = new Rehearsal({ rig, pad: { wiring } }).bench;
+  const { host, clock, pad, world } = new Rehearsal({ rig, pad: { wiring } }).workbench;
   const craft = startCraft({ rig, host });
   clock.advance(6);
   const { reason } = craft.telemetry();
@@ -33,7 +33,7 @@ test('a pad with its axes numbered differently cannot arm, until the wizard has 
   expect(before).toMatchObject({ reason: expect.stringMatching(/stick/i), restingMps: 0, aheadMps: 0 });
 
   const rehearsal = new Rehearsal({ rig, pad: { wiring: RENUMBERED } });
-  const { checks } = await rehearsal.finish(doctor(rig, rehearsal.bench.host));
+  const { checks } = await rehearsal.finish(doctor(rig, rehearsal.workbench.host));
   expect(checks.find(({ name }) => name === 'gamepad').fix).toContain('calibrate gamepad');
 
   const mapped = await rehearse({ pad: { wiring: RENUMBERED } }).calibrate(['gamepad']);
@@ -50,7 +50,7 @@ test('an old mapping is removed when the pad has the usual layout', async () => 
 });
 
 test('an odd pad: an inverted stick, a trigger that reads half pressed, a d-pad of buttons, no right stick', async () => {
-  const bench = rehearse({ hands: false, pad: { identity: null, wiring: { axes: {}, buttons: {} } } });
+  const workbench = rehearse({ hands: false, pad: { identity: null, wiring: { axes: {}, buttons: {} } } });
   const axis = (number, ...values) => values.map((value) => [2, number, Math.round(value * 32767)]);
   const button = (number) => [
     [1, number, 1],
@@ -67,13 +67,13 @@ test('an odd pad: an inverted stick, a trigger that reads half pressed, a d-pad 
     leftTrigger: [...axis(9, -0.95, 0, 1), ...button(30), ...axis(9, 0, -1)],
     ...Object.fromEntries(buttons.map((control, index) => [control, button(10 + index)])),
   };
-  bench.person.onTask = ({ control }) =>
+  workbench.person.onTask = ({ control }) =>
     gestures[control]?.forEach(([type, number, value], index) => {
       const record = Buffer.from([0, 0, 0, 0, 0, 0, type, number]);
       record.writeInt16LE(value, 4);
-      bench.clock.after(0.5 + 0.05 * index, () => bench.pad.send(record));
+      workbench.clock.after(0.5 + 0.05 * index, () => workbench.pad.send(record));
     });
-  const { changes } = await bench.calibrate(['gamepad']);
+  const { changes } = await workbench.calibrate(['gamepad']);
   expect(changes).toMatchObject({
     'gamepad.mapping.left_y': { axis: 1, inverted: true },
     'gamepad.mapping.left_trigger': { axis: 9 },

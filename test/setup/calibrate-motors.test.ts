@@ -19,10 +19,13 @@ describe('the thruster test', () => {
   describe.each(['boat', 'air-table'])('on the %s', (preset) => {
     test.each(WIRINGS)('swapped: %s, left reversed: %s, right reversed: %s', async (...wiring) => {
       const trueRig = rigWith({ ...BLIND, ...wired(...wiring) }, preset);
-      const bench = rehearse({ rig: rigWith({ ...BLIND, ...wired(true, false, true) }, preset), trueRig });
-      const { rig } = await bench.calibrate(['thrusters']);
+      const workbench = rehearse({
+        rig: rigWith({ ...BLIND, ...wired(true, false, true) }, preset),
+        trueRig,
+      });
+      const { rig } = await workbench.calibrate(['thrusters']);
       expect(rig.hardware.escs).toEqual(trueRig.hardware.escs);
-      expect(Math.hypot(...Object.values(bench.world.truth().positionM))).toBeLessThan(0.7);
+      expect(Math.hypot(...Object.values(workbench.world.truth().positionM))).toBeLessThan(0.7);
     });
   });
 
@@ -31,15 +34,15 @@ describe('the thruster test', () => {
     ['five times as strong', { 'thrusters.max_forward_n': 20, 'thrusters.max_reverse_n': 15 }],
   ])('a boat %s as its file says, rocking, with an unknown gyro bias', async (_name, built) => {
     const trueRig = rigWith({ ...BLIND, ...built, ...wired(true, true, false) });
-    const bench = rehearse({
+    const workbench = rehearse({
       rig: rigWith(BLIND),
       trueRig,
       flaws: { gyroBiasRadps: { x: 0.1, y: -0.3, z: 0.3 } },
     });
-    bench.world.swing('pitch', { amplitudeRad: 0.06, hz: 0.6 });
-    const { rig } = await bench.calibrate(['thrusters']);
+    workbench.world.swing('pitch', { amplitudeRad: 0.06, hz: 0.6 });
+    const { rig } = await workbench.calibrate(['thrusters']);
     expect(rig.hardware.escs).toEqual(trueRig.hardware.escs);
-    expect(Math.hypot(...Object.values(bench.world.truth().positionM))).toBeLessThan(1);
+    expect(Math.hypot(...Object.values(workbench.world.truth().positionM))).toBeLessThan(1);
   });
 
   test.each([
@@ -57,9 +60,9 @@ describe('the thruster test', () => {
   );
 
   test('a thruster that does nothing is named', async () => {
-    const bench = rehearse();
-    bench.faults.set('right-fouled');
-    await expect(bench.calibrate(['thrusters'])).rejects.toThrow(
+    const workbench = rehearse();
+    workbench.faults.set('right-fouled');
+    await expect(workbench.calibrate(['thrusters'])).rejects.toThrow(
       'The thruster on pin 10 did not turn the craft',
     );
   });
@@ -74,38 +77,38 @@ describe('the thruster test', () => {
       { rig: rigWith({ 'kill_switch.pin': 2 }), trueRig: rigWith() },
     ],
   ])('nothing turns %s', async (_name, message, options) => {
-    const bench = rehearse(options);
-    const pulses = bench.pins.record(9, 10);
-    await expect(bench.calibrate(['thrusters'], { allowStockFirmata: true })).rejects.toThrow(message);
+    const workbench = rehearse(options);
+    const pulses = workbench.pins.record(9, 10);
+    await expect(workbench.calibrate(['thrusters'], { allowStockFirmata: true })).rejects.toThrow(message);
     expect(new Set(pulses.map(({ widthUs }) => widthUs))).toEqual(new Set([1500]));
   });
 
-  const fault = (name) => (bench) => bench.faults.set(name);
-  const stall = (bench) => {
-    bench.faults.set('host-frozen');
-    bench.clock.after(0.5, () => bench.faults.set('host-frozen', false));
+  const fault = (name) => (workbench) => workbench.faults.set(name);
+  const stall = (workbench) => {
+    workbench.faults.set('host-frozen');
+    workbench.clock.after(0.5, () => workbench.faults.set('host-frozen', false));
   };
   test.each([
-    ['B', 0.025, /gamepad's B/, (bench) => bench.pad.press('b')],
-    ['a key', 0.025, /a key/, (bench) => bench.person.pressKey()],
-    ['a signal', 0.025, /your request/, (_bench, stopping) => stopping.abort()],
+    ['B', 0.025, /gamepad's B/, (workbench) => workbench.pad.press('b')],
+    ['a key', 0.025, /a key/, (workbench) => workbench.person.pressKey()],
+    ['a signal', 0.025, /your request/, (_workbench, stopping) => stopping.abort()],
     ['losing the pad', 0.025, /disconnected/, fault('pad-unplugged')],
     ['the kill switch', 0.03, /kill switch/, fault('kill-switch')],
     ['a cut cable', 0.2, /fell silent/, fault('link-cut')],
     ['a stalled computer', 0.2, /stalled|too late|fell silent/, stall],
   ])('%s stops a running thruster within %d s, for good', async (_name, withinS, message, interrupt) => {
-    const bench = rehearse({ rig: rigWith({ ...BLIND, 'kill_switch.pin': 2 }) });
+    const workbench = rehearse({ rig: rigWith({ ...BLIND, 'kill_switch.pin': 2 }) });
     const stopping = new AbortController();
-    const pulses = bench.pins.record(9, 10);
+    const pulses = workbench.pins.record(9, 10);
     let atS;
-    const unwatch = bench.pins.watch(({ pin, widthUs, timeS }) => {
+    const unwatch = workbench.pins.watch(({ pin, widthUs, timeS }) => {
       if (pin !== 9 || widthUs === 1500) return;
       unwatch();
       atS = timeS + 0.03;
-      bench.clock.after(0.03, () => interrupt(bench, stopping));
+      workbench.clock.after(0.03, () => interrupt(workbench, stopping));
     });
-    await expect(bench.calibrate(['thrusters'], { signal: stopping.signal })).rejects.toThrow(message);
-    bench.clock.advance(1);
+    await expect(workbench.calibrate(['thrusters'], { signal: stopping.signal })).rejects.toThrow(message);
+    workbench.clock.advance(1);
     expect(pulses.findLast(({ widthUs }) => widthUs !== 1500).timeS).toBeLessThan(atS + withinS);
     expect(pulses.at(-1).timeS).toBeGreaterThan(atS + 0.5);
   });
@@ -121,22 +124,22 @@ describe('teaching the ESCs their range', () => {
 
   test('they learn it, and no motor turns', async () => {
     const trueRig = rigWith({ ...BLIND, 'thrusters.min_us': 1148, 'thrusters.max_us': 1832 }, 'hovercraft');
-    const bench = rehearse({ rig, trueRig });
-    const throttle = watchThrottle(bench);
-    bench.person.onTask = ({ kind }) =>
-      kind === 'connect-escs' && bench.clock.after(3, bench.person.pressKey);
-    await bench.calibrate(['escs']);
-    for (const { esc } of [bench.world.left, bench.world.right]) {
+    const workbench = rehearse({ rig, trueRig });
+    const throttle = watchThrottle(workbench);
+    workbench.person.onTask = ({ kind }) =>
+      kind === 'connect-escs' && workbench.clock.after(3, workbench.person.pressKey);
+    await workbench.calibrate(['escs']);
+    for (const { esc } of [workbench.world.left, workbench.world.right]) {
       expect(esc).toMatchObject({ stopUs: 1000, maxUs: 2000, state: 'armed' });
     }
     expect(throttle.most).toBe(0);
-    expect(bench.clock.nowS()).toBeLessThan(20);
+    expect(workbench.clock.nowS()).toBeLessThan(20);
   });
 
   test('if they had power and propellers after all, the pulse gets nowhere near full', async () => {
-    const bench = rehearse({ rig, hands: false });
-    const throttle = watchThrottle(bench);
-    await expect(bench.calibrate(['escs'])).rejects.toThrow('may have power');
+    const workbench = rehearse({ rig, hands: false });
+    const throttle = watchThrottle(workbench);
+    await expect(workbench.calibrate(['escs'])).rejects.toThrow('may have power');
     expect(throttle.most).toBeGreaterThan(0);
     expect(throttle.most).toBeLessThan(0.5);
   });
@@ -144,9 +147,9 @@ describe('teaching the ESCs their range', () => {
   test.each(['--propellers-off', '--escs-unpowered'])(
     'no pulse is sent unless %s is confirmed',
     async (flag) => {
-      const bench = rehearse({ rig, answers: { [flag]: false } });
-      const pulses = bench.pins.record(9, 10);
-      await expect(bench.calibrate(['escs'])).rejects.toThrow('No motor was turned');
+      const workbench = rehearse({ rig, answers: { [flag]: false } });
+      const pulses = workbench.pins.record(9, 10);
+      await expect(workbench.calibrate(['escs'])).rejects.toThrow('No motor was turned');
       expect(pulses).toEqual([]);
     },
   );

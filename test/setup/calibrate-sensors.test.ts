@@ -42,9 +42,9 @@ describe('the IMU', () => {
     ['a craft that leans', 'No axis of the IMU points up', (world) => world.lean(toRad(40), 0)],
     ['a bow that is never lifted', 'was not lifted', () => undefined],
   ])('%s is refused, not guessed from', async (_name, cause, disturb) => {
-    const bench = rehearse({ hands: false });
-    disturb(bench.world);
-    await expect(bench.calibrate(['imu'])).rejects.toThrow(cause);
+    const workbench = rehearse({ hands: false });
+    disturb(workbench.world);
+    await expect(workbench.calibrate(['imu'])).rejects.toThrow(cause);
   });
 });
 
@@ -78,8 +78,8 @@ describe('the servos', () => {
   });
 
   test('a servo on another pin is named', async () => {
-    const bench = rehearse({ trueRig: rigWith({ 'turret.tilt.pin': 7 }) });
-    await expect(bench.calibrate(['servos'])).rejects.toThrow('The tilt servo did not tilt the camera');
+    const workbench = rehearse({ trueRig: rigWith({ 'turret.tilt.pin': 7 }) });
+    await expect(workbench.calibrate(['servos'])).rejects.toThrow('The tilt servo did not tilt the camera');
   });
 
   test('control is told of the travel that a trim takes away', () => {
@@ -115,9 +115,9 @@ describe('the camera', () => {
   });
 
   test('a marker that goes the wrong way in the picture is refused', async () => {
-    const bench = rehearse({ hands: false });
-    bench.person.onTask = ({ aheadM, leftM }) => bench.world.moveMarker(0, { x: aheadM, y: -leftM });
-    await expect(bench.calibrate(['camera'])).rejects.toThrow('upside down');
+    const workbench = rehearse({ hands: false });
+    workbench.person.onTask = ({ aheadM, leftM }) => workbench.world.moveMarker(0, { x: aheadM, y: -leftM });
+    await expect(workbench.calibrate(['camera'])).rejects.toThrow('upside down');
   });
 });
 
@@ -131,17 +131,17 @@ describe('the rig file', () => {
 
   test('keeps its comments, and the results of the steps before one that fails', async () => {
     const path = saved();
-    const bench = rehearse({
+    const workbench = rehearse({
       rig: loadRig(path),
       trueRig: rigWith({ 'imu.up': '-z' }),
       answers: { '--run-thrusters': false },
     });
-    await expect(bench.calibrate(['imu', 'thrusters'], { save: true })).rejects.toThrow(
+    await expect(workbench.calibrate(['imu', 'thrusters'], { save: true })).rejects.toThrow(
       'No motor was turned',
     );
     expect(loadRig(path).hardware.imu.up).toBe('-z');
     expect(comments(readFileSync(path, 'utf8'))).toEqual(comments(loadRig('boat').text));
-    expect(bench.ports.openCount).toBe(0);
+    expect(workbench.ports.openCount).toBe(0);
   });
 
   test('a preset is refused before any work is done', async () => {

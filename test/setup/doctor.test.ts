@@ -5,16 +5,19 @@ import { twinhelm } from '../support/cli.js';
 import { rigWith } from './rehearse.js';
 
 /** Every examination also holds the two promises: a verdict in time, and no pulse but stop. */
-async function examine({ rig = rigWith(), flags = {}, ...options } = {}, sabotage = (_bench) => _bench) {
+async function examine(
+  { rig = rigWith(), flags = {}, ...options } = {},
+  sabotage = (_workbench) => _workbench,
+) {
   const rehearsal = new Rehearsal({ rig, ...options });
-  const { bench } = rehearsal;
+  const { workbench } = rehearsal;
   const { left, right, stopUs } = rig.hardware.escs;
-  const pulses = bench.pins.record(left.pin, right.pin);
-  sabotage(bench);
-  const report = await rehearsal.finish(doctor(rig, bench.host, flags));
-  expect(bench.clock.nowS()).toBeLessThan(13.1);
-  expect(bench.ports.openCount).toBe(0);
-  bench.clock.advance(0.5);
+  const pulses = workbench.pins.record(left.pin, right.pin);
+  sabotage(workbench);
+  const report = await rehearsal.finish(doctor(rig, workbench.host, flags));
+  expect(workbench.clock.nowS()).toBeLessThan(13.1);
+  expect(workbench.ports.openCount).toBe(0);
+  workbench.clock.advance(0.5);
   expect(pulses.filter(({ widthUs }) => widthUs !== stopUs)).toEqual([]);
   const checks = Object.fromEntries(report.checks.map((check) => [check.name, check]));
   const troubled = report.checks.filter(({ verdict }) => verdict === 'fail' || verdict === 'warning');
@@ -70,14 +73,14 @@ describe('each way that a port can fail has its own message and fix', () => {
       'firmware',
       /wrong baud/,
       /twinhelm flash/,
-      (bench) => runInstead(bench, 9600, chatter),
+      (workbench) => runInstead(workbench, 9600, chatter),
     ],
     [
       'another sketch',
       'firmware',
       /another sketch \(Blink\)/,
       /twinhelm flash/,
-      (bench) => runInstead(bench, 57600, firmataNamed('Blink')),
+      (workbench) => runInstead(workbench, 57600, firmataNamed('Blink')),
     ],
   ])('%s', async (_name, name, detail, fix, sabotage) => {
     const { passed, troubled } = await examine({ rig: rigWith({ 'board.port': '/dev/ttyACM0' }) }, sabotage);
@@ -119,9 +122,9 @@ describe('stock Firmata', () => {
 });
 
 describe('faults beyond the port', () => {
-  const later = (fault, amount) => (bench) =>
-    bench.clock.after(2.5, () => bench.faults.set(fault, true, amount));
-  const set = (fault) => (bench) => bench.faults.set(fault);
+  const later = (fault, amount) => (workbench) =>
+    workbench.clock.after(2.5, () => workbench.faults.set(fault, true, amount));
+  const set = (fault) => (workbench) => workbench.faults.set(fault);
   test.each([
     ['a stuck bus', 'i2c', 'fail', /short on SDA \(A4\)/, {}, set('i2c-stuck')],
     ['a noisy cable', 'link', 'warning', /shielded/, {}, later('link-corrupt', 0.0004)],

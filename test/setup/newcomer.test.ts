@@ -31,7 +31,7 @@ testNeeding('avrdude', 'socat', BOOTLOADER_DIR)(
     });
     const { flash, bootAddress } = uno;
     const rehearsal = new Rehearsal({ rig, trueRig, board: 'firmware', flash, bootAddress });
-    const { host, clock, world, pad } = rehearsal.bench;
+    const { host, clock, world, pad } = rehearsal.workbench;
 
     const { checks } = await rehearsal.finish(doctor(rig, host));
     expect(checks.filter(({ fix }) => fix !== null)).toMatchObject([

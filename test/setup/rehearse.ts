@@ -33,17 +33,17 @@ export function scriptedPerson(answers = {}) {
 export function rehearse({ rig = rigWith(), answers = {}, hands = true, ...options } = {}) {
   const rehearsal = new Rehearsal({ rig, ...options });
   const person = scriptedPerson(answers);
-  const { bench } = rehearsal;
+  const { workbench } = rehearsal;
   const run = (steps, more = {}) =>
     rehearsal.finish(
       calibrate({
         rig,
         steps,
-        host: bench.host,
+        host: workbench.host,
         person: hands ? rehearsal.withHands(person) : person,
         save: false,
         ...more,
       }),
     );
-  return { ...bench, person, calibrate: run };
+  return { ...workbench, person, calibrate: run };
 }

@@ -4,7 +4,7 @@ import { UserError } from '../../errors.js';
 import { type DevicePaths, withDevices } from '../../runtime/real-craft.js';
 import type { Rig } from '../../runtime/types.js';
 import type { Person } from '../person.js';
-import { Bench, type BenchOptions } from './bench.js';
+import { Jig, type JigOptions } from './jig.js';
 import { cameraStep } from './camera.js';
 import { escsStep } from './escs.js';
 import { gamepadStep } from './gamepad.js';
@@ -23,7 +23,7 @@ const STEPS: Record<StepName, Step> = {
   thrusters: thrustersStep,
 };
 
-export interface CalibrateOptions extends BenchOptions, DevicePaths {
+export interface CalibrateOptions extends JigOptions, DevicePaths {
   readonly rig: Rig;
   readonly person: Person;
   /** Every step that the rig has a use for, when empty. */
@@ -52,10 +52,10 @@ export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; 
   const names = chooseSteps(options);
   let rig = withDevices(options.rig, options);
   let changes: Changes = {};
-  const opened: Bench[] = [];
-  const bench = async (): Promise<Bench> => {
+  const opened: Jig[] = [];
+  const jig = async (): Promise<Jig> => {
     if (opened[0]) return opened[0];
-    const fresh = new Bench(rig.hardware, options);
+    const fresh = new Jig(rig.hardware, options);
     opened.push(fresh);
     person.tell('Connecting to the board.');
     await fresh.connect();
@@ -66,7 +66,7 @@ export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; 
     for (const [index, name] of names.entries()) {
       if (signal?.aborted) throw new UserError('Stopped at your request.', 1);
       person.tell(`\nStep ${index + 1} of ${names.length}: ${name}`);
-      const result = await STEPS[name].run({ rig, host, person, signal, bench });
+      const result = await STEPS[name].run({ rig, host, person, signal, jig });
       if (result.skipped && options.steps?.length) throw new UserError(result.summary, 1);
       person.tell(result.summary);
       const entries = Object.entries(result.changes);

@@ -1,6 +1,6 @@
 import { UserError } from '../../errors.js';
 import { length3, mean3, spread3 } from '../figures.js';
-import type { Bench } from './bench.js';
+import type { Jig } from './jig.js';
 import { askLeave, withStops } from './motors.js';
 import type { Step } from './step.js';
 
@@ -14,8 +14,8 @@ const MOST_HIGH_S = 20;
 const LOW_S = 5;
 
 /** Makes a test of whether the craft has turned, been pushed or shaken since now. With no IMU it never has. */
-function watchForMotion(bench: Bench): () => boolean {
-  const recent = (forS: number) => bench.imuSince(bench.nowS() - forS);
+function watchForMotion(jig: Jig): () => boolean {
+  const recent = (forS: number) => jig.imuSince(jig.nowS() - forS);
   const before = recent(0.5);
   return () => {
     const now = recent(0.1);
@@ -43,21 +43,21 @@ export const escsStep: Step = {
     await askLeave(person, { flag: '--propellers-off', text: 'Are both propellers off their motors?' });
     person.tell("Disconnect the ESCs' battery. Leave the board on USB.", { kind: 'disconnect-escs' });
     await askLeave(person, { flag: '--escs-unpowered', text: "Is the ESCs' battery disconnected?" });
-    const bench = await context.bench();
-    await bench.readyMotors(1);
+    const jig = await context.jig();
+    await jig.readyMotors(1);
 
     const progress = { high: false, beeped: false };
     const onKey = (): void => {
       if (progress.high) progress.beeped = true;
-      else bench.halt('Stopped by a key.');
+      else jig.halt('Stopped by a key.');
     };
     const teach = async (): Promise<void> => {
       person.tell('Hands off while the pulse rises. B, any key or Ctrl-C stops it.');
-      await bench.wait(1);
-      const moved = watchForMotion(bench);
-      const startS = bench.nowS();
-      await bench.drive(RISE_S + MOST_HIGH_S, () => {
-        const throttle = Math.min((bench.nowS() - startS) / RISE_S, 1);
+      await jig.wait(1);
+      const moved = watchForMotion(jig);
+      const startS = jig.nowS();
+      await jig.drive(RISE_S + MOST_HIGH_S, () => {
+        const throttle = Math.min((jig.nowS() - startS) / RISE_S, 1);
         if (!progress.high && moved()) {
           throw new UserError(
             'The craft moved, so the ESCs may have power. Disconnect their battery first.',
@@ -72,9 +72,9 @@ export const escsStep: Step = {
         return progress.beeped ? null : [throttle, throttle];
       });
       person.tell('Now the stop pulse. Listen for the ESCs to confirm it.');
-      await bench.wait(LOW_S + rig.control.thrusters.armingS);
+      await jig.wait(LOW_S + rig.control.thrusters.armingS);
     };
-    await withStops(context, bench, teach, onKey);
+    await withStops(context, jig, teach, onKey);
     return {
       summary: `The ESCs were shown ${maxUs} and ${minUs} us. If each beeped both times, it has stored that range.`,
       changes: {},

@@ -3,7 +3,7 @@ import type { Vec3 } from '../../control/math/vector.js';
 import { UserError } from '../../errors.js';
 import type { ChipAxis } from '../../hardware/config.js';
 import { length3, mean3, rounded, spread3 } from '../figures.js';
-import type { Bench } from './bench.js';
+import type { Jig } from './jig.js';
 import { PATIENCE_S, prepare, type Step } from './step.js';
 
 // The first is several times an MPU-6050's noise. The second allows for a hand's tremor.
@@ -23,9 +23,9 @@ function nearestAxis(direction: Vec3): ChipAxis | null {
 }
 
 /** The mean readings, if the craft has been steady for long enough since `fromS`. */
-function steadyPose(bench: Bench, fromS: number, limits: typeof AT_REST) {
-  const startS = bench.nowS() - limits.forS;
-  const samples = bench.imuSince(startS);
+function steadyPose(jig: Jig, fromS: number, limits: typeof AT_REST) {
+  const startS = jig.nowS() - limits.forS;
+  const samples = jig.imuSince(startS);
   // Even the slowest link gives 50 samples a second.
   if (startS < fromS || samples.length < 40 * limits.forS) return null;
   const rates = samples.map(({ gyroRadps }) => gyroRadps);
@@ -42,16 +42,16 @@ function liftOf(level: Vec3, now: Vec3, up: ChipAxis): Vec3 {
 export const imuStep: Step = {
   needless: ({ hardware }) => (hardware.imu ? null : 'the rig has no IMU'),
 
-  async run({ person, bench: connect }) {
-    const bench = await connect();
-    const fail = (message: string) => new UserError(bench.problemOf('imu') ?? message, 1);
-    await bench.needSensor('imu');
+  async run({ person, jig: connect }) {
+    const jig = await connect();
+    const fail = (message: string) => new UserError(jig.problemOf('imu') ?? message, 1);
+    await jig.needSensor('imu');
 
     await prepare(person, 'Set the craft level on something firm, out of the water, and let go.', {
       kind: 'level',
     });
-    const fromS = bench.nowS();
-    const level = await bench.until(PATIENCE_S, () => steadyPose(bench, fromS, AT_REST));
+    const fromS = jig.nowS();
+    const level = await jig.until(PATIENCE_S, () => steadyPose(jig, fromS, AT_REST));
     if (!level) throw fail('The craft never kept still. Set it on a table, let go, and run this again.');
     const { x, y, z } = level.gyroRadps;
     if ([x, y, z].some((rate) => Math.abs(rate) > MOST_BIAS_RADPS)) {
@@ -65,10 +65,10 @@ export const imuStep: Step = {
       kind: 'bow-up',
     });
     const liftNow = () => {
-      const pose = steadyPose(bench, fromS, IN_HAND);
+      const pose = steadyPose(jig, fromS, IN_HAND);
       return pose && liftOf(level.accelMps2, pose.accelMps2, up);
     };
-    const lift = await bench.until(PATIENCE_S, () => {
+    const lift = await jig.until(PATIENCE_S, () => {
       const lifted = liftNow();
       return lifted && length3(lifted) > LEAST_LIFT_MPS2 && lifted;
     });
@@ -81,7 +81,7 @@ export const imuStep: Step = {
     }
 
     person.tell('Set it down again.', { kind: 'level' });
-    await bench.until(PATIENCE_S, () => {
+    await jig.until(PATIENCE_S, () => {
       const lifted = liftNow();
       return lifted && length3(lifted) < LEAST_LIFT_MPS2 / 4;
     });

@@ -1,16 +1,16 @@
 import type { Sighting } from '../../control/inputs.js';
 import { toRad } from '../../control/math/scalar.js';
 import { mean, spread } from '../figures.js';
-import type { Bench } from './bench.js';
+import type { Jig } from './jig.js';
 
 // Two or three pixels of a Pixy2.
 const STEADY_RAD = toRad(0.6);
 
 /** The marker's mean place over the last `forS`, all of it after `fromS`; null unless it was there and still. */
-export function steadyMarker(bench: Bench, id: number, fromS: number, forS: number): Sighting | null {
-  const startS = bench.nowS() - forS;
+export function steadyMarker(jig: Jig, id: number, fromS: number, forS: number): Sighting | null {
+  const startS = jig.nowS() - forS;
   if (startS < fromS) return null;
-  const frames = bench.framesSince(startS);
+  const frames = jig.framesSince(startS);
   // Of several things of the marker's colour, the largest in the picture is taken.
   const seen = frames.flatMap(({ sightings }) =>
     sightings

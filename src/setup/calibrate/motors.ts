@@ -1,7 +1,7 @@
 import { UserError } from '../../errors.js';
 import { startGamepad } from '../../hardware/gamepad/gamepad.js';
 import type { Person, Question } from '../person.js';
-import type { Bench } from './bench.js';
+import type { Jig } from './jig.js';
 import type { StepContext } from './step.js';
 
 /** `--yes` is never enough for this: each such question has a flag of its own. */
@@ -12,9 +12,9 @@ export async function askLeave(person: Person, question: Omit<Question<boolean>,
 /** Runs work that turns a motor, with the pad's B and every key wired to stop it at once. */
 export async function withStops<Result>(
   { rig, host, person }: StepContext,
-  bench: Bench,
+  jig: Jig,
   work: () => Promise<Result>,
-  onKey = () => bench.halt('Stopped by a key.'),
+  onKey = () => jig.halt('Stopped by a key.'),
 ): Promise<Result> {
   let hadPad = false;
   const stopPad = startGamepad(rig.hardware.gamepad, host, {
@@ -22,11 +22,11 @@ export async function withStops<Result>(
       hadPad = true;
     },
     act({ kind }) {
-      if (kind === 'stop') bench.halt("Stopped by the gamepad's B.");
+      if (kind === 'stop') jig.halt("Stopped by the gamepad's B.");
     },
     // Whoever holds it may be counting on B.
     leave(reason) {
-      if (hadPad) bench.halt(reason);
+      if (hadPad) jig.halt(reason);
     },
   });
   const stopKeys = person.onKey(onKey);

@@ -3,7 +3,7 @@ import { UserError } from '../../errors.js';
 import type { Host } from '../../hardware/host.js';
 import type { Rig } from '../../runtime/types.js';
 import type { Person, Task } from '../person.js';
-import type { Bench } from './bench.js';
+import type { Jig } from './jig.js';
 
 export interface StepContext {
   /** With the results of the steps before. */
@@ -12,7 +12,7 @@ export interface StepContext {
   readonly person: Person;
   readonly signal?: AbortSignal;
   /** Connects to the board when it is first called. */
-  readonly bench: () => Promise<Bench>;
+  readonly jig: () => Promise<Jig>;
 }
 
 export interface StepResult {

@@ -9,7 +9,7 @@ import { linkVerdict } from '../connect.js';
 import { every, waitFor } from '../waiting.js';
 
 export type ServoName = 'pan' | 'tilt';
-export type BenchOptions = Pick<HardwareOptions, 'host' | 'allowStockFirmata'> & {
+export type JigOptions = Pick<HardwareOptions, 'host' | 'allowStockFirmata'> & {
   readonly signal?: AbortSignal;
 };
 
@@ -41,7 +41,7 @@ function keepRecent<Sample extends { capturedAtS: number }>(
 }
 
 /** The board and its sensors with no controller, for the steps of a calibration to work by hand. */
-export class Bench {
+export class Jig {
   private readonly host: Host;
   private readonly hardware: Hardware;
   private readonly imuSamples: ImuSample[] = [];
@@ -56,7 +56,7 @@ export class Bench {
 
   constructor(
     private readonly config: HardwareConfig,
-    private readonly options: BenchOptions,
+    private readonly options: JigOptions,
   ) {
     const [pan, tilt] = [inPulses(config.pan), inPulses(config.tilt)];
     const imu =
