@@ -40,15 +40,22 @@ export function connectHardware(config: HardwareConfig, options: HardwareOptions
     batch.sampled = false;
     onImuSample?.();
   });
-  const sensors = startSensors(config, {
-    host,
-    drivers,
-    bus$: link.bus$,
-    onImuSample() {
-      if (batch.reading) batch.sampled = true;
-      else onImuSample?.();
-    },
-  });
+  let sensors: Sensors;
+  try {
+    sensors = startSensors(config, {
+      host,
+      drivers,
+      bus$: link.bus$,
+      onImuSample() {
+        if (batch.reading) batch.sampled = true;
+        else onImuSample?.();
+      },
+    });
+  } catch (error) {
+    // Or the link would go on to open the port, and hold it with nobody left to close it.
+    link.close();
+    throw error;
+  }
 
   return {
     link,

@@ -7,5 +7,5 @@ export interface Operator {
   /** Only the operator who armed is obeyed while armed, but anyone may stop. */
   act(action: Action): void;
   /** The operator is gone until the next `move`. If they were driving, the craft disarms with this sentence. */
-  leave(reason: string): void;
+  leave(reason?: string): void;
 }

@@ -90,7 +90,8 @@ class RunningCraft implements Craft {
       this.helm.enqueue({ kind: 'stop', reason: 'The program is closing.' });
       this.tick();
     } finally {
-      this.closing = this.hardware.close();
+      // A subscriber may have closed the craft from inside that tick.
+      this.closing ??= this.hardware.close();
       this.cancelTimer();
       this.stopGamepad();
       this.telemetrySubject.complete();

@@ -1,7 +1,7 @@
 import type { Action, Controls, OperatorInput } from '../control/inputs.js';
 import type { Clock } from '../hardware/host.js';
 import type { Operator } from '../hardware/operator.js';
-import { checkAction, cleanControls, isAtRest } from './operator-input.js';
+import { checkAction, checkOptions, cleanControls, cleanReason, isAtRest } from './operator-input.js';
 import type { OperatorOptions } from './types.js';
 
 interface Seat extends OperatorOptions {
@@ -44,12 +44,14 @@ export class Helm {
   }
 
   addOperator(name: string, options: OperatorOptions = {}): Operator {
+    checkOptions(name, options);
     const seat: Seat = { ...options, name, input: NOBODY };
     return {
       move: (controls) => this.move(seat, cleanControls(controls)),
       act: (action) => this.act(seat, checkAction(action)),
       leave: (reason) => {
-        if (this.leave(seat, reason)) this.listener.urgent();
+        if (this.leave(seat, cleanReason(reason) ?? `The ${name} has left the controls.`))
+          this.listener.urgent();
       },
     };
   }

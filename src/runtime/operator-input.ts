@@ -1,6 +1,7 @@
 import type { Action, Controls, DrivingMode } from '../control/inputs.js';
 import { clamp } from '../control/math/scalar.js';
 import { UserError } from '../errors.js';
+import type { OperatorOptions } from './types.js';
 
 // Users' programs call the operator interface, and plain JavaScript can pass anything.
 
@@ -44,9 +45,37 @@ function checkName(what: string, name: string, known: object): void {
   throw new UserError(`There is no ${what} "${name}". Use one of: ${Object.keys(known).join(', ')}.`);
 }
 
+const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null;
+
+/** A stop or a departure is never refused over its wording, and its reason is always a sentence. */
+export const cleanReason = (reason: unknown): string | undefined =>
+  reason instanceof Error
+    ? cleanReason(reason.message)
+    : typeof reason === 'string' && reason !== ''
+      ? reason
+      : undefined;
+
+export function checkOptions(name: string, { timeoutS }: OperatorOptions): void {
+  // Phrased as what must hold: with NaN the operator would never count as gone.
+  if (timeoutS === undefined || timeoutS > 0) return;
+  throw new UserError(
+    `The ${name} operator has timeoutS = ${timeoutS}. Give seconds above 0, or leave it out.`,
+  );
+}
+
 /** A copy as a log would hold it, so that the caller cannot change it later and a replay sees the same. */
 export function checkAction(action: Action): Action {
+  if (!isObject(action)) throw new UserError("An action is an object, such as { kind: 'stop' }.");
   checkName('action', action.kind, KINDS);
+  if (action.kind === 'stop') {
+    const reason = cleanReason(action.reason);
+    return reason === undefined ? { kind: 'stop' } : { kind: 'stop', reason };
+  }
+  if (action.kind === 'path' && !isObject(action.shape))
+    throw new UserError('The path action needs a shape.');
+  if (action.kind === 'gains' && !isObject(action.gains)) {
+    throw new UserError('The gains action needs gains: { yawRate, heading, position }.');
+  }
   if (action.kind === 'mode') checkName('mode', action.mode, MODES);
   const text = JSON.stringify(action, (key, value: unknown) => {
     if (typeof value !== 'number' || Number.isFinite(value)) return value;

@@ -1,5 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { loadRig } from '../../src/config/rig.js';
+import { startCraft } from '../../src/runtime/craft.js';
 import { launch } from '../../src/sim/launch.js';
+import { createWorkbench } from '../../src/sim/workbench.js';
 
 function fly(options = {}) {
   const run = launch({ rig: 'boat', ...options });
@@ -67,4 +70,43 @@ test('an error inside a tick stops the thrusters before it is passed on', () => 
   run.advance(0.5);
   expect(pulses.slice(2).every(({ widthUs }) => widthUs === 1500)).toBe(true);
   expect(run.craft.telemetry().armed).toBe(false);
+});
+
+test.each([
+  ['stops with an error as its reason', (it) => it.act({ kind: 'stop', reason: new Error('Lost.') }), /lost/],
+  ['stops with a number as its reason', (it) => it.act({ kind: 'stop', reason: NaN }), /by the operator/],
+  ['leaves with no reason', (it) => it.leave(), /program has left/i],
+])('a program that %s disarms the craft, which says why', (_name, end, why) => {
+  const run = fly();
+  const program = run.craft.addOperator('program');
+  program.move();
+  run.until('ready', () => run.craft.telemetry().ready, { withinS: 10 });
+  program.act({ kind: 'arm' });
+  run.advance(0.1);
+  program.move({ thrust: 1 });
+  run.until('pushing', (world) => !world.escsNeutral, { withinS: 1 });
+  const events = [];
+  run.craft.events$.subscribe(({ text }) => events.push(text));
+  end(program);
+  run.until('stopped', (world) => world.escsNeutral, { withinS: 0.05 });
+  expect(events[0]).toMatch(new RegExp(why, 'i'));
+});
+
+test('an action that lacks a part is refused to its caller, and never reaches the loop', () => {
+  const run = fly();
+  const program = run.craft.addOperator('program');
+  expect(() => program.act({ kind: 'path' })).toThrow(/needs a shape/);
+  expect(() => program.act({ kind: 'gains' })).toThrow(/needs gains/);
+  expect(() => program.act('arm')).toThrow(/is an object/);
+  expect(() => run.craft.addOperator('other', { timeoutS: NaN })).toThrow(/timeoutS/);
+  expect(() => run.advance(0.1)).not.toThrow();
+});
+
+test('a driver that cannot be started leaves no port open', () => {
+  const rig = loadRig('boat');
+  const { host, clock, ports } = createWorkbench({ rig });
+  const drivers = { imu: { mpu6050: { name: 'serial IMU', serial: { baud: 9600, run() {} } } } };
+  expect(() => startCraft({ rig, host, drivers })).toThrow(/cannot be on I2C/);
+  clock.advance(1);
+  expect(ports.openCount).toBe(0);
 });

@@ -108,14 +108,14 @@ export class BoardLink {
     this.session?.commitNow(this.stopped());
   }
 
-  close(closed: () => void): void {
+  close(closed?: () => void): void {
     const { port } = this;
     this.endContact();
     this.port = null;
     this.busSubject.complete();
     this.stateSubject.complete();
     if (port) port.close(closed);
-    else closed();
+    else closed?.();
   }
 
   private stopped(): PinFrame {

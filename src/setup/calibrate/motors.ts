@@ -25,7 +25,7 @@ export async function withStops<Result>(
       if (kind === 'stop') jig.halt("Stopped by the gamepad's B.");
     },
     // Whoever holds it may be counting on B.
-    leave(reason) {
+    leave(reason = 'The gamepad has gone.') {
       if (hadPad) jig.halt(reason);
     },
   });
