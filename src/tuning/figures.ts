@@ -24,6 +24,8 @@ interface Row {
 const IMU_SCALE = 0.015;
 /** The IMU's own filter, and where in its period a pulse falls. */
 const TIMING_S = 0.003;
+/** The sum of the camera's delay and the servo's lag is sharp, but on the simulated boat their split is this far off. */
+const TURRET_TIMING_S = 0.0045;
 
 const escSpanUs = ({ hardware }: Rig): number => hardware.escs.maxUs - hardware.escs.stopUs;
 const times = ({ value, deviation }: Estimate, factor: number): Estimate => ({
@@ -124,7 +126,7 @@ const ROWS = {
     unit: 's',
     stated: ({ hardware }) => hardware.tracker?.delayS ?? null,
     fitted: ({ turret }) => turret?.cameraDelayS ?? null,
-    unseen: [0, TIMING_S],
+    unseen: [0, TURRET_TIMING_S],
     enough: [0, 0.015],
     hint: 'it needs a still marker moving across the picture',
   },
@@ -133,7 +135,7 @@ const ROWS = {
     unit: 's',
     stated: ({ control }) => (control.camera ? control.turret.pan.lagS : null),
     fitted: ({ turret }) => turret?.servoLagS ?? null,
-    unseen: [0, TIMING_S],
+    unseen: [0, TURRET_TIMING_S],
     enough: [0.3, 0.015],
     hint: 'it needs turns with a still marker in view',
   },
