@@ -2,7 +2,6 @@
 
 export const RIG_FORMAT = 1;
 export const MOST_TRIM_US = 400;
-export const BOARD_TYPES = ['uno', 'nano', 'nano-old', 'mega'] as const;
 export const THRUSTER_KINDS = ['reversible', 'forward-only', 'brake-first'] as const;
 export const CHIP_AXES = ['+x', '-x', '+y', '-y', '+z', '-z'] as const;
 export const DEVICE_TYPES = {

@@ -1,13 +1,6 @@
 import { z } from 'zod';
-import {
-  BOARD_TYPES,
-  CHIP_AXES,
-  DEVICE_TYPES,
-  MOST_TRIM_US,
-  PAD_KEYS,
-  RIG_FORMAT,
-  THRUSTER_KINDS,
-} from './rig-names.js';
+import { BOARD_TYPES } from '../hardware/profiles.js';
+import { CHIP_AXES, DEVICE_TYPES, MOST_TRIM_US, PAD_KEYS, RIG_FORMAT, THRUSTER_KINDS } from './rig-names.js';
 import { choice } from './toml.js';
 
 // Every key of a rig file. docs/rig-file.md is made from this, and a key once released stays for good.

@@ -45,7 +45,7 @@ function decodeAny(bytes: Buffer): { text: string; encoding: Encoding } {
 }
 
 /** Reads UTF-8, UTF-16 and Windows "ANSI" text. `source` names the file in an error. */
-export function decodeText(bytes: Uint8Array, source: string): TextFile {
+function decodeText(bytes: Uint8Array, source: string): TextFile {
   const { text, encoding } = decodeAny(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   if (text.includes('\0'))
     throw new UserError(`${source} is not a text file. Save it as plain text (UTF-8).`);

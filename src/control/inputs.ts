@@ -80,7 +80,17 @@ export type OperatorInput =
   | { readonly present: false; readonly reason: string }
   | { readonly present: true; readonly controls: Controls; readonly heardAtS: number };
 
-export type DrivingMode = 'manual' | 'stabilized' | 'follow' | 'seek' | 'return' | 'path' | 'hold' | 'tune';
+export const DRIVING_MODES = [
+  'manual',
+  'stabilized',
+  'follow',
+  'seek',
+  'return',
+  'path',
+  'hold',
+  'tune',
+] as const;
+export type DrivingMode = (typeof DRIVING_MODES)[number];
 export type ModeName = 'disarmed' | DrivingMode;
 
 export type Action =

@@ -74,7 +74,7 @@ export const BOARD_PROFILES: Readonly<Record<BoardType, BoardProfile>> = {
   },
 };
 
-export const BOARD_TYPES = Object.keys(BOARD_PROFILES) as readonly BoardType[];
+export const BOARD_TYPES = ['uno', 'nano', 'nano-old', 'mega'] as const satisfies readonly BoardType[];
 
 /** The board that a USB id names, if it names one. */
 export const boardOfUsbId = (usbId: string | null): BoardType | undefined =>

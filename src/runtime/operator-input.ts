@@ -1,4 +1,4 @@
-import type { Action, Controls, DrivingMode } from '../control/inputs.js';
+import { type Action, type Controls, DRIVING_MODES } from '../control/inputs.js';
 import { clamp } from '../control/math/scalar.js';
 import { UserError } from '../errors.js';
 import type { OperatorOptions } from './types.js';
@@ -29,20 +29,10 @@ const KINDS: Record<Action['kind'], true> = {
   path: true,
   gains: true,
 };
-const MODES: Record<DrivingMode, true> = {
-  manual: true,
-  stabilized: true,
-  follow: true,
-  seek: true,
-  return: true,
-  path: true,
-  hold: true,
-  tune: true,
-};
 
-function checkName(what: string, name: string, known: object): void {
-  if (Object.hasOwn(known, name)) return;
-  throw new UserError(`There is no ${what} "${name}". Use one of: ${Object.keys(known).join(', ')}.`);
+function checkName(what: string, name: string, known: readonly string[]): void {
+  if (known.includes(name)) return;
+  throw new UserError(`There is no ${what} "${name}". Use one of: ${known.join(', ')}.`);
 }
 
 const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null;
@@ -66,7 +56,7 @@ export function checkOptions(name: string, { timeoutS }: OperatorOptions): void 
 /** A copy as a log would hold it, so that the caller cannot change it later and a replay sees the same. */
 export function checkAction(action: Action): Action {
   if (!isObject(action)) throw new UserError("An action is an object, such as { kind: 'stop' }.");
-  checkName('action', action.kind, KINDS);
+  checkName('action', action.kind, Object.keys(KINDS));
   if (action.kind === 'stop') {
     const reason = cleanReason(action.reason);
     return reason === undefined ? { kind: 'stop' } : { kind: 'stop', reason };
@@ -76,7 +66,7 @@ export function checkAction(action: Action): Action {
   if (action.kind === 'gains' && !isObject(action.gains)) {
     throw new UserError('The gains action needs gains: { yawRate, heading, position }.');
   }
-  if (action.kind === 'mode') checkName('mode', action.mode, MODES);
+  if (action.kind === 'mode') checkName('mode', action.mode, DRIVING_MODES);
   const text = JSON.stringify(action, (key, value: unknown) => {
     if (typeof value !== 'number' || Number.isFinite(value)) return value;
     throw new UserError(`The ${action.kind} action has ${key} = ${value}, which must be a finite number.`);

@@ -1,13 +1,6 @@
+import { length3 } from '../control/math/space.js';
+import { mean, spread } from '../control/math/statistics.js';
 import type { Vec3 } from '../control/math/vector.js';
-
-export const mean = (values: readonly number[]): number =>
-  values.reduce((sum, value) => sum + value, 0) / values.length;
-
-/** The standard deviation. */
-export function spread(values: readonly number[]): number {
-  const middle = mean(values);
-  return Math.sqrt(mean(values.map((value) => (value - middle) ** 2)));
-}
 
 const eachAxis = (vectors: readonly Vec3[], sum: (values: number[]) => number): Vec3 => ({
   x: sum(vectors.map(({ x }) => x)),
@@ -15,7 +8,6 @@ const eachAxis = (vectors: readonly Vec3[], sum: (values: number[]) => number): 
   z: sum(vectors.map(({ z }) => z)),
 });
 
-export const length3 = ({ x, y, z }: Vec3): number => Math.hypot(x, y, z);
 export const mean3 = (vectors: readonly Vec3[]): Vec3 => eachAxis(vectors, mean);
 export const spread3 = (vectors: readonly Vec3[]): number => length3(eachAxis(vectors, spread));
 

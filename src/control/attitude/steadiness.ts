@@ -1,4 +1,5 @@
 import { toRad } from '../math/scalar.js';
+import { mean, rms } from '../math/statistics.js';
 import type { Vec3 } from '../math/vector.js';
 
 export type Axis = keyof Vec3;
@@ -43,11 +44,6 @@ function taperedMean(values: readonly number[]): number {
   return sum / weights;
 }
 
-const mean = (values: readonly number[]): number =>
-  values.reduce((sum, value) => sum + value, 0) / values.length;
-const scatter = (values: readonly number[], about: number): number =>
-  Math.sqrt(mean(values.map((value) => (value - about) ** 2)));
-
 function atRest(blocks: readonly Block[], axis: Axis): Reading {
   const rates = blocks.map((block) => block.gyroRadps[axis]);
   const radps = mean(rates);
@@ -56,7 +52,7 @@ function atRest(blocks: readonly Block[], axis: Axis): Reading {
   const slopeRadps = Math.abs(mean(rates.slice(0, 2)) - mean(rates.slice(-2)));
   return {
     radps,
-    errorRadps: LEAST_ERROR_RADPS + scatter(rates, radps) + slopeRadps + tiltingRadps,
+    errorRadps: LEAST_ERROR_RADPS + rms(rates, radps) + slopeRadps + tiltingRadps,
     blocks: blocks.length,
   };
 }
@@ -66,7 +62,7 @@ function whileRocking(blocks: readonly Block[], axis: Axis, leak: number): Readi
   const radps = taperedMean(rates);
   const most = Math.round(0.75 * rates.length);
   const trendRadps = Math.abs(taperedMean(rates.slice(0, most)) - taperedMean(rates.slice(-most)));
-  const errorRadps = LEAST_ERROR_RADPS + leak * scatter(rates, radps) + 2 * trendRadps;
+  const errorRadps = LEAST_ERROR_RADPS + leak * rms(rates, radps) + 2 * trendRadps;
   return { radps, errorRadps, blocks: blocks.length };
 }
 

@@ -3,7 +3,7 @@ import { curveOf, type Curve } from './curve.js';
 import type { TimedPath } from './parametric.js';
 
 /** Travels any closed curve by arc length. */
-export function atConstantSpeed(curve: Curve, speed: number): TimedPath {
+function atConstantSpeed(curve: Curve, speed: number): TimedPath {
   if (!(speed > 0 && speed < Infinity)) {
     throw new RangeError(`The speed is ${speed}, but must be a finite number above zero.`);
   }

@@ -1,4 +1,4 @@
-import type { DrivingMode, ModeName } from '../inputs.js';
+import { DRIVING_MODES, type ModeName } from '../inputs.js';
 import { needs, type Sensor, type Setting } from '../supervisor/modes.js';
 
 /**
@@ -19,17 +19,7 @@ export const SEVERITY: Readonly<Record<Response, number>> = {
   disarm: 5,
 };
 
-export const TABLE_MODES = [
-  'manual',
-  'stabilized',
-  'follow',
-  'seek',
-  'return',
-  'path',
-  'hold',
-  'tune',
-] as const satisfies readonly DrivingMode[];
-
+/** In the order of `DRIVING_MODES`. */
 type Row = readonly [Response, Response, Response, Response, Response, Response, Response, Response];
 
 /** Every fault, and what each mode does about it. A test holds docs/safety.md to this. Earlier rows are told first. */
@@ -86,7 +76,7 @@ export function responseTo(setting: Setting, fault: FaultName, mode: ModeName): 
   const sensor = SENSOR_OF[fault];
   // A sensor that the mode does not use on this rig matters no more than it does in manual.
   if (sensor && !needs(setting, column, sensor)) return row[0];
-  return row[TABLE_MODES.indexOf(column)] ?? 'disarm';
+  return row[DRIVING_MODES.indexOf(column)] ?? 'disarm';
 }
 
 /** The first of the faults whose response is the most severe, if that is at least `least`. */

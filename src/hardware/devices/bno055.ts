@@ -2,9 +2,10 @@
 // limited to 4 g, and trusts a compass that sits beside two motors. Registers are from Bosch's bno055.h.
 import type { ImuSample } from '../../control/inputs.js';
 import type { ImuConfig } from '../config.js';
-import { hex, int16LE } from './bytes.js';
+import { int16LE } from './bytes.js';
 import type { I2cContext, ImuDriver } from './driver.js';
 import { watchForFreeze } from './freeze.js';
+import { wrongIdentity } from './identity.js';
 import type { Steps } from './steps.js';
 import { RAD_PER_DEG } from './units.js';
 
@@ -50,12 +51,7 @@ function* identify(device: Device): Steps {
     [identity = 0] = yield* device.readRegisters(REGISTER.identity, 1);
   }
   if (identity === IDENTITY) return;
-  const answer = `The IMU at ${hex(device.address)} gives ${hex(identity)} as its identity`;
-  throw new Error(
-    identity === 0x00 || identity === 0xff
-      ? `${answer}, which is a wiring fault: check its power, ground, SDA and SCL.`
-      : `${answer}, so it is no ${NAME}: check imu.type in the rig file.`,
-  );
+  throw wrongIdentity(NAME, device.address, identity);
 }
 
 function* run(device: Device): Steps {

@@ -10,7 +10,7 @@ import type { Steps } from './steps.js';
 
 type Device = DeviceContext<TrackerConfig, CameraFrame>;
 
-export const HUSKYLENS_PICTURE: Picture = { widthPx: 320, heightPx: 240 };
+const PICTURE: Picture = { widthPx: 320, heightPx: 240 };
 const FRAME_S = 1 / 30;
 
 const HEADER = [0x55, 0xaa, 0x11];
@@ -127,7 +127,7 @@ function* run(device: Device, channel: Channel, periodS: number): Steps {
     const newFrames = (results.frameNumber - (lastNumber ?? results.frameNumber)) & 0xffff;
     if (newFrames === 0) frames.nothingNew(atS);
     else {
-      const sightings = sightingsOf(results.blocks, HUSKYLENS_PICTURE, config);
+      const sightings = sightingsOf(results.blocks, PICTURE, config);
       device.emit({ capturedAtS: frames.newFrame(atS, newFrames) - config.delayS, sightings });
     }
     lastNumber = results.frameNumber;

@@ -1,9 +1,10 @@
 // InvenSense's MPU-6050, its clones and its relatives. Figures are from its register map, RM-MPU-6000A-00.
 import type { ImuSample } from '../../control/inputs.js';
 import type { ImuConfig } from '../config.js';
-import { hex, int16BE, sameBytes } from './bytes.js';
+import { int16BE, sameBytes } from './bytes.js';
 import type { I2cContext, ImuDriver } from './driver.js';
 import { frozen, watchForFreeze } from './freeze.js';
+import { wrongIdentity } from './identity.js';
 import type { Steps } from './steps.js';
 import { MPS2_PER_G, RAD_PER_DEG } from './units.js';
 
@@ -55,12 +56,7 @@ function* identify(device: Device): Steps<{ name: string; ownAccelFilter: boolea
   const [identity = 0] = yield* device.readRegisters(REGISTER.identity, 1);
   const chip = CHIPS.get(identity);
   if (chip) return chip;
-  const answer = `The IMU at ${hex(device.address)} gives ${hex(identity)} as its identity`;
-  throw new Error(
-    identity === 0x00 || identity === 0xff
-      ? `${answer}, which is a wiring fault: check its power, ground, SDA and SCL.`
-      : `${answer}, so it is no MPU-6050 or relative: check imu.type in the rig file.`,
-  );
+  throw wrongIdentity('MPU-6050 or relative', device.address, identity);
 }
 
 /** A read-back shows a write that was lost, and a chip that has started again with its narrowest ranges. */

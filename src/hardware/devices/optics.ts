@@ -26,9 +26,6 @@ const MOST_SIN = 0.7;
 export const focalLengthPx = (widthPx: number, horizontalFovRad: number): number =>
   widthPx / 2 / Math.tan(horizontalFovRad / 2);
 
-export const verticalFovRad = ({ widthPx, heightPx }: Picture, horizontalFovRad: number): number =>
-  2 * Math.atan(heightPx / 2 / focalLengthPx(widthPx, horizontalFovRad));
-
 /** The angles to a box's two edges along one side of the picture, left or up positive. */
 function spanOf(centrePx: number, sizePx: number, picturePx: number, focalPx: number) {
   const nearPx = centrePx - sizePx / 2;

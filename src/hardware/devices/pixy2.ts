@@ -10,7 +10,7 @@ import type { Steps } from './steps.js';
 
 type Device = DeviceContext<TrackerConfig, CameraFrame>;
 
-export const PIXY2_PICTURE: Picture = { widthPx: 316, heightPx: 208 };
+const PICTURE: Picture = { widthPx: 316, heightPx: 208 };
 const FRAME_S = 1 / 60;
 
 const TYPE = { error: 0x03, getVersion: 0x0e, version: 0x0f, getBlocks: 0x20, blocks: 0x21 };
@@ -104,7 +104,7 @@ function* run(device: Device, channel: Channel, { periodS, mostBlocks, restS }: 
     const error = packet?.type === TYPE.error ? packet.payload[0] : null;
     if (packet?.type === TYPE.blocks && packet.payload.length % BLOCK_BYTES === 0) {
       badReplies = 0;
-      const sightings = sightingsOf(blocksOf(packet.payload), PIXY2_PICTURE, config);
+      const sightings = sightingsOf(blocksOf(packet.payload), PICTURE, config);
       device.emit({ capturedAtS: frames.newFrame(atS) - config.delayS, sightings });
       if (packet.payload.length > BLOCK_BYTES && restS > 0) yield* device.sleep(restS);
     } else if (error === ERROR.busy || error === ERROR.changingProgram) frames.nothingNew(atS);

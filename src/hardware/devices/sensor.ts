@@ -4,6 +4,7 @@ import { UserError, messageOf } from '../../errors.js';
 import type { Connection } from '../config.js';
 import type { Host } from '../host.js';
 import type { I2cBus } from '../i2c.js';
+import { wait$ } from '../wait.js';
 import { hex } from './bytes.js';
 import type { Driver } from './driver.js';
 import { NoAnswer, i2cContext } from './i2c-context.js';
@@ -11,7 +12,6 @@ import { Run } from './run.js';
 import type { SampleRules } from './samples.js';
 import { explainPort, port$, serialContext } from './serial-context.js';
 import type { Steps } from './steps.js';
-import { wait$ } from './wait.js';
 
 const RETRY_S = 0.25;
 const DEFAULT_SILENCE_S = 0.5;

@@ -1,9 +1,9 @@
 import { Observable, Subject, retry } from 'rxjs';
 import type { Host, StreamProblem } from '../host.js';
+import { wait$ } from '../wait.js';
 import type { SerialContext } from './driver.js';
 import { MAX_LINE_BYTES, splitLines } from './lines.js';
 import type { Run } from './run.js';
-import { wait$ } from './wait.js';
 
 const REOPEN_S = 0.5;
 

@@ -1,6 +1,6 @@
 import { Observable, repeat } from 'rxjs';
-import { wait$ } from '../devices/wait.js';
 import type { Cancel, Host, PadIdentity, Pads, StreamProblem } from '../host.js';
+import { wait$ } from '../wait.js';
 import { type PadEvent, joydevParser } from './joydev.js';
 
 const LOOK_AGAIN_S = 0.25;

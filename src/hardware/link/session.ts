@@ -31,7 +31,6 @@ export interface SessionHealth {
 
 /** One connection to a board in one dialect, from the handshake until the link is lost. */
 export interface Session {
-  readonly dialect: Dialect;
   /** Null until the board is configured. */
   readonly input: BoardUp | null;
   start(): void;

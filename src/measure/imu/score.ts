@@ -4,16 +4,17 @@ import { parse } from 'csv-parse/sync';
 import { attitudeQuaternion, initialAttitude, stepAttitude } from '../../control/attitude/attitude.js';
 import { toDeg, wrapAngle } from '../../control/math/scalar.js';
 import { compose, type Quaternion } from '../../control/math/space.js';
+import { mean, rms } from '../../control/math/statistics.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import { UserError } from '../../errors.js';
 
-export const IMU_CREDIT =
+const IMU_CREDIT =
   'Recordings cut from BROAD (D. Laidig, M. Caruso, A. Cereatti and T. Seel, Data 6(7), 2021, ' +
   'doi:10.3390/data6070072), CC BY 4.0.';
 
 /** For the sums over the four clips: 1.25 times what VQF 2.1.1 scores, and that score itself. */
-export const IMU_LIMITS = { tiltDeg: 2.07, driftDeg: 11.9 };
-export const VQF_SCORE = { tiltDeg: 1.652, driftDeg: 9.546 };
+const IMU_LIMITS = { tiltDeg: 2.07, driftDeg: 11.9 };
+const VQF_SCORE = { tiltDeg: 1.652, driftDeg: 9.546 };
 
 const CLIPS = ['slow_rotation', 'slow_translation', 'fast_translation', 'vibration'];
 // Each clip opens with this much rest, which is not scored.
@@ -69,9 +70,6 @@ export function readClip(path: string): Row[] {
   return rows;
 }
 
-const mean = (values: readonly number[]): number =>
-  values.reduce((sum, value) => sum + value, 0) / values.length;
-
 /** Runs the craft's own filter, with no hints, and compares it with the optical truth. */
 export function scoreClip(rows: readonly Row[]): Score {
   let state = initialAttitude();
@@ -89,7 +87,7 @@ export function scoreClip(rows: readonly Row[]): Score {
   const meanHeadingRad = (fromS: number, toS?: number) =>
     mean(between(fromS, toS).map((error) => error.headingRad));
   return {
-    tiltDeg: toDeg(Math.sqrt(mean(between(REST_S).map((error) => error.tiltRad ** 2)))),
+    tiltDeg: toDeg(rms(between(REST_S).map((error) => error.tiltRad))),
     driftDeg: toDeg(meanHeadingRad(lastS - 1) - meanHeadingRad(REST_S - 1, REST_S)),
   };
 }

@@ -1,5 +1,6 @@
+import { length3, subtract3 } from '../../control/math/space.js';
 import { UserError } from '../../errors.js';
-import { length3, mean3, spread3 } from '../figures.js';
+import { mean3, spread3 } from '../figures.js';
 import type { Jig } from './jig.js';
 import { askLeave, withStops } from './motors.js';
 import type { Step } from './step.js';
@@ -23,8 +24,7 @@ function watchForMotion(jig: Jig): () => boolean {
     const changed = (reading: 'gyroRadps' | 'accelMps2', limit: number) => {
       const was = mean3(before.map((sample) => sample[reading]));
       const readings = now.map((sample) => sample[reading]);
-      const { x, y, z } = mean3(readings);
-      return length3({ x: x - was.x, y: y - was.y, z: z - was.z }) > limit || spread3(readings) > limit;
+      return length3(subtract3(mean3(readings), was)) > limit || spread3(readings) > limit;
     };
     return changed('gyroRadps', MOVED_RADPS) || changed('accelMps2', SHAKEN_MPS2);
   };

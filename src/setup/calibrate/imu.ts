@@ -1,8 +1,9 @@
 import { GRAVITY_MPS2, toDeg, toRad } from '../../control/math/scalar.js';
+import { length3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import { UserError } from '../../errors.js';
 import type { ChipAxis } from '../../hardware/config.js';
-import { length3, mean3, rounded, spread3 } from '../figures.js';
+import { mean3, rounded, spread3 } from '../figures.js';
 import type { Jig } from './jig.js';
 import { PATIENCE_S, prepare, type Step } from './step.js';
 

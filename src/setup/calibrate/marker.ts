@@ -1,6 +1,6 @@
 import type { Sighting } from '../../control/inputs.js';
 import { toRad } from '../../control/math/scalar.js';
-import { mean, spread } from '../figures.js';
+import { mean, spread } from '../../control/math/statistics.js';
 import type { Jig } from './jig.js';
 
 // Two or three pixels of a Pixy2.

@@ -1,11 +1,11 @@
 import type { ControlConfig } from '../../control/config.js';
 import type { ImuSample } from '../../control/inputs.js';
 import { clamp, GRAVITY_MPS2 } from '../../control/math/scalar.js';
+import { mean, spread } from '../../control/math/statistics.js';
 import { UserError } from '../../errors.js';
 import type { EscWiring, ImuConfig } from '../../hardware/config.js';
 import { imuRules } from '../../hardware/devices/samples.js';
 import type { Rig } from '../../runtime/types.js';
-import { mean, spread } from '../figures.js';
 import type { Jig } from './jig.js';
 import { askLeave, withStops } from './motors.js';
 import type { Step, StepResult } from './step.js';

@@ -1,8 +1,9 @@
 import { GRAVITY_MPS2, toDeg, toRad } from '../../control/math/scalar.js';
+import { length3 } from '../../control/math/space.js';
 import { hex } from '../../hardware/devices/bytes.js';
 import { layoutFor } from '../../hardware/gamepad/layouts.js';
 import type { Rig } from '../../runtime/types.js';
-import { length3, mean3 } from '../figures.js';
+import { mean3 } from '../figures.js';
 import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type Verdict, warning } from './check.js';
 import type { Findings, SensorName } from './examine.js';
 

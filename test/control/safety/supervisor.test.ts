@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { TABLE_MODES } from '../../../src/control/safety/table.js';
+import { DRIVING_MODES } from '../../../src/control/inputs.js';
 import { AT_REST } from '../../../src/control/supervisor/controls.js';
 import { Desk, sighting } from './desk.js';
 import { FULLY_FITTED, rigWith } from './rigs.js';
@@ -289,7 +289,7 @@ test('whatever comes in, the state stays plain and finite, and each change is an
   const vector = fc.record({ x: wild, y: wild, z: wild });
   const set = (field, values) => values.map((value) => (desk) => (desk[field] = value));
   const happening = fc.oneof(
-    { weight: 4, arbitrary: fc.constantFrom('arm', 'arm', 'stop', 'reset', ...TABLE_MODES) },
+    { weight: 4, arbitrary: fc.constantFrom('arm', 'arm', 'stop', 'reset', ...DRIVING_MODES) },
     { weight: 3, arbitrary: fc.constant((desk) => Object.assign(desk, healthy(desk))) },
     set('imu', fc.option(fc.record({ gyroRadps: vector, accelMps2: vector }))),
     set(

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { RESPONSES, TABLE_MODES } from '../../../src/control/safety/table.js';
+import { DRIVING_MODES } from '../../../src/control/inputs.js';
+import { RESPONSES } from '../../../src/control/safety/table.js';
 import { packagePath } from '../../../src/package.js';
 import { Desk } from './desk.js';
 import { FULLY_FITTED, rigWith } from './rigs.js';
@@ -81,8 +82,8 @@ function underWay(mode, fault) {
 }
 
 describe.each(Object.keys(RESPONSES).filter((fault) => fault !== 'marker-lost'))('%s', (fault) => {
-  test.each(TABLE_MODES)('in %s gets the response in the table, with a reason', (mode) => {
-    const response = RESPONSES[fault][TABLE_MODES.indexOf(mode)];
+  test.each(DRIVING_MODES)('in %s gets the response in the table, with a reason', (mode) => {
+    const response = RESPONSES[fault][DRIVING_MODES.indexOf(mode)];
     const [cause, withinS] = CAUSES[fault];
     const desk = underWay(mode, fault);
     const told = () => desk.events.find((event) => event.kind === fault);
@@ -105,8 +106,8 @@ describe.each(Object.keys(RESPONSES).filter((fault) => fault !== 'marker-lost'))
   });
 });
 
-test.each(TABLE_MODES)('a lost marker in %s gets the response in the table, with a reason', (mode) => {
-  const response = RESPONSES['marker-lost'][TABLE_MODES.indexOf(mode)];
+test.each(DRIVING_MODES)('a lost marker in %s gets the response in the table, with a reason', (mode) => {
+  const response = RESPONSES['marker-lost'][DRIVING_MODES.indexOf(mode)];
   const desk = underWay(mode);
   // Only a craft that has reached the place where home should be can miss the home marker.
   if (mode === 'return') desk.state = new Desk(rig).start('return').state;
@@ -128,8 +129,8 @@ test('the safety page shows this very table', () => {
         .slice(1, -1)
         .map((cell) => cell.trim().replaceAll('`', '')),
     );
-  const [header, , ...cells] = rows.filter((row) => row.length === TABLE_MODES.length + 1);
-  expect(header.slice(1)).toEqual(TABLE_MODES);
+  const [header, , ...cells] = rows.filter((row) => row.length === DRIVING_MODES.length + 1);
+  expect(header.slice(1)).toEqual(DRIVING_MODES);
   const shown = (response) => (response === 'none' ? '-' : response);
   expect(cells).toEqual(Object.entries(RESPONSES).map(([fault, row]) => [fault, ...row.map(shown)]));
   const explained = rows.filter((row) => row.length === 2).map(([name]) => name);

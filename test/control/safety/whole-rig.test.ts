@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { RESPONSES, TABLE_MODES } from '../../../src/control/safety/table.js';
+import { DRIVING_MODES } from '../../../src/control/inputs.js';
+import { RESPONSES } from '../../../src/control/safety/table.js';
 import { launch } from '../../../src/sim/launch.js';
 import { markerOf } from '../../../src/sim/world/setting.js';
 import { FULLY_FITTED, rigWith } from './rigs.js';
@@ -77,11 +78,11 @@ const CAUSES = {
 
 describe.each(Object.entries(CAUSES))(
   '%s',
-  (name, { mode: usual, only = TABLE_MODES, changes, cause, withinS, undo }) => {
+  (name, { mode: usual, only = DRIVING_MODES, changes, cause, withinS, undo }) => {
     test.each(process.env.SAFETY_MODES === 'all' ? only : [usual])(
       'in %s does what the table says',
       (mode) => {
-        const response = RESPONSES[name][TABLE_MODES.indexOf(mode)];
+        const response = RESPONSES[name][DRIVING_MODES.indexOf(mode)];
         const rig = rigWith({ ...FULLY_FITTED, 'thrusters.arming_s': 1.3, ...changes });
         const rangeM = mode === 'tune' ? 4 : 9;
         const markers = [markerOf(rig, { x: rangeM, y: 0.5 }), markerOf(rig, { x: 8, y: -1 }, 2)];

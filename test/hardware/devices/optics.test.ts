@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { toDeg, toRad } from '../../../src/control/math/scalar.js';
-import { focalLengthPx, sightingsOf, verticalFovRad } from '../../../src/hardware/devices/optics.js';
+import { toRad } from '../../../src/control/math/scalar.js';
+import { focalLengthPx, sightingsOf } from '../../../src/hardware/devices/optics.js';
 import { I2C, ballAt, trackerOf } from './bench.js';
 
 const PICTURE = { widthPx: 316, heightPx: 208 };
@@ -26,9 +26,8 @@ function onBall({ offsetM: { x, y, z } }) {
   });
 }
 
-test("a Pixy2's focal length and height of view", () => {
+test("a Pixy2's focal length", () => {
   expect(focalLengthPx(316, toRad(60))).toBeCloseTo(273.7, 1);
-  expect(toDeg(verticalFovRad(PICTURE, toRad(60)))).toBeCloseTo(41.6, 1);
 });
 
 test.each([

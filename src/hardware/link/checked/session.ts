@@ -34,7 +34,6 @@ const UNHEARD_COMMANDS = 8;
 
 /** Our firmware's dialect, in which every frame is checked and the board has the veto. See docs/protocol.md. */
 export class CheckedSession implements Session {
-  readonly dialect = 'twinhelm';
   input: BoardUp | null = null;
   private readonly parser = boardMessageParser((message) => this.onMessage(message));
   private readonly outbox = new NewestOnly<PinFrame>((frame, sent) => this.write(frame, sent));

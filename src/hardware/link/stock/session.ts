@@ -28,7 +28,6 @@ const SETTLE_S = 1;
 
 /** Stock StandardFirmata: no checksum and no deadline, so the host does what little it can about both. */
 export class StockSession implements Session {
-  readonly dialect = 'stock';
   input: BoardUp | null = null;
   private bus: StockBus | null = null;
   private readonly outbox = new NewestOnly<PinFrame>((frame, sent) => this.write(frame, sent));
