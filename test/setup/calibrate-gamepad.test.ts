@@ -3,7 +3,8 @@ import { Rehearsal } from '../../src/cli/rehearsal.js';
 import { startCraft } from '../../src/runtime/craft.js';
 import { doctor } from '../../src/setup/doctor/doctor.js';
 import { XPAD_WIRING } from '../../src/sim/devices/pad.js';
-import { rehearse, rigWith } from './rehearse.js';
+import { rigWith } from '../support/rigs.js';
+import { rehearse } from './rehearse.js';
 
 // The same identity as ever, but a trigger has the number that the throttle should have.
 const RENUMBERED = {

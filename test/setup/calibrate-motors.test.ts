@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { rehearse, rigWith } from './rehearse.js';
+import { rigWith } from '../support/rigs.js';
+import { rehearse } from './rehearse.js';
 
 const BLIND = { 'tracker.type': 'none' };
 const wired = (swapped, leftReversed, rightReversed) => ({

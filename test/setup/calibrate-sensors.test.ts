@@ -6,7 +6,8 @@ import { loadRig } from '../../src/config/rig.js';
 import { toDeg, toRad } from '../../src/control/math/scalar.js';
 import { servoPulseUs } from '../../src/hardware/link/pulses.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
-import { rehearse, rigWith } from './rehearse.js';
+import { rigWith } from '../support/rigs.js';
+import { rehearse } from './rehearse.js';
 
 describe('the IMU', () => {
   const mountings = CHIP_AXES.flatMap((up) =>

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Rehearsal } from '../../src/cli/rehearsal.js';
 import { doctor } from '../../src/setup/doctor/doctor.js';
 import { twinhelm } from '../support/cli.js';
-import { rigWith } from './rehearse.js';
+import { rigWith } from '../support/rigs.js';
 
 /** Every examination also holds the two promises: a verdict in time, and no pulse but stop. */
 async function examine(

@@ -1,9 +1,6 @@
 import { Rehearsal } from '../../src/cli/rehearsal.js';
-import { setKeys } from '../../src/config/edit.js';
-import { loadRig, parseRig } from '../../src/config/rig.js';
 import { calibrate } from '../../src/setup/calibrate/calibrate.js';
-
-export const rigWith = (changes = {}, preset = 'boat') => parseRig(setKeys(loadRig(preset).text, changes));
+import { rigWith } from '../support/rigs.js';
 
 /** Agrees to everything, unless `answers` has another answer under a question's flag. */
 export function scriptedPerson(answers = {}) {

@@ -1,8 +1,3 @@
-import { setKeys } from '../../../src/config/edit.js';
-import { loadRig, parseRig } from '../../../src/config/rig.js';
-
-export const rigWith = (changes, preset = 'boat') => parseRig(setKeys(loadRig(preset).text, changes));
-
 /** Everything that a rig file can add, so that every mode can run and every fault can happen. */
 export const FULLY_FITTED = {
   'home.marker_id': 2,

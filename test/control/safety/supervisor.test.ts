@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DRIVING_MODES } from '../../../src/control/inputs.js';
 import { AT_REST } from '../../../src/control/supervisor/controls.js';
+import { rigWith } from '../../support/rigs.js';
 import { Desk, sighting } from './desk.js';
-import { FULLY_FITTED, rigWith } from './rigs.js';
+import { FULLY_FITTED } from './rigs.js';
 
 const boat = rigWith({});
 const fitted = rigWith(FULLY_FITTED);

@@ -3,8 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { DRIVING_MODES } from '../../../src/control/inputs.js';
 import { RESPONSES } from '../../../src/control/safety/table.js';
 import { packagePath } from '../../../src/package.js';
+import { rigWith } from '../../support/rigs.js';
 import { Desk } from './desk.js';
-import { FULLY_FITTED, rigWith } from './rigs.js';
+import { FULLY_FITTED } from './rigs.js';
 
 const rig = rigWith({
   ...FULLY_FITTED,

@@ -3,7 +3,8 @@ import { DRIVING_MODES } from '../../../src/control/inputs.js';
 import { RESPONSES } from '../../../src/control/safety/table.js';
 import { launch } from '../../../src/sim/launch.js';
 import { markerOf } from '../../../src/sim/world/setting.js';
-import { FULLY_FITTED, rigWith } from './rigs.js';
+import { rigWith } from '../../support/rigs.js';
+import { FULLY_FITTED } from './rigs.js';
 
 // Faults are caused in the simulated world, and judged at the pins. Each is tried in one mode, or in all of them
 // with SAFETY_MODES=all, which also adds the other presets to the one with the least margin.

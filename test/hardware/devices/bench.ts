@@ -38,9 +38,6 @@ export const trackerOf = (type, connection, changes = {}) => ({
 export const positionOf = (type, delayS) => ({ type, connection: SERIAL, delayS });
 
 export const bytesOf = (text) => text.split(' ').map((byte) => parseInt(byte, 16));
-export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
-export const rms = (values) => Math.sqrt(mean(values.map((value) => value * value)));
-
 export function ballAt(rangeM, bearingRad = 0, elevationRad = 0, id = 1) {
   const levelM = rangeM * Math.cos(elevationRad);
   const offsetM = {

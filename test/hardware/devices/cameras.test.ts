@@ -1,13 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { mean, rms } from '../../../src/control/math/statistics.js';
 import {
   I2C,
   PERFECT,
   SERIAL,
   ballAt,
   bytesOf,
-  mean,
-  rms,
   scriptedDevice,
   sensorBench,
   survivesJson,

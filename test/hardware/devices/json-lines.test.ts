@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { NEVER } from 'rxjs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { rms } from '../../../src/control/math/statistics.js';
 import { startSensors } from '../../../src/hardware/devices/sensors.js';
 import { nodeHost } from '../../../src/hardware/node/host.js';
 import { scratchDir } from '../../support/cli.js';
-import { SERIAL, positionOf, rms, sensorBench, survivesJson, trackerOf } from './bench.js';
+import { SERIAL, positionOf, sensorBench, survivesJson, trackerOf } from './bench.js';
 
 const MARKERS = '{"markers":[{"id":1,"bearingRad":0.1,"elevationRad":0,"rangeM":2.4}],"ageS":0.04}';
 const POSE = '{"xM":1.2,"yM":0.4,"headingRad":1.57,"ageS":0.05}';

@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toLocalM } from '../../../src/control/math/geo.js';
 import { toDeg, toRad } from '../../../src/control/math/scalar.js';
+import { rms } from '../../../src/control/math/statistics.js';
 import { distance } from '../../../src/control/math/vector.js';
-import { positionOf, rms, sensorBench, survivesJson } from './bench.js';
+import { positionOf, sensorBench, survivesJson } from './bench.js';
 
 const GPS = { position: positionOf('nmea', 0.1) };
 const RMC = '$GPRMC,123519,A,4807.038,N,01131.000,E,022.4,084.4,230394,003.1,W*6A\r\n';

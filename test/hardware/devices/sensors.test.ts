@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { loadRig, parseRig } from '../../../src/config/rig.js';
+import { mean } from '../../../src/control/math/statistics.js';
 import { UserError } from '../../../src/errors.js';
 import { connectHardware } from '../../../src/hardware/index.js';
 import { createWorkbench } from '../../../src/sim/workbench.js';
 import { markerOf } from '../../../src/sim/world/setting.js';
-import { I2C, NONE, SERIAL, imuOf, mean, positionOf, sensorBench, trackerOf } from './bench.js';
+import { I2C, NONE, SERIAL, imuOf, positionOf, sensorBench, trackerOf } from './bench.js';
 
 const USUAL = { imu: imuOf('mpu6050'), tracker: trackerOf('pixy2', I2C) };
 

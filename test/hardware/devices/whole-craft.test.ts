@@ -1,11 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { setKeys } from '../../../src/config/edit.js';
-import { loadRig, parseRig } from '../../../src/config/rig.js';
 import { launch } from '../../../src/sim/launch.js';
 import { markerOf } from '../../../src/sim/world/setting.js';
+import { rigWith } from '../../support/rigs.js';
 import { axis } from '../gamepad/records.js';
 
-const boatWith = (keys = {}) => parseRig(setKeys(loadRig('boat').text, keys));
 const tracker = (type, port) => ({ 'tracker.type': type, ...(port && { 'tracker.port': port }) });
 const JSON_TRACKER = tracker('json-lines', '/dev/serial0');
 const pushing = (world) => !world.escsNeutral;
@@ -25,12 +23,12 @@ test.each([
     {},
   ],
 ])('the boat arrives with %s', (_parts, keys, flaws) => {
-  const result = launch({ rig: boatWith(keys), scenario: 'arrive', flaws }).finish();
+  const result = launch({ rig: rigWith(keys), scenario: 'arrive', flaws }).finish();
   expect(result).toMatchObject({ passed: true, finalRangeM: expect.closeTo(1.5, 1) });
 });
 
 function approaching(keys) {
-  const rig = boatWith(keys);
+  const rig = rigWith(keys);
   const run = launch({ rig, setting: { markers: [markerOf(rig, { x: 7, y: 0 })] } });
   run.operator.arm();
   run.operator.choose('follow');
@@ -62,7 +60,7 @@ test('"no marker" and "no camera" are different states', () => {
 });
 
 function driving(keys) {
-  const run = launch({ rig: boatWith(keys), setting: { markers: [] } });
+  const run = launch({ rig: rigWith(keys), setting: { markers: [] } });
   run.operator.arm();
   run.operator.move({ thrust: 0.7 });
   run.until('pushing', pushing, { withinS: 0.3 });

@@ -13,14 +13,13 @@ import {
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { nodePads } from '../../../src/hardware/node/pads.js';
 import { packagePath } from '../../../src/package.js';
 import { scratchDir } from '../../support/cli.js';
 import { testNeeding } from '../../support/programs.js';
+import { eventually } from '../../support/waiting.js';
 import { axis, button } from './records.js';
-
-const eventually = (check) => vi.waitFor(check, { timeout: 10_000, interval: 5 });
 
 function makeFifo() {
   const path = join(scratchDir(), 'pad');

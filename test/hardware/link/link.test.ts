@@ -1,12 +1,11 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { setKeys } from '../../../src/config/edit.js';
-import { loadRig, parseRig } from '../../../src/config/rig.js';
+import { loadRig } from '../../../src/config/rig.js';
 import { connectHardware } from '../../../src/hardware/index.js';
 import { restCommand } from '../../../src/hardware/link/outputs.js';
 import { launch } from '../../../src/sim/launch.js';
 import { createWorkbench } from '../../../src/sim/workbench.js';
+import { rigWith } from '../../support/rigs.js';
 
-const boatWith = (keys) => parseRig(setKeys(loadRig('boat').text, keys));
 const allAtStop = (pulses) =>
   pulses.length > 0 && pulses.every(({ widthUs }) => Math.abs(widthUs - 1500) < 1);
 
@@ -43,7 +42,7 @@ function connect(rig, { prepare = () => undefined, allowStockFirmata = false, ..
 }
 
 describe('each way that a port can fail has its own message and fix', () => {
-  const rig = boatWith({ 'board.port': '/dev/ttyACM0' });
+  const rig = rigWith({ 'board.port': '/dev/ttyACM0' });
   const sketch =
     (baud, bytes) =>
     ({ faults, cable, clock }) => {
@@ -81,7 +80,7 @@ describe('each way that a port can fail has its own message and fix', () => {
   });
 
   test('a Mega where the rig file says Uno', () => {
-    const trueRig = boatWith({ 'board.type': 'mega', 'thrusters.left.pin': 11, 'thrusters.right.pin': 12 });
+    const trueRig = rigWith({ 'board.type': 'mega', 'thrusters.left.pin': 11, 'thrusters.right.pin': 12 });
     const { hardware, pulses } = connect(rig, { trueRig });
     expect(hardware.link.state).toMatchObject({ kind: 'wrong-board' });
     expect(pulses).toEqual([]);
@@ -117,7 +116,7 @@ describe('stock Firmata', () => {
   });
 
   test('reads the kill switch and the battery, and drives the lock light', () => {
-    const rig = boatWith({
+    const rig = rigWith({
       'kill_switch.pin': 2,
       'lock_led.green_pin': 7,
       battery: { pin: 'A0', divider: 4, low_v: 10.5, critical_v: 9.9 },

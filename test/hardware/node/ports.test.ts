@@ -1,13 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { listUsbPorts } from '../../../src/hardware/node/port-list.js';
 import { nodePorts } from '../../../src/hardware/node/ports.js';
 import { scratchDir } from '../../support/cli.js';
 import { testNeeding } from '../../support/programs.js';
-
-const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 5 });
+import { eventually } from '../../support/waiting.js';
 
 function open(path) {
   const seen = { opened: false, text: '', problem: null };
