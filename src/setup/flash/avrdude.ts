@@ -86,7 +86,8 @@ export function upload(
     output += text;
     const progress = progressOf(output);
     if (progress) onProgress(progress);
-    if (output.includes('device initialized')) clearTimeout(calling);
+    // Not every version of avrdude says when the bootloader has answered.
+    if (progress || output.includes('device initialized')) clearTimeout(calling);
   });
   child.on('error', (error) => (output += `\nerror: ${error.message}`));
   return new Promise((resolve) => {
