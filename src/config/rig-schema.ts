@@ -123,7 +123,8 @@ const tracker = table({
     .default(60)
     .describe('Width of the view: 60 for a Pixy2, 80 for a Pixy 2.1'),
   vertical_fov_deg: derived(between(5, 170), "from the picture's shape", 'Height of the view'),
-  delay_s: between(0, 0.5).default(0.03).describe('From exposure until the result can be read'),
+  // The pilot steers by no frame over 0.3 s old, and by no fix over 2 s old.
+  delay_s: between(0, 0.25).default(0.03).describe('From exposure until the result can be read'),
   algorithm: choice(['colour', 'color', 'tag']).default('colour').describe('What a HuskyLens looks for'),
   offset_m: triple(5)
     .default([0, 0, 0])
@@ -164,7 +165,7 @@ const position = table({
   port: text.describe('A serial port or named pipe of the Pi'),
   baud,
   kind: derived(choice(['gps', 'overhead']), '"gps" for nmea, else "overhead"', 'For a driver of your own'),
-  delay_s: derived(between(0, 2), '0.1 for a GPS, else 0.03', 'How old a fix is when it arrives'),
+  delay_s: derived(between(0, 1.5), '0.1 for a GPS, else 0.03', 'How old a fix is when it arrives'),
   noise_m: derived(upTo(50), '0.5 for a GPS, else 0.01', "One standard deviation of a fix's error"),
   origin: derived(
     table({

@@ -161,7 +161,7 @@ describe('sensors', () => {
   });
 
   test('a camera that the rig file says is slow is believed', () => {
-    const desk = new Desk(rigWith({ 'tracker.delay_s': 0.5 }));
+    const desk = new Desk(rigWith({ 'tracker.delay_s': 0.25 }));
     desk.tick({ camera: { problem: null, samples: [{ ...desk.camera, capturedAtS: -0.5 }] } });
     expect(desk.status.sensors.camera.state).toBe('ok');
   });

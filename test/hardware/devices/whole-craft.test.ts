@@ -115,3 +115,10 @@ describe('the gamepad', () => {
     run.until('stopped', stopped, { withinS: 0.06 });
   });
 });
+
+test('the slowest camera that a rig file may name can be locked on', async () => {
+  expect(() => rigWith({ 'tracker.delay_s': 0.26 })).toThrow(/delay_s.*at most 0.25/);
+  const run = launch({ rig: rigWith({ 'tracker.delay_s': 0.25 }) });
+  run.until('locked', () => run.craft.telemetry().marker !== null, { withinS: 8, forS: 1 });
+  await run.close();
+});
