@@ -43,6 +43,7 @@ const stopped = (board) => eventually(() => expect(board.widthsUs()).toEqual([15
 for (const [ending, status] of [
   ['SIGINT', 0],
   ['SIGHUP', 0],
+  ['SIGQUIT', 0],
   ['an uncaught error', 1],
 ]) {
   testOnPty(`${ending} in a turn stops both thrusters before the process exits`, REAL_TIME, async () => {
