@@ -18,12 +18,17 @@ export function printJsonStatus(craft: Craft, print: (line: string) => void): vo
 /** A line for each change of mode or reason, and for each new warning. */
 export function printChanges(craft: Craft, print: (line: string) => void): void {
   let said = new Set<string>();
+  let refusal: string | null = null;
   craft.telemetry$.subscribe(({ mode, reason, warnings }) => {
+    // A refusal is also the reason for a while, and has had its line.
+    if (reason === refusal) said.add(`${mode}: ${reason}`);
     const lines = [`${mode}: ${reason}`, ...warnings.map((warning) => `warning: ${warning}`)];
     for (const line of lines) if (!said.has(line)) print(line);
     said = new Set(lines);
   });
   craft.events$.subscribe(({ kind, text }) => {
-    if (kind === 'refused') print(`refused: ${text}`);
+    if (kind !== 'refused') return;
+    refusal = text;
+    print(`refused: ${text}`);
   });
 }

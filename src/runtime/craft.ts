@@ -26,6 +26,7 @@ export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
 const FALLBACK_PERIOD_S = 0.02;
 const FALLBACK_AFTER_S = 0.015;
 const TELEMETRY_PERIOD_S = 0.05;
+const CLOSING = 'The program is closing.';
 
 /** Starts the control loop. It returns at once, disarmed, and waits for whatever is not there yet. */
 export const startCraft = (options: CraftOptions): Craft => new RunningCraft(options);
@@ -48,6 +49,7 @@ class RunningCraft implements Craft {
   private tickedAtS: number;
   private telemetryDueS = 0;
   private longestLoopS = 0;
+  private ending = false;
   private closing: Promise<void> | null = null;
 
   constructor(options: CraftOptions) {
@@ -73,6 +75,7 @@ class RunningCraft implements Craft {
   telemetry(): Telemetry {
     return {
       ...describe(this.rig.control, this.state),
+      ...(this.ending && { ready: false, reason: CLOSING }),
       operator: this.helm.driverName,
       loopS: this.longestLoopS,
       linkErrors: this.hardware.link.health().badFrames,
@@ -85,9 +88,10 @@ class RunningCraft implements Craft {
 
   close(): Promise<void> {
     if (this.closing) return this.closing;
+    this.ending = true;
     try {
       // One last tick, so that the log and the last telemetry say what the pins do.
-      this.helm.enqueue({ kind: 'stop', reason: 'The program is closing.' });
+      this.helm.enqueue({ kind: 'stop', reason: CLOSING });
       this.tick();
     } finally {
       // A subscriber may have closed the craft from inside that tick.

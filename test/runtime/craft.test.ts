@@ -38,6 +38,15 @@ test('telemetry comes twenty times a second, and completes on close', async () =
   expect(seen.completed).toBe(true);
 });
 
+test('the last telemetry of a craft that is closing does not offer to arm', async () => {
+  const run = fly();
+  run.operator.arm();
+  let last;
+  run.telemetry$.subscribe((telemetry) => (last = telemetry));
+  await run.craft.close();
+  expect(last).toMatchObject({ armed: false, ready: false, reason: 'The program is closing.' });
+});
+
 test('a subscriber may stop the craft from inside a tick', () => {
   const run = fly();
   const program = run.craft.addOperator('program');

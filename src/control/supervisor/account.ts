@@ -44,7 +44,8 @@ function reasonFor(moment: Moment, course: Course, activity: Activity, notReady:
   if (activity.pausedBy) return activity.pausedBy.text;
   if (refused) return refused;
   if (cause === null) return activity.doing;
-  return MODE_RULES[mode].automatic ? joined(cause, activity.doing, ';') : cause;
+  // In the tick that a mode is entered, the pilot may still be speaking of the last one.
+  return MODE_RULES[mode].automatic && !course.entered ? joined(cause, activity.doing, ';') : cause;
 }
 
 function worthTelling(moment: Moment, course: Course): readonly Fault[] {

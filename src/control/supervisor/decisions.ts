@@ -50,7 +50,7 @@ export function armingRefusal(moment: Moment): string | null {
   const fault = worstFault(moment, faults, 'manual', 'disarm');
   if (fault) return fault.text;
   const held = heldControl(controls);
-  return held && `To arm, let go of ${held}, or run \`twinhelm calibrate\` if nobody is touching it.`;
+  return held && `Let go of ${held} before arming, or run \`twinhelm calibrate\` if nobody is touching it.`;
 }
 
 /** Entering a mode and staying in it go by the same table, so the two cannot disagree. */
