@@ -14,7 +14,7 @@ export interface Arrival {
   readonly delay: number;
 }
 
-/** With only `speed` and `steerForce` this is the tutorial's law, which never slows. */
+/** With only `speed` and `steerForce` this is the plain law, which never slows. */
 export interface SteeringLaw {
   readonly speed: number;
   /** The largest acceleration. */

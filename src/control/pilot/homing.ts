@@ -33,7 +33,7 @@ const GRIP_S = 1;
 const SLACK_SHARE = 0.04;
 // About what a quarter turn takes, with some to spare.
 const TURN_BACK_S = 2;
-const TUTORIAL_TURN_RADPS = toRad(200);
+const PLAIN_TURN_RADPS = toRad(200);
 
 /** Drives to the goal's standoff and stays there, by the rig's homing law. */
 export function stepHoming(
@@ -119,17 +119,17 @@ function byTurnRate(situation: Situation, helm: Helm, wish: Wish): Turn {
   };
 }
 
-/** The laws as the tutorials give them: full speed, no standoff, and a bow that simply points the way. */
+/** The plain laws, as a baseline: full speed, no standoff, and a bow that simply points the way. */
 export function plainHoming(situation: Situation, offsetM: Vec2): Drive {
   const { config, hull, pose } = situation;
   const speed = config.craft.maxSpeedMps;
   const forward = fromAngle(pose.headingRad);
   const forceN = surgeForceN(situation, speed);
   if (config.follow.law === 'turn-rate') {
-    const yawRateRadps = turnRateToward(ZERO, forward, offsetM, { rotateSpeed: TUTORIAL_TURN_RADPS });
+    const yawRateRadps = turnRateToward(ZERO, forward, offsetM, { rotateSpeed: PLAIN_TURN_RADPS });
     return { kind: 'turn', forceN, yawRateRadps };
   }
-  // The tutorial's body moves along its heading, and turns as its velocity does.
+  // The plain law's body moves along its heading, and turns as its velocity does.
   const body = { position: ZERO, velocity: scale(forward, speed) };
   const { acceleration } = steer(body, offsetM, { speed, steerForce: hull.mostAccelMps2 });
   return { kind: 'turn', forceN, yawRateRadps: cross(forward, acceleration) / speed };

@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { loadRig } from '../../../src/config/rig.js';
 import { markerOf } from '../../../src/sim/world/setting.js';
-import { fly, netForceN, onBench, rigWith, sighting, TICK_S } from './support.js';
+import { rigWith } from '../../support/rigs.js';
+import { fly, netForceN, onBench, sighting, TICK_S } from './support.js';
 
-const boat = rigWith('boat');
+const boat = loadRig('boat');
 const onStation = (standoffM) => (world) => Math.abs(world.rangeM - standoffM) < 0.1 * standoffM;
 
 function following(rig, markerM, options) {
@@ -15,7 +17,7 @@ describe('arriving', () => {
   test.each(['boat', 'air-table', 'hovercraft'])(
     'the %s finds a marker dead astern by the turn-rate law',
     (preset) => {
-      const rig = rigWith(preset, { 'follow.law': 'turn-rate' });
+      const rig = rigWith({ 'follow.law': 'turn-rate' }, preset);
       const { standoffM } = rig.control.follow;
       const run = following(rig, [-3 * standoffM, 0]);
       run.until('on station', onStation(standoffM), { withinS: 25, forS: 3 });
@@ -24,21 +26,21 @@ describe('arriving', () => {
   );
 
   test('ESCs that brake first hold the standoff with a current astern', () => {
-    const rig = rigWith('boat', { 'thrusters.kind': 'brake-first' });
+    const rig = rigWith({ 'thrusters.kind': 'brake-first' });
     const run = following(rig, [4, 0], { setting: { currentMps: { x: 0.1, y: 0 } } });
     run.until('on station', onStation(1.5), { withinS: 20, forS: 12 });
     expect(run.closestRangeM).toBeGreaterThan(1.2);
   });
 
   test('a hovercraft parks with its fans off, and dodges a marker that comes at it', () => {
-    const run = following(rigWith('hovercraft'), [4, 0]);
+    const run = following(loadRig('hovercraft'), [4, 0]);
     run.until('parked', (world) => onStation(1.5)(world) && world.escsNeutral, { withinS: 20, forS: 4 });
     run.moveMarker(0, { x: -2, y: 0 }, 0.2);
     run.always('clear of the marker', (world) => world.rangeM > 0.75, { forS: 15 });
   });
 
   test('a puck that arrives sliding sideways stops the slide', () => {
-    const run = fly(rigWith('air-table'), [[0, 2]]);
+    const run = fly(loadRig('air-table'), [[0, 2]]);
     run.operator.move({ thrust: 0.5 });
     run.until('sliding', (world) => world.speedMps > 0.2, { withinS: 2 });
     run.operator.move();
@@ -53,7 +55,7 @@ describe('arriving', () => {
 
 describe('when the camera fails or is fooled', () => {
   test.each(['boat', 'hovercraft'])('the %s ends its approach within 300 ms of the last frame', (preset) => {
-    const bench = onBench(rigWith(preset).control);
+    const bench = onBench(loadRig(preset).control);
     expect(
       bench.run(0.5, { mode: 'follow', sightings: [sighting({ rangeM: 6 })] }).at(-1).left,
     ).toBeGreaterThan(0.2);
@@ -74,7 +76,7 @@ describe('when the camera fails or is fooled', () => {
   });
 
   test('a hidden marker is predicted, then searched for, then given up with the reason', () => {
-    const run = following(rigWith('boat', { 'follow.search_s': 6 }), [8, 0]);
+    const run = following(rigWith({ 'follow.search_s': 6 }), [8, 0]);
     run.until('under way', (world) => world.speedMps > 0.7, { withinS: 4 });
     run.world.changeMarker(0, { hidden: true });
     run.advance(0.3);

@@ -1,6 +1,4 @@
 import { onTestFinished } from 'vitest';
-import { setKeys } from '../../../src/config/edit.js';
-import { loadRig, parseRig } from '../../../src/config/rig.js';
 import { initialPilot, pilotReport, stepPilot } from '../../../src/control/pilot/pilot.js';
 import { launch } from '../../../src/sim/launch.js';
 import { markerOf } from '../../../src/sim/world/setting.js';
@@ -8,9 +6,6 @@ import { markerOf } from '../../../src/sim/world/setting.js';
 export const TICK_S = 0.005;
 const AT_REST = { thrust: 0, turn: 0, leftKey: 0, rightKey: 0, aimPan: 0, aimTilt: 0 };
 const NONE = { x: 0, y: 0, z: 0 };
-
-/** A preset with some of its keys changed. */
-export const rigWith = (preset, changes = {}) => parseRig(setKeys(loadRig(preset).text, changes));
 
 /** The whole simulator, armed, with still markers given as [x, y, id]. */
 export function fly(rig, markers, { setting, ...options } = {}) {

@@ -1,13 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { loadRig } from '../../../src/config/rig.js';
 import { toRad } from '../../../src/control/math/scalar.js';
 import { hullOf } from '../../../src/control/pilot/hull.js';
 import { mix } from '../../../src/control/pilot/mixer.js';
 import { rateToHeading } from '../../../src/control/pilot/yaw.js';
-import { fly, netForceN, onBench, rigWith, TICK_S } from './support.js';
+import { rigWith } from '../../support/rigs.js';
+import { fly, netForceN, onBench, TICK_S } from './support.js';
 
-const boat = rigWith('boat').control;
-const hovercraft = rigWith('hovercraft').control;
+const boat = loadRig('boat').control;
+const hovercraft = loadRig('hovercraft').control;
 
 /** The rig file's own definition of thrust, written apart from the mixer's. */
 function deliver({ thrusters }, { left, right }) {
@@ -32,7 +34,7 @@ describe('driving by hand, with no sensor', () => {
   });
 
   test('unequal thrusters still push straight', () => {
-    const uneven = rigWith('boat', { 'thrusters.balance': 0.1 }).control;
+    const uneven = rigWith({ 'thrusters.balance': 0.1 }).control;
     for (const thrust of [0.3, 1, -1]) expect(byHand(uneven, { thrust }).torqueNm).toBeCloseTo(0, 6);
   });
 
@@ -56,7 +58,7 @@ describe('driving by hand, with no sensor', () => {
   });
 
   test('with reverse half as strong, a pure turn adds no push, and braking plans on the weaker figure', () => {
-    const weak = rigWith('boat', { 'thrusters.max_reverse_n': 2 }).control;
+    const weak = rigWith({ 'thrusters.max_reverse_n': 2 }).control;
     for (const turn of [-1, 0.2, 0.7, 1]) expect(byHand(weak, { turn }).forceN).toBeCloseTo(0, 6);
     expect(hullOf(weak).brakeMps2 / hullOf(boat).brakeMps2).toBeCloseTo(2 / 3, 6);
   });
@@ -88,7 +90,7 @@ describe('driving by hand, with no sensor', () => {
   });
 
   test('an ESC that brakes first is given brake, neutral, and only then reverse', () => {
-    const config = rigWith('boat', { 'thrusters.kind': 'brake-first' }).control;
+    const config = rigWith({ 'thrusters.kind': 'brake-first' }).control;
     const bench = onBench(config);
     const phases = (thrust) => {
       const runs = [];
@@ -125,7 +127,7 @@ describe('heading hold', () => {
   });
 
   test('turns through south with no jump in the estimate, then runs straight on unequal thrusters', () => {
-    const run = fly(rigWith('boat'), [], { trueRig: rigWith('boat', { 'thrusters.balance': 0.1 }) });
+    const run = fly(loadRig('boat'), [], { trueRig: rigWith({ 'thrusters.balance': 0.1 }) });
     run.operator.choose('stabilized');
     run.advance(0.1);
     run.operator.move({ turn: 0.6 });
@@ -148,7 +150,7 @@ describe('heading hold', () => {
   });
 
   test('a hovercraft at rest does not creep', () => {
-    const run = fly(rigWith('hovercraft'), []);
+    const run = fly(loadRig('hovercraft'), []);
     run.operator.choose('stabilized');
     run.always('still', (world) => world.escsNeutral, { forS: 5 });
     expect(run.craft.telemetry().mode).toBe('stabilized');

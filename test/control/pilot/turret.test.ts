@@ -1,11 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { loadRig } from '../../../src/config/rig.js';
 import { toRad } from '../../../src/control/math/scalar.js';
-import { fly, onBench, rigWith, sighting, TICK_S } from './support.js';
+import { rigWith } from '../../support/rigs.js';
+import { fly, onBench, sighting, TICK_S } from './support.js';
 
-const boat = rigWith('boat');
+const boat = loadRig('boat');
 
 test('the first command is the park angle, and later ones keep to the limits and the speed', () => {
-  const config = rigWith('boat', { 'turret.pan.park_deg': 40, 'turret.tilt.park_deg': -10 }).control;
+  const config = rigWith({ 'turret.pan.park_deg': 40, 'turret.tilt.park_deg': -10 }).control;
   const bench = onBench(config);
   const commands = [
     ...bench.run(2, { sightings: [sighting({ bearingRad: -0.4, elevationRad: 0.2 })] }),
@@ -48,7 +50,7 @@ test('the aim stick overrides tracking, and disarming parks the turret', () => {
 });
 
 test('a camera away from the centre still gives range and bearing from the centre', () => {
-  const run = fly(rigWith('boat', { 'tracker.offset_m': [0.25, -0.1, 0.3] }), [[2, 0.5]]);
+  const run = fly(rigWith({ 'tracker.offset_m': [0.25, -0.1, 0.3] }), [[2, 0.5]]);
   run.advance(2);
   const { rangeM, bearingRad, aimErrorRad } = run.truth().markers[0];
   expect(Math.abs(run.craft.telemetry().marker.rangeM - rangeM)).toBeLessThan(0.03);

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { toLatLon, toLocalM } from '../../../src/control/math/geo.js';
 import { distance } from '../../../src/control/math/vector.js';
 import { shapeOnMap } from '../../../src/control/pilot/behaviours/path.js';
-import { fly, onBench, rigWith } from './support.js';
+import { rigWith } from '../../support/rigs.js';
+import { fly, onBench } from './support.js';
 
 const OVERHEAD = { 'position.type': 'json-lines', 'position.port': '/dev/ttyUSB1' };
 const GPS = { 'position.type': 'nmea', 'position.port': '/dev/ttyUSB1' };
@@ -10,7 +11,7 @@ const modeOf = (run) => run.craft.telemetry().mode;
 
 describe('seek', () => {
   test('leaves along the aim, shows red then green, comes home, and can go again', () => {
-    const run = fly(rigWith('boat', { 'home.marker_id': 7 }), [
+    const run = fly(rigWith({ 'home.marker_id': 7 }), [
       [3, 5],
       [-1.5, 0, 7],
     ]);
@@ -40,7 +41,7 @@ describe('seek', () => {
     ['an impact', { struck: true }, 0.005, /hit something/],
     ['the time limit', {}, 5, /time limit/],
   ])('turns for home at %s', (_, orders, forS, reason) => {
-    const bench = onBench(rigWith('boat', { 'home.marker_id': 7, 'seek.max_time_s': 5 }).control);
+    const bench = onBench(rigWith({ 'home.marker_id': 7, 'seek.max_time_s': 5 }).control);
     expect(bench.run(0.5, { mode: 'seek' }).some(({ outcome }) => outcome)).toBe(false);
     expect(bench.run(forS, orders).at(-1).outcome).toEqual({
       kind: 'go-home',
@@ -55,7 +56,7 @@ describe('with a position source', () => {
     ['air-table', OVERHEAD, 0.25],
     ['hovercraft', OVERHEAD, 0.4],
   ])('the %s returns to where it was armed, and stays', (preset, source, withinM) => {
-    const rig = rigWith(preset, { ...source, 'home.type': 'arming-position' });
+    const rig = rigWith({ ...source, 'home.type': 'arming-position' }, preset);
     const startM = { x: 2, y: 1 };
     const run = fly(rig, [], {
       setting: { startM, headingRad: 2.5, currentMps: { x: preset === 'boat' ? 0.1 : 0, y: 0 } },
@@ -71,7 +72,7 @@ describe('with a position source', () => {
   });
 
   test('one wild fix is ignored, and a craft that was really moved is found again', () => {
-    const bench = onBench(rigWith('boat', OVERHEAD).control);
+    const bench = onBench(rigWith(OVERHEAD).control);
     const fixAt = (x) => {
       const fix = { kind: 'metres', capturedAtS: bench.ticks * 0.005, positionM: { x, y: 0 }, headingRad: 1 };
       bench.run(0.005, { fixes: [fix] });
@@ -112,7 +113,7 @@ describe('with a position source', () => {
       [0, 0.6],
       [-0.3, 0.3],
     ];
-    const rig = rigWith('boat', { ...OVERHEAD, 'path.waypoints_m': hairpins, 'path.speed_mps': 0.8 });
+    const rig = rigWith({ ...OVERHEAD, 'path.waypoints_m': hairpins, 'path.speed_mps': 0.8 });
     const run = fly(rig, []);
     run.operator.choose('path');
     run.until('at full speed', (world) => world.speedMps > 0.75, { withinS: 6 });

@@ -43,7 +43,7 @@ export interface Glimpse {
 /** One or two sightings may be a glint. */
 const SIGHTINGS_TO_LOCK = 3;
 /** How long an unseen marker is predicted before it counts as lost. */
-export const PREDICT_S = 1;
+const PREDICT_S = 1;
 
 // Mostly the servo's dead band; a pixel is less.
 const BEARING_NOISE_RAD = 0.008;
