@@ -35,7 +35,7 @@ export async function controlStep(): Promise<Row[]> {
       what: `One control step, of ${timesUs.length}`,
       baseline: `the ${TICK_US} us tick`,
       ours: `median ${percentile(timesUs, 0.5).toFixed(1)} us, p99 ${p99Us.toFixed(1)} us`,
-      reach: { text: `p99 under ${MOST_TICK_SHARE * TICK_US} us`, met: p99Us < MOST_TICK_SHARE * TICK_US },
+      target: { text: `p99 under ${MOST_TICK_SHARE * TICK_US} us`, met: p99Us < MOST_TICK_SHARE * TICK_US },
     },
   ];
 }
@@ -61,13 +61,13 @@ export function simulator(): Row[] {
       what: 'Simulator, one run from cold',
       baseline: 'real time',
       ours: `${eachSpeed.toFixed(0)} times`,
-      reach: { text: `${LEAST_SPEED} times`, met: eachSpeed >= LEAST_SPEED },
+      target: { text: `${LEAST_SPEED} times`, met: eachSpeed >= LEAST_SPEED },
     },
     {
       what: `Simulator, 40 runs on ${availableParallelism()} cores`,
       baseline: `${many.eachSpeed.toFixed(0)} times on each`,
       ours: `${many.allSpeed.toFixed(0)} times`,
-      reach: null,
+      target: null,
     },
   ];
 }

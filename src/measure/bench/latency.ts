@@ -39,7 +39,7 @@ export async function latency(seconds: number): Promise<Row[]> {
       what: `Gyro step to changed pulse, ${name} of ${steps}`,
       baseline: `${stockMs.toFixed(1)} ms`,
       ours: `${oursMs.toFixed(1)} ms, ${(stockMs / oursMs).toFixed(1)} times quicker`,
-      reach: { text: `${TIMES_QUICKER} times quicker`, met: stockMs >= TIMES_QUICKER * oursMs },
+      target: { text: `${TIMES_QUICKER} times quicker`, met: stockMs >= TIMES_QUICKER * oursMs },
     };
   });
 }

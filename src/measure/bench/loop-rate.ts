@@ -1,7 +1,7 @@
 import { boardMessageParser, elapsedUs, hostMessageParser } from '../../hardware/wire/index.js';
 import type { Bench } from '../bench-tools/index.js';
 import type { Row } from './report.js';
-import { withStock, withTwinhelm } from './rigs.js';
+import { withBareLoop, withStock, withTwinhelm } from './rigs.js';
 
 const IMU_BYTES = 14;
 const ANSWERED_SHARE = 0.999;
@@ -17,8 +17,11 @@ async function trace(bench: Bench, seconds: number) {
   return { events, imuHz: rateHz('68'), cameraHz: rateHz('54') };
 }
 
-/** A sample is answered when a command that echoes its time has reached the board before the next is read. */
-function answeredShare(events: Bench['events']): number {
+/**
+ * A sample is answered when a command that echoes its time has reached the board before the next is read.
+ * The bare loop echoes nothing, so any command in that span counts for it.
+ */
+function answeredShare(events: Bench['events'], mustEcho: boolean): number {
   const count = { samples: 0, answered: 0 };
   let sampleUs: number | null = null;
   const fromBoard = boardMessageParser((message) => {
@@ -27,7 +30,8 @@ function answeredShare(events: Bench['events']): number {
     }
   });
   const fromHost = hostMessageParser((message) => {
-    if (message.kind !== 'command' || sampleUs === null || elapsedUs(sampleUs, message.echoUs) < 0) return;
+    if (message.kind !== 'command' || sampleUs === null) return;
+    if (mustEcho && elapsedUs(sampleUs, message.echoUs) < 0) return;
     count.answered++;
     sampleUs = null;
   });
@@ -45,22 +49,23 @@ function answeredShare(events: Bench['events']): number {
 export async function loopRate(seconds: number): Promise<Row[]> {
   const stock = await withStock((bench) => trace(bench, Math.min(seconds, 5)));
   const ours = await withTwinhelm((bench) => trace(bench, seconds));
-  const share = answeredShare(ours.events);
+  const bare = await withBareLoop('direct', (bench) => trace(bench, seconds));
+  const share = answeredShare(ours.events, true);
   return [
     {
       what: 'Loop rate',
       baseline: `${stock.imuHz.toFixed(0)} Hz, no camera`,
       ours: `${ours.imuHz.toFixed(0)} Hz, camera polled at ${ours.cameraHz.toFixed(0)} Hz`,
-      reach: {
+      target: {
         text: '200 Hz, camera at 60',
         met: Math.round(ours.imuHz) >= 200 && Math.round(ours.cameraHz) >= 60,
       },
     },
     {
       what: 'Samples answered before the next',
-      baseline: '',
+      baseline: `${(100 * answeredShare(bare.events, false)).toFixed(2)}% for a bare loop`,
       ours: `${(100 * share).toFixed(2)}%`,
-      reach: { text: `${100 * ANSWERED_SHARE}%`, met: share >= ANSWERED_SHARE },
+      target: { text: `${100 * ANSWERED_SHARE}%`, met: share >= ANSWERED_SHARE },
     },
   ];
 }

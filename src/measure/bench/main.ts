@@ -30,6 +30,6 @@ for (const [name, measure] of Object.entries(PARTS)) {
   if (program.args.length > 0 && !program.args.includes(name)) continue;
   for (const row of await measure(seconds)) {
     console.log(formatRow(row));
-    if (row.reach?.met === false) process.exitCode = 1;
+    if (row.target?.met === false) process.exitCode = 1;
   }
 }

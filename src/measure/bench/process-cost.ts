@@ -46,23 +46,23 @@ export async function cpu(seconds: number): Promise<Row[]> {
   return [
     {
       ...beside('CPU, beside a bare loop on serialport', stream),
-      reach: {
+      target: {
         text: `at most ${MOST_CPU_TIMES} times`,
         met: ours.percent <= MOST_CPU_TIMES * stream.percent,
       },
     },
-    { ...beside("CPU, beside a bare loop on twinhelm's own port", direct), reach: null },
+    { ...beside("CPU, beside a bare loop on twinhelm's own port", direct), target: null },
     {
       what: 'Peak memory of the control process',
       baseline: '',
       ours: `${ours.peakMb.toFixed(0)} MB`,
-      reach: { text: `under ${MOST_MEMORY_MB} MB`, met: ours.peakMb < MOST_MEMORY_MB },
+      target: { text: `under ${MOST_MEMORY_MB} MB`, met: ours.peakMb < MOST_MEMORY_MB },
     },
     {
       what: 'Peak memory of the cockpit and log process',
       baseline: '',
       ours: `${ours.childrenMb.toFixed(0)} MB`,
-      reach: null,
+      target: null,
     },
   ];
 }
@@ -84,7 +84,7 @@ export function growth(): Row[] {
       what: 'Memory after 60 simulated minutes, simulator included',
       baseline: `${text(early)} after 6`,
       ours: text(late),
-      reach: { text: 'flat', met: late.heapMb - early.heapMb < MOST_GROWTH_MB },
+      target: { text: 'flat', met: late.heapMb - early.heapMb < MOST_GROWTH_MB },
     },
   ];
 }

@@ -4,7 +4,7 @@ export interface Row {
   readonly baseline: string;
   readonly ours: string;
   /** Null for a line that only informs. */
-  readonly reach: { readonly text: string; readonly met: boolean } | null;
+  readonly target: { readonly text: string; readonly met: boolean } | null;
 }
 
 /** The value that this share of the values does not exceed. */
@@ -13,7 +13,7 @@ export function percentile(values: ArrayLike<number>, share: number): number {
   return sorted[Math.max(Math.ceil(share * sorted.length) - 1, 0)] ?? NaN;
 }
 
-export const HEADER = '| What | Baseline | twinhelm | Reach | Met |\n| --- | --- | --- | --- | --- |';
+export const HEADER = '| What | Baseline | twinhelm | Target | Met |\n| --- | --- | --- | --- | --- |';
 
-export const formatRow = ({ what, baseline, ours, reach }: Row): string =>
-  `| ${[what, baseline, ours, reach?.text ?? '', reach ? (reach.met ? 'yes' : 'NO') : ''].join(' | ')} |`;
+export const formatRow = ({ what, baseline, ours, target }: Row): string =>
+  `| ${[what, baseline, ours, target?.text ?? '', target ? (target.met ? 'yes' : 'NO') : ''].join(' | ')} |`;
