@@ -94,7 +94,7 @@ const readPose = (fields: Fields, capturedAtS: number): PositionFix => ({
 export const jsonTracker: TrackerDriver = {
   name: 'JSON tracker',
   silenceS: 1,
-  hint: 'It must send a line for every picture, even with no marker in it.',
+  hint: 'Its script must be running, and send a line for every picture, even with no marker in it.',
   serial: { baud: BAUD, run: (device) => listen(device, jsonTracker.name, readFrame) },
 };
 
