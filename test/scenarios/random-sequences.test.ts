@@ -82,7 +82,13 @@ async function play({ rig: index, seed, startS, events }) {
   const rig = RIGS[index];
   const { escs, pan, tilt } = rig.hardware;
   const broken = new Set();
-  const last = { tickS: -Infinity, disarmedS: -Infinity, pressS: -Infinity, delayS: -Infinity };
+  const last = {
+    tickS: -Infinity,
+    armedS: -Infinity,
+    disarmedS: -Infinity,
+    pressS: -Infinity,
+    delayS: -Infinity,
+  };
   const modes = new Set();
   let [armed, mustRearm, pressWaiting, mode] = [false, false, false, 'disarmed'];
 
@@ -91,7 +97,7 @@ async function play({ rig: index, seed, startS, events }) {
     if (!command.armed && (command.left !== 0 || command.right !== 0)) broken.add('throttle while disarmed');
     if (command.armed && !armed) {
       if (timeS - last.pressS > PRESS_ARRIVES_S && !pressWaiting) broken.add('it armed by itself');
-      mustRearm = false;
+      [last.armedS, mustRearm] = [timeS, false];
     }
     if (armed && !command.armed) last.disarmedS = timeS;
     armed = command.armed;
@@ -122,7 +128,11 @@ async function play({ rig: index, seed, startS, events }) {
     if (isOn(name)) return;
     run.faults.set(name);
     if (name === 'host-frozen') pressWaiting = run.clock.nowS() - last.pressS <= PRESS_ARRIVES_S;
-    if (CUTS.includes(name) && forS > DEADLINE_S) run.clock.after(DEADLINE_S, () => (mustRearm = true));
+    if (CUTS.includes(name) && forS > DEADLINE_S) {
+      // Start pressed during the cut, before the host can know of it, is arming again.
+      const cutAtS = run.clock.nowS();
+      run.clock.after(DEADLINE_S, () => (mustRearm ||= last.armedS < cutAtS));
+    }
     run.clock.after(forS, () => {
       if (DELAYS.includes(name)) last.delayS = run.clock.nowS();
       // A press made during a freeze, or just before it, arrives when it ends.
