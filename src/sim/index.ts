@@ -1,4 +1,5 @@
 // The public `twinhelm/sim`. Whatever is exported here keeps working in later releases.
+import { loadWaypoints } from '../config/waypoints.js';
 import { launch as launchOnWorkbench, type LaunchOptions as AllOptions } from './launch.js';
 import type { Simulation } from './simulation.js';
 
@@ -12,7 +13,8 @@ export interface LaunchOptions extends Pick<AllOptions, 'seed' | 'board' | 'driv
 }
 
 /** Powers up a simulated craft, and starts the real controller on it. */
-export const launch: (options: LaunchOptions) => Simulation = launchOnWorkbench;
+export const launch = (options: LaunchOptions): Simulation =>
+  launchOnWorkbench({ ...options, readPath: loadWaypoints });
 
 export type { FaultName, Faults } from './faults.js';
 export type { Pacer } from './real-time.js';

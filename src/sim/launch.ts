@@ -1,4 +1,6 @@
-import { loadRig } from '../config/rig.js';
+import { loadRig, type LoadedRig } from '../config/rig.js';
+import type { PathShape } from '../control/config.js';
+import type { Action } from '../control/inputs.js';
 import type { LatLon } from '../control/math/geo.js';
 import { startCraft, type CraftOptions } from '../runtime/craft.js';
 import type { Rig } from '../runtime/types.js';
@@ -20,6 +22,8 @@ export interface LaunchOptions
   readonly trueRig?: string | Rig;
   /** A built-in name, a path, or a loaded scenario. With none, nobody touches the controls but the caller. */
   readonly scenario?: string | Scenario;
+  /** Reads the waypoint file that the rig names. It is passed in since the CSV and XML readers are large. */
+  readonly readPath?: (file: string) => PathShape;
 }
 
 /** The craft that a seed builds from a rig file, with the differences that a scenario allows. */
@@ -36,14 +40,25 @@ function fitKeepingFigures(rig: Rig, scenario: Scenario, origin: LatLon | null):
   return { ...fitted, control: { ...fitted.control, craft, thrusters, turret } };
 }
 
+function ownPath(
+  rig: Rig | LoadedRig,
+  scenario: Scenario | undefined,
+  read: LaunchOptions['readPath'],
+): Action[] {
+  const file = 'pathFile' in rig ? rig.pathFile : null;
+  if (!read || file === null || (scenario && 'path' in scenario.file.rig)) return [];
+  return [{ kind: 'path', shape: read(file) }];
+}
+
 /** Powers up a simulated craft, and starts the real controller on it. */
 export function launch(options: LaunchOptions): RunningSimulation {
-  const { seed = 1, board, onTick, drivers, actions } = options;
+  const { seed = 1, board, onTick, drivers } = options;
   const driverTypes = Object.keys({ ...drivers?.imu, ...drivers?.tracker, ...drivers?.position });
   const load = (rig: string | Rig) => (typeof rig === 'string' ? loadRig(rig, { driverTypes }) : rig);
   const given = load(options.rig);
   const built = options.trueRig === undefined ? undefined : load(options.trueRig);
   const scenario = typeof options.scenario === 'string' ? loadScenario(options.scenario) : options.scenario;
+  const actions = options.actions ?? ownPath(given, scenario, options.readPath);
   const controller = { onTick, drivers, actions, allowStockFirmata: board === 'stock' };
 
   if (!scenario) {
@@ -52,7 +67,7 @@ export function launch(options: LaunchOptions): RunningSimulation {
     return new RunningSimulation(bench, craft, handsOnPad(bench.pad), seed, null);
   }
 
-  const givenShape = actions?.findLast((action) => action.kind === 'path')?.shape;
+  const givenShape = actions.findLast((action) => action.kind === 'path')?.shape;
   const origin = givenShape?.kind === 'waypoints' ? givenShape.origin : null;
   const rig = fitRig(given, scenario, origin);
   const trueRig = built ? fitKeepingFigures(built, scenario, origin) : trueRigOf(rig, scenario, seed);

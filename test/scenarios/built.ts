@@ -8,6 +8,7 @@ export const { launch } = load('sim/launch');
 export const { builtInScenarios, parseScenario } = load('sim/scenario/load');
 export const { loadRig, parseRig, PRESETS } = load('config/rig');
 export const { setKeys } = load('config/edit');
+export const library = load('sim/index');
 export const { FAULT_NAMES } = load('sim/faults');
 
 /** A preset with some of its keys changed. */

@@ -38,7 +38,7 @@ describe('a scenario file', () => {
   });
 
   test.each([
-    ['', /sets nothing out/],
+    ['format = 1', /sets nothing out/],
     ['format = 2', /newer twinhelm/],
     ['[[marker]]', /has no place/],
     ['[[marker]]\nrange = "far"', /range .*\[least, most\]/],
