@@ -1,6 +1,6 @@
 import { UserError } from '../errors.js';
-import type { BoardSocket } from './bench/board-socket.js';
-import type { SimProcess } from './bench/process.js';
+import type { BoardSocket } from './workbench/board-socket.js';
+import type { SimProcess } from './workbench/process.js';
 import { SENSOR_FAULTS, type SensorFault, type SensorName } from './devices/faults.js';
 import type { SimPad } from './devices/pad.js';
 import type { Twins } from './devices/twins.js';
@@ -50,7 +50,7 @@ const foul = (side: 'left' | 'right'): Fault => ({
   },
 });
 
-const BENCH_FAULTS = {
+const WORKBENCH_FAULTS = {
   'link-cut': { label: 'Cut the link to the board', set: ({ board }, on) => (board.cable.cut = on) },
   'link-stall': { label: 'Stall the link', set: ({ board }, on) => board.cable.stall(on) },
   'link-corrupt': {
@@ -90,7 +90,7 @@ const BENCH_FAULTS = {
 type SensorFaultName = {
   [Name in SensorName]: `${Name}-${(typeof SENSOR_FAULTS)[Name][number]}`;
 }[SensorName];
-export type FaultName = keyof typeof BENCH_FAULTS | SensorFaultName;
+export type FaultName = keyof typeof WORKBENCH_FAULTS | SensorFaultName;
 
 const SENSOR_LABELS = { imu: 'IMU', camera: 'Camera', position: 'Position source' };
 
@@ -108,7 +108,7 @@ const sensorFaults = Object.fromEntries(
   ),
 ) as Record<SensorFaultName, Fault>;
 
-const FAULTS: Record<FaultName, Fault> = { ...BENCH_FAULTS, ...sensorFaults };
+const FAULTS: Record<FaultName, Fault> = { ...WORKBENCH_FAULTS, ...sensorFaults };
 
 export const FAULT_NAMES = Object.keys(FAULTS) as [FaultName, ...FaultName[]];
 

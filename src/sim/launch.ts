@@ -62,9 +62,9 @@ export function launch(options: LaunchOptions): RunningSimulation {
   const controller = { onTick, drivers, actions, allowStockFirmata: board === 'stock' };
 
   if (!scenario) {
-    const bench = createWorkbench({ ...options, rig: given, trueRig: built });
-    const craft = startCraft({ ...controller, rig: given, host: bench.host });
-    return new RunningSimulation(bench, craft, handsOnPad(bench.pad), seed, null);
+    const workbench = createWorkbench({ ...options, rig: given, trueRig: built });
+    const craft = startCraft({ ...controller, rig: given, host: workbench.host });
+    return new RunningSimulation(workbench, craft, handsOnPad(workbench.pad), seed, null);
   }
 
   const givenShape = actions.findLast((action) => action.kind === 'path')?.shape;
@@ -79,20 +79,20 @@ export function launch(options: LaunchOptions): RunningSimulation {
     new Random(seed).fork('stage'),
   );
   const setting = { ...stage.setting, ...options.setting };
-  const bench = createWorkbench({
+  const workbench = createWorkbench({
     ...options,
     rig,
     trueRig,
     setting,
     flaws: { ...stage.flaws, ...options.flaws },
   });
-  const craft = startCraft({ ...controller, rig, host: bench.host, padYields: true });
+  const craft = startCraft({ ...controller, rig, host: workbench.host, padYields: true });
 
   const onPad = scenario.file.step.every((step) => step.mode !== 'tune');
   const operatorName = onPad ? 'gamepad' : 'scenario';
   const hands = onPad
-    ? handsOnPad(bench.pad)
+    ? handsOnPad(workbench.pad)
     : handsOnProgram(craft.addOperator(operatorName, { yields: true }));
-  const run = new ScenarioRun({ scenario, stage, trueRig, bench, craft, hands, operatorName });
-  return new RunningSimulation(bench, craft, hands, seed, { name: scenario.name, run });
+  const run = new ScenarioRun({ scenario, stage, trueRig, workbench, craft, hands, operatorName });
+  return new RunningSimulation(workbench, craft, hands, seed, { name: scenario.name, run });
 }

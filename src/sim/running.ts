@@ -32,21 +32,21 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
   private samples = 0;
 
   constructor(
-    private readonly bench: Workbench,
+    private readonly workbench: Workbench,
     readonly craft: Craft,
     hands: Hands,
     private readonly seed: number,
     private readonly scenario: { readonly name: string; readonly run: ScenarioRun } | null,
   ) {
-    this.host = bench.host;
-    this.clock = bench.clock;
-    this.world = bench.world;
-    this.ports = bench.ports;
-    this.cable = bench.cable;
-    this.pins = bench.pins;
-    this.twins = bench.twins;
-    this.pad = bench.pad;
-    this.faults = bench.faults;
+    this.host = workbench.host;
+    this.clock = workbench.clock;
+    this.world = workbench.world;
+    this.ports = workbench.ports;
+    this.cable = workbench.cable;
+    this.pins = workbench.pins;
+    this.twins = workbench.twins;
+    this.pad = workbench.pad;
+    this.faults = workbench.faults;
     this.telemetry$ = craft.telemetry$;
     this.operator = {
       ...hands,
@@ -142,7 +142,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
     this.pacer?.stop();
     this.faults.set('host-frozen', false);
     await this.craft.close();
-    this.bench.close();
+    this.workbench.close();
   }
 
   private readonly sample = (): void => {

@@ -1,9 +1,9 @@
 import type { Host } from '../hardware/host.js';
 import type { Rig } from '../runtime/types.js';
-import { BoardSocket, type BoardKind, type FlashImage } from './bench/board-socket.js';
-import { Pins } from './bench/pins.js';
-import { SimPorts, type Cable } from './bench/ports.js';
-import { SimProcess } from './bench/process.js';
+import { BoardSocket, type BoardKind, type FlashImage } from './workbench/board-socket.js';
+import { Pins } from './workbench/pins.js';
+import { SimPorts, type Cable } from './workbench/ports.js';
+import { SimProcess } from './workbench/process.js';
 import { SimClock } from './clock.js';
 import type { SensorFlaws } from './devices/flaws.js';
 import { SimPad } from './devices/pad.js';

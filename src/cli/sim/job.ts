@@ -4,7 +4,7 @@ import { loadRig } from '../../config/rig.js';
 import type { Action } from '../../control/inputs.js';
 import type { World } from '../../recording/truth.js';
 import type { Rig, Tick } from '../../runtime/types.js';
-import type { BoardKind } from '../../sim/bench/board-socket.js';
+import type { BoardKind } from '../../sim/workbench/board-socket.js';
 import { launch } from '../../sim/launch.js';
 import type { RunningSimulation } from '../../sim/running.js';
 import { loadScenario, type Scenario } from '../../sim/scenario/load.js';

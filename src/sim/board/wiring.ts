@@ -10,6 +10,9 @@ export interface I2cDevice {
   stop(): void;
 }
 
+/** A start bit, eight data bits and a stop bit. */
+export const BITS_PER_BYTE = 10;
+
 /** The far end of a serial cable. */
 export interface SerialDevice {
   readonly baud: number;

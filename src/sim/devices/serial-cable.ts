@@ -1,10 +1,10 @@
 import type { Port, StreamListener } from '../../hardware/host.js';
+import { BITS_PER_BYTE } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
 import type { Random } from '../random.js';
 import type { SensorFault, Twin } from './faults.js';
 import { randomBytes } from './parts.js';
 
-const BITS_PER_BYTE = 10;
 // A UART and the system pass bytes on in pieces of about this size.
 const PIECE_BYTES = 32;
 // The size of Linux's terminal buffer.

@@ -27,7 +27,7 @@ export interface Cast {
   readonly scenario: Scenario;
   readonly stage: Stage;
   readonly trueRig: Rig;
-  readonly bench: Workbench;
+  readonly workbench: Workbench;
   readonly craft: Craft;
   readonly hands: Hands;
   /** The name under which the hands drive. */
@@ -48,9 +48,9 @@ export class ScenarioRun {
   private readonly checks: readonly Check[];
 
   constructor(private readonly cast: Cast) {
-    const { scenario, stage, trueRig, bench, craft, hands } = cast;
+    const { scenario, stage, trueRig, workbench, craft, hands } = cast;
     const { follow } = craft.rig.control;
-    this.script = new Script(scenario.file.step, stage.scale, trueRig, bench, hands);
+    this.script = new Script(scenario.file.step, stage.scale, trueRig, workbench, hands);
     const context = {
       standoffM: follow.standoffM,
       startM: stage.setting.startM ?? ZERO,
@@ -85,23 +85,23 @@ export class ScenarioRun {
   }
 
   private prepare(nowS: number): void {
-    const { scenario, bench, craft, hands } = this.cast;
+    const { scenario, workbench, craft, hands } = this.cast;
     const { armed, reason } = this.telemetry();
     if (armed) {
       const { held, roll, pitch, yaw } = scenario.file.craft;
       this.startedAtS = nowS;
-      bench.world.castOff();
-      if (held) bench.world.hold(true);
+      workbench.world.castOff();
+      if (held) workbench.world.hold(true);
       for (const [axis, swing] of [
         ['roll', roll],
         ['pitch', pitch],
         ['yaw', yaw],
       ] as const) {
-        if (swing) bench.world.swing(axis, { amplitudeRad: toRad(swing.amplitude_deg), hz: swing.hz });
+        if (swing) workbench.world.swing(axis, { amplitudeRad: toRad(swing.amplitude_deg), hz: swing.hz });
       }
       this.script.start(() => !this.noticeTakeover());
     } else if (nowS > ARM_WITHIN_S + craft.rig.control.thrusters.armingS) {
-      bench.world.castOff();
+      workbench.world.castOff();
       this.end(`The craft did not arm. ${reason}`);
     } else if (isTimeToArm(this.telemetry()) && nowS - this.pressedAtS >= ARM_EVERY_S) {
       this.pressedAtS = nowS;
@@ -135,7 +135,7 @@ export class ScenarioRun {
   }
 
   private telemetry(): Telemetry {
-    const atS = this.cast.bench.clock.nowS();
+    const atS = this.cast.workbench.clock.nowS();
     if (!this.status || atS - this.status.atS > STATUS_KEEPS_S) {
       this.status = { atS, telemetry: this.cast.craft.telemetry() };
     }

@@ -27,7 +27,7 @@ export class Script {
     private readonly steps: readonly Step[],
     private readonly scale: Scale,
     private readonly trueRig: Rig,
-    private readonly bench: Workbench,
+    private readonly workbench: Workbench,
     private readonly hands: Hands,
   ) {
     for (const { fault } of steps) if (fault) checkFault(trueRig, fault);
@@ -39,7 +39,7 @@ export class Script {
 
   /** A step is left out if `wanted` says so when its time comes. */
   start(wanted: () => boolean): void {
-    const { clock } = this.bench;
+    const { clock } = this.workbench;
     for (const step of this.steps) {
       clock.after(step.at_s, () => {
         if (!wanted()) return;
@@ -57,7 +57,7 @@ export class Script {
   }
 
   private begin(step: Step): void {
-    const { hands, scale, bench } = this;
+    const { hands, scale, workbench } = this;
     const { follow, craft } = this.trueRig.control;
     const controls = controlsOf(step);
     if (step.mode ?? controls ?? step.fly_through) this.letGo();
@@ -70,9 +70,9 @@ export class Script {
       const reachM = POINT_REACHED_STANDOFFS * follow.standoffM;
       this.flyer = new KeyFlyer(step.fly_through.map(scale.pointM), speedMps, reachM, craft);
     }
-    if (step.fault) bench.faults.set(step.fault, true, step.amount);
+    if (step.fault) workbench.faults.set(step.fault, true, step.amount);
     if (step.move_to) {
-      bench.world.moveMarker(
+      workbench.world.moveMarker(
         (step.marker ?? 1) - 1,
         scale.pointM(step.move_to),
         scale.speedMps(step, Infinity),
@@ -81,7 +81,7 @@ export class Script {
   }
 
   private end(step: Step): void {
-    if (step.fault) this.bench.faults.set(step.fault, false);
+    if (step.fault) this.workbench.faults.set(step.fault, false);
     if (step === this.driving) this.letGo();
   }
 

@@ -1,12 +1,11 @@
 import { FIRMATA } from '../../../hardware/wire/index.js';
-import type { BoardWiring } from '../wiring.js';
+import { BITS_PER_BYTE, type BoardWiring } from '../wiring.js';
 import { CPU_HZ } from './chips.js';
 import { type Alarm, type Core, type Interrupt, interruptAt } from './core.js';
 
 const [UCSRA, UCSRB, UBRR, UDR] = [0xc0, 0xc1, 0xc4, 0xc6];
 const STATUS = { received: 0x80, sent: 0x40, empty: 0x20, doubleSpeed: 2 };
 const CONTROL = { receive: 0x10, transmit: 8 };
-const BITS_PER_BYTE = 10;
 /** Two in the buffer and one in the shift register. */
 const RECEIVE_BYTES = 3;
 /** The rates that a 16 MHz chip only comes near. */

@@ -1,7 +1,7 @@
+import { BITS_PER_BYTE } from '../wiring.js';
 import type { Power } from './power.js';
 
 /** A start bit, eight data bits and a stop bit. */
-const BITS_PER_BYTE = 10;
 
 /** One direction of the cable. Each message arrives whole, when its last byte does. */
 export class SerialLine {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { SimPorts } from '../../../src/sim/bench/ports.js';
-import { SimProcess } from '../../../src/sim/bench/process.js';
+import { SimPorts } from '../../../src/sim/workbench/ports.js';
+import { SimProcess } from '../../../src/sim/workbench/process.js';
 import { SimClock } from '../../../src/sim/clock.js';
 import { Random } from '../../../src/sim/random.js';
 

@@ -1,12 +1,10 @@
 import type { Port, PortInfo, Ports, StreamListener, StreamProblem } from '../../hardware/host.js';
-import type { SerialDevice } from '../board/wiring.js';
+import { BITS_PER_BYTE, type SerialDevice } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
 import type { Random } from '../random.js';
 
 // Two UARTs understand each other while their rates are within about this share.
 const BAUD_TOLERANCE = 0.04;
-// A start bit, eight data bits and a stop bit.
-const BITS_PER_BYTE = 10;
 // Linux takes this much for a serial port before it makes a writer wait.
 const SYSTEM_BUFFER_BYTES = 4096;
 
