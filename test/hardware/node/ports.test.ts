@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { listUsbPorts } from '../../../src/hardware/node/port-list.js';
@@ -7,6 +7,15 @@ import { nodePorts } from '../../../src/hardware/node/ports.js';
 import { scratchDir } from '../../support/cli.js';
 import { testNeeding } from '../../support/programs.js';
 import { eventually } from '../../support/waiting.js';
+
+const openPtys = () =>
+  readdirSync('/dev/fd').filter((fd) => {
+    try {
+      return readlinkSync(`/dev/fd/${fd}`).startsWith('/dev/pts/');
+    } catch {
+      return false; // The listing's own descriptor.
+    }
+  }).length;
 
 function open(path) {
   const seen = { opened: false, text: '', problem: null };
@@ -58,7 +67,7 @@ testNeeding('socat')(
       await unplug();
       await eventually(() => expect(seen.problem?.kind).toBe('unplugged'));
       await close();
-      counts.push(readdirSync('/dev/fd').length);
+      counts.push(openPtys());
     }
     expect(counts.at(-1)).toBeLessThanOrEqual(counts[0]);
   },
