@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import firmataIo from 'firmata-io';
+import { FIRMATA } from '../wire/index.js';
 import { PIN_COUNT } from './outputs.js';
 
 export type Firmata = firmataIo.Firmata;
@@ -8,6 +9,21 @@ export type Firmata = firmataIo.Firmata;
 const MOST_MESSAGE_BYTES = 512;
 // A Mega's. Only the channel goes on the wire, so these serve the smaller boards too.
 const ANALOG_PINS = Array.from({ length: 16 }, (_, channel) => 54 + channel);
+
+const ONE_WIRE_DATA = 0x73;
+// firmata-io has no handler for this id, and drops its message.
+const NO_SUCH_MESSAGE = 0x7e;
+
+/**
+ * Noise can turn an I2C reply (0x77) into a OneWire one, about which firmata-io complains on the console.
+ * Its table of handlers is shared with the user's own boards, so the bytes are changed and not the table.
+ */
+function withoutOneWire(bytes: Uint8Array, byteBefore: number | undefined): Uint8Array {
+  if (!bytes.includes(ONE_WIRE_DATA)) return bytes;
+  return bytes.map((byte, at) =>
+    byte === ONE_WIRE_DATA && (bytes[at - 1] ?? byteBefore) === FIRMATA.startSysex ? NO_SUCH_MESSAGE : byte,
+  );
+}
 
 /** firmata-io with no port and no timer of its own: bytes are fed in, and its writes are collected. */
 export class FirmataClient {
@@ -30,7 +46,7 @@ export class FirmataClient {
   /** Listeners on `io` must only take note: whatever they throw is lost with the parser's own errors. */
   feed(bytes: Uint8Array): void {
     try {
-      this.transport.emit('data', bytes);
+      this.transport.emit('data', withoutOneWire(bytes, this.io.buffer.at(-1)));
       if (this.io.buffer.length <= MOST_MESSAGE_BYTES) return;
     } catch {
       // firmata-io trusts its input, and throws on some corrupted messages.
