@@ -1,5 +1,6 @@
 import { messageOf } from '../errors.js';
 import type { LogPlace } from '../recording/place.js';
+import { checkReplaceable } from '../recording/signature.js';
 import type { Craft, Tick } from '../runtime/types.js';
 import { Keeper } from './companion/keeper.js';
 import type { FromChild } from './companion/letters.js';
@@ -35,6 +36,7 @@ export interface Companion {
 
 /** Starts the child process that serves the cockpit and writes the log, and starts another if it dies. */
 export function startCompanion({ cockpit, log, say }: CompanionOptions): Companion {
+  if (log && 'file' in log) checkReplaceable(log.file);
   let station: Station | null = null;
   let listening: { port: number; token: string | null } | null = null;
   let logFiles = 0;
@@ -79,14 +81,11 @@ export function startCompanion({ cockpit, log, say }: CompanionOptions): Compani
         return;
       case 'recording':
         logFiles++;
-        {
-          say(`Log: ${letter.path}`);
-          return;
-        }
-      case 'warning': {
+        say(`Log: ${letter.path}`);
+        return;
+      case 'warning':
         warn(letter.text);
         return;
-      }
       case 'viewers':
         viewers = letter.count;
         return;

@@ -18,11 +18,7 @@ const UNCHECKED = 'The log has a gap before this, so the craft may have been in 
 interface Place {
   readonly timeS: number;
   readonly bookmark: Bookmark;
-  readonly path: PathShape | null;
 }
-
-const pathAfter = ({ logged }: ReplayedTick, before: PathShape | null): PathShape | null =>
-  logged.inputs.actions.findLast((action) => action.kind === 'path')?.shape ?? before;
 
 /** Plays a log to the cockpit, by running the controller again. Every page sees the same moment. */
 export class Player {
@@ -31,7 +27,6 @@ export class Player {
   private readonly events: ControlEvent[] = [];
   private ticks: Generator<ReplayedTick, unknown> | null = null;
   private tick: ReplayedTick | null = null;
-  private path: PathShape | null;
   private shownPath: PathShape | null | undefined;
   private loopS = 0;
   private timeS = 0;
@@ -46,16 +41,14 @@ export class Player {
     onTick?: (tick: ReplayedTick) => void,
   ) {
     let gapS = FIRST_BOOKMARK_GAP_S;
-    this.path = rig.control.path.shape;
     this.report = checkLog(log, rig.control, (tick) => {
       const { timeS } = tick.logged.inputs;
       if (tick.bookmark && timeS >= (this.places.at(-1)?.timeS ?? -Infinity) + gapS) {
-        if (this.places.push({ timeS, bookmark: tick.bookmark, path: this.path }) > MOST_BOOKMARKS) {
+        if (this.places.push({ timeS, bookmark: tick.bookmark }) > MOST_BOOKMARKS) {
           this.places = this.places.filter((_, at) => at % 2 === 0);
           gapS *= 2;
         }
       }
-      this.path = pathAfter(tick, this.path);
       if (this.events.push(...(tick.inStep ? tick : tick.logged).events) > MOST_EVENTS) this.events.shift();
       onTick?.(tick);
     });
@@ -100,8 +93,9 @@ export class Player {
       this.runTo(Math.min(this.timeS + realS * this.speed, this.report.toS));
       this.paused = this.timeS >= this.report.toS;
     }
-    if (this.path !== this.shownPath) updates.push({ kind: 'path', shape: this.path });
-    this.shownPath = this.path;
+    const shape = this.tick?.state.course.path ?? this.rig.control.path.shape;
+    if (shape !== this.shownPath) updates.push({ kind: 'path', shape });
+    this.shownPath = shape;
     if (this.tick) updates.push({ kind: 'frame', frame: this.frame(this.tick) });
     return updates;
   }
@@ -116,7 +110,6 @@ export class Player {
     this.close();
     this.ticks = replayTicks(this.log, this.rig.control, place?.bookmark);
     this.tick = null;
-    this.path = place?.path ?? this.rig.control.path.shape;
     const frames: Frame[] = [];
     for (let timeS = fromS; timeS < toS; timeS += HISTORY_STEP_S) {
       const tick = this.runTo(timeS);
@@ -138,7 +131,6 @@ export class Player {
         this.loopS = longestS;
       }
       this.tick = next.value;
-      this.path = pathAfter(this.tick, this.path);
     }
     return this.tick;
   }

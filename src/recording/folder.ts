@@ -1,6 +1,7 @@
 import { lstat, mkdir, open, readdir, unlink } from 'node:fs/promises';
-import { join } from 'node:path';
-import { beginsLikeLog, SIGNED_BYTES } from './reader.js';
+import { dirname, join } from 'node:path';
+import { codeOf } from '../errors.js';
+import { beginsLikeLog, SIGNED_BYTES } from './signature.js';
 
 // A Pi has no clock of its own and can start in the past, so the number says which log is oldest, not the date.
 const LOG_NAME = /^twinhelm-(\d{6,})-\d{4}-\d\d-\d\d-\d{6}\.mcap$/;
@@ -26,8 +27,20 @@ async function sizeOfLog(path: string): Promise<number | null> {
   }
 }
 
+/** Node's own recursive mkdir never returns where the system says "no such file" for good, as in /proc. */
+async function makeFolder(dir: string): Promise<void> {
+  try {
+    await mkdir(dir);
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return;
+    if (codeOf(error) !== 'ENOENT' || dirname(dir) === dir) throw error;
+    await makeFolder(dirname(dir));
+    await mkdir(dir);
+  }
+}
+
 export async function nextLogPath(dir: string, now = new Date()): Promise<string> {
-  await mkdir(dir, { recursive: true });
+  await makeFolder(dir);
   const number = ((await numberedFiles(dir)).at(-1)?.number ?? 0) + 1;
   const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
   const stamp = local.toISOString().slice(0, 19).replace('T', '-').replaceAll(':', '');

@@ -8,14 +8,12 @@ import { parseExact } from './exact-json.js';
 import { CARRIED_INPUTS, FORMAT_VERSION, SIGNATURE, TOPICS } from './format.js';
 import type { Entry, LoggedTick, LogHeader } from './format.js';
 import { fileRecords, innerRecords, readStart, readStrings, type RawRecord } from './records.js';
+import { beginsLikeLog, hasMagic, SIGNED_BYTES } from './signature.js';
 import type { Scenery, Truth } from './truth.js';
 
 // Places in a record's body, from the MCAP specification. A chunk's are for one that is not compressed.
 const CHUNK = { crcAt: 24, recordsAt: 40 };
 const MESSAGE = { sequenceAt: 2, dataAt: 22 };
-/** The magic, the header record's prefix, an empty profile and the length of `library`. */
-const LIBRARY_AT = 25;
-export const SIGNED_BYTES = LIBRARY_AT + SIGNATURE.length;
 
 const OPCODE: Record<'metadata' | 'chunk' | 'message' | 'footer', number> = {
   metadata: Opcode.METADATA,
@@ -46,13 +44,6 @@ export interface Log {
   chunks(fromOffset?: number): Generator<Chunk, Ending>;
   ticks(): Generator<LoggedTick, void>;
 }
-
-const hasMagic = (start: Buffer): boolean =>
-  start.subarray(0, MCAP_MAGIC.length).every((byte, at) => byte === MCAP_MAGIC[at]);
-
-/** Whether a file's first `SIGNED_BYTES` are those of our logs, as far as they go. */
-export const beginsLikeLog = (start: Buffer): boolean =>
-  hasMagic(start) && SIGNATURE.startsWith(start.toString('latin1', LIBRARY_AT, SIGNED_BYTES));
 
 function checkIsLog(path: string): void {
   const hint = 'Give a .mcap file that `twinhelm run` or `twinhelm sim --record` wrote.';

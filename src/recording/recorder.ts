@@ -4,6 +4,7 @@ import type { Rig, Tick } from '../runtime/types.js';
 import { Collector, logHeader } from './collector.js';
 import { explainDiskError } from './disk-error.js';
 import { LogEncoder } from './encoder.js';
+import { checkReplaceable } from './signature.js';
 import type { World } from './truth.js';
 
 /** About two seconds of ticks. */
@@ -25,6 +26,7 @@ export function recordToFile(
   world: () => World | undefined = () => undefined,
 ): Recorder {
   const problem = (error: unknown) => `The log ${path} cannot be written: ${explainDiskError(error)}`;
+  checkReplaceable(path);
   let fd: number;
   try {
     fd = openSync(path, 'w');

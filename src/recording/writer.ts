@@ -1,4 +1,4 @@
-import { open, type FileHandle } from 'node:fs/promises';
+import { lstat, open, type FileHandle } from 'node:fs/promises';
 import { dirname, format, parse } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../errors.js';
@@ -136,8 +136,10 @@ export class LogWriter {
 
   private async open(): Promise<void> {
     const { place } = this;
-    const path = 'dir' in place ? await nextLogPath(place.dir) : numbered(place.file, this.filesBefore + 1);
-    const handle = await open(path, 'dir' in place ? 'wx' : 'w');
+    const named = 'file' in place && this.filesBefore === 0;
+    const path =
+      'dir' in place ? await nextLogPath(place.dir) : named ? place.file : await sequelTo(place.file);
+    const handle = await open(path, named ? 'w' : 'wx');
     this.filesBefore++;
     this.file = { handle, path, sizeBytes: 0, othersBytes: Infinity };
     this.listener.opened(path);
@@ -157,9 +159,13 @@ export class LogWriter {
   }
 }
 
-function numbered(path: string, number: number): string {
+/** The first of run-2.mcap, run-3.mcap and so on that is free. */
+async function sequelTo(path: string): Promise<string> {
   const { dir, name, ext } = parse(path);
-  return number === 1 ? path : format({ dir, name: `${name}-${number}`, ext });
+  for (let number = 2; ; number++) {
+    const sequel = format({ dir, name: `${name}-${number}`, ext });
+    if (!(await lstat(sequel).catch(() => null))) return sequel;
+  }
 }
 
 function unlessPipe(error: unknown): void {

@@ -63,6 +63,8 @@ async function pointerOf(page, screen) {
         at = { x: at.x + x / 3, y: at.y + y / 3 };
         await (byMouse ? page.mouse.move(at.x, at.y) : touch('touchMove', at));
       }
+      // A finger that is lifted while moving is a fling, and the next tap only ends that.
+      if (!byMouse) await page.waitForTimeout(200);
     },
     release: () => (byMouse ? page.mouse.up() : touch('touchEnd')),
     async tap(selector) {

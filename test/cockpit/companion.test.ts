@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { startCompanion } from '../../src/cockpit/companion.js';
+import { Station } from '../../src/cockpit/companion/station.js';
 import { cockpitOptions, logOptions } from '../../src/cockpit/flags.js';
 import { launch } from '../../src/sim/launch.js';
 import { replay } from '../recording/support.js';
@@ -110,15 +111,29 @@ test('with its port in use the craft still runs, and is still recorded', async (
 });
 
 test('a page can choose only from the menu, never a file', async () => {
-  const { link, said } = await serve(['sim']);
-  const page = await openPage(link);
-  page.send({ kind: 'choose', rig: 'rigs/hovercraft.toml', scenario: 'follow' });
-  page.send({ kind: 'choose', rig: 'boat', scenario: 'scenarios/seek.toml' });
-  page.send({ kind: 'fault', name: 'constructor', on: true });
-  page.send({ kind: 'marker', index: 9, positionM: { x: 0, y: 0 } });
-  page.send({ kind: 'choose', rig: 'air-table', scenario: 'arrive' });
-  await soon(() => expect(said()).toContain('arrive on the air-table'));
-  expect(said()).not.toMatch(/hovercraft|seek|constructor/);
+  const sim = launch({ rig: 'boat' });
+  onTestFinished(() => sim.close());
+  const calls = [];
+  const note = (...call) => void calls.push(call);
+  const menu = { rigs: ['boat'], scenarios: [{ name: 'follow' }], faults: [{ name: 'snag' }] };
+  const simulator = {
+    menu,
+    truth: () => ({ markers: [{}] }),
+    choose: note,
+    setFault: note,
+    moveMarker: note,
+  };
+  const station = new Station(sim.craft, simulator, false);
+  for (const request of [
+    { kind: 'choose', rig: 'rigs/boat.toml', scenario: 'follow' },
+    { kind: 'choose', rig: 'boat', scenario: 'scenarios/follow.toml' },
+    { kind: 'fault', name: 'constructor', on: true },
+    { kind: 'marker', index: 1, positionM: { x: 0, y: 0 } },
+    { kind: 'choose', rig: 'boat', scenario: 'follow' },
+  ]) {
+    await station.obey(1, request);
+  }
+  expect(calls).toEqual([['boat', 'follow']]);
 });
 
 /** A process that has ended but that nobody has collected yet counts as gone. */

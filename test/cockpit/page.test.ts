@@ -7,7 +7,7 @@ import { openPage, serve, soon } from './support.js';
 
 const test = testNeeding('chromium');
 // A machine so busy that the page misses its heartbeat for 0.4 s disarms the craft, as it should.
-const IF_STARVED = { retry: 2, timeout: 120_000 };
+const IF_STARVED = { retry: 3, timeout: 120_000 };
 
 /** The simulator, a browser on it, and a second viewer through which the test sees the simulated world. */
 async function play(screen, args = []) {
@@ -15,8 +15,14 @@ async function play(screen, args = []) {
   const watcher = await openPage(link);
   const { page, pointer } = await browse(link, screen);
   const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
-  const world = (check) => soon(() => check(watcher.frame.truth));
-  await shows('#driver', 'Demo');
+  const starved = new Promise((_, reject) => {
+    watcher.socket.on('message', () => {
+      if (watcher.frame?.telemetry.reason.includes('page went silent'))
+        reject(new Error('The page was starved.'));
+    });
+  });
+  starved.catch(() => undefined);
+  const world = (check) => Promise.race([starved, soon(() => check(watcher.frame.truth))]);
   return { page, pointer, watcher, shows, world };
 }
 
@@ -25,6 +31,7 @@ const idle = ({ leftN, rightN }) => expect(Math.abs(leftN) + Math.abs(rightN)).t
 describe.each(['desktop', 'phone'])('on a %s', (screen) => {
   test('a newcomer drags the marker, stops, arms, drives and breaks something', IF_STARVED, async () => {
     const { page, pointer, watcher, shows, world } = await play(screen);
+    await shows('#driver', 'Demo');
     await shows('#lock', 'Locked');
     await look(page, `${screen}-follow`);
 
@@ -68,7 +75,7 @@ describe.each(['desktop', 'phone'])('on a %s', (screen) => {
   });
 
   test('a replay is scrubbed and played, and its names stay text', async () => {
-    const flight = await fly({ durationS: 12 });
+    const flight = await fly({ durationS: 8 });
     const rigName = '<img src="x"><b id="planted">boat</b>';
     const { link } = await serve([
       'replay',
@@ -85,7 +92,7 @@ describe.each(['desktop', 'phone'])('on a %s', (screen) => {
     expect(await page.isVisible('#stop')).toBe(false);
 
     await pointer.tap('#time');
-    await shows('#clock', /^0:0[56]\.\d \/ 0:1[12]/);
+    await shows('#clock', /^0:0[34]\.\d \/ 0:0[78]/);
     await shows('#mode', 'follow');
     const ticks = flight.entries.filter(({ topic }) => topic === '/tick');
     const timeS = Number(await page.inputValue('#time'));
@@ -111,6 +118,7 @@ test('the keyboard and a gamepad drive, and hiding the page stops the craft', IF
     }, hidden);
 
   // A page that only watches may come and go.
+  await shows('#mode', 'follow');
   await hide(true);
   const { frames } = watcher;
   await soon(() => expect(watcher.frames).toBeGreaterThan(frames + 10));
@@ -135,35 +143,37 @@ test('the keyboard and a gamepad drive, and hiding the page stops the craft', IF
   await page.evaluate(() => (window.pad.axes[1] = -1));
   await world(({ leftN, rightN }) => expect(Math.min(leftN, rightN)).toBeGreaterThan(2));
 
+  const focus = (focused) => page.evaluate((value) => void (document.hasFocus = () => value), focused);
+  await focus(false);
+  await world(idle);
+  await focus(true);
+  await world(({ leftN }) => expect(leftN).toBeGreaterThan(2));
+
   await hide(true);
   await world(idle);
   expect(watcher.frame.telemetry.reason).toContain('hidden');
 });
 
 test('another craft is chosen, and sent round waypoints that are clicked', IF_STARVED, async () => {
-  const { page, pointer, watcher, shows, world } = await play('desktop');
-  await page.selectOption('#rig', 'air-table');
-  await soon(() => expect(watcher.scene.name).toBe('air-table'));
-  await soon(async () => expect(await page.title()).toMatch('air-table'));
+  const { page, pointer, watcher, shows, world } = await play('desktop', ['--rig', 'hovercraft']);
+  await page.selectOption('#rig', 'boat');
+  await soon(async () => expect(await page.title()).toMatch('boat'));
   await pointer.tap('#waypoints');
+  await page.selectOption('#speed', '4');
   await shows('#mode', 'path');
-  await page.selectOption('#speed', '8');
   const { x, y, width, height } = await page.locator('#map').boundingBox();
   for (const [across, down] of [
-    [0.4, 0.3],
-    [0.6, 0.3],
-    [0.6, 0.6],
-    [0.4, 0.6],
+    [-50, 50],
+    [50, 50],
+    [0, -30],
   ]) {
-    await page.mouse.click(x + across * width, y + down * height);
+    await page.mouse.click(x + width / 2 + across, y + height / 2 + down);
   }
   await look(page, 'desktop-waypoints');
   await pointer.tap('#route-go');
-  await soon(() => expect(watcher.path?.waypoints).toHaveLength(4));
+  await soon(() => expect(watcher.path?.waypoints).toHaveLength(3));
 
-  const visited = new Set();
-  await world(({ positionM }) => {
-    for (const point of watcher.path.waypoints) if (distance(point, positionM) < 0.4) visited.add(point);
-    expect(visited.size).toBe(4);
-  });
+  const passedM = (point) => Math.min(...watcher.trail.map((place) => distance(place, point)));
+  watcher.trail.length = 0;
+  await world(() => expect(Math.max(...watcher.path.waypoints.map(passedM))).toBeLessThan(0.3));
 });

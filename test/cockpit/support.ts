@@ -41,6 +41,7 @@ export async function openPage(link, options = {}) {
     closed: new Promise((resolve) => socket.on('close', resolve)),
     frame: null,
     frames: 0,
+    trail: [],
     events: [],
     seenMs: 0,
     send: (request) => socket.send(JSON.stringify({ seenMs: page.seenMs, ...request })),
@@ -63,6 +64,7 @@ export async function openPage(link, options = {}) {
     if (message.kind === 'frame') {
       page.frame = message.frame;
       page.frames++;
+      if (message.frame.truth) page.trail.push(message.frame.truth.positionM);
     }
   });
   await once(socket, 'open');

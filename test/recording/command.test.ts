@@ -8,6 +8,7 @@ import { loadRig } from '../../src/config/rig.js';
 import { UserError } from '../../src/errors.js';
 import { packagePath } from '../../src/package.js';
 import { openLog } from '../../src/recording/reader.js';
+import { recordToFile } from '../../src/recording/recorder.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
 import { replay } from './support.js';
 
@@ -53,6 +54,20 @@ test('the export never overwrites the log', async () => {
   const { status, stderr } = await twinhelm(['replay', path, '--csv', path]);
   expect([status, stderr]).toEqual([2, expect.stringMatching(/^--csv .* would overwrite a log.*\n$/)]);
   expect(readFileSync(path).equals(readFileSync(FORMAT_1))).toBe(true);
+});
+
+test('recording never overwrites a file that is not a log', async () => {
+  const path = join(scratchDir(), 'boat.toml');
+  const rig = loadRig('boat');
+  writeFileSync(path, rig.text);
+  expect(() => recordToFile(path, rig)).toThrow(/would overwrite it/);
+  const { status, stderr } = await twinhelm(['sim', '--no-cockpit', '--record', path]);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/would overwrite it/)]);
+  expect(readFileSync(path, 'utf8')).toBe(rig.text);
+
+  copyFileSync(FORMAT_1, path);
+  recordToFile(path, rig).close();
+  expect(replay(path)).toMatchObject({ ticks: 0, complete: true });
 });
 
 async function foreignMcap() {

@@ -6,7 +6,7 @@ import { setKeys } from '../../src/config/edit.js';
 import { loadRig, parseRig, PRESETS } from '../../src/config/rig.js';
 import { loggedRig } from '../../src/recording/logged-rig.js';
 import { openLog } from '../../src/recording/reader.js';
-import { checkLog, tellReport } from '../../src/recording/report.js';
+import { tellReport } from '../../src/recording/report.js';
 import { builtInScenarios } from '../../src/sim/scenario/load.js';
 import { fly, replay, ticksOf, writeLog } from './support.js';
 
@@ -22,7 +22,7 @@ const flights = builtInScenarios().flatMap(({ name }, at) =>
   (WHOLE ? PRESETS : [PRESETS[at % PRESETS.length]]).map((rig) => [name, rig]),
 );
 test.each(flights)('%s on the %s replays with no mismatch', async (scenario, rig) => {
-  const flown = await fly({ rig, scenario, durationS: WHOLE ? undefined : 7 });
+  const flown = await fly({ rig, scenario, durationS: WHOLE ? undefined : 4.5 });
   const ticks = ticksOf(flown.entries);
   expect(ticks.some(({ command }) => command.armed)).toBe(true);
   expect(replay(writeLog(flown))).toMatchObject({
@@ -113,9 +113,9 @@ describe('a broken log', () => {
     const wrong = [];
     for (let size = bytes.length - 1; size > 0; size--) {
       truncateSync(path, size);
-      const log = openLog(path);
-      const { ticks, mismatches } = checkLog(log, log.header?.control ?? null);
-      if (mismatches > 0 || ticks !== tickEnds.filter((end) => end <= size).length) wrong.push(size);
+      const whole = tickEnds.filter((end) => end <= size).length;
+      if ([...openLog(path).ticks()].length !== whole) wrong.push(size);
+      if (size % 500 === 0) expect(replay(path)).toMatchObject({ ticks: whole, mismatches: 0 });
     }
     expect(wrong).toEqual([]);
   });

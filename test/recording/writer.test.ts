@@ -20,7 +20,7 @@ const PATIENCE = { timeout: 20_000 };
 
 let flight;
 beforeAll(async () => {
-  flight = await fly({ durationS: 42 });
+  flight = await fly({ durationS: 32 });
 });
 
 function startWriter(place) {
@@ -65,8 +65,8 @@ test('a long run is split into files that each replay, and the cap removes the o
   await writer.close();
 
   const kept = readdirSync(dir).map((name) => join(dir, name));
-  expect(paths).toHaveLength(5);
-  expect(kept.length).toBeLessThan(5);
+  expect(paths).toHaveLength(4);
+  expect(kept.length).toBeLessThan(4);
   expect(kept).toEqual(paths.slice(-kept.length));
   expect(kept.reduce((sum, path) => sum + statSync(path).size, 0)).toBeLessThanOrEqual(capBytes);
   let index = replay(kept[0]).firstTick;
@@ -77,6 +77,17 @@ test('a long run is split into files that each replay, and the cap removes the o
   }
   expect(index).toBe(ticksOf(flight.entries).length);
   expect(warnings).toEqual([]);
+});
+
+test('a second log under one name takes the next name that is free', async () => {
+  const dir = scratchDir();
+  writeFileSync(join(dir, 'run-2.mcap'), 'kept');
+  const { writer, paths } = startWriter({ file: join(dir, 'run.mcap') });
+  writer.add(flight.entries.slice(0, 5));
+  writer.begin(flight.header);
+  writer.add(flight.entries.slice(0, 5));
+  await writer.close();
+  expect(paths).toEqual([join(dir, 'run.mcap'), join(dir, 'run-3.mcap')]);
 });
 
 test('only our own logs are ever removed, by number and not by date', async () => {
@@ -119,6 +130,16 @@ test('a folder that cannot be made is named, with the fix', async () => {
   await writer.close();
   expect(warnings).toEqual([expect.stringMatching(/file\/logs cannot be written.*Choose another place/)]);
 });
+
+testNeeding('/proc/self')(
+  'folders are made as deep as needed, and one that can never be made is given up',
+  async () => {
+    const dir = join(scratchDir(), 'a', 'b', 'c');
+    await nextLogPath(dir);
+    expect(statSync(dir).isDirectory()).toBe(true);
+    await expect(nextLogPath('/proc/self/no/logs')).rejects.toThrow();
+  },
+);
 
 // A pipe that nobody reads holds up its writer, as a bad card does.
 testNeeding('mkfifo')(

@@ -33,15 +33,13 @@ export class Station {
   }
 
   onTick(tick: Tick): void {
-    const { timeS, actions } = tick.inputs;
+    const { timeS } = tick.inputs;
     this.collector?.add(tick);
     this.loopS = Math.max(this.loopS, timeS - (this.timeS ?? timeS));
     this.timeS = timeS;
-    for (const action of actions) {
-      if (action.kind !== 'path') continue;
-      this.path = action.shape;
-      this.pathIsNew = true;
-    }
+    const path = tick.state.course.path ?? this.path;
+    this.pathIsNew ||= path !== this.path;
+    this.path = path;
   }
 
   /** Puts a line of the companion's own in the page's event list. */
@@ -94,26 +92,20 @@ export class Station {
       case 'move':
       case 'act':
       case 'stop':
-      case 'leave': {
+      case 'leave':
         this.seats.obey(seat, request);
         return;
-      }
       case 'pause':
         return simulator?.setPaused(request.paused);
       case 'speed':
         return simulator?.setSpeed(request.speed);
       case 'fault':
         if (!simulator?.menu.faults.some(({ name }) => name === request.name)) return;
-        {
-          simulator.setFault(request.name, request.on);
-          return;
-        }
+        simulator.setFault(request.name, request.on);
+        return;
       case 'marker':
-        if (!simulator?.truth().markers[request.index]) return;
-        {
-          simulator.moveMarker(request.index, request.positionM);
-          return;
-        }
+        if (simulator?.truth().markers[request.index]) simulator.moveMarker(request.index, request.positionM);
+        return;
       case 'choose':
         // Only what is on the menu: a page must not be able to name a file.
         if (!simulator?.menu.rigs.includes(request.rig)) return;

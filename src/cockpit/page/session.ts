@@ -91,10 +91,8 @@ export class Session {
       case 'history':
         this.history = [...message.frames];
         return;
-      case 'frame': {
+      case 'frame':
         this.take(message.frame);
-        return;
-      }
     }
   }
 

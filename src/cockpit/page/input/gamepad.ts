@@ -27,9 +27,10 @@ export function useGamepad(driver: Driver): void {
   function poll(): void {
     // With any other layout a trigger might read as full thrust.
     const pad = navigator.getGamepads().find((candidate) => candidate?.mapping === 'standard');
-    if (!pad || !driver.canDrive) {
-      if (inUse && driver.canDrive) driver.stop();
-      inUse = false;
+    // Some browsers stop updating a pad while the window has no focus, and a stick would seem to be held.
+    if (!pad || !driver.canDrive || !document.hasFocus()) {
+      if (!pad && inUse && driver.canDrive) driver.stop();
+      inUse &&= Boolean(pad);
       driver.set('gamepad', {});
       driver.holdArm('gamepad', false);
       clearTimeout(resetTimer);
