@@ -45,7 +45,7 @@ export function openScreen(status: () => string | undefined): Screen {
     if (stderr.isTTY) stderr.write(CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1));
     else print(line);
   };
-  const timer = setInterval(show, stderr.isTTY ? TERMINAL_EVERY_MS : PLAIN_EVERY_MS);
+  const timer = setInterval(show, stderr.isTTY ? TERMINAL_EVERY_MS : PLAIN_EVERY_MS).unref();
   return {
     say: (text) => print(stderr.isTTY ? CLEAR_LINE + text : text),
     close() {
