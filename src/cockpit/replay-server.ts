@@ -23,10 +23,11 @@ export async function serveReplay(options: CockpitOptions, player: Player): Prom
 
   async function play(): Promise<void> {
     try {
-      for (let lastMs = performance.now(); open; await sleep(FRAME_EVERY_MS)) {
+      for (let lastMs = performance.now(); open;) {
         const nowMs = performance.now();
         for (const update of player.advance((nowMs - lastMs) / 1000)) audience.show(update);
         lastMs = nowMs;
+        await sleep(FRAME_EVERY_MS);
       }
     } catch (error) {
       throw new UserError(`The log can no longer be read (${messageOf(error)}). Was it moved?`, 1);
