@@ -1,15 +1,10 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { addCockpitFlags } from '../cockpit/flags.js';
 import { UserError } from '../errors.js';
+import { wholeNumber } from '../whole-number.js';
 import type { SimFlags } from './sim/job.js';
 
-const MOST_SEED = 2 ** 31 - 1;
 const MOST_RUNS = 100_000;
-
-const wholeNumber = (least: number, most: number) => (text: string) => {
-  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-};
 
 export function register(program: Command): void {
   const command = program
@@ -17,7 +12,7 @@ export function register(program: Command): void {
     .description('Run the controller on a simulated craft.')
     .argument('[scenario]', 'a built-in scenario or a scenario file', 'follow')
     .option('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft', 'boat')
-    .option('--seed <number>', 'the same seed gives the same run', wholeNumber(0, MOST_SEED), 1)
+    .option('--seed <number>', 'the same seed gives the same run', wholeNumber(0), 1)
     .option('--runs <number>', 'run this many seeds, headless, on every core', wholeNumber(1, MOST_RUNS))
     .addOption(
       new Option('--board <board>', 'a model of the board, or the real firmware in an emulator')

@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { PRESETS } from '../../config/rig.js';
 import { UserError } from '../../errors.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
+import { wholeNumber } from '../../whole-number.js';
 import { formatImuReport, scoreImuFolder } from '../imu/score.js';
 import { reportLoops } from './loops.js';
 import { runTrial, type Run } from './run.js';
@@ -19,11 +20,6 @@ interface Flags {
 }
 
 const PARTS = [...new Set(TRIALS.map(({ part }) => part)), 'loop', 'imu'];
-
-const atLeast = (least: number) => (text: string) => {
-  if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
-};
 
 const someOf = (flags: string, names: readonly string[]) =>
   new Option(flags, `only these, with commas between: ${names.join(', ')}`)
@@ -80,11 +76,11 @@ async function report(flags: Flags): Promise<boolean> {
 
 const flags = new Command('npm run acceptance --')
   .description('Runs the behaviours on many seeds, and holds them to their limits.')
-  .option('--seeds <number>', 'how many seeds', atLeast(1), 100)
-  .option('--from <seed>', 'the first seed', atLeast(0), 1)
+  .option('--seeds <number>', 'how many seeds', wholeNumber(1), 100)
+  .option('--from <seed>', 'the first seed', wholeNumber(0), 1)
   .addOption(someOf('--part <names>', PARTS))
   .addOption(someOf('--craft <names>', PRESETS))
-  .option('--workers <number>', 'threads to use', atLeast(1), availableParallelism())
+  .option('--workers <number>', 'threads to use', wholeNumber(1), availableParallelism())
   .option('--imu <folder>', 'score the attitude filter on the recordings in this folder')
   .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))
   .parse()
