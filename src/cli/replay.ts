@@ -35,11 +35,12 @@ async function replay(file: string, flags: Flags): Promise<void> {
 
   const { serveReplay } = await import('../cockpit/replay-server.js');
   const { invitation } = await import('../cockpit/invitation.js');
+  const { onEndSignal } = await import('../runtime/process-guard.js');
   const options = listenOptions(flags);
   const server = await serveReplay(options, player);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => server.close());
+  const releaseSignals = onEndSignal(() => server.close());
   console.error(`${invitation(server, options)}\nPress Ctrl-C to end.`);
-  await server.ended;
+  await server.ended.finally(releaseSignals);
 }
 
 export function register(program: Command): void {

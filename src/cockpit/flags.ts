@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { InvalidArgumentError, type Command } from 'commander';
+import { type Command } from 'commander';
 import type { LogPlace } from '../recording/place.js';
+import { wholeNumber } from '../whole-number.js';
 
 export const DEFAULT_PORT = 8246;
 /** About five hours, and an eighth of a 16 GB card. */
@@ -28,11 +29,6 @@ export interface LogFlags {
   readonly logCapMb?: number;
   readonly record?: string;
 }
-
-const wholeNumber = (least: number, most: number) => (text: string) => {
-  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-};
 
 /** The flags that say where the cockpit listens. */
 export const addListenFlags = (command: Command): Command =>
