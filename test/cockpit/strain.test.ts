@@ -1,11 +1,11 @@
 import { expect } from 'vitest';
-import { BENCH_NEEDS } from '../../src/measure/bench-tools/index.js';
+import { UNOBENCH_NEEDS } from '../../src/measure/unobench/index.js';
 import { underStrain } from '../../src/measure/cockpit/strain.js';
 import { testNeeding } from '../support/programs.js';
 
 // This keeps real time, and a machine that stalls for 160 ms rightly trips the deadline.
 testNeeding(
-  ...BENCH_NEEDS,
+  ...UNOBENCH_NEEDS,
   'mkfifo',
   '/dev/full',
   '/proc/thread-self/children',

@@ -1,6 +1,6 @@
 // The built command against an emulated Uno that shares no code with the simulator, judged at its pins.
 import { expect } from 'vitest';
-import { BENCH_NEEDS, fetchStockFirmata } from '../../src/measure/bench-tools/index.js';
+import { UNOBENCH_NEEDS, fetchStockFirmata } from '../../src/measure/unobench/index.js';
 import { testNeeding } from '../support/programs.js';
 import {
   comesToStop,
@@ -14,7 +14,7 @@ import {
   underWay,
 } from './support.js';
 
-const test = testNeeding(...BENCH_NEEDS, 'mkfifo');
+const test = testNeeding(...UNOBENCH_NEEDS, 'mkfifo');
 // These keep real time, and a machine that stalls for 160 ms rightly trips the deadline.
 const REAL_TIME = { retry: 2 };
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import { startBench } from '../../src/measure/bench-tools/index.js';
+import { startUnobench } from '../../src/measure/unobench/index.js';
 import { DrivenRun } from '../../src/measure/driven-run.js';
 
 export const [PAN, LEFT, RIGHT] = [5, 9, 10];
@@ -14,7 +14,7 @@ export function drive(flags, nodeFlags = []) {
 }
 
 export async function onBench(options = {}) {
-  const bench = await startBench(options);
+  const bench = await startUnobench(options);
   onTestFinished(() => bench.close());
   await bench.send('noise 3');
   return bench;

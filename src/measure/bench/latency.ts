@@ -1,5 +1,5 @@
 import { Random } from '../../sim/random.js';
-import type { Bench } from '../bench-tools/index.js';
+import type { Unobench } from '../unobench/index.js';
 import { percentile, type Row } from './report.js';
 import { LEFT_PIN, withStock, withTwinhelm } from './rigs.js';
 
@@ -9,7 +9,7 @@ const CHANGED_US = 30;
 const TIMES_QUICKER = 3;
 
 /** From each step of the gyro to the end of the first pulse that answers it, in emulated time. */
-async function latenciesMs(bench: Bench, steps: number): Promise<number[]> {
+async function latenciesMs(bench: Unobench, steps: number): Promise<number[]> {
   const random = new Random(1);
   const stepsMs: number[] = [];
   for (let index = 0; index < steps; index++) {

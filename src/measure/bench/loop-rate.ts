@@ -1,5 +1,5 @@
 import { boardMessageParser, elapsedUs, hostMessageParser } from '../../hardware/wire/index.js';
-import type { Bench } from '../bench-tools/index.js';
+import type { Unobench } from '../unobench/index.js';
 import type { Row } from './report.js';
 import { withBareLoop, withStock, withTwinhelm } from './rigs.js';
 
@@ -7,7 +7,7 @@ const IMU_BYTES = 14;
 const ANSWERED_SHARE = 0.999;
 
 /** What crossed the emulated board's own wires. */
-async function trace(bench: Bench, seconds: number) {
+async function trace(bench: Unobench, seconds: number) {
   const fromMs = await bench.send('trace on');
   await bench.wait(seconds * 1e3);
   const toMs = await bench.send('trace off');
@@ -21,7 +21,7 @@ async function trace(bench: Bench, seconds: number) {
  * A sample is answered when a command that echoes its time has reached the board before the next is read.
  * The bare loop echoes nothing, so any command in that span counts for it.
  */
-function answeredShare(events: Bench['events'], mustEcho: boolean): number {
+function answeredShare(events: Unobench['events'], mustEcho: boolean): number {
   const count = { samples: 0, answered: 0 };
   let sampleUs: number | null = null;
   const fromBoard = boardMessageParser((message) => {
@@ -35,7 +35,7 @@ function answeredShare(events: Bench['events'], mustEcho: boolean): number {
     count.answered++;
     sampleUs = null;
   });
-  const isSample = ({ kind, text }: Bench['events'][number]) => kind === 'read' && text === '68';
+  const isSample = ({ kind, text }: Unobench['events'][number]) => kind === 'read' && text === '68';
   for (const event of events.slice(events.findIndex(isSample), events.findLastIndex(isSample))) {
     if (event.kind === 'tx') fromBoard.push(Buffer.from(event.text, 'hex'));
     if (event.kind === 'rx') fromHost.push(Buffer.from(event.text, 'hex'));

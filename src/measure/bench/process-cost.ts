@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packagePath } from '../../package.js';
-import type { Bench } from '../bench-tools/index.js';
+import type { Unobench } from '../unobench/index.js';
 import type { Row } from './report.js';
 import { withBareLoop, withTwinhelm } from './rigs.js';
 
@@ -22,7 +22,7 @@ const cpuS = (pid: number): number =>
 const peakMb = (pid: number | string): number =>
   (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
 
-const costOver = (seconds: number) => async (bench: Bench, pid: number) => {
+const costOver = (seconds: number) => async (bench: Unobench, pid: number) => {
   const fromMs = await bench.wait(WARM_UP_MS);
   const fromS = cpuS(pid);
   const toMs = await bench.wait(seconds * 1e3);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setKeys } from '../../config/edit.js';
 import { loadRig } from '../../config/rig.js';
 import { packagePath } from '../../package.js';
-import { type Bench, type BenchOptions, fetchStockFirmata, startBench } from '../bench-tools/index.js';
+import { type Unobench, type UnobenchOptions, fetchStockFirmata, startUnobench } from '../unobench/index.js';
 import { DrivenRun } from '../driven-run.js';
 
 // The programs that are compared, each on an emulated Uno of its own.
@@ -18,10 +18,10 @@ export const QUICK_BOAT = setKeys(loadRig('boat').text, {
   'safety.stuck_s': 600,
 });
 
-type Measure<T> = (bench: Bench, pid: number) => Promise<T>;
+type Measure<T> = (bench: Unobench, pid: number) => Promise<T>;
 
-async function onBench<T>(options: BenchOptions, use: (bench: Bench) => Promise<T>): Promise<T> {
-  const bench = await startBench(options);
+async function onBench<T>(options: UnobenchOptions, use: (bench: Unobench) => Promise<T>): Promise<T> {
+  const bench = await startUnobench(options);
   try {
     await bench.send('noise 3', 'blocks 1 158 104 30 30 1');
     return await use(bench);
@@ -52,7 +52,7 @@ export const withTwinhelm = <T>(measure: Measure<T>): Promise<T> =>
 const withProgram = <T>(
   name: string,
   flags: string[],
-  options: BenchOptions,
+  options: UnobenchOptions,
   measure: Measure<T>,
 ): Promise<T> =>
   onBench(options, async (bench) => {

@@ -17,7 +17,7 @@ import { WebSocket } from 'ws';
 import { loggedRig } from '../../recording/logged-rig.js';
 import { openLog } from '../../recording/reader.js';
 import { checkLog, type Report } from '../../recording/report.js';
-import { startBench, type Bench } from '../bench-tools/index.js';
+import { startUnobench, type Unobench } from '../unobench/index.js';
 import { DrivenRun } from '../driven-run.js';
 
 const [LEFT_PIN, RIGHT_PIN] = [9, 10];
@@ -71,7 +71,7 @@ function replayAll(dir: string): Report[] {
     .map((log) => checkLog(log, log.header && loggedRig(log.header).control));
 }
 
-async function drive(bench: Bench, run: DrivenRun, strain: Strain, durationS: number) {
+async function drive(bench: Unobench, run: DrivenRun, strain: Strain, durationS: number) {
   const pid = run.child.pid ?? NaN;
   const pages = Array.from<WebSocket | undefined>({ length: strain.pages });
   await run.until('serving its cockpit', () => run.stderr.includes('Cockpit: '));
@@ -119,7 +119,7 @@ export async function underStrain(strain: Strain, durationS: number): Promise<Ou
   if (strain.disk === 'full') symlinkSync('/dev/full', disk);
   // A pipe that nobody reads holds up its writer, as a bad card does.
   if (strain.disk === 'stalled') execFileSync('mkfifo', [disk]);
-  const bench = await startBench();
+  const bench = await startUnobench();
   const record = strain.disk === 'sound' ? join(dir, 'run.mcap') : disk;
   const run = new DrivenRun([
     '--rig',

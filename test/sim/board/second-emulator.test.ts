@@ -3,7 +3,7 @@ import { constants, openSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import { expect, onTestFinished, vi } from 'vitest';
 import { boardMessageParser, encodeHostMessage } from '../../../src/hardware/wire/index.js';
-import { BENCH_NEEDS, startBench } from '../../../src/measure/bench-tools/index.js';
+import { UNOBENCH_NEEDS, startUnobench } from '../../../src/measure/unobench/index.js';
 import { testNeeding } from '../../support/programs.js';
 import { setupFor, STOP_US } from './probe.js';
 
@@ -11,10 +11,10 @@ const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 2);
 /** Edges that all but coincide are the hard case for a timer, so the right ESC sweeps past the left. */
 const [LEFT_US, SWEEP_FROM_US, SWEEP_US] = [1700, 1688, 25];
 
-testNeeding(...BENCH_NEEDS)(
+testNeeding(...UNOBENCH_NEEDS)(
   'every pulse is true, and stop is on time with I2C stuck, reset after reset',
   async () => {
-    const bench = await startBench();
+    const bench = await startUnobench();
     const fd = openSync(bench.port, constants.O_RDWR | constants.O_NOCTTY);
     const stream = new ReadStream(fd);
     onTestFinished(() => (stream.destroy(), bench.close()));

@@ -1,4 +1,4 @@
-// What the bench needs and the repository does not hold. Each is made once, and kept in .cache.
+// What unobench needs and the repository does not hold. Each is made once, and kept in .cache.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
@@ -7,8 +7,8 @@ import { messageOf, UserError } from '../../errors.js';
 import { BOARD_PROFILES } from '../../hardware/profiles.js';
 import { packagePath } from '../../package.js';
 
-/** What `buildBench` needs, for `testNeeding`. */
-export const BENCH_NEEDS = ['gcc', '/usr/include/simavr/sim_avr.h'] as const;
+/** What `buildUnobench` needs, for `testNeeding`. */
+export const UNOBENCH_NEEDS = ['gcc', '/usr/include/simavr/sim_avr.h'] as const;
 
 export const TWINHELM_HEX = packagePath(BOARD_PROFILES.uno.hexFile);
 
@@ -30,7 +30,7 @@ function cached(name: string, fix: string, make: (run: (...command: string[]) =>
 }
 
 /** The path of the compiled tools/unobench.c. */
-export function buildBench(): string {
+export function buildUnobench(): string {
   const source = packagePath('tools/unobench.c');
   const version = createHash('sha256').update(readFileSync(source)).digest('hex').slice(0, 8);
   return cached(`unobench-${version}`, 'Run: sudo apt install gcc libsimavr-dev libelf-dev', (run) => {

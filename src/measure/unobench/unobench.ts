@@ -3,41 +3,41 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { buildBench, TWINHELM_HEX } from './files.js';
+import { buildUnobench, TWINHELM_HEX } from './files.js';
 
 /** Times are the emulated chip's, so a busy computer does not stretch them. */
-export interface BenchPulse {
+export interface UnobenchPulse {
   readonly pin: number;
   readonly widthUs: number;
   /** Of the falling edge. */
   readonly timeMs: number;
 }
 
-/** Any other line of the bench's output: `mark`, `reset`, `baud`, `stats`, `behind` or `error`. */
-export interface BenchEvent {
+/** Any other line of unobench's output: `mark`, `reset`, `baud`, `stats`, `behind` or `error`. */
+export interface UnobenchEvent {
   readonly kind: string;
   readonly timeMs: number;
   readonly text: string;
 }
 
-export interface Bench {
+export interface Unobench {
   /** The pty to open as the board's port. */
   readonly port: string;
   readonly pid: number;
-  readonly pulses: readonly BenchPulse[];
-  readonly events: readonly BenchEvent[];
+  readonly pulses: readonly UnobenchPulse[];
+  readonly events: readonly UnobenchEvent[];
   /** Sends commands, which the head of tools/unobench.c lists. Gives the time at which they took effect. */
   send(...commands: string[]): Promise<number>;
-  pulsesOn(pin: number, fromMs?: number, toMs?: number): BenchPulse[];
+  pulsesOn(pin: number, fromMs?: number, toMs?: number): UnobenchPulse[];
   /** The first pulse from now on that passes the test. */
-  nextPulse(test: (pulse: BenchPulse) => boolean, withinS?: number): Promise<BenchPulse>;
+  nextPulse(test: (pulse: UnobenchPulse) => boolean, withinS?: number): Promise<UnobenchPulse>;
   /** Lets emulated time pass, and gives the time then. */
   wait(durationMs: number): Promise<number>;
   stats(): Promise<Record<string, number>>;
   close(): Promise<void>;
 }
 
-export interface BenchOptions {
+export interface UnobenchOptions {
   /** Our own firmware unless given. */
   readonly hex?: string;
   /** Reset when the port is opened, as a real Uno does. */
@@ -49,8 +49,8 @@ export interface BenchOptions {
 const PATIENCE_S = 20;
 
 /** Starts an emulated Uno that keeps real time, with an MPU-6050 and a Pixy2. */
-export async function startBench(options: BenchOptions = {}): Promise<Bench> {
-  const program = buildBench();
+export async function startUnobench(options: UnobenchOptions = {}): Promise<Unobench> {
+  const program = buildUnobench();
   const dir = mkdtempSync(join(tmpdir(), 'unobench-'));
   const { hex = TWINHELM_HEX, dtr = false, port = join(dir, 'tty') } = options;
   const child = spawn(program, [hex, port, ...(dtr ? ['--dtr'] : [])], {
@@ -61,8 +61,8 @@ export async function startBench(options: BenchOptions = {}): Promise<Bench> {
   process.once('exit', kill);
   child.stdin.on('error', () => undefined); // If it has died, whatever is waiting on it says so.
 
-  const pulses: BenchPulse[] = [];
-  const events: BenchEvent[] = [];
+  const pulses: UnobenchPulse[] = [];
+  const events: UnobenchEvent[] = [];
   const watchers = new Set<() => void>();
   createInterface({ input: child.stdout }).on('line', (line) => {
     const [kind = '', time, ...rest] = line.split(' ');
@@ -81,7 +81,7 @@ export async function startBench(options: BenchOptions = {}): Promise<Bench> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {
         watchers.delete(watcher);
-        reject(new Error(`The bench gave no ${what} in ${withinS} s.`));
+        reject(new Error(`unobench gave no ${what} in ${withinS} s.`));
       }, withinS * 1000);
       let seen = list.length;
       const watcher = () => {

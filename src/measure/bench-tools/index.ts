@@ -1,2 +1,0 @@
-export * from './bench.js';
-export * from './files.js';

@@ -1,0 +1,2 @@
+export * from './unobench.js';
+export * from './files.js';
