@@ -1,5 +1,5 @@
 // Turns src into dist, a file for a file, and bundles the cockpit's page. Type declarations are tsc's job.
-import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const PAGE = 'src/cockpit/page/';
@@ -25,3 +25,9 @@ await Promise.all([
   }),
 ]);
 chmodSync('dist/cli/main.js', 0o755);
+
+// What a renamed source left behind would otherwise be packed, and could still be imported.
+for (const path of readdirSync('dist', { recursive: true })) {
+  const source = `src/${path}`.replaceAll('\\', '/').replace(/\.(js|d\.ts)$/, '.ts');
+  if (source.endsWith('.ts') && !source.startsWith(PAGE) && !sources.includes(source)) rmSync(`dist/${path}`);
+}
