@@ -67,7 +67,7 @@ class RunningCraft implements Craft {
     for (const action of options.actions ?? []) this.helm.enqueue(action);
     this.hardware = connectHardware(rig.hardware, { ...options, onImuSample: this.tick });
     if (options.onLink) this.hardware.link.state$.subscribe(options.onLink);
-    const pad = this.helm.addOperator('gamepad', { yields: options.padYields });
+    const pad = this.helm.addOperator('gamepad', { yields: options.padYields, mayArriveHeld: true });
     this.stopGamepad = startGamepad(rig.hardware.gamepad, host, pad);
     this.cancelTimer = host.clock.after(0, this.onTimer);
   }

@@ -4,8 +4,15 @@ import type { Operator } from '../hardware/operator.js';
 import { checkAction, checkOptions, cleanControls, cleanReason, isAtRest } from './operator-input.js';
 import type { OperatorOptions } from './types.js';
 
-interface Seat extends OperatorOptions {
+interface SeatOptions extends OperatorOptions {
+  /** A pad, whose axes may be numbered wrongly and so look held from the moment that it is plugged in. */
+  readonly mayArriveHeld?: boolean;
+}
+
+interface Seat extends SeatOptions {
   readonly name: string;
+  arrivedAtS: number;
+  heldSinceArrival: boolean;
   input: OperatorInput;
 }
 
@@ -22,6 +29,8 @@ const NOBODY: OperatorInput = {
 const NO_ACTIONS: readonly Action[] = [];
 // More than any hand can make in one tick.
 const MOST_ACTIONS = 32;
+// Time for a pad to say where its controls are.
+const ARRIVAL_S = 0.5;
 
 /** Decides whose controls reach the craft: whoever armed it drives, and anyone may stop it. */
 export class Helm {
@@ -43,9 +52,9 @@ export class Helm {
     return this.driver?.input.present ? this.driver.name : null;
   }
 
-  addOperator(name: string, options: OperatorOptions = {}): Operator {
+  addOperator(name: string, options: SeatOptions = {}): Operator {
     checkOptions(name, options);
-    const seat: Seat = { ...options, name, input: NOBODY };
+    const seat: Seat = { ...options, name, input: NOBODY, arrivedAtS: 0, heldSinceArrival: false };
     return {
       move: (controls) => this.move(seat, cleanControls(controls)),
       act: (action) => this.act(seat, checkAction(action)),
@@ -89,9 +98,13 @@ export class Helm {
   }
 
   private move(seat: Seat, controls: Controls): void {
-    seat.input = { present: true, controls, heardAtS: this.clock.nowS() };
+    const nowS = this.clock.nowS();
+    const held = !isAtRest(controls);
+    if (!seat.input.present) seat.arrivedAtS = nowS;
+    seat.heldSinceArrival = held && (seat.heldSinceArrival || nowS - seat.arrivedAtS < ARRIVAL_S);
+    seat.input = { present: true, controls, heardAtS: nowS };
     this.present.add(seat);
-    if (!isAtRest(controls)) this.claim(seat);
+    if (held) this.claim(seat);
   }
 
   private act(seat: Seat, action: Action): void {
@@ -116,6 +129,10 @@ export class Helm {
     if (seat === this.driver) return true;
     if (this.taken && (seat.yields || !this.driver?.yields)) return false;
     if (this.taken) this.demonstrationOver = true;
+    // A takeover skips the arming check, and this pad would not have passed it.
+    if (this.taken && seat.mayArriveHeld && seat.heldSinceArrival) {
+      this.enqueue({ kind: 'stop', reason: `The ${seat.name} was plugged in with a control held.` });
+    }
     this.driver = seat;
     return true;
   }

@@ -103,3 +103,14 @@ test("a program's bad values are made harmless or refused", () => {
     /finite/,
   );
 });
+
+test('a pad that arrives with its throttle open stops a demonstration instead of taking it over', () => {
+  const { clock, helm, tick, armBy } = setUp();
+  const pad = helm.addOperator('second pad', { mayArriveHeld: true });
+  pad.move();
+  pad.move({ thrust: 1 });
+  clock.advance(5);
+  armBy(helm.addOperator('tuner', { yields: true }));
+  pad.move({ thrust: 1, turn: 0.1 });
+  expect(tick().actions).toEqual([{ kind: 'stop', reason: expect.stringMatching(/control held/) }]);
+});
