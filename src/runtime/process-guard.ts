@@ -1,4 +1,6 @@
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+// Ctrl-Z ends no process, but a suspended one can no longer stop its craft.
+const GUARDED = [...SIGNALS, 'SIGTSTP'] as const;
 
 /**
  * Calls `stop` however the process is told to end, an uncaught error included. `stop` must write the stop
@@ -15,10 +17,10 @@ export function guardProcess(stop: () => Promise<void>): () => void {
   };
   const release = (): void => {
     process.off('exit', onEnd).off('uncaughtExceptionMonitor', onEnd);
-    for (const signal of SIGNALS) process.off(signal, onSignal);
+    for (const signal of GUARDED) process.off(signal, onSignal);
   };
   process.prependListener('exit', onEnd).prependListener('uncaughtExceptionMonitor', onEnd);
-  for (const signal of SIGNALS) process.prependListener(signal, onSignal);
+  for (const signal of GUARDED) process.prependListener(signal, onSignal);
   return release;
 }
 

@@ -107,6 +107,16 @@ testOnPty(
   },
 );
 
+testOnPty('Ctrl-Z stops both thrusters before the process is suspended', REAL_TIME, async () => {
+  const board = boardOnPty('stock');
+  const run = drive(['--rig', 'boat', '--port', board.port, '--allow-stock-firmata']);
+  await run.arm();
+  run.axis('leftX', 1);
+  await turning(board);
+  run.child.kill('SIGTSTP');
+  await stopped(board);
+});
+
 test('a wrong call or file is told its cause, with status 2 and no stack trace', async () => {
   const broken = join(scratchDir(), 'rig.toml');
   writeFileSync(broken, loadRig('boat').text.replace('mass_kg = 2.5', 'mass_kg = nan'));
