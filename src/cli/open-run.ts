@@ -60,5 +60,6 @@ export async function openRun(rig: Rig, flags: RunFlags, onTick?: (tick: Tick) =
     releaseSignals();
     if (refusal) throw refusal;
   });
-  return { craft, say, ended };
+  // A refusal is told once, as the command's error.
+  return { craft, say: (text) => (refusal ? undefined : say(text)), ended };
 }
