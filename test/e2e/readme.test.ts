@@ -1,0 +1,48 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { packagePath } from '../../src/package.js';
+
+const read = (path) => readFileSync(packagePath(path), 'utf8');
+
+test("the README's example prints telemetry and ends at the standoff", () => {
+  const [, example] = /```js\n(.*?)```/s.exec(read('README.md'));
+  const options = { cwd: packagePath('.'), encoding: 'utf8' };
+  const output = execFileSync(process.execPath, ['--input-type=module', '--eval', example], options);
+  expect(output).toMatch(/follow {2}\d\.\d\d m/);
+  expect(Math.abs(Number(/True range: (.*)/.exec(output)[1]) - 1.5)).toBeLessThan(0.15);
+});
+
+test('every link between the pages leads somewhere', () => {
+  const docs = readdirSync(packagePath('docs')).filter((name) => name.endsWith('.md'));
+  const targets = ['README.md', 'boards/README.md', ...docs.map((name) => `docs/${name}`)].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
+  );
+  expect(targets.filter((target) => !existsSync(packagePath(target)))).toEqual([]);
+});
+
+test('the architecture page names every folder of the source', () => {
+  const folders = readdirSync(packagePath('src'), { withFileTypes: true }).filter((entry) =>
+    entry.isDirectory(),
+  );
+  const named = [...read('docs/architecture.md').matchAll(/^\| `src\/(\w+)`/gm)].map(([, name]) => name);
+  expect(named.sort()).toEqual(folders.map(({ name }) => name).sort());
+});
+
+test('the entry points export what has been promised, and no more', async () => {
+  const exported = async (path) => Object.keys(await import(packagePath(path))).sort();
+  expect(await exported('src/index.ts')).toEqual(['UserError', 'runRig']);
+  expect(await exported('src/sim/index.ts')).toEqual(['launch']);
+  expect(await exported('src/control/index.ts')).toEqual([
+    'attitudeQuaternion',
+    'constantSpeedLoop',
+    'cyclicPath',
+    'impactDamage',
+    'initialAttitude',
+    'keyThrust',
+    'stepAttitude',
+    'stepSteering',
+    'turnRateToward',
+  ]);
+});
