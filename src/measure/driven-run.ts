@@ -42,7 +42,9 @@ export class DrivenRun {
   /** The first status from now on that passes the test. */
   async until(what: string, holds: (status: Telemetry) => boolean): Promise<Telemetry> {
     const from = this.statuses.length;
-    for (const endMs = Date.now() + PATIENCE_S * 1e3; Date.now() < endMs; await sleep(10)) {
+    const endMs = Date.now() + PATIENCE_S * 1e3;
+    while (Date.now() < endMs) {
+      await sleep(10);
       const found = this.statuses.slice(from).find(holds);
       if (found) return found;
     }
