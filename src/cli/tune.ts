@@ -1,4 +1,5 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
+import { wholeNumber } from '../whole-number.js';
 import type { RunFlags } from './open-run.js';
 import { addRunFlags } from './run.js';
 
@@ -10,11 +11,6 @@ export interface TuneFlags extends RunFlags {
   readonly write?: boolean;
   readonly out?: string;
   readonly json?: boolean;
-}
-
-function seedOf(text: string): number {
-  if (/^\d{1,9}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number.');
 }
 
 export function register(program: Command): void {
@@ -29,7 +25,7 @@ export function register(program: Command): void {
     .option('--out <file>', 'write the tuned rig to this new file, and leave the old one')
     .option('--json', 'print the figures as JSON')
     .option('--sim', 'practise on a simulated craft')
-    .option('--seed <number>', 'with --sim: the same seed gives the same craft', seedOf, 1);
+    .option('--seed <number>', 'with --sim: the same seed gives the same craft', wholeNumber(0), 1);
   addRunFlags(command).action(async (log: string | undefined, flags: TuneFlags) => {
     const { tune } = await import('./tune-steps.js');
     await tune(log, flags);

@@ -1,23 +1,21 @@
 import { availableParallelism } from 'node:os';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { PRESETS } from '../../config/rig.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
+import { wholeNumber } from '../../whole-number.js';
 import type { Preset } from '../acceptance/trials.js';
 import { runSeed, type Run } from './run.js';
 import { summarise } from './summary.js';
 
-function wholeNumber(text: string): number {
-  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number, 1 or more.');
-}
+const count = wholeNumber(1);
 
 const flags = new Command('npm run tuning --')
   .description('Tunes each craft from a wrong rig file, and holds it to the limits for arrive and follow.')
-  .option('--seeds <number>', 'how many seeds', wholeNumber, 100)
-  .option('--from <seed>', 'the first seed', wholeNumber, 1)
+  .option('--seeds <number>', 'how many seeds', count, 100)
+  .option('--from <seed>', 'the first seed', count, 1)
   .addOption(new Option('--craft <names...>', 'only these').choices(PRESETS).default(PRESETS, 'all'))
   .option('--fit-only', 'leave out arrive and follow', false)
-  .option('--workers <number>', 'threads to use', wholeNumber, availableParallelism())
+  .option('--workers <number>', 'threads to use', count, availableParallelism())
   .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))
   .parse()
   .opts<{ seeds: number; from: number; craft: readonly Preset[]; fitOnly: boolean; workers: number }>();

@@ -1,3 +1,4 @@
+import { rms } from '../../control/math/statistics.js';
 import type { Preset } from '../acceptance/trials.js';
 import type { Misses, Run } from './run.js';
 
@@ -6,8 +7,6 @@ const NEEDED: Readonly<Record<Preset, number>> = { boat: 0.9, 'air-table': 0.9, 
 
 const meetsAll = (misses: Misses | null): boolean =>
   misses?.arrive.length === 0 && misses.follow.length === 0;
-const rms = (values: readonly number[]): number =>
-  Math.sqrt(values.reduce((sum, value) => sum + value * value, 0) / values.length);
 
 function limitLines(runs: readonly Run[]): string[] {
   const line = (stage: 'before' | 'after'): string => {
