@@ -3,6 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { buildUnobench, TWINHELM_HEX } from './files.js';
 
 /** Times are the emulated chip's, so a busy computer does not stretch them. */
@@ -33,6 +35,8 @@ export interface Unobench {
   nextPulse(test: (pulse: UnobenchPulse) => boolean, withinS?: number): Promise<UnobenchPulse>;
   /** Lets emulated time pass, and gives the time then. */
   wait(durationMs: number): Promise<number>;
+  /** Waits without parsing the output, so as not to compete with what is measured, and then sends a command. */
+  sendAfterQuiet(durationMs: number, command: string): Promise<number>;
   stats(): Promise<Record<string, number>>;
   close(): Promise<void>;
 }
@@ -64,7 +68,8 @@ export async function startUnobench(options: UnobenchOptions = {}): Promise<Unob
   const pulses: UnobenchPulse[] = [];
   const events: UnobenchEvent[] = [];
   const watchers = new Set<() => void>();
-  createInterface({ input: child.stdout }).on('line', (line) => {
+  const lines = createInterface({ input: child.stdout.pipe(new PassThrough({ highWaterMark: 2 ** 28 })) });
+  lines.on('line', (line) => {
     const [kind = '', time, ...rest] = line.split(' ');
     const timeMs = Number(time);
     if (kind === 'pulse') pulses.push({ pin: Number(rest[0]), widthUs: Number(rest[1]), timeMs });
@@ -120,6 +125,14 @@ export async function startUnobench(options: UnobenchOptions = {}): Promise<Unob
         await new Promise((resolve) => setTimeout(resolve, endMs - nowMs));
       }
       return nowMs;
+    },
+    async sendAfterQuiet(durationMs, command) {
+      lines.pause();
+      await sleep(durationMs);
+      const sent = send(command);
+      await sleep(50);
+      lines.resume();
+      return sent;
     },
     async stats() {
       await send('stats');

@@ -8,6 +8,7 @@ import { nodePorts } from '../../../hardware/node/ports.js';
 import {
   boardMessageParser,
   encodeHostMessage,
+  FIRMATA,
   type HostMessage,
   LINK_BAUD,
 } from '../../../hardware/wire/index.js';
@@ -17,7 +18,7 @@ const [path = '', kind] = process.argv.slice(2);
 const { hardware } = parseRig(QUICK_BOAT);
 const rest = new Outputs(hardware).frame(restCommand(hardware));
 // A reply's start, its id, and slot 0.
-const IMU_REPLY = Buffer.from([0xf0, 12, 0]);
+const IMU_REPLY_HEAD = 0xf00c00;
 
 let command: Uint8Array | null = null;
 const send = (message: HostMessage): void => port.write(encodeHostMessage(message));
@@ -49,9 +50,21 @@ const parser = boardMessageParser((message) => {
   });
 });
 
+let lastThree = 0;
+let inImuReply = false;
+
 function data(bytes: Uint8Array): void {
-  if (!command) parser.push(bytes);
-  else if ((bytes as Buffer).includes(IMU_REPLY)) port.write(command);
+  if (!command) {
+    parser.push(bytes);
+    return;
+  }
+  for (const byte of bytes) {
+    lastThree = ((lastThree << 8) | byte) & 0xffffff;
+    inImuReply ||= lastThree === IMU_REPLY_HEAD;
+    if (!inImuReply || byte !== FIRMATA.endSysex) continue;
+    inImuReply = false;
+    port.write(command);
+  }
 }
 
 const port: { write(bytes: Uint8Array): void } =
