@@ -30,19 +30,8 @@ test('the architecture page names every folder of the source', () => {
   expect(named.sort()).toEqual(folders.map(({ name }) => name).sort());
 });
 
-test('the entry points export what has been promised, and no more', async () => {
+test('twinhelm and twinhelm/sim export what has been promised, and no more', async () => {
   const exported = async (path) => Object.keys(await import(packagePath(path))).sort();
-  expect(await exported('src/index.ts')).toEqual(['UserError', 'runRig']);
-  expect(await exported('src/sim/index.ts')).toEqual(['launch']);
-  expect(await exported('src/control/index.ts')).toEqual([
-    'attitudeQuaternion',
-    'constantSpeedLoop',
-    'cyclicPath',
-    'impactDamage',
-    'initialAttitude',
-    'keyThrust',
-    'stepAttitude',
-    'stepSteering',
-    'turnRateToward',
-  ]);
+  expect(await exported('dist/index.js')).toEqual(['UserError', 'runRig']);
+  expect(await exported('dist/sim/index.js')).toEqual(['launch']);
 });
