@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import {
+  copyFileSync,
   createReadStream,
   createWriteStream,
   readdirSync,
@@ -95,7 +96,7 @@ test('only our own logs are ever removed, by number and not by date', async () =
   const log = writeLog({ ...flight, entries: [] });
   const put = async (year) => {
     const path = await nextLogPath(dir, new Date(year, 0, 1));
-    execFileSync('cp', [log, path]);
+    copyFileSync(log, path);
     return path;
   };
   const impostor = await put(2020);
