@@ -18,6 +18,7 @@ const MOST_UNSENT_WRITES = 256;
 export class SerialDevice implements Port {
   private binding: UnixBinding | null = null;
   private closed = false;
+  private closing: Promise<void> | undefined;
   private readonly opening: Promise<void>;
   private readonly chunk = Buffer.allocUnsafe(4096);
   private readonly unsent: { bytes: Uint8Array; sent: (() => void) | undefined }[] = [];
@@ -58,10 +59,10 @@ export class SerialDevice implements Port {
     this.closed = true;
     clearTimeout(this.retry);
     // The kernel sends what it holds before the descriptor closes. A device that is gone fails to close: no matter.
-    void this.opening
+    this.closing ??= this.opening
       .then(() => (this.binding?.isOpen ? this.binding.close() : undefined))
-      .catch(() => undefined)
-      .then(closed);
+      .catch(() => undefined);
+    void this.closing.then(closed);
   }
 
   private readonly onReadable = (error: Error | null): void => {
