@@ -104,7 +104,7 @@ test('only our own logs are ever removed, by number and not by date', async () =
   const link = await nextLogPath(dir);
   symlinkSync(log, link);
   const renamed = join(dir, 'best-run.mcap');
-  execFileSync('cp', [log, renamed]);
+  copyFileSync(log, renamed);
   await put(2031);
   const newer = await put(1970);
   const current = await put(1971);
