@@ -2,7 +2,9 @@ import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const FOLDERS = 'control hardware runtime sim config recording cockpit setup tuning cli measure'.split(' ');
+const FOLDERS = 'control hardware runtime sim config recording cockpit setup tuning cli benchmarks'.split(
+  ' ',
+);
 const into = (folders) => `^(\\.\\./)+(${folders.join('|')})/`;
 
 /** Holds the arrows of docs/architecture.md: what a folder may import, and what only for its types. */

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { UNOBENCH_NEEDS } from '../../src/measure/unobench/index.js';
-import { underStrain } from '../../src/measure/cockpit/strain.js';
+import { UNOBENCH_NEEDS } from '../../src/benchmarks/unobench/index.js';
+import { underStrain } from '../../src/benchmarks/cockpit/strain.js';
 import { testNeeding } from '../support/programs.js';
 
 // This keeps real time, and a machine that stalls for 160 ms rightly trips the deadline.

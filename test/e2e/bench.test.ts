@@ -1,6 +1,6 @@
 // The built command against an emulated Uno that shares no code with the simulator, judged at its pins.
 import { expect } from 'vitest';
-import { UNOBENCH_NEEDS, fetchStockFirmata } from '../../src/measure/unobench/index.js';
+import { UNOBENCH_NEEDS, fetchStockFirmata } from '../../src/benchmarks/unobench/index.js';
 import { testNeeding } from '../support/programs.js';
 import {
   comesToStop,

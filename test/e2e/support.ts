@@ -1,6 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
-import { startUnobench } from '../../src/measure/unobench/index.js';
-import { DrivenRun } from '../../src/measure/driven-run.js';
+import { startUnobench } from '../../src/benchmarks/unobench/index.js';
+import { DrivenRun } from '../../src/benchmarks/driven-run.js';
 
 export const [PAN, LEFT, RIGHT] = [5, 9, 10];
 

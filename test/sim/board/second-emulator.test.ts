@@ -3,7 +3,7 @@ import { constants, openSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import { expect, onTestFinished, vi } from 'vitest';
 import { boardMessageParser, encodeHostMessage } from '../../../src/hardware/wire/index.js';
-import { UNOBENCH_NEEDS, startUnobench } from '../../../src/measure/unobench/index.js';
+import { UNOBENCH_NEEDS, startUnobench } from '../../../src/benchmarks/unobench/index.js';
 import { testNeeding } from '../../support/programs.js';
 import { setupFor, STOP_US } from './probe.js';
 

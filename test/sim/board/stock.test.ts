@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { createVirtualBoard } from '../../../src/sim/board/virtual.js';
 import { createAvrBoard, blankFlash } from '../../../src/sim/board/avr.js';
 import { loadHex } from '../../../src/sim/board/avr/hex.js';
-import { fetchStockFirmata } from '../../../src/measure/unobench/index.js';
+import { fetchStockFirmata } from '../../../src/benchmarks/unobench/index.js';
 import { readFileSync } from 'node:fs';
 import { gaps, hex, Probe } from './probe.js';
 

@@ -1,4 +1,4 @@
-// Usage: node dist/measure/cockpit/main.js [SECONDS]
+// Usage: node dist/benchmarks/cockpit/main.js [SECONDS]
 import { underStrain, type Strain } from './strain.js';
 
 const CALM: Strain = { pages: 0, disk: 'sound', killsCockpit: false };

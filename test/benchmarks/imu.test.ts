@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readClip, scoreClip, scoreImuFolder } from '../../src/measure/imu/score.js';
+import { readClip, scoreClip, scoreImuFolder } from '../../src/benchmarks/imu/score.js';
 import { scratchDir } from '../support/cli.js';
 
 /** A sensor that reads level and still, beside a truth that says otherwise. */

@@ -56,7 +56,7 @@ const withProgram = <T>(
   measure: Measure<T>,
 ): Promise<T> =>
   onBench(options, async (bench) => {
-    const script = packagePath(`dist/measure/bench/programs/${name}.js`);
+    const script = packagePath(`dist/benchmarks/bench/programs/${name}.js`);
     const child: ChildProcess = spawn(process.execPath, [script, bench.port, ...flags], { stdio: 'inherit' });
     try {
       await bench.nextPulse(({ pin }) => pin === LEFT_PIN);

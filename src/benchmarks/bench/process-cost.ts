@@ -69,7 +69,7 @@ export async function cpu(seconds: number): Promise<Row[]> {
 
 export function growth(): Row[] {
   const dir = mkdtempSync(join(tmpdir(), 'twinhelm-bench-'));
-  const script = packagePath('dist/measure/bench/programs/long-run.js');
+  const script = packagePath('dist/benchmarks/bench/programs/long-run.js');
   const output = execFileSync(process.execPath, ['--expose-gc', script, dir], { encoding: 'utf8' });
   rmSync(dir, { recursive: true });
   const [early, late] = output

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { packagePath } from '../../src/package.js';
 
 function report(...args) {
-  const main = packagePath('dist/measure/acceptance/main.js');
+  const main = packagePath('dist/benchmarks/acceptance/main.js');
   return new Promise((resolve) => {
     const child = execFile(process.execPath, [main, '--workers', '1', ...args], (_error, stdout) =>
       resolve({ status: child.exitCode, stdout }),
