@@ -1,7 +1,7 @@
 import { createWriteStream, fstatSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 
-const MOST_WAITING_BYTES = 256 * 1024;
+const MAX_WAITING_BYTES = 256 * 1024;
 
 /** Prints lines without ever waiting for their reader: a paused terminal or a full pipe must not hold up control. */
 export function linePrinter(stream: NodeJS.WriteStream & { fd: number }): (line: string) => void {
@@ -12,6 +12,6 @@ export function linePrinter(stream: NodeJS.WriteStream & { fd: number }): (line:
   const output: Writable = isFile ? createWriteStream('', { fd: stream.fd, autoClose: false }) : stream;
   output.on('error', () => undefined);
   return (line) => {
-    if (output.writable && output.writableLength < MOST_WAITING_BYTES) output.write(`${line}\n`);
+    if (output.writable && output.writableLength < MAX_WAITING_BYTES) output.write(`${line}\n`);
   };
 }

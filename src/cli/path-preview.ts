@@ -10,7 +10,7 @@ const DOT_BITS = [
   [0x40, 0x80],
 ] as const;
 const SAMPLES = 4000;
-const MOST_NUMBERED = 30;
+const MAX_NUMBERED = 30;
 
 /** The curve from above, x to the right and y up, with its waypoints numbered. */
 export function drawCurve(curve: Curve, waypoints: readonly Vec2[], columns: number, rows: number): string {
@@ -39,7 +39,7 @@ export function drawCurve(curve: Curve, waypoints: readonly Vec2[], columns: num
     row.map((bits) => (bits ? String.fromCharCode(BRAILLE_BLANK + bits) : ' ')),
   );
 
-  const numbered = waypoints.slice(0, waypoints.length > MOST_NUMBERED ? 1 : MOST_NUMBERED);
+  const numbered = waypoints.slice(0, waypoints.length > MAX_NUMBERED ? 1 : MAX_NUMBERED);
   numbered.map(dotOf).forEach(({ across, down }, index) => {
     const label = String(index + 1).split('');
     cells[down >> 2]?.splice(across >> 1, label.length, ...label);

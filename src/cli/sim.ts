@@ -4,7 +4,7 @@ import { UserError } from '../errors.js';
 import { wholeNumber } from '../whole-number.js';
 import type { SimFlags } from './sim/job.js';
 
-const MOST_RUNS = 100_000;
+const MAX_RUNS = 100_000;
 
 export function register(program: Command): void {
   const command = program
@@ -13,7 +13,7 @@ export function register(program: Command): void {
     .argument('[scenario]', 'a built-in scenario or a scenario file', 'follow')
     .option('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft', 'boat')
     .option('--seed <number>', 'the same seed gives the same run', wholeNumber(0), 1)
-    .option('--runs <number>', 'run this many seeds, headless, on every core', wholeNumber(1, MOST_RUNS))
+    .option('--runs <number>', 'run this many seeds, headless, on every core', wholeNumber(1, MAX_RUNS))
     .addOption(
       new Option('--board <board>', 'a model of the board, or the real firmware in an emulator')
         .choices(['virtual', 'firmware', 'stock'])

@@ -1,10 +1,10 @@
 import type { WebSocket } from 'ws';
 import type { ControlEvent } from '../control/outputs.js';
 import { rateLimit } from './guards.js';
-import { MOST_EVENTS, operatorName, type Request, type ToPage, type Update } from './messages.js';
+import { MAX_EVENTS, operatorName, type Request, type ToPage, type Update } from './messages.js';
 import { parseRequest } from './requests.js';
 
-const MOST_VIEWERS = 48;
+const MAX_VIEWERS = 48;
 /** A driving page sends 20 a second, and up to 40 while it also drags something. */
 const REQUESTS_PER_S = 80;
 const REQUEST_BURST = 160;
@@ -37,7 +37,7 @@ export class Audience {
     socket.on('error', () => undefined);
     let seat = 1;
     while (this.seats.has(seat)) seat++;
-    if (seat > MOST_VIEWERS) {
+    if (seat > MAX_VIEWERS) {
       socket.close(POLICY_VIOLATION, 'Too many pages are open.');
       return;
     }
@@ -52,7 +52,7 @@ export class Audience {
   show(update: Update): void {
     if (update.kind === 'scene') this.events = [];
     if (update.kind === 'scene' || update.kind === 'path') this.latest.set(update.kind, update);
-    if (update.kind === 'events') this.events = [...this.events, ...update.events].slice(-MOST_EVENTS);
+    if (update.kind === 'events') this.events = [...this.events, ...update.events].slice(-MAX_EVENTS);
     if (this.seats.size === 0) return;
     const text = Buffer.from(JSON.stringify({ ...update, stampMs: performance.now() }));
     const mayBeSkipped = update.kind === 'frame' || update.kind === 'history';

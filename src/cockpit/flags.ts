@@ -7,7 +7,7 @@ import { wholeNumber } from '../whole-number.js';
 export const DEFAULT_PORT = 8246;
 /** About five hours, and an eighth of a 16 GB card. */
 const DEFAULT_CAP_MB = 2000;
-const LEAST_CAP_MB = 10;
+const MIN_CAP_MB = 10;
 
 export interface CockpitOptions {
   readonly host: string;
@@ -46,7 +46,7 @@ export const addLogFlags = (command: Command): Command =>
     .option(
       '--log-cap-mb <size>',
       `remove our oldest logs beyond this total (default: ${DEFAULT_CAP_MB})`,
-      wholeNumber(LEAST_CAP_MB, 10_000_000),
+      wholeNumber(MIN_CAP_MB, 10_000_000),
     )
     .option('--record <file>', 'write the log to this file, with no cap, and not into the folder');
 

@@ -8,8 +8,8 @@ import type { SimulatorMenu, SimulatorState } from './simulator.js';
 
 // What passes between the page and its server. Both ship together, so this is free to change.
 
-export const MOST_WAYPOINTS = 40;
-export const MOST_EVENTS = 500;
+export const MAX_WAYPOINTS = 40;
+export const MAX_EVENTS = 500;
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8] as const;
 export const FRAME_EVERY_MS = 50;
 /** How much of the past the plots and the trail show. */

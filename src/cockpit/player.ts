@@ -7,10 +7,10 @@ import type { Log } from '../recording/reader.js';
 import { replayTicks, type Bookmark, type ReplayedTick } from '../recording/replay.js';
 import { checkLog, tellReport, type Report } from '../recording/report.js';
 import type { Rig } from '../runtime/types.js';
-import { HISTORY_S, MOST_EVENTS, type Frame, type Request, type Update } from './messages.js';
+import { HISTORY_S, MAX_EVENTS, type Frame, type Request, type Update } from './messages.js';
 
 /** When there would be more, every other one is dropped: a longer log is slower to jump in, and no larger. */
-const MOST_BOOKMARKS = 256;
+const MAX_BOOKMARKS = 256;
 const FIRST_BOOKMARK_GAP_S = 2;
 const HISTORY_STEP_S = 0.1;
 const UNCHECKED = 'The log has a gap before this, so the craft may have been in another state.';
@@ -44,12 +44,12 @@ export class Player {
     this.report = checkLog(log, rig.control, (tick) => {
       const { timeS } = tick.logged.inputs;
       if (tick.bookmark && timeS >= (this.places.at(-1)?.timeS ?? -Infinity) + gapS) {
-        if (this.places.push({ timeS, bookmark: tick.bookmark }) > MOST_BOOKMARKS) {
+        if (this.places.push({ timeS, bookmark: tick.bookmark }) > MAX_BOOKMARKS) {
           this.places = this.places.filter((_, at) => at % 2 === 0);
           gapS *= 2;
         }
       }
-      if (this.events.push(...(tick.inStep ? tick : tick.logged).events) > MOST_EVENTS) this.events.shift();
+      if (this.events.push(...(tick.inStep ? tick : tick.logged).events) > MAX_EVENTS) this.events.shift();
       onTick?.(tick);
     });
     this.seekS = this.report.fromS;

@@ -10,8 +10,8 @@ import type { Audience } from './audience.js';
 import { DEFAULT_PORT, type CockpitOptions } from './flags.js';
 import { isLoopback, refusal, type Gate } from './guards.js';
 
-const MOST_MESSAGE_BYTES = 4096;
-const MOST_CONNECTIONS = 200;
+const MAX_MESSAGE_BYTES = 4096;
+const MAX_CONNECTIONS = 200;
 
 const FILES = [
   { url: '/', name: 'index.html', type: 'text/html' },
@@ -80,7 +80,7 @@ export async function serveCockpit(
     body: readFileSync(packagePath(`dist/cockpit/page/${file.name}`)),
   }));
   const server = createServer();
-  server.maxConnections = MOST_CONNECTIONS;
+  server.maxConnections = MAX_CONNECTIONS;
   const { address, port } = await listen(server, options).catch((error: unknown) => {
     throw new UserError(`There is no cockpit: ${explain(error, options)}`, 1);
   });
@@ -103,7 +103,7 @@ export async function serveCockpit(
     response.writeHead(status, { ...HEADERS, 'Content-Type': `${type}; charset=utf-8` }).end(body);
   });
 
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_MESSAGE_BYTES });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
   server.on('upgrade', (request, socket, head) => {
     const { path, token } = splitUrl(request);
     if (path === '/socket' && refusal(request.headers, token, gate) === null) {

@@ -1,7 +1,7 @@
 // The fixed words and limits of the rig file, which its schema and the set-up commands share.
 
 export const RIG_FORMAT = 1;
-export const MOST_TRIM_US = 400;
+export const MAX_TRIM_US = 400;
 export const THRUSTER_KINDS = ['reversible', 'forward-only', 'brake-first'] as const;
 export const CHIP_AXES = ['+x', '-x', '+y', '-y', '+z', '-z'] as const;
 export const DEVICE_TYPES = {

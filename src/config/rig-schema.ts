@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { BOARD_TYPES } from '../hardware/profiles.js';
-import { CHIP_AXES, DEVICE_TYPES, MOST_TRIM_US, PAD_KEYS, RIG_FORMAT, THRUSTER_KINDS } from './rig-names.js';
+import { CHIP_AXES, DEVICE_TYPES, MAX_TRIM_US, PAD_KEYS, RIG_FORMAT, THRUSTER_KINDS } from './rig-names.js';
 import { choice } from './toml.js';
 
 // Every key of a rig file. docs/rig-file.md is made from this, and a key once released stays for good.
@@ -84,7 +84,7 @@ const servo = table({
   min_deg: between(-180, 180).describe('The angle at min_us'),
   max_deg: between(-180, 180).describe('The angle at max_us'),
   reversed: z.boolean().default(false).describe('True if min_deg is at max_us and max_deg at min_us'),
-  trim_us: whole(-MOST_TRIM_US, MOST_TRIM_US)
+  trim_us: whole(-MAX_TRIM_US, MAX_TRIM_US)
     .default(0)
     .describe('Added to every pulse, for a horn that sits off centre'),
   park_deg: derived(between(-180, 180), 'the angle nearest 0', 'Where it rests'),

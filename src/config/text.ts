@@ -68,10 +68,10 @@ export function encodeText({ text, encoding, byteOrderMark }: TextFile): Buffer 
 }
 
 /** Stops at the limit whatever size the file claims, since a device or a pipe may never end. */
-function readAtMost(path: string, mostBytes: number): Buffer {
+function readAtMost(path: string, limitBytes: number): Buffer {
   const descriptor = openSync(path, 'r');
   try {
-    const buffer = Buffer.allocUnsafe(mostBytes);
+    const buffer = Buffer.allocUnsafe(limitBytes);
     let length = 0;
     for (let got = 1; got > 0 && length < buffer.length; length += got) {
       got = readSync(descriptor, buffer, length, buffer.length - length, null);

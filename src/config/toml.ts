@@ -18,7 +18,7 @@ export type Sound<T> = T extends readonly unknown[]
 
 export const problem = (key: string, message: string): Problem => ({ path: key.split('.'), message });
 
-const MOST_LISTED = 50;
+const MAX_LISTED = 50;
 
 /** One of a few names, in any letter case and with or without its hyphens. */
 export const choice = <const Names extends readonly [string, ...string[]]>(names: Names) =>
@@ -133,7 +133,7 @@ function problemsOf(root: z.ZodType, issues: readonly z.core.$ZodIssue[]) {
       continue;
     }
     for (const key of issue.keys) {
-      const advice = unknown.length < MOST_LISTED ? adviseUnknown(root, key, issue.message.split(' ')) : null;
+      const advice = unknown.length < MAX_LISTED ? adviseUnknown(root, key, issue.message.split(' ')) : null;
       if (advice?.meant) misspelt.push([...path, advice.meant]);
       unknown.push({ path: [...path, key], message: `is not a known key. ${advice?.text ?? ''}` });
     }
@@ -143,7 +143,7 @@ function problemsOf(root: z.ZodType, issues: readonly z.core.$ZodIssue[]) {
   const real = others.filter(
     ({ path, message }) => !(message.startsWith('is missing') && meant.has(showPath(path))),
   );
-  const faulty = [...misspelt, ...real.slice(0, MOST_LISTED).map(({ path }) => path)];
+  const faulty = [...misspelt, ...real.slice(0, MAX_LISTED).map(({ path }) => path)];
   return {
     problems: [...unknown, ...real],
     doubtful: new Set(faulty.flatMap((path) => path.map((_, index) => showPath(path.slice(0, index + 1))))),
@@ -183,10 +183,10 @@ function soundPart(schema: z.ZodType, value: unknown): unknown {
 function report(document: TomlDocument, source: string, problems: readonly Problem[]): UserError {
   const lines = problems
     .map((problem) => ({ ...problem, line: document.lineOf(problem.path) ?? 1 }))
-    .slice(0, MOST_LISTED)
+    .slice(0, MAX_LISTED)
     .sort((a, b) => a.line - b.line)
     .map(({ line, path, message }) => `${source}:${line}: ${showPath(path) || 'The file'} ${message}`);
-  if (problems.length > MOST_LISTED) lines.push(`... and ${problems.length - MOST_LISTED} more.`);
+  if (problems.length > MAX_LISTED) lines.push(`... and ${problems.length - MAX_LISTED} more.`);
   if (problems.length > 1) lines.unshift(`${source} has ${problems.length} problems:`);
   return new UserError(lines.join('\n'));
 }

@@ -8,7 +8,7 @@ import { MEGABYTE, readTextFile } from './text.js';
 import { readCsv } from './waypoints/csv.js';
 import { readGpx } from './waypoints/gpx.js';
 import {
-  MOST_WAYPOINTS,
+  MAX_WAYPOINTS,
   TOO_MANY,
   WaypointProblem,
   type FilePoint,
@@ -24,7 +24,7 @@ export interface WaypointFile {
 }
 
 /** Room for 10,000 points as wordy as a sports watch writes them. */
-const MOST_BYTES = 8 * MEGABYTE;
+const MAX_BYTES = 8 * MEGABYTE;
 /** No small craft goes this far: such a point is a slip, or a GPS's 0, 0 from before its first fix. */
 const FURTHEST_M = 50_000;
 
@@ -32,7 +32,7 @@ const FURTHEST_M = 50_000;
 export const loadWaypoints = (path: string): PathShape => readWaypointFile(path).shape;
 
 export const readWaypointFile = (path: string): WaypointFile =>
-  parseWaypoints(readTextFile(path, 'waypoint file', MOST_BYTES).text, path);
+  parseWaypoints(readTextFile(path, 'waypoint file', MAX_BYTES).text, path);
 
 /** The text decides the format, not the name, which is only for messages. */
 export function parseWaypoints(text: string, name: string): WaypointFile {
@@ -67,7 +67,7 @@ function toShape({ points, onEarth }: FilePoints): Waypoints {
       'There are no waypoints. Give three or more, one to a row, under x,y or lat,lon.',
     );
   }
-  if (points.length > MOST_WAYPOINTS) throw new WaypointProblem(null, TOO_MANY);
+  if (points.length > MAX_WAYPOINTS) throw new WaypointProblem(null, TOO_MANY);
   const origin = onEarth ? placeOf(first) : null;
   // Whole micrometres, so that 130 cm is exactly 1.3 m. Adding zero turns -0 into 0.
   const tidy = (valueM: number): number => Math.round(valueM * 1e6) / 1e6 + 0;

@@ -6,7 +6,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 /** An opcode and a 64-bit length. */
 const PREFIX_BYTES = 9;
 /** Far above any record that we write, so that a damaged length cannot exhaust the memory. */
-const MOST_RECORD_BYTES = 64 * 2 ** 20;
+const MAX_RECORD_BYTES = 64 * 2 ** 20;
 
 export interface RawRecord {
   readonly opcode: number;
@@ -40,7 +40,7 @@ export function* fileRecords(path: string, offset: number): Generator<RawRecord,
       if (prefix.length < PREFIX_BYTES) return;
       const opcode = prefix.readUInt8(0);
       const length = Number(prefix.readBigUInt64LE(1));
-      if (opcode === 0 || length > MOST_RECORD_BYTES) return;
+      if (opcode === 0 || length > MAX_RECORD_BYTES) return;
       const body = readAt(fd, offset + PREFIX_BYTES, length);
       yield { opcode, offset, body, whole: body.length === length };
       offset += PREFIX_BYTES + length;

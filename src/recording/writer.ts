@@ -11,14 +11,14 @@ import type { LogPlace } from './place.js';
 /** With the 0.2 s for which the control process gathers ticks, this leaves the card 0.4 s to take a chunk. */
 const FLUSH_MS = 400;
 /** About a minute of ticks. */
-const MOST_QUEUED_BYTES = 6 * 2 ** 20;
+const MAX_QUEUED_BYTES = 6 * 2 ** 20;
 const STALLED_MS = 3000;
 const RETRY_MS = 1000;
 /** A disk that comes and goes is one trouble, with one warning. */
 const WELL_AGAIN_MS = 60_000;
 /** A long run is split, so that the cap can remove its beginning, and its index stays small. */
 const FILES_PER_CAP = 8;
-const MOST_FILE_BYTES = 256 * 2 ** 20;
+const MAX_FILE_BYTES = 256 * 2 ** 20;
 
 export interface WriterListener {
   opened(path: string): void;
@@ -56,9 +56,9 @@ export class LogWriter {
   }
 
   add(entries: readonly Entry[]): void {
-    if (!this.header || this.queuedBytes > MOST_QUEUED_BYTES) return;
+    if (!this.header || this.queuedBytes > MAX_QUEUED_BYTES) return;
     const { place } = this;
-    const fullBytes = 'dir' in place ? Math.min(place.capBytes / FILES_PER_CAP, MOST_FILE_BYTES) : Infinity;
+    const fullBytes = 'dir' in place ? Math.min(place.capBytes / FILES_PER_CAP, MAX_FILE_BYTES) : Infinity;
     for (const entry of entries) {
       if (entry.topic === '/checkpoint' && (this.encoder?.sizeBytes ?? 0) > fullBytes) this.endFile();
       if (!this.encoder) {

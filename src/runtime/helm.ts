@@ -28,7 +28,7 @@ const NOBODY: OperatorInput = {
 };
 const NO_ACTIONS: readonly Action[] = [];
 // More than any hand can make in one tick.
-const MOST_ACTIONS = 32;
+const MAX_ACTIONS = 32;
 // Time for a pad to say where its controls are.
 const ARRIVAL_S = 0.5;
 
@@ -67,7 +67,7 @@ export class Helm {
 
   /** An action that comes from the rig or the command line, not from an operator. */
   enqueue(action: Action): void {
-    if (this.actions.length < MOST_ACTIONS || action.kind === 'stop') this.actions.push(action);
+    if (this.actions.length < MAX_ACTIONS || action.kind === 'stop') this.actions.push(action);
   }
 
   drain(timeS: number): { operator: OperatorInput; actions: readonly Action[] } {

@@ -28,7 +28,7 @@ export interface Stretch {
 const LONGEST_STRETCH_S = 100;
 const SHORTEST_STRETCH_S = 4;
 /** Of a long recording only the busiest parts are kept, so that memory and time stay bounded. */
-const MOST_KEPT_S = 200;
+const MAX_KEPT_S = 200;
 const LONGEST_GAP_S = 0.1;
 /** A collision is reported a little after it starts, and the craft bounces on afterwards. */
 const AROUND_IMPACT_S = 1;
@@ -106,6 +106,6 @@ export class Collector {
     let totalS = 0;
     this.kept = [...this.kept, stretch]
       .sort((a, b) => b.drivenS - a.drivenS)
-      .filter((candidate) => (totalS += durationS(candidate)) <= MOST_KEPT_S + 1);
+      .filter((candidate) => (totalS += durationS(candidate)) <= MAX_KEPT_S + 1);
   }
 }

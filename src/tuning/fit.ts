@@ -15,13 +15,13 @@ export interface Fit {
   readonly turret: { readonly cameraDelayS: Estimate; readonly servoLagS: Estimate } | null;
 }
 
-const LEAST_DRIVEN_S = 10;
-const LEAST_EXPLAINED = { gyro: 0.8, ahead: 0.5 };
+const MIN_DRIVEN_S = 10;
+const MIN_EXPLAINED = { gyro: 0.8, ahead: 0.5 };
 /** A working thruster on a small craft turns it harder than this. */
 const FEEBLEST_TURN_RADPS2 = 0.05;
-const MOST_IMBALANCE = 0.5;
+const MAX_IMBALANCE = 0.5;
 /** Several times the noise of any tracker: the marker, or what was taken for it, was jumping about. */
-const MOST_WOBBLE_RAD = 0.02;
+const MAX_WOBBLE_RAD = 0.02;
 
 function refuse(reason: string): never {
   throw new UserError(`Nothing was tuned. ${reason}`, 1);
@@ -29,20 +29,20 @@ function refuse(reason: string): never {
 
 function checkHull({ figures, explained }: HullFit): void {
   const { turnRadps2, thrustMps2, balance } = figures;
-  if (!(explained.gyro >= LEAST_EXPLAINED.gyro)) {
+  if (!(explained.gyro >= MIN_EXPLAINED.gyro)) {
     const percent = Math.round(100 * (explained.gyro > 0 ? explained.gyro : 0));
     refuse(
-      `The thrusters account for only ${percent}% of the turning, and ${100 * LEAST_EXPLAINED.gyro}% is needed. ` +
+      `The thrusters account for only ${percent}% of the turning, and ${100 * MIN_EXPLAINED.gyro}% is needed. ` +
         'Turn both ways, with the craft floating free, in calm conditions; check the wiring with twinhelm calibrate.',
     );
   }
-  const backwards = explained.ahead >= LEAST_EXPLAINED.ahead && thrustMps2.value < 0;
+  const backwards = explained.ahead >= MIN_EXPLAINED.ahead && thrustMps2.value < 0;
   if (turnRadps2.value < FEEBLEST_TURN_RADPS2 || backwards) {
     refuse(
       'The craft moved against its commands: find the swapped or reversed thruster with twinhelm calibrate.',
     );
   }
-  if (Math.abs(balance.value) >= MOST_IMBALANCE) {
+  if (Math.abs(balance.value) >= MAX_IMBALANCE) {
     refuse(
       `The ${balance.value > 0 ? 'right' : 'left'} thruster gave little thrust: check its propeller and wiring.`,
     );
@@ -57,9 +57,9 @@ function checkHull({ figures, explained }: HullFit): void {
 /** Fits the craft that made these stretches while running on this rig. Poor data is a UserError. */
 export function fitCraft({ control, hardware }: Rig, stretches: readonly Stretch[]): Fit {
   const drivenS = stretches.reduce((sum, stretch) => sum + stretch.drivenS, 0);
-  if (drivenS < LEAST_DRIVEN_S) {
+  if (drivenS < MIN_DRIVEN_S) {
     refuse(
-      `There are ${drivenS.toFixed(0)} s of unbroken driving with a working IMU, and ${LEAST_DRIVEN_S} s are needed. ` +
+      `There are ${drivenS.toFixed(0)} s of unbroken driving with a working IMU, and ${MIN_DRIVEN_S} s are needed. ` +
         'Let the manoeuvres finish, or record a longer drive.',
     );
   }
@@ -72,9 +72,9 @@ export function fitCraft({ control, hardware }: Rig, stretches: readonly Stretch
   return {
     usedS: series.reduce((sum, { steps }) => sum + steps * STEP_S, 0),
     hull,
-    surgeKnown: hull.explained.ahead >= LEAST_EXPLAINED.ahead,
+    surgeKnown: hull.explained.ahead >= MIN_EXPLAINED.ahead,
     turret:
-      turret && turret.noiseRad < MOST_WOBBLE_RAD
+      turret && turret.noiseRad < MAX_WOBBLE_RAD
         ? {
             cameraDelayS: { ...turret.extraDelayS, value: Math.max(0, stampedS + turret.extraDelayS.value) },
             servoLagS: turret.servoLagS,

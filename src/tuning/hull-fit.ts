@@ -95,7 +95,7 @@ export function fitHull(config: ControlConfig, allSeries: readonly Series[]): Hu
     unknowns,
     windows,
     sensors: windows.map((_, row) => row % 3),
-    leastNoise: [0.003, 0.003, 0.003],
+    minNoise: [0.003, 0.003, 0.003],
     errors(values) {
       const hull: Hull = byFigure((index) => values[index] ?? 0);
       const errors = new Float64Array(windows.length);

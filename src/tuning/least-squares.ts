@@ -15,7 +15,7 @@ export interface Problem {
   /** For each error, a number that it shares with its neighbours in time. */
   readonly windows: readonly number[];
   /** No sensor is believed to be better than this. */
-  readonly leastNoise: readonly number[];
+  readonly minNoise: readonly number[];
   /** Measurement less model. */
   errors(values: readonly number[]): Float64Array;
 }
@@ -28,12 +28,12 @@ export interface Solution {
   readonly noise: readonly number[];
 }
 
-const MOST_ROUNDS = 30;
+const MAX_ROUNDS = 30;
 /** Errors beyond this many standard deviations count for less (Huber's rule): a ripple, a tug on a tether. */
 const OUTLIER = 2.5;
 
-export function noiseOf({ sensors, leastNoise }: Problem, errors: Float64Array): number[] {
-  return leastNoise.map((least, sensor) => {
+export function noiseOf({ sensors, minNoise }: Problem, errors: Float64Array): number[] {
+  return minNoise.map((least, sensor) => {
     let [sum, count] = [0, 0];
     errors.forEach((error, row) => {
       if (sensors[row] !== sensor) return;
@@ -108,7 +108,7 @@ export function leastSquares(problem: Problem): Solution {
   let values = unknowns.map(({ guess }) => guess);
   let local = linearise(problem, values, problem.errors(values));
   let damping = 1e-3;
-  for (let round = 0; round < MOST_ROUNDS && damping < 1e4; round++) {
+  for (let round = 0; round < MAX_ROUNDS && damping < 1e4; round++) {
     const { errors, slopes, curvature, weigh } = local;
     const stray = strays(values);
     const downhill = slopes.map((slope, index) => -product(slope, errors) - (stray[index] ?? 0));

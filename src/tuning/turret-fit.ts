@@ -23,7 +23,7 @@ const FEWEST_WINDOWS = 6;
  * A turret that tracks well keeps the marker still in the picture. All that moves there is noise, which the turret
  * then follows, and a fit would take that for a delay. So only windows with this much movement are used.
  */
-const LEAST_MOVEMENT_RAD = 0.02;
+const MIN_MOVEMENT_RAD = 0.02;
 /** The modelled servo needs this long to catch up with the real one. */
 const RUN_UP_S = 0.5;
 
@@ -91,23 +91,21 @@ function windowsOf(config: ControlConfig, series: Series, headingRad: Float64Arr
     const smooth = new QrDecomposition(powers).orthogonalMatrix.transpose().to2DArray();
     const moves = Float64Array.from(frames, ({ bearingRad }) => bearingRad);
     removeSmooth(moves, smooth);
-    return Math.sqrt(meanOf(moves.map((move) => move * move))) > LEAST_MOVEMENT_RAD
-      ? [{ frames, smooth }]
-      : [];
+    return Math.sqrt(meanOf(moves.map((move) => move * move))) > MIN_MOVEMENT_RAD ? [{ frames, smooth }] : [];
   });
 }
 
 function servoAngles(series: Series, lagS: number, { speedRadps, deadbandRad }: ServoConfig): Float64Array {
   const angles = new Float64Array(series.steps + 1);
   const closed = 1 - Math.exp(-STEP_S / lagS);
-  const mostRad = speedRadps * STEP_S;
+  const maxRad = speedRadps * STEP_S;
   let angleRad = series.panRad[0] ?? 0;
   let targetRad = angleRad;
   for (let i = 0; i <= series.steps; i++) {
     angles[i] = angleRad;
     const sentRad = series.panRad[i] ?? targetRad;
     if (Math.abs(sentRad - targetRad) >= deadbandRad) targetRad = sentRad;
-    angleRad += clamp(closed * (targetRad - angleRad), -mostRad, mostRad);
+    angleRad += clamp(closed * (targetRad - angleRad), -maxRad, maxRad);
   }
   return angles;
 }
@@ -137,7 +135,7 @@ export function fitTurret(
     ],
     windows,
     sensors: windows.map(() => 0),
-    leastNoise: [0.0005],
+    minNoise: [0.0005],
     errors([extraDelayS = 0, lagS = 0, lensScale = 1, servoScale = 1]) {
       const errors = new Float64Array(windows.length);
       let row = 0;

@@ -22,12 +22,12 @@ async function record(options, drive) {
 
 /** Somebody playing with the stick. */
 const byHand =
-  (durationS, { leastThrust = -0.8, each = () => undefined } = {}) =>
+  (durationS, { minThrust = -0.8, each = () => undefined } = {}) =>
   (run) => {
     const random = new Random(1);
     run.operator.arm();
     for (let timeS = 0; timeS < durationS; timeS++) {
-      run.operator.move({ thrust: random.between(leastThrust, 0.9), turn: random.between(-0.5, 0.5) });
+      run.operator.move({ thrust: random.between(minThrust, 0.9), turn: random.between(-0.5, 0.5) });
       each(run, timeS);
       run.advance(1);
     }
@@ -140,7 +140,7 @@ test('an uncertainty allows for errors that last', () => {
       unknowns: [{ guess: 0, doubt: 100 }],
       windows,
       sensors: windows.map(() => 0),
-      leastNoise: [0.01],
+      minNoise: [0.01],
       errors: ([mean]) => readings.map((reading) => reading - mean),
     });
     expect(deviations[0]).toBeLessThan(0.5);

@@ -3,8 +3,8 @@ import { distance, fromAngle, type Vec2 } from '../../control/math/vector.js';
 import { constantSpeedLoop } from '../../control/paths/loop.js';
 import { Random } from '../../sim/random.js';
 
-const MOST_SPEED_ERROR = 0.005;
-const MOST_MISS_M = 0.001;
+const MAX_SPEED_ERROR = 0.005;
+const MAX_MISS_M = 0.001;
 const SAMPLES = 4000;
 // So short that the chord is the arc, even in a hairpin.
 const INSTANT_S = 1e-4;
@@ -44,9 +44,9 @@ export function reportLoops(seeds: readonly number[]): { text: string; passed: b
   return {
     text: [
       `constantSpeedLoop, on ${seeds.length} loops of unevenly spaced waypoints`,
-      `  worst speed error ${(100 * speedError).toFixed(4)}% (limit ${100 * MOST_SPEED_ERROR}%)  ${verdict(speedError <= MOST_SPEED_ERROR)}`,
-      `  worst miss of a waypoint ${(1000 * missM).toFixed(2)} mm (limit ${1000 * MOST_MISS_M} mm)  ${verdict(missM <= MOST_MISS_M)}`,
+      `  worst speed error ${(100 * speedError).toFixed(4)}% (limit ${100 * MAX_SPEED_ERROR}%)  ${verdict(speedError <= MAX_SPEED_ERROR)}`,
+      `  worst miss of a waypoint ${(1000 * missM).toFixed(2)} mm (limit ${1000 * MAX_MISS_M} mm)  ${verdict(missM <= MAX_MISS_M)}`,
     ].join('\n'),
-    passed: speedError <= MOST_SPEED_ERROR && missM <= MOST_MISS_M,
+    passed: speedError <= MAX_SPEED_ERROR && missM <= MAX_MISS_M,
   };
 }

@@ -2,7 +2,7 @@ import type { Run } from './run.js';
 import { meets, type Limit, type Trial } from './trials.js';
 
 const SHARE_NEEDED = 0.95;
-const MOST_SEEDS_SHOWN = 8;
+const MAX_SEEDS_SHOWN = 8;
 const WIDTHS = [34, 16, 10, 10, 10, 10];
 
 const columns = (cells: readonly string[]): string =>
@@ -35,7 +35,7 @@ function row(trial: Trial, limit: Limit, runs: readonly Run[]): { line: string; 
   const needed = Math.ceil((limit.always ? 1 : SHARE_NEEDED) * runs.length);
   const at = (share: number) => show(sorted[Math.ceil(share * runs.length) - 1]?.value);
   const seeds =
-    missed.length > 0 ? ` (missed by seed ${missed.slice(-MOST_SEEDS_SHOWN).reverse().join(', ')})` : '';
+    missed.length > 0 ? ` (missed by seed ${missed.slice(-MAX_SEEDS_SHOWN).reverse().join(', ')})` : '';
   const line = columns([
     `  ${limit.label}`,
     showLimit(limit, (runs[0] && figureOf(runs[0])?.unit) ?? ''),

@@ -8,8 +8,8 @@ import { launch } from '../../sim/launch.js';
 import { percentile, type Row } from './report.js';
 
 const TICK_US = 5000;
-const MOST_TICK_SHARE = 0.02;
-const LEAST_SPEED = 50;
+const MAX_TICK_SHARE = 0.02;
+const MIN_SPEED = 50;
 
 /** Each step of whole runs, timed one by one. The first run is included, with the compiler still cold. */
 export async function controlStep(): Promise<Row[]> {
@@ -35,7 +35,7 @@ export async function controlStep(): Promise<Row[]> {
       what: `One control step, of ${timesUs.length}`,
       baseline: `the ${TICK_US} us tick`,
       ours: `median ${percentile(timesUs, 0.5).toFixed(1)} us, p99 ${p99Us.toFixed(1)} us`,
-      target: { text: `p99 under ${MOST_TICK_SHARE * TICK_US} us`, met: p99Us < MOST_TICK_SHARE * TICK_US },
+      target: { text: `p99 under ${MAX_TICK_SHARE * TICK_US} us`, met: p99Us < MAX_TICK_SHARE * TICK_US },
     },
   ];
 }
@@ -61,7 +61,7 @@ export function simulator(): Row[] {
       what: 'Simulator, one run from cold',
       baseline: 'real time',
       ours: `${eachSpeed.toFixed(0)} times`,
-      target: { text: `${LEAST_SPEED} times`, met: eachSpeed >= LEAST_SPEED },
+      target: { text: `${MIN_SPEED} times`, met: eachSpeed >= MIN_SPEED },
     },
     {
       what: `Simulator, 40 runs on ${availableParallelism()} cores`,

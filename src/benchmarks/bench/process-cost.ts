@@ -9,9 +9,9 @@ import { withBareLoop, withTwinhelm } from './rigs.js';
 
 // Long enough for the compiler to have finished with the loop.
 const WARM_UP_MS = 20_000;
-const MOST_CPU_TIMES = 2;
-const MOST_MEMORY_MB = 120;
-const MOST_GROWTH_MB = 1;
+const MAX_CPU_TIMES = 2;
+const MAX_MEMORY_MB = 120;
+const MAX_GROWTH_MB = 1;
 
 /** Of all its threads, to the nanosecond, where /proc/PID/stat would count in hundredths of a second. */
 const cpuS = (pid: number): number =>
@@ -47,8 +47,8 @@ export async function cpu(seconds: number): Promise<Row[]> {
     {
       ...beside('CPU, beside a bare loop on serialport', stream),
       target: {
-        text: `at most ${MOST_CPU_TIMES} times`,
-        met: ours.percent <= MOST_CPU_TIMES * stream.percent,
+        text: `at most ${MAX_CPU_TIMES} times`,
+        met: ours.percent <= MAX_CPU_TIMES * stream.percent,
       },
     },
     { ...beside("CPU, beside a bare loop on twinhelm's own port", direct), target: null },
@@ -56,7 +56,7 @@ export async function cpu(seconds: number): Promise<Row[]> {
       what: 'Peak memory of the control process',
       baseline: '',
       ours: `${ours.peakMb.toFixed(0)} MB`,
-      target: { text: `under ${MOST_MEMORY_MB} MB`, met: ours.peakMb < MOST_MEMORY_MB },
+      target: { text: `under ${MAX_MEMORY_MB} MB`, met: ours.peakMb < MAX_MEMORY_MB },
     },
     {
       what: 'Peak memory of the cockpit and log process',
@@ -84,7 +84,7 @@ export function growth(): Row[] {
       what: 'Memory after 60 simulated minutes, simulator included',
       baseline: `${text(early)} after 6`,
       ours: text(late),
-      target: { text: 'flat', met: late.heapMb - early.heapMb < MOST_GROWTH_MB },
+      target: { text: 'flat', met: late.heapMb - early.heapMb < MAX_GROWTH_MB },
     },
   ];
 }

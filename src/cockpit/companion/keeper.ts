@@ -4,7 +4,7 @@ import { packagePath } from '../../package.js';
 import type { FromChild, ToChild } from './letters.js';
 
 /** Letters and log entries that the child has not taken: 20 s of a real craft, for a slow start on a Pi. */
-const MOST_UNSENT = 5000;
+const MAX_UNSENT = 5000;
 /** A child that takes nothing for this long has hung. */
 const HUNG_MS = 30_000;
 const FIRST_RESTART_MS = 250;
@@ -75,7 +75,7 @@ export class Keeper {
   /** False while there is no child, or it is too far behind. */
   hasRoom(): boolean {
     if (this.unsent > 0 && performance.now() - this.takenAtMs > HUNG_MS) this.child?.kill('SIGKILL');
-    return this.child !== null && this.unsent < MOST_UNSENT;
+    return this.child !== null && this.unsent < MAX_UNSENT;
   }
 
   send(letter: ToChild): void {

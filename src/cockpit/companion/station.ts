@@ -7,7 +7,7 @@ import type { Request, Update } from '../messages.js';
 import type { Simulator } from '../simulator.js';
 import { Seats } from './seats.js';
 
-const MOST_WAITING_EVENTS = 100;
+const MAX_WAITING_EVENTS = 100;
 
 /** The companion's side of one craft: it gathers what there is to tell, and passes on what pages ask. */
 export class Station {
@@ -117,6 +117,6 @@ export class Station {
   }
 
   private note(event: ControlEvent): void {
-    if (this.events.push(event) > MOST_WAITING_EVENTS) this.events.shift();
+    if (this.events.push(event) > MAX_WAITING_EVENTS) this.events.shift();
   }
 }

@@ -1,6 +1,6 @@
 import type { PathShape } from '../../control/config.js';
 import type { ControlEvent } from '../../control/outputs.js';
-import { HISTORY_S, MOST_EVENTS, type Frame, type Request, type Scene, type ToPage } from '../messages.js';
+import { HISTORY_S, MAX_EVENTS, type Frame, type Request, type Scene, type ToPage } from '../messages.js';
 
 const RECONNECT_MS = 500;
 /** Twenty frames. */
@@ -86,7 +86,7 @@ export class Session {
         this.path = message.shape;
         return;
       case 'events':
-        this.events = [...this.events, ...message.events].slice(-MOST_EVENTS);
+        this.events = [...this.events, ...message.events].slice(-MAX_EVENTS);
         return;
       case 'history':
         this.history = [...message.frames];

@@ -4,7 +4,7 @@ import { messageOf } from '../../errors.js';
 import {
   quoted,
   TOO_MANY,
-  MOST_WAYPOINTS,
+  MAX_WAYPOINTS,
   WaypointProblem,
   type FilePoint,
   type FilePoints,
@@ -35,7 +35,7 @@ function parse(text: string): Element {
   const count = [/<(\w+:)?rtept\b/gi, /<(\w+:)?trkpt\b/gi, /<(\w+:)?wpt\b/gi]
     .map((tag) => text.match(tag)?.length ?? 0)
     .find((found) => found > 0);
-  if ((count ?? 0) > MOST_WAYPOINTS) throw new WaypointProblem(null, TOO_MANY);
+  if ((count ?? 0) > MAX_WAYPOINTS) throw new WaypointProblem(null, TOO_MANY);
   let document: unknown;
   try {
     document = parser.parse(text);

@@ -1,4 +1,4 @@
-export const MOST_WAYPOINTS = 10_000;
+export const MAX_WAYPOINTS = 10_000;
 export const TOO_MANY =
   'There are more than 10,000 waypoints. Thin them out: the curve is smooth between them.';
 

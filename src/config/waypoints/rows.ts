@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { readQuantity } from './cells.js';
 import { isHeader, type Row } from './columns.js';
-import { MOST_WAYPOINTS, TOO_MANY, WaypointProblem } from './points.js';
+import { MAX_WAYPOINTS, TOO_MANY, WaypointProblem } from './points.js';
 
 const DELIMITERS = ['\t', ';', '|', ',', ' '] as const;
 export type Delimiter = (typeof DELIMITERS)[number];
@@ -15,7 +15,7 @@ const BLANK = /^([ \t,;|]*|```\w*)$/;
 const COMMENT = /^[ \t]*(#|\/\/)/;
 const SPREADSHEET_ERROR = /^(#N\/A|#[\p{Lu}/0]+[!?]|#{3,}[\t;,])/u;
 
-function split(text: string, delimiter: Delimiter, mostRows: number, strict: boolean): Row[] {
+function split(text: string, delimiter: Delimiter, maxRows: number, strict: boolean): Row[] {
   const rows: Row[] = [];
   // Columns lined up with spaces have any number of them, also before a unit in brackets.
   const source = delimiter === ' ' ? text.replace(/[ \t]+/g, ' ').replace(/^ | (?=[([]|$)/gm, '') : text;
@@ -28,7 +28,7 @@ function split(text: string, delimiter: Delimiter, mostRows: number, strict: boo
     skip_empty_lines: true,
     skip_records_with_empty_values: true,
     skip_records_with_error: !strict,
-    to: mostRows,
+    to: maxRows,
     on_record(record: string[], { lines }) {
       // A quote followed by a space is left on by the parser.
       const cells = record.map((cell) => cell.trim().replace(/^"([^"]*)"$/, '$1'));
@@ -75,7 +75,7 @@ function blankComments(source: string): { text: string; leftOut: number[] } {
   }
   const filled = lines.filter((line) => !BLANK.test(line));
   // Half of them may be comments.
-  if (filled.length > 2 * (MOST_WAYPOINTS + SPARE_ROWS)) throw new WaypointProblem(null, TOO_MANY);
+  if (filled.length > 2 * (MAX_WAYPOINTS + SPARE_ROWS)) throw new WaypointProblem(null, TOO_MANY);
   const hashesAreNames = filled.filter((line) => /^#\d/.test(line)).length > filled.length / 2;
   const leftOut: number[] = [];
   const kept = lines.map((line, index) => {
@@ -102,15 +102,15 @@ export function readRows(source: string): { rows: Row[]; delimiter: Delimiter; l
   const delimiter = findDelimiter(text);
   let rows: Row[];
   try {
-    rows = split(text, delimiter, MOST_WAYPOINTS + SPARE_ROWS, true);
+    rows = split(text, delimiter, MAX_WAYPOINTS + SPARE_ROWS, true);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const lastGood = split(text, delimiter, MOST_WAYPOINTS + SPARE_ROWS, false).at(-1);
+    const lastGood = split(text, delimiter, MAX_WAYPOINTS + SPARE_ROWS, false).at(-1);
     throw new WaypointProblem(
       (lastGood?.line ?? 0) + 1,
       'A quotation mark is opened and never closed. Remove it, or close it.',
     );
   }
-  if (rows.length >= MOST_WAYPOINTS + SPARE_ROWS) throw new WaypointProblem(null, TOO_MANY);
+  if (rows.length >= MAX_WAYPOINTS + SPARE_ROWS) throw new WaypointProblem(null, TOO_MANY);
   return { rows, delimiter, leftOut };
 }

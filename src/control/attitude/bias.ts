@@ -47,23 +47,23 @@ export interface BlockSums {
 }
 
 // The MPU-6050's data sheet allows 20 degrees/s.
-const MOST_BIAS_RADPS = toRad(23);
-const MOST_ERROR_RADPS = toRad(1.5);
+const MAX_BIAS_RADPS = toRad(23);
+const MAX_ERROR_RADPS = toRad(1.5);
 // About a level axis a rough figure is better than none, since the levelling goes on to mend it.
-const MOST_LEVEL_ERROR_RADPS = toRad(8);
+const MAX_LEVEL_ERROR_RADPS = toRad(8);
 // How far a bias wanders in a second, mostly with temperature. A guess.
 const WANDER_RADPS = toRad(0.01);
 const AGREES_WITHIN = 3;
 // Levelling is a slow and noisy witness: it lags by seconds, and a quicker loop through it would ring.
 const LEVELLING_LAG_S = 3;
 const LEVELLING_NOISE_RADPS = toRad(0.25);
-const MOST_LEVELLING_GAIN_PER_S = 0.08;
+const MAX_LEVELLING_GAIN_PER_S = 0.08;
 
 const UNKNOWN_AXIS: AxisBias = {
   radps: 0,
   variance: toRad(10) ** 2,
   supportS: 0,
-  bestErrorRadps: MOST_ERROR_RADPS,
+  bestErrorRadps: MAX_ERROR_RADPS,
   rival: null,
 };
 
@@ -99,9 +99,8 @@ export function learnBias(state: BiasState, sums: BlockSums): BiasState {
   function learn(axis: Axis): AxisBias {
     const aged = { ...state[axis], variance: state[axis].variance + WANDER_RADPS ** 2 * forS };
     const reading = steadiestReading(blocks, axis);
-    const mostErrorRadps = Math.abs(up[axis]) < 0.3 ? MOST_LEVEL_ERROR_RADPS : MOST_ERROR_RADPS;
-    const steady =
-      reading && reading.errorRadps < mostErrorRadps && Math.abs(reading.radps) < MOST_BIAS_RADPS;
+    const maxErrorRadps = Math.abs(up[axis]) < 0.3 ? MAX_LEVEL_ERROR_RADPS : MAX_ERROR_RADPS;
+    const steady = reading && reading.errorRadps < maxErrorRadps && Math.abs(reading.radps) < MAX_BIAS_RADPS;
     const bias = steady ? fromReading(aged, reading, forS, motors) : { ...aged, rival: null };
     return levellingRadps ? fromLevelling(bias, levellingRadps, levelX[axis], levelY[axis], forS) : bias;
   }
@@ -121,7 +120,7 @@ function fromReading(bias: AxisBias, reading: Reading, forS: number, motors: Mot
   const surpriseRadps = radps - bias.radps;
   if (surpriseRadps ** 2 < AGREES_WITHIN ** 2 * (bias.variance + errorRadps ** 2)) {
     // Readings share most of their blocks. But a first rough one counts in full, as there may be time for no other.
-    const overlap = bias.supportS === 0 && errorRadps > MOST_ERROR_RADPS ? 1 : blocks;
+    const overlap = bias.supportS === 0 && errorRadps > MAX_ERROR_RADPS ? 1 : blocks;
     const gain = bias.variance / (bias.variance + overlap * errorRadps ** 2);
     return {
       radps: bias.radps + gain * surpriseRadps,
@@ -156,7 +155,7 @@ function fromLevelling(
   forS: number,
 ): AxisBias {
   const surpriseRadps = -(levellingRadps.x * alongX + levellingRadps.y * alongY);
-  const gain = Math.min(bias.variance / LEVELLING_NOISE_RADPS ** 2, MOST_LEVELLING_GAIN_PER_S) * forS;
+  const gain = Math.min(bias.variance / LEVELLING_NOISE_RADPS ** 2, MAX_LEVELLING_GAIN_PER_S) * forS;
   const variance = bias.variance * (1 - gain * (alongX * alongX + alongY * alongY));
   return { ...bias, radps: bias.radps + gain * surpriseRadps, variance };
 }

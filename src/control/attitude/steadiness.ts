@@ -30,7 +30,7 @@ const ROCKING_WINDOWS = [
 ];
 export const BLOCKS_KEPT = 32;
 // About the noise of a hobby gyro over one block.
-const LEAST_ERROR_RADPS = toRad(0.02);
+const MIN_ERROR_RADPS = toRad(0.02);
 
 /** Weighted toward the middle, so that it matters little where in a wave the values begin and end. */
 function taperedMean(values: readonly number[]): number {
@@ -52,7 +52,7 @@ function atRest(blocks: readonly Block[], axis: Axis): Reading {
   const slopeRadps = Math.abs(mean(rates.slice(0, 2)) - mean(rates.slice(-2)));
   return {
     radps,
-    errorRadps: LEAST_ERROR_RADPS + rms(rates, radps) + slopeRadps + tiltingRadps,
+    errorRadps: MIN_ERROR_RADPS + rms(rates, radps) + slopeRadps + tiltingRadps,
     blocks: blocks.length,
   };
 }
@@ -62,7 +62,7 @@ function whileRocking(blocks: readonly Block[], axis: Axis, leak: number): Readi
   const radps = taperedMean(rates);
   const most = Math.round(0.75 * rates.length);
   const trendRadps = Math.abs(taperedMean(rates.slice(0, most)) - taperedMean(rates.slice(-most)));
-  const errorRadps = LEAST_ERROR_RADPS + leak * rms(rates, radps) + 2 * trendRadps;
+  const errorRadps = MIN_ERROR_RADPS + leak * rms(rates, radps) + 2 * trendRadps;
   return { radps, errorRadps, blocks: blocks.length };
 }
 
@@ -71,7 +71,7 @@ export function steadiestReading(blocks: readonly Block[], axis: Axis): Reading 
   if (blocks.length < REST_BLOCKS) return null;
   let best = atRest(blocks.slice(-REST_BLOCKS), axis);
   for (const window of ROCKING_WINDOWS) {
-    if (blocks.length < window.blocks || best.errorRadps < 4 * LEAST_ERROR_RADPS) break;
+    if (blocks.length < window.blocks || best.errorRadps < 4 * MIN_ERROR_RADPS) break;
     const reading = whileRocking(blocks.slice(-window.blocks), axis, window.leak);
     if (reading.errorRadps < best.errorRadps) best = reading;
   }

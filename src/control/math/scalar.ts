@@ -14,5 +14,5 @@ export const toDeg = (angleRad: number): number => (angleRad * 180) / Math.PI;
 export const lagToward = (value: number, target: number, lagS: number, dtS: number): number =>
   lagS > 0 ? value + (target - value) * (1 - Math.exp(-dtS / lagS)) : target;
 
-export const moveToward = (value: number, target: number, mostStep: number): number =>
-  value + clamp(target - value, -mostStep, mostStep);
+export const moveToward = (value: number, target: number, maxStep: number): number =>
+  value + clamp(target - value, -maxStep, maxStep);

@@ -36,10 +36,10 @@ interface Arc {
 }
 
 // An arc is halved until the curve's velocity changes by less than this share across each half.
-const MOST_CHANGE = 0.15;
-const MOST_HALVINGS = 16;
+const MAX_CHANGE = 0.15;
+const MAX_HALVINGS = 16;
 // Stands for a cusp, which has no radius at all.
-const MOST_CURVATURE_PER_M = 1e9;
+const MAX_CURVATURE_PER_M = 1e9;
 const GAUSS_NODE = Math.sqrt(3 / 5);
 
 const curves = new WeakMap<PathShape, Curve>();
@@ -99,7 +99,7 @@ function addArcs(arcs: Arc[], piece: Piece, from: number, to: number, halvings: 
   const start = piece.at(from);
   const middle = piece.at(half).first;
   const change = Math.max(distance(start.first, middle), distance(piece.at(to).first, middle));
-  if (change > MOST_CHANGE * length(middle) + 1e-12 && halvings < MOST_HALVINGS) {
+  if (change > MAX_CHANGE * length(middle) + 1e-12 && halvings < MAX_HALVINGS) {
     addArcs(arcs, piece, from, half, halvings + 1);
     addArcs(arcs, piece, half, to, halvings + 1);
     return;
@@ -135,13 +135,13 @@ function pointOn(piece: Piece, parameter: number): CurvePoint {
   if (speed < 1e-12) {
     // At a cusp the curve sets off again along its acceleration.
     const tangent = length(second) > 0 ? unit(second) : { x: 1, y: 0 };
-    return { positionM: position, tangent, curvaturePerM: MOST_CURVATURE_PER_M };
+    return { positionM: position, tangent, curvaturePerM: MAX_CURVATURE_PER_M };
   }
   const curvaturePerM = cross(first, second) / (speed * speed * speed);
   return {
     positionM: position,
     tangent: { x: first.x / speed, y: first.y / speed },
-    curvaturePerM: clamp(curvaturePerM, -MOST_CURVATURE_PER_M, MOST_CURVATURE_PER_M),
+    curvaturePerM: clamp(curvaturePerM, -MAX_CURVATURE_PER_M, MAX_CURVATURE_PER_M),
   };
 }
 
@@ -162,7 +162,7 @@ function nearestOnChords(arcs: readonly Arc[], pointM: Vec2, fromM: number, toM:
   let index = indexAt(arcs, fromM - lapStartM);
   let startM = lapStartM + around(arcs, index).startM;
   let bestM = fromM;
-  let leastSquared = Infinity;
+  let minSquared = Infinity;
   for (let count = 0; startM <= toM && count <= arcs.length; count++, index++) {
     const { startPointM, lengthM } = around(arcs, index);
     const chordM = subtract(around(arcs, index + 1).startPointM, startPointM);
@@ -171,8 +171,8 @@ function nearestOnChords(arcs: readonly Arc[], pointM: Vec2, fromM: number, toM:
     const alongM = clamp(startM + onChord * lengthM, fromM, toM);
     const share = (alongM - startM) / lengthM;
     const squared = (offsetM.x - share * chordM.x) ** 2 + (offsetM.y - share * chordM.y) ** 2;
-    if (squared < leastSquared) {
-      leastSquared = squared;
+    if (squared < minSquared) {
+      minSquared = squared;
       bestM = alongM;
     }
     startM += lengthM;

@@ -12,8 +12,8 @@ export interface CyclicLaw {
 
 // Eight pieces to the quickest wave leave one bend at most in each.
 const PIECES_PER_WAVE = 8;
-const MOST_WAVES = 2500;
-const MOST_DECIMALS = 6;
+const MAX_WAVES = 2500;
+const MAX_DECIMALS = 6;
 
 /** A sum of sines and cosines on each axis. `period` is the shortest time after which it repeats. */
 export function cyclicPath(law: CyclicLaw): TimedPath {
@@ -32,9 +32,9 @@ export function cyclicPieces(law: CyclicLaw): Piece[] {
   const { period } = cyclicPath(law);
   const quickest = Math.max(...movingTerms(law).map((term) => Math.abs(frequencyOf(term, law))));
   const waves = Math.round((period * quickest) / TURN_RAD);
-  if (waves > MOST_WAVES) {
+  if (waves > MAX_WAVES) {
     throw new RangeError(
-      `The path closes only after ${waves} waves, and the limit is ${MOST_WAVES}. Use simpler fractions, such as 2/3.`,
+      `The path closes only after ${waves} waves, and the limit is ${MAX_WAVES}. Use simpler fractions, such as 2/3.`,
     );
   }
   const count = waves * PIECES_PER_WAVE;
@@ -95,7 +95,7 @@ function periodOf(law: CyclicLaw): number {
 /** Decimals are fractions too: 1.5 over 2 is 3 over 4. */
 function lowestTerms({ numerator, denominator }: Term): [number, number] {
   const isWhole = (value: number) => Math.abs(value - Math.round(value)) < 1e-12 * value;
-  for (let decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
+  for (let decimals = 0; decimals <= MAX_DECIMALS; decimals++) {
     const top = Math.abs(numerator) * 10 ** decimals;
     const bottom = Math.abs(denominator) * 10 ** decimals;
     if (!isWhole(top) || !isWhole(bottom)) continue;

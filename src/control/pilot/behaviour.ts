@@ -19,12 +19,12 @@ export interface Situation {
   readonly previous: Marker | null;
 }
 
-/** A rate of turn, closed on the gyro. Without reverse a turn is also a push, which `mostTurnForceN` limits. */
+/** A rate of turn, closed on the gyro. Without reverse a turn is also a push, which `maxTurnForceN` limits. */
 export interface Turn {
   readonly kind: 'turn';
   readonly forceN: number;
   readonly yawRateRadps: number;
-  readonly mostTurnForceN?: number;
+  readonly maxTurnForceN?: number;
 }
 
 /** What a behaviour asks of the thrusters. */

@@ -16,7 +16,7 @@ const DODGE_SPEED = 0.8;
 // Behind a moving goal, turns may add this share of its speed: drag soon takes it off again.
 const TURN_ALLOWANCE = 0.15;
 // Keeps both ESCs in reverse: at neutral, one that is still braking would start its sequence again.
-const LEAST_REVERSE = 0.01;
+const MIN_REVERSE = 0.01;
 // Shares of the standoff.
 const DODGE_WITHIN = 0.65;
 const CLEAR_BEYOND = 0.85;
@@ -64,7 +64,7 @@ export function withoutBrakes(
   if (goal.solid && reverses && spareM < (last === 'backing' ? 0.5 : -0.7) * goal.toleranceM) {
     const forceN = Math.min(
       surgeForceN(situation, leavingMps + gapM / coastS),
-      -LEAST_REVERSE * config.thrusters.maxReverseN,
+      -MIN_REVERSE * config.thrusters.maxReverseN,
     );
     return { coasting: 'backing', drive: { kind: 'turn', forceN, yawRateRadps: turn.yawRateRadps } };
   }
@@ -88,10 +88,10 @@ export function withoutBrakes(
   if (parked) return { coasting: 'parked', drive: STOP };
   const affordableMps = Math.max(spareM, 0) / coastS + TURN_ALLOWANCE * Math.max(leavingMps, 0);
   const forceN = Math.max(turn.forceN, 0);
-  const mostTurnForceN = forceN + massKg * hull.speedGainPerS * affordableMps;
+  const maxTurnForceN = forceN + massKg * hull.speedGainPerS * affordableMps;
   return {
     coasting: 'driving',
-    drive: { kind: 'turn', forceN, yawRateRadps: turn.yawRateRadps, mostTurnForceN },
+    drive: { kind: 'turn', forceN, yawRateRadps: turn.yawRateRadps, maxTurnForceN },
   };
 }
 

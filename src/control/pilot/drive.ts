@@ -17,12 +17,12 @@ export function effortsFor({ config, hull, orders, pose }: Situation, drive: Dri
       return open(mix(thrusters, hull, drive.forceN, drive.torqueNm));
     case 'turn': {
       if (!orders.motion || !Number.isFinite(drive.forceN + drive.yawRateRadps)) return open(STOPPED);
-      const wantedRadps = clamp(drive.yawRateRadps, -hull.mostYawRateRadps, hull.mostYawRateRadps);
-      const mostTorqueNm = Math.min(hull.mostTorqueNm, (drive.mostTurnForceN ?? Infinity) * hull.armM);
+      const wantedRadps = clamp(drive.yawRateRadps, -hull.maxYawRateRadps, hull.maxYawRateRadps);
+      const maxTorqueNm = Math.min(hull.maxTorqueNm, (drive.maxTurnForceN ?? Infinity) * hull.armM);
       const input = {
         wantedRadps,
         measuredRadps: pose.yawRateRadps,
-        mostTorqueNm,
+        maxTorqueNm,
         gainScale: orders.gains.yawRate,
       };
       const yaw = stepYawRate(config.craft, hull, trimNm, input, orders.dtS);

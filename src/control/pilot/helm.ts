@@ -19,7 +19,7 @@ export interface Wish {
   readonly toward: Vec2;
   readonly towardRadps: number;
   /** How far the bow may turn from there. */
-  readonly mostOffRad: number;
+  readonly maxOffRad: number;
   /** An error of velocity that is not worth a large turn. */
   readonly slackMps: number;
   /** An error along `toward` is then a risk of contact, and never waits for the other axis. */
@@ -74,7 +74,7 @@ export function helmFor({ config, hull, orders, own, pose }: Situation, wish: Wi
   const offRad = hull.brakes
     ? offsetInStanceRad(stance, along, across)
     : Math.atan2(acrossN, Math.max(alongN, smallN));
-  const headingRad = towardRad + clamp(offRad, -wish.mostOffRad, wish.mostOffRad);
+  const headingRad = towardRad + clamp(offRad, -wish.maxOffRad, wish.maxOffRad);
 
   // Thrust given while the bow is still coming round would go the wrong way.
   const readiness = Math.max(Math.cos(headingRad - pose.headingRad), 0);

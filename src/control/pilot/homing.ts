@@ -77,7 +77,7 @@ function wishFor(situation: Situation, goal: Goal, lastToward: Vec2 | null): Wis
   const { desired, acceleration } = steer({ position: ZERO, velocity: own.velocityMps }, goal.offsetM, {
     // With no drag, the craft's own speed is a matter of reckoning. A mistake in that must not hold it back.
     speed: Math.max(maxSpeedMps, (1 - grip) * (length(goal.velocityMps) + maxSpeedMps / 2)),
-    steerForce: hull.mostAccelMps2,
+    steerForce: hull.maxAccelMps2,
     gain: hull.speedGainPerS,
     arrival,
     targetVelocity: subtract(goal.velocityMps, scale({ x: -toward.y, y: toward.x }, slipMps)),
@@ -90,7 +90,7 @@ function wishFor(situation: Situation, goal: Goal, lastToward: Vec2 | null): Wis
     courseMps2: scale(toward, sidewaysMps * towardRadps),
     toward,
     towardRadps,
-    mostOffRad: goal.solid ? hull.viewRad : Math.PI,
+    maxOffRad: goal.solid ? hull.viewRad : Math.PI,
     holdsRange: goal.solid,
     brakesSoon:
       goal.solid &&
@@ -131,7 +131,7 @@ export function plainHoming(situation: Situation, offsetM: Vec2): Drive {
   }
   // The plain law's body moves along its heading, and turns as its velocity does.
   const body = { position: ZERO, velocity: scale(forward, speed) };
-  const { acceleration } = steer(body, offsetM, { speed, steerForce: hull.mostAccelMps2 });
+  const { acceleration } = steer(body, offsetM, { speed, steerForce: hull.maxAccelMps2 });
   return { kind: 'turn', forceN, yawRateRadps: cross(forward, acceleration) / speed };
 }
 

@@ -13,7 +13,7 @@ export interface Steering {
 export interface Hull {
   readonly armM: number;
   /** The most torque there is; where thrusters reverse, the most that adds no net force. */
-  readonly mostTorqueNm: number;
+  readonly maxTorqueNm: number;
   /** True where reverse thrust comes at once, so that it can steer and hold a range. */
   readonly brakes: boolean;
   /** From a command to most of its thrust. */
@@ -23,9 +23,9 @@ export interface Hull {
   readonly slideS: number;
   /** The drag that only sideways motion meets, in N per m/s. It lets a boat go where it points. */
   readonly keelNsPerM: number;
-  readonly mostAccelMps2: number;
+  readonly maxAccelMps2: number;
   readonly brakeMps2: number;
-  readonly mostYawRateRadps: number;
+  readonly maxYawRateRadps: number;
   readonly steering: Steering;
   /** For holding a range. Where each turn is a push that cannot be undone, this is gentler. */
   readonly closeSteering: Steering;
@@ -62,7 +62,7 @@ function derive({ craft, thrusters, turret }: ControlConfig): Hull {
   const armM = thrusters.separationM / 2;
   const weaker = 1 - Math.abs(thrusters.balance);
   const reverseN = Math.min(thrusters.maxReverseN, thrusters.maxForwardN);
-  const mostTorqueNm = armM * weaker * (reverseN > 0 ? 2 * reverseN : thrusters.maxForwardN);
+  const maxTorqueNm = armM * weaker * (reverseN > 0 ? 2 * reverseN : thrusters.maxForwardN);
   const brakes = thrusters.kind === 'reversible' && reverseN > 0;
   // A slow slew acts as more lag: this is the time it takes over a typical correction, a tenth of the throttle.
   const lagS = thrusters.spinUpS + 0.5 / thrusters.pulseHz + LOOP_DELAY_S + 0.1 / thrusters.slewPerS;
@@ -75,7 +75,7 @@ function derive({ craft, thrusters, turret }: ControlConfig): Hull {
   const yawRateGainPerS = Math.min(0.8 / lagS, 10);
   const steeringAt = (gainShare: number, torqueShare: number): Steering => ({
     headingGainPerS: gainShare * yawRateGainPerS,
-    yawAccelRadps2: Math.min((torqueShare * mostTorqueNm) / craft.inertiaKgm2, thrusters.slewPerS),
+    yawAccelRadps2: Math.min((torqueShare * maxTorqueNm) / craft.inertiaKgm2, thrusters.slewPerS),
     sidewaysGainPerS: 0.3 * gainShare * yawRateGainPerS,
   });
   const steering = steeringAt(0.33, 0.35);
@@ -83,16 +83,16 @@ function derive({ craft, thrusters, turret }: ControlConfig): Hull {
   const cheapTurnRadps = (0.2 * craft.maxSpeedMps * craft.massKg * armM) / craft.inertiaKgm2;
   return {
     armM,
-    mostTorqueNm,
+    maxTorqueNm,
     brakes,
     lagS,
     coastS: glideS(surgeNsPerM),
     slideS: glideS(swayNsPerM),
     keelNsPerM: Math.max(swayNsPerM - surgeNsPerM, 0),
-    mostAccelMps2: (2 * thrusters.maxForwardN) / craft.massKg,
+    maxAccelMps2: (2 * thrusters.maxForwardN) / craft.massKg,
     brakeMps2: (BRAKE_SHARE * 2 * thrusters.maxReverseN) / craft.massKg,
     // The turret must be able to undo the hull's turn, with speed to spare.
-    mostYawRateRadps: Math.min(0.3 * turret.pan.speedRadps, 2, brakes ? Infinity : cheapTurnRadps),
+    maxYawRateRadps: Math.min(0.3 * turret.pan.speedRadps, 2, brakes ? Infinity : cheapTurnRadps),
     steering,
     closeSteering: brakes ? steering : steeringAt(0.16, 0.1),
     yawRateGainPerS,

@@ -10,7 +10,7 @@ export interface Pair {
 export const STOPPED: Pair = { left: 0, right: 0 };
 
 // Under half a microsecond of pulse, which no ESC would notice.
-const LEAST_EFFORT = 0.001;
+const MIN_EFFORT = 0.001;
 
 /**
  * Shares a force and a torque between the thrusters, as efforts: -1..1, counted from the dead band's edge.
@@ -18,7 +18,7 @@ const LEAST_EFFORT = 0.001;
  */
 export function mix(config: ThrusterConfig, hull: Hull, forceN: number, torqueNm: number): Pair {
   const { maxForwardN, maxReverseN, balance } = config;
-  const turnN = clamp(torqueNm, -hull.mostTorqueNm, hull.mostTorqueNm) / (2 * hull.armM);
+  const turnN = clamp(torqueNm, -hull.maxTorqueNm, hull.maxTorqueNm) / (2 * hull.armM);
   const leftShare = 1 + balance;
   const rightShare = 1 - balance;
   const pushN = clamp(
@@ -34,11 +34,11 @@ export function mix(config: ThrusterConfig, hull: Hull, forceN: number, torqueNm
 
 /** The thrust curve, backward. */
 function effortFor({ maxForwardN, maxReverseN, expo }: ThrusterConfig, thrustN: number): number {
-  const mostN = thrustN > 0 ? maxForwardN : maxReverseN;
-  const share = Math.min(Math.abs(thrustN) / mostN, 1);
+  const maxN = thrustN > 0 ? maxForwardN : maxReverseN;
+  const share = Math.min(Math.abs(thrustN) / maxN, 1);
   const effort = (2 * share) / (1 - expo + Math.sqrt((1 - expo) ** 2 + 4 * expo * share));
   // Phrased so that NaN is a stop too.
-  return mostN > 0 && effort > LEAST_EFFORT ? Math.sign(thrustN) * Math.min(effort, 1) : 0;
+  return maxN > 0 && effort > MIN_EFFORT ? Math.sign(thrustN) * Math.min(effort, 1) : 0;
 }
 
 export function thrustOfEffortN({ maxForwardN, maxReverseN, expo }: ThrusterConfig, effort: number): number {
@@ -54,16 +54,16 @@ export const effortOf = ({ deadband }: ThrusterConfig, throttle: number): number
 /** Limits how fast the efforts change, again with yaw first. A stop is never slewed. */
 export function slew(config: ThrusterConfig, from: Pair, to: Pair, dtS: number): Pair {
   if (to.left === 0 && to.right === 0) return STOPPED;
-  const mostStep = config.slewPerS * dtS;
+  const maxStep = config.slewPerS * dtS;
   const leftStep = to.left - from.left;
   const rightStep = to.right - from.right;
-  if (Math.abs(leftStep) <= mostStep && Math.abs(rightStep) <= mostStep) return to;
+  if (Math.abs(leftStep) <= maxStep && Math.abs(rightStep) <= maxStep) return to;
   // A quarter is kept for the push, so that busy steering cannot put off braking.
   const push = (rightStep + leftStep) / 2;
-  const mostTurn = mostStep - Math.min(Math.abs(push), mostStep / 4);
-  const turnStep = clamp((rightStep - leftStep) / 2, -mostTurn, mostTurn);
-  const mostPush = mostStep - Math.abs(turnStep);
-  const pushStep = clamp(push, -mostPush, mostPush);
+  const maxTurn = maxStep - Math.min(Math.abs(push), maxStep / 4);
+  const turnStep = clamp((rightStep - leftStep) / 2, -maxTurn, maxTurn);
+  const maxPush = maxStep - Math.abs(turnStep);
+  const pushStep = clamp(push, -maxPush, maxPush);
   // Neither thruster may pass its goal or run the other way.
   const between = (value: number, a: number, b: number) => clamp(value, Math.min(a, b), Math.max(a, b));
   return {

@@ -48,8 +48,10 @@ export function nextPose(
 
 function moveServo(servo: ServoConfig, angleRad: number, commandRad: number, dtS: number): number {
   if (Math.abs(commandRad - angleRad) < 1e-6) return commandRad;
-  const mostRad = servo.speedRadps * dtS;
-  return angleRad + clamp(lagToward(angleRad, commandRad, servo.lagS, dtS) - angleRad, -mostRad, mostRad);
+  const maxStepRad = servo.speedRadps * dtS;
+  return (
+    angleRad + clamp(lagToward(angleRad, commandRad, servo.lagS, dtS) - angleRad, -maxStepRad, maxStepRad)
+  );
 }
 
 // The hull turns smoothly, so every other tick is enough, at half the copying.

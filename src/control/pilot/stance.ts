@@ -16,8 +16,8 @@ const WORTH_TURNING = 1.5;
 const URGENT = 3;
 const STOPPED = 0.7;
 // A smaller push is not deflected. The first is larger because a range is far noisier than a bearing.
-const LEAST_PUSH_ALONG = 4;
-const LEAST_PUSH_ACROSS = 0.5;
+const MIN_PUSH_ALONG = 4;
+const MIN_PUSH_ACROSS = 0.5;
 
 export function nextStance(last: Stance, wish: Wish, along: Axis, across: Axis, bowRad: number): Stance {
   if (wish.brakesSoon) return 0;
@@ -41,8 +41,8 @@ function worthTurning(served: Axis, neglected: Axis): boolean {
 
 /** Where the bow should point, from the craft's way. */
 export function offsetInStanceRad(stance: Stance, along: Axis, across: Axis): number {
-  if (stance === 0) return deflectionRad(along.force, across.force, LEAST_PUSH_ALONG);
-  return (stance * Math.PI) / 2 - deflectionRad(across.force, along.force, LEAST_PUSH_ACROSS);
+  if (stance === 0) return deflectionRad(along.force, across.force, MIN_PUSH_ALONG);
+  return (stance * Math.PI) / 2 - deflectionRad(across.force, along.force, MIN_PUSH_ACROSS);
 }
 
 /** The turn that gives a push a sideways part. It fades with the push, whose sign may then be only noise. */

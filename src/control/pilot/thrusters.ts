@@ -44,11 +44,11 @@ export function stepThrusters(
 }
 
 // Reverse pulses this far out are clear of any dead band, so the ESC is sure to take them as the brake.
-const LEAST_BRAKE_EFFORT = 0.1;
+const MIN_BRAKE_EFFORT = 0.1;
 
 function throttleIn(config: ThrusterConfig, { phase }: Gear, effort: number): number {
   if (phase === 'neutral' || (config.kind === 'forward-only' && effort < 0)) return 0;
-  return throttleOf(config, phase === 'braking' ? Math.min(effort, -LEAST_BRAKE_EFFORT) : effort);
+  return throttleOf(config, phase === 'braking' ? Math.min(effort, -MIN_BRAKE_EFFORT) : effort);
 }
 
 function shift(gear: Gear, effort: number, brakeS: number, dtS: number): Gear {

@@ -23,7 +23,7 @@ const GENTLE_SHARE = 0.25;
 const AIM_RATE_RADPS = 1.5;
 const AIM_HELD_S = 3;
 // Two pixels or so. Smaller corrections would be the camera's noise, and would only make the servo buzz.
-const LEAST_MOVE_RAD = 0.009;
+const MIN_MOVE_RAD = 0.009;
 // A tracker needs a marker in several frames running before it reports it.
 const DWELL_S = 0.25;
 const WIDEN_RADPS = 1.2;
@@ -93,9 +93,11 @@ function move(
   steadied: boolean,
 ): number {
   const toRad = clamp(wantedRad, servo.minRad, servo.maxRad);
-  const leastRad = steadied ? Math.max(servo.deadbandRad, LEAST_MOVE_RAD) : 0;
+  const minMoveRad = steadied ? Math.max(servo.deadbandRad, MIN_MOVE_RAD) : 0;
   // Phrased so that NaN leaves the servo where it is.
-  return Math.abs(toRad - fromRad) > leastRad ? moveToward(fromRad, toRad, servo.speedRadps * forS) : fromRad;
+  return Math.abs(toRad - fromRad) > minMoveRad
+    ? moveToward(fromRad, toRad, servo.speedRadps * forS)
+    : fromRad;
 }
 
 /** Aims at where the marker will be, from where the hull will be, by the time that the servos get there. */

@@ -47,12 +47,12 @@ function stepAlarm(alarm: Alarm, present: boolean, raiseS: number, dtS: number):
 function stepBattery(
   alarm: Alarm,
   volts: number | null,
-  leastV: number | undefined,
+  minV: number | undefined,
   raiseS: number,
   dtS: number,
 ) {
-  if (volts === null || leastV === undefined) return alarm;
-  return stepAlarm(alarm, volts < leastV * (alarm.on ? RECOVERED_SHARE : 1), raiseS, dtS);
+  if (volts === null || minV === undefined) return alarm;
+  return stepAlarm(alarm, volts < minV * (alarm.on ? RECOVERED_SHARE : 1), raiseS, dtS);
 }
 
 function isOver(gravityMps2: Vec3 | null, capsizeRad: number): boolean {

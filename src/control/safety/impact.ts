@@ -28,7 +28,7 @@ const FADE_S = 0.02;
 // Above the shaking of a small motor, on top of all that the thrusters can do.
 const JOLT_MARGIN_MPS2 = 1.5;
 // Shaking sums to nothing. Anything that changes the speed by less than this is not a collision.
-const LEAST_CHANGE_MPS = 0.1;
+const MIN_CHANGE_MPS = 0.1;
 
 export const NO_IMPACT: ImpactState = {
   steadyMps2: ZERO,
@@ -72,7 +72,7 @@ export function stepImpact(
   const speedMps = length(changeMps);
   const yawRateRadps = motion.yawRateRadps - yawRateBeforeRadps;
   // What never calms down is a lean, or a hard turn, and is the new steady state.
-  const collided = calmS >= CALM_S ? speedMps >= LEAST_CHANGE_MPS : excessMps2 < speedMps / forS / 2;
+  const collided = calmS >= CALM_S ? speedMps >= MIN_CHANGE_MPS : excessMps2 < speedMps / forS / 2;
   return {
     steadyMps2: calmS >= CALM_S ? steadyMps2 : { x: motion.accelMps2.x, y: motion.accelMps2.y },
     changeMps: ZERO,

@@ -32,7 +32,7 @@ export const FIRM_TORQUE_SHARE = 0.2;
 const FIRM_FORCE_SHARE = 0.25;
 const STRAINING_FORCE_SHARE = 0.7;
 const TURNED_RAD = 0.15;
-const LEAST_MOVE_M = 0.1;
+const MIN_MOVE_M = 0.1;
 const SLOWEST_SPEED_SHARE = 0.12;
 // A range comes from the marker's width in whole pixels.
 const RANGE_CHANGE_SHARE = 0.1;
@@ -46,8 +46,8 @@ function apartM(a: PositionFix, b: PositionFix): number {
 
 /** The least movement that shows above the noise. */
 function noticeableM(config: ControlConfig, { fix, marker }: Bearings): number {
-  if (fix) return LEAST_MOVE_M + 3 * (config.position?.noiseM ?? 0);
-  return Math.max(LEAST_MOVE_M, RANGE_CHANGE_SHARE * (marker?.rangeM ?? 0));
+  if (fix) return MIN_MOVE_M + 3 * (config.position?.noiseM ?? 0);
+  return Math.max(MIN_MOVE_M, RANGE_CHANGE_SHARE * (marker?.rangeM ?? 0));
 }
 
 function hasMoved(config: ControlConfig, from: Bearings, now: Bearings): boolean {

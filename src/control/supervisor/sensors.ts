@@ -63,7 +63,7 @@ export const POSITION_RULES: Readonly<Record<'gps' | 'overhead', SensorRules<Pos
 };
 
 // A board's clock and ours are matched only so well.
-const MOST_AHEAD_S = 0.1;
+const MAX_AHEAD_S = 0.1;
 const NOTHING: readonly never[] = [];
 
 export const UNHEARD: SensorState = { freshness: 'lost', heardAtS: null, problem: null };
@@ -78,7 +78,7 @@ export function usable<Sample extends { readonly capturedAtS: number }>(
   if (input.problem !== null || input.samples.length === 0) return NOTHING;
   return input.samples.filter((sample) => {
     const ageS = timeS - sample.capturedAtS;
-    return ageS <= rules.oldestS + delayS && ageS >= -MOST_AHEAD_S && rules.sound(sample);
+    return ageS <= rules.oldestS + delayS && ageS >= -MAX_AHEAD_S && rules.sound(sample);
   });
 }
 

@@ -28,7 +28,7 @@ export interface Wish {
 
 /** Shares of full thrust. */
 const LEG_THRUSTS = [0.25, 0.6, 0.12, 0.45, 0.6] as const;
-const MOST_THRUST = 0.6;
+const MAX_THRUST = 0.6;
 const SWING_RATES_RADPS = [0.4, 0.7, 1, 0.25, 1, 0.55, 0.85] as const;
 const SWING_RAD = toRad(30);
 const LEAN_RAD = toRad(20);
@@ -87,11 +87,11 @@ function weave(
   const swungRad = centreRad + (pattern.swing % 2 === 0 ? swingRad : -swingRad);
   // Only a craft that must push itself outward needs the marker past the turret's reach, off the picture's centre.
   const pastRad = config.thrusters.kind === 'forward-only' ? (config.camera?.horizontalFovRad ?? 0) / 4 : 0;
-  const leastRad = Math.max(minRad - pastRad, -WIDEST_RAD);
-  const errorRad = bearingRad - clamp(swungRad, leastRad, Math.min(maxRad + pastRad, WIDEST_RAD));
-  const mostRadps = pick(SWING_RATES_RADPS, pattern.swing);
+  const rightLimitRad = Math.max(minRad - pastRad, -WIDEST_RAD);
+  const errorRad = bearingRad - clamp(swungRad, rightLimitRad, Math.min(maxRad + pastRad, WIDEST_RAD));
+  const maxRadps = pick(SWING_RATES_RADPS, pattern.swing);
   return {
-    yawRateRadps: clamp(HEADING_GAIN_PER_S * errorRad, -mostRadps, mostRadps),
+    yawRateRadps: clamp(HEADING_GAIN_PER_S * errorRad, -maxRadps, maxRadps),
     ends: Math.abs(errorRad) < 0.3 * swingRad || pattern.swingAgeS > LONGEST_SWING_S,
   };
 }
@@ -139,7 +139,7 @@ export function shuttle(
   const scullMps = (pattern.swing % 2 === 0 ? 1 : -1) * 2 * gently(0.6 * shortMps);
   const wantedMps = closingMps * Math.cos(bearingRad) - leftMps * Math.sin(bearingRad) + scullMps;
   const speedMps = dot(watch.velocityMps, fromAngle(motion.headingRad));
-  const share = straying || !shuttles ? MOST_THRUST : pick(LEG_THRUSTS, pattern.leg);
+  const share = straying || !shuttles ? MAX_THRUST : pick(LEG_THRUSTS, pattern.leg);
 
   // The weave leans to the side on which this leg's thrust will mend the sideways speed.
   const centreRad = shuttles ? way * clamp((-0.5 * shortMps) / arena.speedMps, -LEAN_RAD, LEAN_RAD) : 0;

@@ -44,7 +44,7 @@ const BLIND_S = 0.25;
 const LOST_S = 1.5;
 const RATE_GAIN_PER_S = 4;
 /** Of each thruster's full thrust, for turning. */
-const MOST_TURN = 0.35;
+const MAX_TURN = 0.35;
 /** The turret nods so that the picture moves: only then does the camera's delay show. */
 const NOD_RAD = toRad(6);
 const NOD_HZ = 1.3;
@@ -162,8 +162,8 @@ function torqueFor(
 ): number {
   const turnRadps2 =
     RATE_GAIN_PER_S * (wantedRadps - motion.yawRateRadps) + response.dampingPerS * wantedRadps;
-  const mostNm = MOST_TURN * (thrusters.maxReverseN || 0.5 * thrusters.maxForwardN) * thrusters.separationM;
-  return clamp((craft.inertiaKgm2 * turnRadps2) / response.strength, -mostNm, mostNm);
+  const maxNm = MAX_TURN * (thrusters.maxReverseN || 0.5 * thrusters.maxForwardN) * thrusters.separationM;
+  return clamp((craft.inertiaKgm2 * turnRadps2) / response.strength, -maxNm, maxNm);
 }
 
 function manoeuvre(
@@ -196,9 +196,9 @@ function manoeuvre(
     motion,
   );
   // An ESC that brakes first takes too long over reverse to steer with it, so both thrusters run the same way.
-  const leastN = thrusters.kind === 'brake-first' ? (2 * Math.abs(torqueNm)) / thrusters.separationM : 0;
+  const minN = thrusters.kind === 'brake-first' ? (2 * Math.abs(torqueNm)) / thrusters.separationM : 0;
   const { way } = wish.pattern;
-  const forceN = leastN > 0 ? way * Math.max(way * wish.forceN, leastN) : wish.forceN;
+  const forceN = minN > 0 ? way * Math.max(way * wish.forceN, minN) : wish.forceN;
   return {
     state: { ageS, stageFromS, watch, response, pattern: wish.pattern, torqueNm },
     efforts: mix(thrusters, hullOf(config), forceN, torqueNm),

@@ -1,4 +1,4 @@
-const LEAST_STALL_S = 0.15;
+const MIN_STALL_S = 0.15;
 const STALL_GAPS = 4;
 // Lines of a backlog follow each other as fast as the wire allows, which is quicker than they were made.
 const HURRIED_SHARE = 0.7;
@@ -20,7 +20,7 @@ export function watchForBacklog(): (atS: number) => boolean {
       if (gapS > 0) usualGapS = gapS;
       return false;
     }
-    if (gapS > Math.max(LEAST_STALL_S, STALL_GAPS * usualGapS)) {
+    if (gapS > Math.max(MIN_STALL_S, STALL_GAPS * usualGapS)) {
       // Two stalls in a row are a sender that has slowed down.
       stalledAtS = followsStall ? -Infinity : atS;
       if (followsStall) usualGapS = gapS;

@@ -75,7 +75,7 @@ function* run(device: Device): Steps {
   yield* device.sleep(SETTLE_S);
 
   // A chip that has restarted, or missed the last write, is in the mode for settings and reads all zeros.
-  const isLive = watchForFreeze(NAME, { mostRepeats: 8 });
+  const isLive = watchForFreeze(NAME, { maxRepeats: 8 });
   isLive(yield* device.readRegisters(REGISTER.data, DATA_BYTES));
   device.poll({ write: [REGISTER.data], readLength: DATA_BYTES }, periodS, ({ bytes, atS }) => {
     if (!isLive(bytes)) return;

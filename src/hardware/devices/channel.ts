@@ -9,7 +9,7 @@ const ANSWER_PAUSE_US = 100;
 const SERIAL_TIMEOUT_S = 0.1;
 // Longer than any pause within a backlog, even at 9600 baud.
 const QUIET_S = 0.05;
-const MOST_UNREAD_BYTES = 1024;
+const MAX_UNREAD_BYTES = 1024;
 const NOTHING: Uint8Array = new Uint8Array(0);
 
 export interface Channel {
@@ -72,7 +72,7 @@ export function serialChannel(device: SerialContext<unknown, never>): Channel {
   let overdue = true;
   let wake: (() => void) | null = null;
   device.onBytes((bytes) => {
-    unread = joinBytes(unread, bytes).subarray(-MOST_UNREAD_BYTES);
+    unread = joinBytes(unread, bytes).subarray(-MAX_UNREAD_BYTES);
     wake?.();
   });
 

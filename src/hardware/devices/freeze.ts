@@ -1,7 +1,7 @@
 import { isBlank, sameBytes } from './bytes.js';
 
 export interface FreezeOptions {
-  readonly mostRepeats: number;
+  readonly maxRepeats: number;
   /** An emulated chip may have no noise. With this, repeats count only once the byte here has been seen to change. */
   readonly noisyAt?: number;
 }
@@ -12,7 +12,7 @@ export interface FreezeOptions {
  */
 export function watchForFreeze(
   name: string,
-  { mostRepeats, noisyAt }: FreezeOptions,
+  { maxRepeats, noisyAt }: FreezeOptions,
 ): (bytes: Uint8Array) => boolean {
   let last: Uint8Array | null = null;
   let noisy = noisyAt === undefined;
@@ -22,7 +22,7 @@ export function watchForFreeze(
       throw new Error(`The ${name} gives empty readings, as after a power cut: check its supply.`);
     if (!last) last = Uint8Array.from(bytes);
     else if (noisy && sameBytes(bytes, last)) {
-      if (++repeats > mostRepeats) throw frozen(name);
+      if (++repeats > maxRepeats) throw frozen(name);
       return false;
     }
     if (noisyAt !== undefined) noisy ||= bytes[noisyAt] !== last[noisyAt];

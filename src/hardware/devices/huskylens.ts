@@ -31,8 +31,8 @@ const NOT_READY_S = 0.004;
 const BOOT_RETRY_S = 0.1;
 // Its dial changes the algorithm, and what the others find must never be taken for a marker.
 const SET_AGAIN_S = 2;
-const MOST_RESULTS = 32;
-const MOST_BAD_REPLIES = 3;
+const MAX_RESULTS = 32;
+const MAX_BAD_REPLIES = 3;
 
 function request(command: number, word?: number): number[] {
   const data = word === undefined ? [] : [word & 0xff, word >> 8];
@@ -85,7 +85,7 @@ function* obeys(device: Device, channel: Channel, command: number, word?: number
 
 function* readResults(answer: Answer): Steps<{ frameNumber: number; blocks: Block[] } | null> {
   const info = yield* answer.next(REPLY.info);
-  if (info?.length !== RESULT_DATA_BYTES || uint16LE(info, 0) > MOST_RESULTS) return null;
+  if (info?.length !== RESULT_DATA_BYTES || uint16LE(info, 0) > MAX_RESULTS) return null;
   const blocks: Block[] = [];
   while (blocks.length < uint16LE(info, 0)) {
     const data = yield* answer.next(REPLY.block);
@@ -112,7 +112,7 @@ function* run(device: Device, channel: Channel, periodS: number): Steps {
   const frames = new FrameClock(FRAME_S);
   let setAtS = -Infinity;
   let lastNumber: number | null = null;
-  for (let badReplies = 0; badReplies < MOST_BAD_REPLIES;) {
+  for (let badReplies = 0; badReplies < MAX_BAD_REPLIES;) {
     if (device.nowS() - setAtS > SET_AGAIN_S) {
       if (yield* obeys(device, channel, COMMAND.setAlgorithm, ALGORITHM[config.algorithm]))
         setAtS = device.nowS();

@@ -4,9 +4,9 @@ import type { Run } from './run.js';
 import { type Steps, waitFor } from './steps.js';
 
 // With one byte in 100 corrupted the link loses about a quarter of all transfers.
-const MOST_LOSSES = 8;
+const MAX_LOSSES = 8;
 // One miss may be a spike on the wires. A chip that has lost power misses many.
-const MOST_MISSES = 3;
+const MAX_MISSES = 3;
 
 /** Nothing acknowledged the address. */
 export class NoAnswer extends Error {}
@@ -29,7 +29,7 @@ export function i2cContext<Config, Sample>(
     for (let losses = 0; ; losses++) {
       const reply = yield* waitFor<I2cReply>((done) => bus.transfer({ address, ...exchange }, done));
       if (reply.ok && reply.bytes.length === exchange.readLength) return reply;
-      if (reply.ok || reply.problem !== 'lost' || losses === MOST_LOSSES) throw faultOf(reply);
+      if (reply.ok || reply.problem !== 'lost' || losses === MAX_LOSSES) throw faultOf(reply);
     }
   }
 
@@ -51,7 +51,7 @@ export function i2cContext<Config, Sample>(
         if (reply.ok && reply.bytes.length === exchange.readLength) {
           misses = 0;
           each(reply);
-        } else if (++misses === MOST_MISSES) throw faultOf(reply);
+        } else if (++misses === MAX_MISSES) throw faultOf(reply);
       });
       run.own(bus.poll({ address, ...exchange }, periodS, take));
     },

@@ -11,7 +11,7 @@ const BAUD = 115200;
 const PATIENCE_S = 0.3;
 // Beyond any pond, and far short of what would overflow the controller's sums.
 const FARTHEST_M = 1e7;
-const MOST_SIGHTINGS = 16;
+const MAX_SIGHTINGS = 16;
 const BOUNDS = {
   id: [0, 2 ** 31, 'a number from 0 up'],
   bearingRad: [-Math.PI, Math.PI, 'in radians, between -3.14 and 3.14'],
@@ -72,7 +72,7 @@ function readFrame({ markers }: Fields, capturedAtS: number, config: TrackerConf
   for (const marker of markers) {
     const fields = fieldsOf(marker, 'each marker');
     const id = numberOf(fields, 'id');
-    if (sightings.length === MOST_SIGHTINGS || !config.markers.some((wanted) => wanted.id === id)) continue;
+    if (sightings.length === MAX_SIGHTINGS || !config.markers.some((wanted) => wanted.id === id)) continue;
     sightings.push({
       id,
       bearingRad: numberOf(fields, 'bearingRad'),

@@ -95,7 +95,7 @@ function* run(device: Device): Steps {
   yield* device.writeRegister(REGISTER.accelRange, ACCEL_16_G);
   yield* device.sleep(SETTLE_S);
   yield* checkSettings(device, name, filter);
-  const isLive = watchForFreeze(name, { mostRepeats: 4, noisyAt: ACCEL_Z_LOW_BYTE });
+  const isLive = watchForFreeze(name, { maxRepeats: 4, noisyAt: ACCEL_Z_LOW_BYTE });
   const wide = yield* device.readRegisters(REGISTER.data, DATA_BYTES);
   if (!isLive(wide) || sameBytes(narrow, wide)) throw frozen(name);
 

@@ -21,7 +21,7 @@ const EDGE_PX = 1.5;
 const HIDDEN_SHARE = 0.2;
 const HIDDEN_PX = 4;
 // Keeps the rebuilt centre of a huge blob in front of the lens.
-const MOST_SIN = 0.7;
+const MAX_SIN = 0.7;
 
 export const focalLengthPx = (widthPx: number, horizontalFovRad: number): number =>
   widthPx / 2 / Math.tan(horizontalFovRad / 2);
@@ -54,7 +54,7 @@ function combine(byWidth: number, byHeight: number, across: Span, down: Span, fo
 
 /** The centre of a ball that the picture cuts is one radius from its other edge. */
 const centreOf = (span: Span, sinOfHalf: number): number =>
-  span.middleRad + span.cutSide * Math.max(0, Math.asin(Math.min(MOST_SIN, sinOfHalf)) - span.halfRad);
+  span.middleRad + span.cutSide * Math.max(0, Math.asin(Math.min(MAX_SIN, sinOfHalf)) - span.halfRad);
 
 function locate(block: Block, sizeM: number, picture: Picture, focalPx: number): Sighting {
   const across = spanOf(block.xPx, block.widthPx, picture.widthPx, focalPx);

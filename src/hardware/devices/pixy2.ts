@@ -21,12 +21,12 @@ const BLOCK_BYTES = 14;
 const LAST_SIGNATURE = 7;
 
 // Every third gyro reading, and so a little faster than the frames: none is missed, and their timing shows.
-const FAST = { periodS: 0.015, mostBlocks: 4, restS: 0 };
+const FAST = { periodS: 0.015, maxBlocks: 4, restS: 0 };
 // Stock Firmata's link has room for one block at 30 Hz beside the gyro; a second is paid for by a rest.
-const SLOW = { periodS: 0.032, mostBlocks: 2, restS: 0.02 };
+const SLOW = { periodS: 0.032, maxBlocks: 2, restS: 0.02 };
 
 const BOOT_RETRY_S = 0.1;
-const MOST_BAD_REPLIES = 8;
+const MAX_BAD_REPLIES = 8;
 
 interface Packet {
   readonly type: number;
@@ -42,7 +42,7 @@ const request = (type: number, ...payload: number[]): number[] => [
 ];
 
 /** Null for an answer that is empty, cut off, longer than was asked for, or fails its checksum. */
-function* readPacket(channel: Channel, start: Uint8Array, mostPayloadBytes: number): Steps<Packet | null> {
+function* readPacket(channel: Channel, start: Uint8Array, maxPayloadBytes: number): Steps<Packet | null> {
   let bytes = yield* readUpTo(channel, start, HEADER_BYTES);
   // On I2C the camera may send a filler byte or two before its answer is ready.
   const syncAt = bytes.indexOf(0xaf);
@@ -50,7 +50,7 @@ function* readPacket(channel: Channel, start: Uint8Array, mostPayloadBytes: numb
   if (syncAt > 0) bytes = yield* readUpTo(channel, bytes.subarray(syncAt), HEADER_BYTES);
   const type = bytes[2] ?? 0;
   const end = HEADER_BYTES + (bytes[3] ?? 0);
-  if (bytes[1] !== 0xc1 || end > HEADER_BYTES + mostPayloadBytes) return null;
+  if (bytes[1] !== 0xc1 || end > HEADER_BYTES + maxPayloadBytes) return null;
   bytes = yield* readUpTo(channel, bytes, end);
   if (bytes.length < end || sumOf(bytes, HEADER_BYTES, end) !== uint16LE(bytes, 4)) return null;
   return { type, payload: bytes.subarray(HEADER_BYTES, end) };
@@ -86,21 +86,21 @@ function* awaitBoot(device: Device, channel: Channel): Steps {
   }
 }
 
-function* run(device: Device, channel: Channel, { periodS, mostBlocks, restS }: typeof FAST): Steps {
+function* run(device: Device, channel: Channel, { periodS, maxBlocks, restS }: typeof FAST): Steps {
   const { config } = device;
   yield* awaitBoot(device, channel);
 
   // One bit for each signature, and the last for all colour codes.
   const wanted = config.markers.reduce((mask, { id }) => mask | (1 << Math.min(id - 1, LAST_SIGNATURE)), 0);
   const nextAnswer = channel.repeat(
-    request(TYPE.getBlocks, wanted & 0xff, mostBlocks),
+    request(TYPE.getBlocks, wanted & 0xff, maxBlocks),
     HEADER_BYTES + BLOCK_BYTES,
     periodS,
   );
   const frames = new FrameClock(FRAME_S);
-  for (let badReplies = 0; badReplies < MOST_BAD_REPLIES;) {
+  for (let badReplies = 0; badReplies < MAX_BAD_REPLIES;) {
     const { bytes, atS } = yield* nextAnswer();
-    const packet = yield* readPacket(channel, bytes, mostBlocks * BLOCK_BYTES);
+    const packet = yield* readPacket(channel, bytes, maxBlocks * BLOCK_BYTES);
     const error = packet?.type === TYPE.error ? packet.payload[0] : null;
     if (packet?.type === TYPE.blocks && packet.payload.length % BLOCK_BYTES === 0) {
       badReplies = 0;

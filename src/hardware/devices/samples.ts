@@ -10,7 +10,7 @@ const LATEST_FIX_S = 1;
 
 export interface SampleRules<Sample> {
   /** How many may wait for one tick; the oldest give way. */
-  readonly mostKept: number;
+  readonly maxKept: number;
   clean(sample: Sample, nowS: number): Sample | 'late' | 'not-finite';
 }
 
@@ -39,7 +39,7 @@ export function imuRules(config: ImuConfig): SampleRules<ImuSample> {
   });
   return {
     // A late gyro sample still tells how far the craft turned, so a second's worth is kept.
-    mostKept: 200,
+    maxKept: 200,
     clean({ capturedAtS, gyroRadps: gyro, accelMps2: accel }, nowS) {
       if (!Number.isFinite(capturedAtS + gyro.x + gyro.y + gyro.z + accel.x + accel.y + accel.z))
         return 'not-finite';
@@ -54,7 +54,7 @@ export function imuRules(config: ImuConfig): SampleRules<ImuSample> {
 
 export function cameraRules({ delayS }: TrackerConfig): SampleRules<CameraFrame> {
   return {
-    mostKept: 1,
+    maxKept: 1,
     clean(frame, nowS) {
       if (!Number.isFinite(frame.capturedAtS)) return 'not-finite';
       if (nowS - frame.capturedAtS > delayS + LATEST_FRAME_S) return 'late';
@@ -79,7 +79,7 @@ const plain = ({ x, y }: Vec2): Vec2 => ({ x: x + 0, y: y + 0 });
 
 export function positionRules({ delayS }: PositionSourceConfig): SampleRules<PositionFix> {
   return {
-    mostKept: 1,
+    maxKept: 1,
     clean(fix, nowS) {
       if (!Number.isFinite(fix.capturedAtS)) return 'not-finite';
       if (nowS - fix.capturedAtS > delayS + LATEST_FIX_S) return 'late';

@@ -213,7 +213,7 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
         `The ${driver.name} driver gave a value that is not a finite number: correct the driver.`,
       );
     }
-    if (this.samples.push(sample) > rules.mostKept) this.samples.shift();
+    if (this.samples.push(sample) > rules.maxKept) this.samples.shift();
     this.sampleCount++;
     this.problem = null;
     return true;

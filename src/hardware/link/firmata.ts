@@ -6,7 +6,7 @@ import { PIN_COUNT } from './outputs.js';
 export type Firmata = firmataIo.Firmata;
 
 // Longer than any message that a board sends.
-const MOST_MESSAGE_BYTES = 512;
+const MAX_MESSAGE_BYTES = 512;
 // A Mega's. Only the channel goes on the wire, so these serve the smaller boards too.
 const ANALOG_PINS = Array.from({ length: 16 }, (_, channel) => 54 + channel);
 
@@ -47,7 +47,7 @@ export class FirmataClient {
   feed(bytes: Uint8Array): void {
     try {
       this.transport.emit('data', withoutOneWire(bytes, this.io.buffer.at(-1)));
-      if (this.io.buffer.length <= MOST_MESSAGE_BYTES) return;
+      if (this.io.buffer.length <= MAX_MESSAGE_BYTES) return;
     } catch {
       // firmata-io trusts its input, and throws on some corrupted messages.
     }

@@ -8,7 +8,7 @@ type UnixBinding = Extract<Binding, { poller: unknown }>;
 
 const RETRY_WRITE_MS = 2;
 // Far more than a working link ever holds back: past this, the device has stopped reading.
-const MOST_UNSENT_WRITES = 256;
+const MAX_UNSENT_WRITES = 256;
 
 /**
  * serialport opens, locks, configures and watches the device; the bytes move by direct non-blocking calls.
@@ -45,7 +45,7 @@ export class SerialDevice implements Port {
   write(bytes: Uint8Array, sent?: () => void): void {
     if (this.closed) return;
     this.unsent.push({ bytes, sent });
-    if (this.unsent.length > MOST_UNSENT_WRITES) this.failSoon('it no longer takes data');
+    if (this.unsent.length > MAX_UNSENT_WRITES) this.failSoon('it no longer takes data');
     else this.flush();
   }
 

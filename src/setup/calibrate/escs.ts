@@ -10,7 +10,7 @@ import type { Step } from './step.js';
 const RISE_S = 3;
 const MOVED_RADPS = 0.1;
 const SHAKEN_MPS2 = 0.3;
-const MOST_HIGH_S = 20;
+const MAX_HIGH_S = 20;
 // BLHeli stores the bottom after 3 s.
 const LOW_S = 5;
 
@@ -56,7 +56,7 @@ export const escsStep: Step = {
       await jig.wait(1);
       const moved = watchForMotion(jig);
       const startS = jig.nowS();
-      await jig.drive(RISE_S + MOST_HIGH_S, () => {
+      await jig.drive(RISE_S + MAX_HIGH_S, () => {
         const throttle = Math.min((jig.nowS() - startS) / RISE_S, 1);
         if (!progress.high && moved()) {
           throw new UserError(
@@ -66,7 +66,7 @@ export const escsStep: Step = {
         }
         if (!progress.high && throttle === 1) {
           progress.high = true;
-          const text = `Connect the battery now, and press a key after the beeps. The pulse ends in ${MOST_HIGH_S} s.`;
+          const text = `Connect the battery now, and press a key after the beeps. The pulse ends in ${MAX_HIGH_S} s.`;
           person.tell(text, { kind: 'connect-escs' });
         }
         return progress.beeped ? null : [throttle, throttle];

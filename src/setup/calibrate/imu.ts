@@ -11,14 +11,14 @@ import { PATIENCE_S, prepare, type Step } from './step.js';
 const AT_REST = { forS: 1.5, gyroRadps: toRad(0.6), accelMps2: 0.25 };
 const IN_HAND = { forS: 0.6, gyroRadps: toRad(8), accelMps2: 0.4 };
 // The makers allow a bias of 20 degrees a second, and as much again with temperature.
-const MOST_BIAS_RADPS = toRad(40);
-const LEAST_LIFT_MPS2 = GRAVITY_MPS2 * Math.sin(toRad(20));
-const MOST_SKEW_RAD = toRad(25);
+const MAX_BIAS_RADPS = toRad(40);
+const MIN_LIFT_MPS2 = GRAVITY_MPS2 * Math.sin(toRad(20));
+const MAX_SKEW_RAD = toRad(25);
 
 /** The chip's axis that is nearest to a direction; null when none is near. */
 function nearestAxis(direction: Vec3): ChipAxis | null {
   const name = (['x', 'y', 'z'] as const).find(
-    (axis) => Math.abs(direction[axis]) > length3(direction) * Math.cos(MOST_SKEW_RAD),
+    (axis) => Math.abs(direction[axis]) > length3(direction) * Math.cos(MAX_SKEW_RAD),
   );
   return name ? `${direction[name] > 0 ? '+' : '-'}${name}` : null;
 }
@@ -55,7 +55,7 @@ export const imuStep: Step = {
     const level = await jig.until(PATIENCE_S, () => steadyPose(jig, fromS, AT_REST));
     if (!level) throw fail('The craft never kept still. Set it on a table, let go, and run this again.');
     const { x, y, z } = level.gyroRadps;
-    if ([x, y, z].some((rate) => Math.abs(rate) > MOST_BIAS_RADPS)) {
+    if ([x, y, z].some((rate) => Math.abs(rate) > MAX_BIAS_RADPS)) {
       throw fail('The gyro reads over 40 degrees a second at rest. If the craft was still, replace the IMU.');
     }
     const up = nearestAxis(level.accelMps2);
@@ -71,7 +71,7 @@ export const imuStep: Step = {
     };
     const lift = await jig.until(PATIENCE_S, () => {
       const lifted = liftNow();
-      return lifted && length3(lifted) > LEAST_LIFT_MPS2 && lifted;
+      return lifted && length3(lifted) > MIN_LIFT_MPS2 && lifted;
     });
     if (!lift) throw fail('The bow was not lifted. Run this again, and hold it up steadily for a second.');
     const forward = nearestAxis(lift);
@@ -84,7 +84,7 @@ export const imuStep: Step = {
     person.tell('Set it down again.', { kind: 'level' });
     await jig.until(PATIENCE_S, () => {
       const lifted = liftNow();
-      return lifted && length3(lifted) < LEAST_LIFT_MPS2 / 4;
+      return lifted && length3(lifted) < MIN_LIFT_MPS2 / 4;
     });
 
     const biasDps = [x, y, z].map((rate) => rounded(toDeg(rate), 2));

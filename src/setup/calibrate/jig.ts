@@ -136,9 +136,9 @@ export class Jig {
   }
 
   /** Holds the throttles that `demand` gives, until it gives null or the time is up. Then both stop. */
-  async drive(mostS: number, demand: () => readonly [left: number, right: number] | null): Promise<void> {
+  async drive(maxS: number, demand: () => readonly [left: number, right: number] | null): Promise<void> {
     try {
-      await this.until(mostS, () => {
+      await this.until(maxS, () => {
         const throttles = demand();
         if (!throttles) return true;
         this.throttle = { left: throttles[0], right: throttles[1], untilS: this.nowS() + THROTTLE_LAPSES_S };

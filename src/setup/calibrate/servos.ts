@@ -1,4 +1,4 @@
-import { MOST_TRIM_US } from '../../config/rig-names.js';
+import { MAX_TRIM_US } from '../../config/rig-names.js';
 import { toRad } from '../../control/math/scalar.js';
 import { UserError } from '../../errors.js';
 import type { ServoWiring } from '../../hardware/config.js';
@@ -16,7 +16,7 @@ const WORDS = {
 const CAMERA_NUDGE_RAD = toRad(8);
 const VISIBLE_NUDGE_RAD = toRad(25);
 const CENTRED_RAD = toRad(0.7);
-const MOST_TRIES = 8;
+const MAX_TRIES = 8;
 const FIND_MARKER_S = 6;
 
 /** A way to tell where the turret points: by the camera, or by asking. */
@@ -87,7 +87,7 @@ async function calibrateServo(jig: Jig, name: ServoName, start: ServoWiring, eye
   }
 
   let centred = false;
-  for (let tries = 0; tries < MOST_TRIES && !centred; tries++) {
+  for (let tries = 0; tries < MAX_TRIES && !centred; tries++) {
     await jig.point(name, wiring, 0);
     const offRad = await eye.offRad();
     centred = Math.abs(offRad) < CENTRED_RAD;
@@ -98,7 +98,7 @@ async function calibrateServo(jig: Jig, name: ServoName, start: ServoWiring, eye
       };
     centred ||= !eye.looksAgain;
   }
-  if (!centred || Math.abs(wiring.trimUs) >= Math.min(MOST_TRIM_US, (maxUs - minUs) / 2)) {
+  if (!centred || Math.abs(wiring.trimUs) >= Math.min(MAX_TRIM_US, (maxUs - minUs) / 2)) {
     const fix = `Refit its horn to point ${WORDS[name].zero}, and run this again.`;
     throw new UserError(`The ${name} servo cannot be centred by a trim. ${fix}`, 1);
   }

@@ -14,7 +14,7 @@ import type { Step, StepResult } from './step.js';
 // which way they push. A thruster that pushes ahead and turns the craft clockwise is the left one.
 
 const PUSH_MPS2 = 0.4;
-const MOST_PUSH_S = 1;
+const MAX_PUSH_S = 1;
 // A push ends early once it has had this effect, so that a craft stronger than its rig file says stays gentle.
 const ENOUGH = { turnRadps: 0.3, surgeMps: 0.15 };
 const CLEAR = { turnRadps: 0.1, surgeMps: 0.05 };
@@ -94,7 +94,7 @@ async function push(jig: Jig, rig: Rig, imu: ImuConfig, left: number, right: num
   const throttle = gentleThrottle(rig.control);
   const startS = jig.nowS();
   const effect = () => effectOf(since(startS - BASELINE_S), startS);
-  await jig.drive(MOST_PUSH_S, () => {
+  await jig.drive(MAX_PUSH_S, () => {
     const { turnRadps, surgeMps } = effect();
     const both = left !== 0 && right !== 0;
     const enough =

@@ -10,7 +10,7 @@ const PORT_FAULTS = ['missing', 'unplugged', 'busy', 'other'];
 // An Uno's USB bridge holds data for up to 4.1 ms, and an FTDI's 16 ms unless it is told otherwise.
 const SLOW_TRIP_S = 0.012;
 const SLOW_TIMER_S = 0.002;
-const MOST_BAD_SHARE = 0.02;
+const MAX_BAD_SHARE = 0.02;
 
 export function checkPort({ link, port }: Findings): Verdict {
   if (link.path === null) {
@@ -50,7 +50,7 @@ export function checkLink({ link, dropped, health }: Findings): Verdict {
   const bad = health.badFrames + health.boardBadFrames;
   const detail = `${LINK_BAUD} baud, ${health.goodFrames} good frames, ${bad} damaged`;
   if (bad === 0) return ok(detail);
-  const judge = bad > MOST_BAD_SHARE * health.goodFrames ? fail : warning;
+  const judge = bad > MAX_BAD_SHARE * health.goodFrames ? fail : warning;
   return judge(`${detail}.`, 'Use a short, shielded USB cable, and keep it away from the motor wires.');
 }
 

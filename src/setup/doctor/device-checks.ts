@@ -7,7 +7,7 @@ import { mean3 } from '../figures.js';
 import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type Verdict, warning } from './check.js';
 import type { Findings, SensorName } from './examine.js';
 
-const MOST_LEAN_RAD = toRad(30);
+const MAX_LEAN_RAD = toRad(30);
 const REMAP = 'twinhelm calibrate gamepad';
 
 /** `judge` is asked only about a sensor that works, and is given its name, place and rate. */
@@ -33,7 +33,7 @@ export const checkImu = (findings: Findings): Verdict =>
       return warning(`${found}, but gravity reads ${sizeG.toFixed(2)} g.`, fix);
     }
     const leanRad = Math.acos(forceMps2.z / length3(forceMps2));
-    if (leanRad > MOST_LEAN_RAD) {
+    if (leanRad > MAX_LEAN_RAD) {
       const fix = 'If the craft is level, run `twinhelm calibrate imu`.';
       return warning(`${found}, but it leans by ${Math.round(toDeg(leanRad))} degrees.`, fix);
     }

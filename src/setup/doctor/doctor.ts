@@ -13,7 +13,7 @@ export interface Report {
 
 // The promise is 15 s. A computer that is slow to start still gets the time that one port's verdict takes.
 const WITHIN_S = 13;
-const LEAST_S = 7;
+const MIN_S = 7;
 
 /**
  * Checks each part of the rig, in the order in which one depends on another. It never arms.
@@ -24,7 +24,7 @@ export async function doctor(
   host: Host,
   { allowStockFirmata = false, spentS = 0 } = {},
 ): Promise<Report> {
-  const findings = await examine(rig.hardware, host, Math.max(WITHIN_S - spentS, LEAST_S));
+  const findings = await examine(rig.hardware, host, Math.max(WITHIN_S - spentS, MIN_S));
   const verdicts: Record<string, Verdict> = {
     port: board.checkPort(findings),
     permission: board.checkPermission(findings),

@@ -86,9 +86,9 @@ export class Bno055Twin extends RegisterChip {
     const units = registers[UNIT_SEL] ?? 0;
     const stepsPerMps2 = !MODES_WITH_ACCEL.includes(mode) ? 0 : units & 1 ? 1000 / GRAVITY_MPS2 : 100;
     const stepsPerRadps = !MODES_WITH_GYRO.includes(mode) ? 0 : units & 2 ? 900 : toDeg(16);
-    const mostMps2 = (2 << (this.accelConfig & 3)) * GRAVITY_MPS2;
+    const maxMps2 = (2 << (this.accelConfig & 3)) * GRAVITY_MPS2;
     for (let axis = 0; axis < 3; axis++) {
-      const accelMps2 = Math.max(-mostMps2, Math.min(mostMps2, elements.reading[axis] ?? 0));
+      const accelMps2 = Math.max(-maxMps2, Math.min(maxMps2, elements.reading[axis] ?? 0));
       // The last bit flickers, even where a test has taken all other noise away.
       const flicker = stepsPerMps2 > 0 ? this.parts.random.between(-1, 1) : 0;
       this.setWord(ACCEL_DATA + 2 * axis, accelMps2 * stepsPerMps2 + flicker);

@@ -12,7 +12,7 @@ const WANDER_S = 30;
 // Speed comes from the Doppler shift, and does not wander. u-blox gives 0.05 m/s for its M8 receivers.
 const SPEED_NOISE_MPS = 0.05;
 // Below this a u-blox receiver leaves the course empty.
-const LEAST_COURSE_MPS = 0.1;
+const MIN_COURSE_MPS = 0.1;
 const MPS_PER_KNOT = 1852 / 3600;
 const NOON_S = 12 * 3600;
 
@@ -60,7 +60,7 @@ export function gpsTwin(
     const measuredMps = add(velocityMps, noise(SPEED_NOISE_MPS));
     const speedMps = length(measuredMps);
     const courseDeg = (toDeg(Math.atan2(measuredMps.x, measuredMps.y)) + 360) % 360;
-    const motion = `${(speedMps / MPS_PER_KNOT).toFixed(3)},${speedMps < LEAST_COURSE_MPS ? '' : courseDeg.toFixed(2)}`;
+    const motion = `${(speedMps / MPS_PER_KNOT).toFixed(3)},${speedMps < MIN_COURSE_MPS ? '' : courseDeg.toFixed(2)}`;
     return (
       sentence(`GNRMC,${time},A,${place},${motion},010626,,,A`) +
       sentence(`GNGGA,${time},${place},1,10,0.90,12.0,M,46.0,M,,`)

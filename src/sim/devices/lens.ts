@@ -18,7 +18,7 @@ export interface Blob {
 }
 
 // The Pixy2's default; smaller blobs are taken for noise.
-const LEAST_AREA_PX = 20;
+const MIN_AREA_PX = 20;
 
 /**
  * The middle and half-size of a ball's image along one side of the picture, for a focal length of 1.
@@ -70,7 +70,7 @@ export function blobOf(object: ObjectInView, sensor: Sensor, { random, flaws }: 
     halfHeightPx + random.normal(noisePx) / 2,
     sensor.heightPx,
   );
-  if (wide.sizePx <= 0 || wide.sizePx * high.sizePx < LEAST_AREA_PX) return null;
+  if (wide.sizePx <= 0 || wide.sizePx * high.sizePx < MIN_AREA_PX) return null;
   return {
     id: object.id,
     key: object.key,

@@ -17,7 +17,7 @@ const VERSION = [0x00, 0x22, 3, 0, 10, 0, ...Buffer.from('general'), 0, 0, 0];
 const RESOLUTION = [0x3c, 0x01, 0xd0, 0x00];
 
 const BOOT_S = 1;
-const MOST_BLOCKS = 18;
+const MAX_BLOCKS = 18;
 // With the default filtering a block is reported after 48 ms, and stays for 24 ms after it has gone.
 const APPEAR_FRAMES = 3;
 const LINGER_FRAMES = 2;
@@ -87,7 +87,7 @@ export class Pixy2Twin implements Responder {
     if (!frame || frame === this.fetched) return packet(ERROR, [BUSY]);
     this.fetched = frame;
 
-    let room = Math.min(payload[1] ?? 0, MOST_BLOCKS);
+    let room = Math.min(payload[1] ?? 0, MAX_BLOCKS);
     const blocks: number[] = [];
     for (const { id, key, xPx, yPx, widthPx, heightPx } of frame.blobs) {
       const signature = id > 7 ? parseInt(String(id), 8) : id;

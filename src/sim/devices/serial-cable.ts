@@ -8,7 +8,7 @@ import { randomBytes } from './parts.js';
 // A UART and the system pass bytes on in pieces of about this size.
 const PIECE_BYTES = 32;
 // The size of Linux's terminal buffer.
-const MOST_HELD_BYTES = 4096;
+const MAX_HELD_BYTES = 4096;
 
 /** A serial port of the simulated computer, with a sensor at its far end. */
 export interface SerialTwin {
@@ -59,7 +59,7 @@ export class SerialCable implements SerialTwin, Twin {
     const { host, clock } = this;
     if (!host) return;
     if (this.fault === 'late-burst') {
-      if (this.held.length < MOST_HELD_BYTES) this.held.push(...bytes);
+      if (this.held.length < MAX_HELD_BYTES) this.held.push(...bytes);
       return;
     }
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {

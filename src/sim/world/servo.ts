@@ -30,8 +30,8 @@ export class Servo {
 
   step(): void {
     const gapRad = this.targetRad - this.angleRad;
-    const mostRad = this.config.speedRadps * STEP_S;
+    const maxStepRad = this.config.speedRadps * STEP_S;
     if (Math.abs(gapRad) < 1e-9) this.angleRad = this.targetRad;
-    else this.angleRad += clamp(gapRad * this.share, -mostRad, mostRad);
+    else this.angleRad += clamp(gapRad * this.share, -maxStepRad, maxStepRad);
   }
 }

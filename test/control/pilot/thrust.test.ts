@@ -15,8 +15,8 @@ const hovercraft = loadRig('hovercraft').control;
 function deliver({ thrusters }, { left, right }) {
   const thrustN = (throttle) => {
     const u = Math.max(Math.abs(throttle) - thrusters.deadband, 0) / (1 - thrusters.deadband);
-    const mostN = throttle > 0 ? thrusters.maxForwardN : -thrusters.maxReverseN;
-    return mostN * ((1 - thrusters.expo) * u + thrusters.expo * u * u);
+    const maxN = throttle > 0 ? thrusters.maxForwardN : -thrusters.maxReverseN;
+    return maxN * ((1 - thrusters.expo) * u + thrusters.expo * u * u);
   };
   const leftN = thrustN(left) * (1 + thrusters.balance);
   const rightN = thrustN(right) * (1 - thrusters.balance);

@@ -14,16 +14,16 @@ import {
 } from './bench.js';
 
 const CAMERAS = [
-  { name: 'Pixy2 on I2C', tracker: trackerOf('pixy2', I2C), leastHz: 55, timingS: 0.001 },
-  { name: 'Pixy2 on a serial port', tracker: trackerOf('pixy2', SERIAL), leastHz: 55, timingS: 0.001 },
-  { name: 'HuskyLens on I2C', tracker: trackerOf('huskylens', I2C), leastHz: 27, timingS: 0.004 },
+  { name: 'Pixy2 on I2C', tracker: trackerOf('pixy2', I2C), minHz: 55, timingS: 0.001 },
+  { name: 'Pixy2 on a serial port', tracker: trackerOf('pixy2', SERIAL), minHz: 55, timingS: 0.001 },
+  { name: 'HuskyLens on I2C', tracker: trackerOf('huskylens', I2C), minHz: 27, timingS: 0.004 },
   {
     name: 'HuskyLens on a serial port',
     tracker: trackerOf('huskylens', SERIAL),
-    leastHz: 19,
+    minHz: 19,
     timingS: 0.004,
   },
-  { name: 'JSON lines', tracker: trackerOf('json-lines', SERIAL), leastHz: 27, timingS: 0.004 },
+  { name: 'JSON lines', tracker: trackerOf('json-lines', SERIAL), minHz: 27, timingS: 0.004 },
 ];
 
 function started(tracker, options) {
@@ -32,14 +32,14 @@ function started(tracker, options) {
   return bench;
 }
 
-describe.each(CAMERAS)('$name', ({ tracker, leastHz, timingS }) => {
+describe.each(CAMERAS)('$name', ({ tracker, minHz, timingS }) => {
   test('gives the direction and range of a marker off the axis, without bias', () => {
     const bench = sensorBench({ tracker });
     bench.truth.view = () => [ballAt(2, 0.35, -0.2), ballAt(1, -0.2, 0, 2)];
     bench.run(2.5);
     const { samples, problems } = bench.run(6).camera;
     expect([...problems]).toEqual([]);
-    expect(samples.length / 6).toBeGreaterThan(leastHz);
+    expect(samples.length / 6).toBeGreaterThan(minHz);
     const sightings = samples.flatMap((frame) => frame.sightings);
     expect(sightings.map(({ id, clipped }) => ({ id, clipped }))).toEqual(
       samples.map(() => ({ id: 1, clipped: false })),
@@ -82,7 +82,7 @@ describe.each(CAMERAS)('$name', ({ tracker, leastHz, timingS }) => {
     bench.run(0.2);
     const { samples, problems } = bench.run(2).camera;
     expect(problems.size).toBe(0);
-    expect(samples.length).toBeGreaterThan(leastHz);
+    expect(samples.length).toBeGreaterThan(minHz);
     expect(samples.flatMap((frame) => frame.sightings)).toEqual([]);
   });
 
@@ -112,7 +112,7 @@ describe.each(CAMERAS)('$name', ({ tracker, leastHz, timingS }) => {
     bench.twins.restore('camera');
     const { samples, problem } = bench.run(2).camera;
     expect(problem).toBeNull();
-    expect(samples.length).toBeGreaterThan(leastHz);
+    expect(samples.length).toBeGreaterThan(minHz);
     expect(samples.filter(({ sightings }) => Math.abs(sightings[0].bearingRad - 0.3) > 0.02)).toEqual([]);
   });
 });

@@ -7,7 +7,7 @@ import { INK, type Pen } from './pen.js';
 import type { Picture } from './picture.js';
 
 /** However far the view is zoomed out. */
-const LEAST_RADIUS_PX = 15;
+const MIN_RADIUS_PX = 15;
 
 // A rig file gives no outline. A hull that resists sideslip is drawn as a catamaran, and any other as a disc.
 const hasKeels = ({ craft }: ControlConfig): boolean =>
@@ -76,7 +76,7 @@ export function drawCraft(
   lock: LockLight,
 ): void {
   const radiusM = scenery?.hullRadiusM ?? 1.3 * config.thrusters.separationM;
-  const size = Math.max(radiusM * pen.lens.pxPerM, LEAST_RADIUS_PX);
+  const size = Math.max(radiusM * pen.lens.pxPerM, MIN_RADIUS_PX);
   pen.at(craft.positionM, craft.headingRad, (context) => {
     drawPlume(pen, -0.42 * size, craft.left, size);
     drawPlume(pen, 0.42 * size, craft.right, size);

@@ -4,15 +4,15 @@ import type { Scenery } from '../../../recording/truth.js';
 import { INK, type Pen } from './pen.js';
 import type { Picture } from './picture.js';
 
-const LEAST_SQUARE_PX = 48;
+const MIN_SQUARE_PX = 48;
 const TRAIL_PARTS = 8;
 
 /** The grid, and a bar as long as one of its squares. */
 export function drawGrid(pen: Pen): void {
   const { lens, context } = pen;
-  const leastM = LEAST_SQUARE_PX / lens.pxPerM;
-  const decadeM = 10 ** Math.floor(Math.log10(leastM));
-  const stepM = decadeM * ([1, 2, 5].find((factor) => factor * decadeM >= leastM) ?? 10);
+  const minM = MIN_SQUARE_PX / lens.pxPerM;
+  const decadeM = 10 ** Math.floor(Math.log10(minM));
+  const stepM = decadeM * ([1, 2, 5].find((factor) => factor * decadeM >= minM) ?? 10);
   const stepPx = stepM * lens.pxPerM;
   const origin = lens.toScreen({ x: 0, y: 0 });
   context.fillStyle = INK.grid;

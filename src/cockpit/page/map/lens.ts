@@ -2,8 +2,8 @@ import { clamp, lagToward } from '../../../control/math/scalar.js';
 import { ZERO, type Vec2 } from '../../../control/math/vector.js';
 
 const EASE_S = 0.6;
-const LEAST_PX_PER_M = 0.05;
-const MOST_PX_PER_M = 1500;
+const MIN_PX_PER_M = 0.05;
+const MAX_PX_PER_M = 1500;
 /** Kept clear of the buttons and the sticks that lie over the map. */
 const SIDE_MARGIN_PX = 24;
 const TOP_MARGIN_PX = 50;
@@ -50,7 +50,7 @@ export class Lens {
     const share = 1 / Math.max(this.zoom, 1);
     const ease = (value: number, target: number) => lagToward(value, target, EASE_S, dtS);
     const [first] = pointsM;
-    this.pxPerM = ease(this.pxPerM, clamp(pxPerM, LEAST_PX_PER_M, MOST_PX_PER_M));
+    this.pxPerM = ease(this.pxPerM, clamp(pxPerM, MIN_PX_PER_M, MAX_PX_PER_M));
     this.centreM = {
       x: ease(this.centreM.x, first.x + ((left + right) / 2 - first.x) * share),
       y: ease(this.centreM.y, first.y + ((bottom + top) / 2 - first.y) * share),
@@ -58,7 +58,7 @@ export class Lens {
   }
 
   zoomBy(factor: number): void {
-    const pxPerM = clamp(this.pxPerM * factor, LEAST_PX_PER_M, MOST_PX_PER_M);
+    const pxPerM = clamp(this.pxPerM * factor, MIN_PX_PER_M, MAX_PX_PER_M);
     this.zoom *= pxPerM / this.pxPerM;
     this.pxPerM = pxPerM;
   }

@@ -1,6 +1,6 @@
 import type { PathShape } from '../../../control/config.js';
 import { length, subtract, type Vec2 } from '../../../control/math/vector.js';
-import { FRAME_EVERY_MS, MOST_WAYPOINTS, type Frame, type Scene } from '../../messages.js';
+import { FRAME_EVERY_MS, MAX_WAYPOINTS, type Frame, type Scene } from '../../messages.js';
 import { button, byId, find, onDrag } from '../dom.js';
 import type { Session } from '../session.js';
 import { drawCraft, drawFieldOfView } from './draw-craft.js';
@@ -142,7 +142,7 @@ export class MapView {
     drawRoute(
       pen,
       curveM,
-      route?.kind === 'waypoints' && route.waypoints.length <= MOST_WAYPOINTS ? route.waypoints : [],
+      route?.kind === 'waypoints' && route.waypoints.length <= MAX_WAYPOINTS ? route.waypoints : [],
     );
     drawPlaces(pen, picture);
     drawMarkers(pen, picture, config);

@@ -1,12 +1,12 @@
 import type { PathShape } from '../../../control/config.js';
 import type { Vec2 } from '../../../control/math/vector.js';
-import { MOST_WAYPOINTS } from '../../messages.js';
+import { MAX_WAYPOINTS } from '../../messages.js';
 import { button, byId, setPressed, setText } from '../dom.js';
 import type { Driver } from '../input/driver.js';
 import type { Session } from '../session.js';
 import type { MapView } from './view.js';
 
-const LEAST_WAYPOINTS = 3;
+const MIN_WAYPOINTS = 3;
 /** The built-in scenario that gives the craft a position source. */
 const PATH_SCENARIO = 'path';
 
@@ -19,7 +19,7 @@ export function useWaypoints(session: Session, view: MapView, driver: Driver): v
   function place(placed: readonly Vec2[] | null): void {
     waypoints = placed;
     const shape: PathShape | null = placed && { kind: 'waypoints', waypoints: placed, origin: null };
-    const needed = LEAST_WAYPOINTS - (placed?.length ?? 0);
+    const needed = MIN_WAYPOINTS - (placed?.length ?? 0);
     view.draft = shape;
     if (placed) view.holds.add('waypoints');
     else view.holds.delete('waypoints');
@@ -45,7 +45,7 @@ export function useWaypoints(session: Session, view: MapView, driver: Driver): v
     place(null);
   });
   view.onClick = ({ x, y }) => {
-    if (waypoints && waypoints.length < MOST_WAYPOINTS)
+    if (waypoints && waypoints.length < MAX_WAYPOINTS)
       place([...waypoints, { x: toMillimetre(x), y: toMillimetre(y) }]);
   };
   session.onScene(({ config }) => place(waypoints && config.position ? [] : null));

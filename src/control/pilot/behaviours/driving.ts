@@ -16,7 +16,7 @@ function asked({ config: { thrusters }, hull, orders: { controls } }: Situation)
   const fullN = 2 * (controls.thrust > 0 ? thrusters.maxForwardN : thrusters.maxReverseN);
   return {
     forceN: controls.thrust * fullN + keys.force,
-    torqueNm: controls.turn * hull.mostTorqueNm + keys.torque,
+    torqueNm: controls.turn * hull.maxTorqueNm + keys.torque,
   };
 }
 
@@ -41,7 +41,7 @@ export interface StabilizedState {
 
 const TURN_ENDED_RADPS = 0.15;
 // Pushed farther round than this, by a hand or a bank, the craft takes the new heading as its own.
-const MOST_HEADING_ERROR_RAD = Math.PI / 2;
+const MAX_HEADING_ERROR_RAD = Math.PI / 2;
 
 /** The stick sets the rate of turn, and when it is let go the gyro holds the heading. */
 export const stabilized: Behaviour<StabilizedState> = {
@@ -54,11 +54,11 @@ export const stabilized: Behaviour<StabilizedState> = {
     if (torqueNm !== 0 || !orders.mayThrust) headingRad = null;
     else if (headingRad === null)
       headingRad = Math.abs(pose.yawRateRadps) < TURN_ENDED_RADPS ? pose.headingRad : null;
-    else if (Math.abs(wrapAngle(headingRad - pose.headingRad)) > MOST_HEADING_ERROR_RAD) headingRad = null;
+    else if (Math.abs(wrapAngle(headingRad - pose.headingRad)) > MAX_HEADING_ERROR_RAD) headingRad = null;
 
     const yawRateRadps =
       headingRad === null
-        ? clamp(torqueNm / hull.mostTorqueNm, -1, 1) * hull.mostYawRateRadps
+        ? clamp(torqueNm / hull.maxTorqueNm, -1, 1) * hull.maxYawRateRadps
         : rateToHeading(hull.steering, orders.gains, headingRad - pose.headingRad);
     // With no reverse, holding a heading against the gyro's noise would creep the craft forward for ever.
     const atRest =

@@ -13,7 +13,7 @@ export function cruise(situation: Situation, courseRad: number, speedMps: number
   const velocityMps = scale(toward, speedMps);
   const correctionMps2 = limit(
     scale(subtract(velocityMps, own.velocityMps), hull.speedGainPerS),
-    hull.mostAccelMps2,
+    hull.maxAccelMps2,
   );
   const wish = {
     velocityMps,
@@ -22,7 +22,7 @@ export function cruise(situation: Situation, courseRad: number, speedMps: number
     courseMps2: ZERO,
     toward,
     towardRadps: 0,
-    mostOffRad: Math.PI / 2,
+    maxOffRad: Math.PI / 2,
     holdsRange: false,
     brakesSoon: false,
     steering: hull.steering,

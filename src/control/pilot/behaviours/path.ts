@@ -72,8 +72,8 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
   const tangent = rotate(point.tangent, -own.mapTurnRad);
   const toCurveM = offsetTo(own, point.positionM);
   // Sliding the place along keeps to the right branch where a figure of eight crosses itself.
-  const mostStepM = 3 * config.craft.maxSpeedMps * orders.dtS;
-  const alongM = lastM + clamp(-dot(tangent, toCurveM), -mostStepM, mostStepM);
+  const maxStepM = 3 * config.craft.maxSpeedMps * orders.dtS;
+  const alongM = lastM + clamp(-dot(tangent, toCurveM), -maxStepM, maxStepM);
 
   const replan = orders.timeS - state.plannedAtS >= PLAN_EVERY_S;
   const speedMps = replan ? speedFor(situation, curve, alongM) : state.speedMps;
@@ -82,7 +82,7 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
   // A keel bends the course as soon as the bow turns, so a boat can close the distance sooner.
   const keelPerS = Math.min(hull.keelNsPerM / config.craft.massKg, 0.4 * hull.steering.headingGainPerS);
   const delay = 2.5 / ((hull.steering.sidewaysGainPerS + keelPerS) * orders.gains.position);
-  const closingMps = arrivalSpeed(offM, { standoff: 0, brake: 0.1 * hull.mostAccelMps2, delay });
+  const closingMps = arrivalSpeed(offM, { standoff: 0, brake: 0.1 * hull.maxAccelMps2, delay });
   const left = { x: -tangent.y, y: tangent.x };
   const toward = unit(add(scale(tangent, speedMps), scale(left, closingMps)));
   const velocityMps = scale(toward, speedMps);
@@ -90,18 +90,18 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
   // The hull takes a while to turn, so it steers for the bend a little ahead.
   const headwayMps = Math.max(dot(tangent, own.velocityMps), 0) * dot(toward, tangent);
   const { curvaturePerM } = curve.at(alongM + headwayMps * (hull.lagS + 0.5 / hull.steering.headingGainPerS));
-  const towardRadps = clamp(curvaturePerM * headwayMps, -hull.mostYawRateRadps, hull.mostYawRateRadps);
+  const towardRadps = clamp(curvaturePerM * headwayMps, -hull.maxYawRateRadps, hull.maxYawRateRadps);
   const wish = {
     velocityMps,
     steadyMps: scale(tangent, speedMps),
     correctionMps2: limit(
       scale(subtract(velocityMps, own.velocityMps), hull.speedGainPerS),
-      hull.mostAccelMps2,
+      hull.maxAccelMps2,
     ),
     courseMps2: scale(left, towardRadps * headwayMps),
     toward,
     towardRadps,
-    mostOffRad: hull.brakes ? Math.PI : 0.6 * Math.PI,
+    maxOffRad: hull.brakes ? Math.PI : 0.6 * Math.PI,
     holdsRange: false,
     brakesSoon: false,
     steering: hull.steering,
@@ -135,8 +135,8 @@ function speedFor({ config, hull }: Situation, curve: Curve, alongM: number): nu
     const aheadM = (stoppingM * i) / 8;
     const radiusM = 1 / Math.abs(curve.at(alongM + aheadM).curvaturePerM);
     const bendMps = Math.min(
-      Math.sqrt(BEND_SHARE * hull.mostAccelMps2 * radiusM),
-      TURN_SHARE * hull.mostYawRateRadps * radiusM,
+      Math.sqrt(BEND_SHARE * hull.maxAccelMps2 * radiusM),
+      TURN_SHARE * hull.maxYawRateRadps * radiusM,
     );
     speedMps = Math.min(
       speedMps,

@@ -47,8 +47,8 @@ const NOTHING_PENDING: Pending = {
 // The figures of noise below were chosen in simulation. Those that are speeds are shares of the top speed.
 const SCALE_DEVIATION = 0.2;
 const SCALE_DRIFT_PER_ROOT_S = 0.002;
-const LEAST_SCALE = 0.4;
-const MOST_SCALE = 2.5;
+const MIN_SCALE = 0.4;
+const MAX_SCALE = 2.5;
 const CURRENT_DEVIATION = 0.1;
 const CURRENT_DRIFT_PER_ROOT_S = 0.003;
 const BUFFETING_PER_ROOT_S = 0.01;
@@ -227,7 +227,7 @@ function spreadToPosition(draft: Draft, forS: number): void {
 /** Ends a draft. A craft that is held fast would otherwise learn that its thrusters do nothing. */
 export function finish(draft: Draft): Filter {
   const { mean, covariance } = draft;
-  mean[THRUST_SCALE] = clamp(valueOf(draft, THRUST_SCALE), LEAST_SCALE, MOST_SCALE);
-  mean[DRAG_SCALE] = clamp(valueOf(draft, DRAG_SCALE), LEAST_SCALE, MOST_SCALE);
+  mean[THRUST_SCALE] = clamp(valueOf(draft, THRUST_SCALE), MIN_SCALE, MAX_SCALE);
+  mean[DRAG_SCALE] = clamp(valueOf(draft, DRAG_SCALE), MIN_SCALE, MAX_SCALE);
   return { mean, covariance, pending: NOTHING_PENDING };
 }

@@ -32,12 +32,12 @@ export interface Survey {
 
 const GATE_DEVIATIONS = 6;
 // So many wild fixes in a row mean that the craft was carried elsewhere.
-const MOST_REJECTED = 5;
+const MAX_REJECTED = 5;
 const HEADING_NOISE_RAD = 0.03;
 const ALIGNMENT_DEVIATION_RAD = 0.3;
 // A GPS measures velocity by Doppler shift, far better than its positions would give it. A guess for a cheap one.
 const GPS_VELOCITY_NOISE_MPS = 0.15;
-const LEAST_NOISE_M = 0.005;
+const MIN_NOISE_M = 0.005;
 
 export interface FixMoment {
   readonly ageS: number;
@@ -57,7 +57,7 @@ export function applyFix(
   const placeM = fix.kind === 'earth' ? toLocalM(origin ?? fix.place, fix.place) : fix.positionM;
   const turnRad =
     fix.kind === 'metres' && fix.headingRad !== null ? fix.headingRad - moment.headingRad : null;
-  const noiseM = Math.max(config.noiseM, LEAST_NOISE_M);
+  const noiseM = Math.max(config.noiseM, MIN_NOISE_M);
   const next = { origin, lastM: placeM, lastAtS: fix.capturedAtS, aligned: true, stepsM: ZERO, rejected: 0 };
 
   if (!survey?.aligned) {
@@ -75,7 +75,7 @@ export function applyFix(
   }
 
   if (!correctPosition(draft, placeM, noiseM, moment.ageS)) {
-    if (survey.rejected < MOST_REJECTED) return { ...survey, rejected: survey.rejected + 1 };
+    if (survey.rejected < MAX_REJECTED) return { ...survey, rejected: survey.rejected + 1 };
     restartVector(draft, POSITION, placeM, noiseM);
     restartVector(draft, VELOCITY, vectorOf(draft, VELOCITY), 0.5);
   }

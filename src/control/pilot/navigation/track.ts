@@ -54,10 +54,10 @@ const CLIPPED_NOISE_FACTOR = 3;
 // Shares of the craft's top speed, since nobody follows a marker that is much faster.
 const MARKER_SPEED_DEVIATION = 0.4;
 const MARKER_DRIFT_PER_ROOT_S = 0.03;
-const MOST_MARKER_SPEED = 3;
+const MAX_MARKER_SPEED = 3;
 const GATE_DEVIATIONS = 5;
 const NEAR_RAD = 0.12;
-const LEAST_RANGE_M = 0.01;
+const MIN_RANGE_M = 0.01;
 
 export const isLocked = (track: Track | null, timeS: number): boolean =>
   track !== null && track.sightings >= SIGHTINGS_TO_LOCK && timeS - track.seenAtS < PREDICT_S;
@@ -139,8 +139,8 @@ function compare(
     y: now.y - (marker.y - own.y - current.y) * ageS,
   };
   const expectedM = track ? then : offsetM;
-  const rangeM = Math.max(length(expectedM), LEAST_RANGE_M);
-  const seenM = Math.max(length(offsetM), LEAST_RANGE_M);
+  const rangeM = Math.max(length(expectedM), MIN_RANGE_M);
+  const seenM = Math.max(length(offsetM), MIN_RANGE_M);
   const turnRad = Math.atan2(cross(expectedM, offsetM), dot(expectedM, offsetM));
 
   const read = ({ x, y }: Vec2, surpriseM: number, noiseM: number): Reading => {
@@ -174,7 +174,7 @@ function compare(
 function begin(config: ControlConfig, draft: Draft, quarry: Quarry, glimpse: Glimpse, match: Match): Track {
   const { offsetM, sighting } = match.candidate;
   // Wide, so that this first sighting, often blurred or cut by the picture's edge, is soon outweighed.
-  restartVector(draft, MARKER_OFFSET, offsetM, 0.5 * length(offsetM) + LEAST_RANGE_M);
+  restartVector(draft, MARKER_OFFSET, offsetM, 0.5 * length(offsetM) + MIN_RANGE_M);
   restartVector(
     draft,
     MARKER_VELOCITY,
@@ -209,7 +209,7 @@ function update(
   }
   correct(draft, across.slopes, across.surpriseM, across.noiseM ** 2);
   if (rangeFits) correct(draft, along.slopes, along.surpriseM, along.noiseM ** 2);
-  const velocity = limit(vectorOf(draft, MARKER_VELOCITY), MOST_MARKER_SPEED * config.craft.maxSpeedMps);
+  const velocity = limit(vectorOf(draft, MARKER_VELOCITY), MAX_MARKER_SPEED * config.craft.maxSpeedMps);
   draft.mean[MARKER_VELOCITY] = velocity.x;
   draft.mean[MARKER_VELOCITY + 1] = velocity.y;
 
@@ -217,7 +217,7 @@ function update(
   const blend = (old: number, value: number, count: number) =>
     old + (value - old) / Math.min(sightings, count);
   // The height goes by the elevation and the filtered range, which is far steadier than one frame's.
-  const heightM = (offsetM.z * rangeM) / Math.max(length(offsetM), LEAST_RANGE_M);
+  const heightM = (offsetM.z * rangeM) / Math.max(length(offsetM), MIN_RANGE_M);
   const clean = rangeFits && !sighting.clipped && !track.last.clipped;
   return {
     id: track.id,

@@ -8,7 +8,7 @@ export type Blocking = Generator<number, void, void>;
 
 const BYTE_S = 90e-6; // Nine bits at 100 kHz.
 const WIRE_BUFFER_BYTES = 32;
-const MOST_QUERIES = 8;
+const MAX_QUERIES = 8;
 const MODE = { mask: 0x18, write: 0, read: 0x08, continuous: 0x10, tenBit: 0x20, repeatedStart: 0x40 };
 
 interface Query {
@@ -65,7 +65,7 @@ export class StockI2c {
       case MODE.read:
         return yield* this.read(query);
       case MODE.continuous:
-        if (this.queries.length === MOST_QUERIES) return yield* this.say('too many queries');
+        if (this.queries.length === MAX_QUERIES) return yield* this.say('too many queries');
         this.queries.push(query);
         return;
       default:
