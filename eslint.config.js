@@ -2,9 +2,8 @@ import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const FOLDERS = 'control hardware runtime sim config recording cockpit setup tuning cli benchmarks'.split(
-  ' ',
-);
+const FOLDERS =
+  'control hardware runtime sim config recording cockpit sidecar run setup tuning cli benchmarks'.split(' ');
 const into = (folders) => `^(\\.\\./)+(${folders.join('|')})/`;
 
 /** Holds the arrows of docs/architecture.md: what a folder may import, and what only for its types. */
@@ -49,7 +48,9 @@ export default tseslint.config(
     except: 'wire/|math/|paths/|profiles\\.js',
   }),
   layer('recording', { uses: ['control', 'config'], typesOf: ['runtime'] }),
-  layer('cockpit', { uses: ['control', 'config', 'recording'], typesOf: ['hardware', 'runtime', 'sim'] }),
+  layer('cockpit', { uses: ['control', 'config', 'recording'], typesOf: ['runtime'] }),
+  layer('sidecar', { uses: ['cockpit', 'recording'], typesOf: ['control', 'hardware', 'runtime'] }),
+  layer('run', { uses: ['hardware', 'runtime', 'config', 'sidecar'], typesOf: ['cockpit', 'recording'] }),
   layer('setup', { uses: ['control', 'hardware', 'runtime', 'config'] }),
   layer('tuning', { uses: ['control', 'config', 'recording'], typesOf: ['runtime'] }),
   {

@@ -1,8 +1,7 @@
 // The public `twinhelm`. Whatever is exported here is kept in every later release.
-import { pathActions } from './config/rig-path.js';
 import { loadRig } from './config/rig.js';
 import type { Drivers } from './hardware/devices/driver.js';
-import { startRealCraft } from './runtime/real-craft.js';
+import { startRun } from './run/run.js';
 import type { Craft as InnerCraft } from './runtime/types.js';
 
 export { UserError } from './errors.js';
@@ -56,9 +55,18 @@ export interface RunOptions {
  * Its thrusters stop when this process ends, whether by a signal, an uncaught error or `process.exit`.
  */
 export async function runRig(options: RunOptions): Promise<Craft> {
-  const { port, joystick, allowStockFirmata, drivers = {} } = options;
+  const { port, joystick, path, allowStockFirmata, drivers = {} } = options;
   const driverTypes = Object.keys({ ...drivers.imu, ...drivers.tracker, ...drivers.position });
   const rig = loadRig(options.rig, { driverTypes });
-  const actions = await pathActions(rig, options.path);
-  return startRealCraft({ rig, port, joystick, allowStockFirmata, drivers, actions });
+  const run = await startRun({
+    rig,
+    port,
+    joystick,
+    path,
+    allowStockFirmata,
+    drivers,
+    cockpit: null,
+    log: null,
+  });
+  return run.craft;
 }

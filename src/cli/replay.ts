@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { addListenFlags, listenOptions, type CockpitFlags } from '../cockpit/flags.js';
 import { UserError } from '../errors.js';
 import type { ReplayedTick } from '../recording/replay.js';
+import { type CockpitSettings, listenOptions } from '../run/settings.js';
+import { addListenFlags } from './flags.js';
 
-interface Flags extends CockpitFlags {
+interface Flags extends CockpitSettings {
   readonly json?: boolean;
   readonly rig?: string;
   readonly csv?: string;
@@ -34,12 +35,12 @@ async function replay(file: string, flags: Flags): Promise<void> {
   if (!player || report.ticks === 0) throw new UserError(`${file} has no ticks to show in the cockpit.`, 1);
 
   const { serveReplay } = await import('../cockpit/replay-server.js');
-  const { invitation } = await import('../cockpit/invitation.js');
+  const { cockpitLink } = await import('../cockpit/link.js');
   const { onEndSignal } = await import('../runtime/process-guard.js');
   const options = listenOptions(flags);
   const server = await serveReplay(options, player);
   const releaseSignals = onEndSignal(() => server.close());
-  console.error(`${invitation(server, options)}\nPress Ctrl-C to end.`);
+  console.error(`${cockpitLink(server, options)}\nPress Ctrl-C to end.`);
   await server.ended.finally(releaseSignals);
 }
 

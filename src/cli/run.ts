@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import { addCockpitFlags, addLogFlags } from '../cockpit/flags.js';
+import { addCockpitFlags, addLogFlags } from './flags.js';
 import type { RunFlags } from './open-run.js';
 
 /** The flags of every command that drives a real board with the controller. */

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import { addCockpitFlags } from '../cockpit/flags.js';
+import { addCockpitFlags } from './flags.js';
 import { UserError } from '../errors.js';
-import { wholeNumber } from '../whole-number.js';
+import { wholeNumber } from './whole-number.js';
 import type { SimFlags } from './sim/job.js';
 
 const MAX_RUNS = 100_000;

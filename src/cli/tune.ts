@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { wholeNumber } from '../whole-number.js';
+import { wholeNumber } from './whole-number.js';
 import type { RunFlags } from './open-run.js';
 import { addRunFlags } from './run.js';
 

@@ -7,14 +7,14 @@ import { hostname } from 'node:os';
 export const isLoopback = (address: string): boolean =>
   isIP(address) !== 0 && (address === '::1' || /^(::ffff:)?127\./.test(address));
 
-export interface Gate {
+export interface AccessRules {
   /** What the user asked to listen on: an address or a name. */
   readonly host: string;
   readonly token: string | null;
 }
 
 /** Another site can point a name of its own at this machine, but it cannot make its pages come from ours. */
-function isOurName(hostHeader: string, { host, token }: Gate): boolean {
+function isOurName(hostHeader: string, { host, token }: AccessRules): boolean {
   const name = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d+)?$/i.exec(hostHeader)?.slice(1).join('').toLowerCase();
   if (name === undefined) return false;
   if (name === 'localhost' || name === host.toLowerCase() || isLoopback(name)) return true;
@@ -25,15 +25,19 @@ function isOurName(hostHeader: string, { host, token }: Gate): boolean {
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
 /** Why a request is turned away, or null when it may pass. */
-export function refusal(headers: IncomingHttpHeaders, token: string | null, gate: Gate): string | null {
+export function refusal(
+  headers: IncomingHttpHeaders,
+  token: string | null,
+  access: AccessRules,
+): string | null {
   const { host = '', origin } = headers;
-  if (!isOurName(host, gate))
+  if (!isOurName(host, access))
     return 'The cockpit does not answer to this name. Use the link that twinhelm printed.';
   // A browser always names the page that opens a WebSocket. Only a program leaves this out.
   if (origin !== undefined && origin.toLowerCase() !== `http://${host.toLowerCase()}`) {
     return 'The cockpit takes no requests from the pages of other sites.';
   }
-  if (gate.token !== null && !timingSafeEqual(digest(token ?? ''), digest(gate.token))) {
+  if (access.token !== null && !timingSafeEqual(digest(token ?? ''), digest(access.token))) {
     return 'This link has no token, or an old one. Use the link or the QR code that twinhelm printed when it started.';
   }
   return null;

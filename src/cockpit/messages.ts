@@ -69,4 +69,4 @@ export type WorldRequest =
 
 export type Request = DriveRequest | PaceRequest | WorldRequest;
 
-export const operatorName = (seat: number): string => `browser ${seat}`;
+export const operatorName = (pageId: number): string => `browser ${pageId}`;

@@ -55,7 +55,7 @@ export class Player {
     this.seekS = this.report.fromS;
   }
 
-  introduction(): Update[] {
+  initialUpdates(): Update[] {
     const { fromS, toS } = this.report;
     const replay = { file: basename(this.log.path), fromS, toS, verdict: tellReport(this.report).join(' ') };
     const { name, control: config } = this.rig;
@@ -68,7 +68,7 @@ export class Player {
     ];
   }
 
-  obey(request: Request): void {
+  handle(request: Request): void {
     // A slider sends many; only the last before the next frame is worked out.
     if (request.kind === 'seek') this.seekS = clamp(request.timeS, this.report.fromS, this.report.toS);
     if (request.kind === 'speed') this.speed = request.speed;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UserError } from '../errors.js';
-import { Audience } from './audience.js';
-import type { CockpitOptions } from './flags.js';
+import { PageConnections } from './page-connections.js';
+import type { CockpitOptions } from './options.js';
 import { FRAME_EVERY_MS } from './messages.js';
 import type { Player } from './player.js';
 import { serveCockpit, type CockpitServer } from './server.js';
@@ -13,19 +13,19 @@ export interface ReplayServer extends CockpitServer {
 
 /** A replay has no control loop to protect, so it needs no second process. */
 export async function serveReplay(options: CockpitOptions, player: Player): Promise<ReplayServer> {
-  const audience = new Audience({
-    request: (_seat, request) => player.obey(request),
+  const pages = new PageConnections({
+    request: (_pageId, request) => player.handle(request),
     viewers: () => player.refresh(),
   });
-  for (const update of player.introduction()) audience.show(update);
-  const server = await serveCockpit(options, audience);
+  for (const update of player.initialUpdates()) pages.broadcast(update);
+  const server = await serveCockpit(options, pages);
   let open = true;
 
   async function play(): Promise<void> {
     try {
       for (let lastMs = performance.now(); open;) {
         const nowMs = performance.now();
-        for (const update of player.advance((nowMs - lastMs) / 1000)) audience.show(update);
+        for (const update of player.advance((nowMs - lastMs) / 1000)) pages.broadcast(update);
         lastMs = nowMs;
         await sleep(FRAME_EVERY_MS);
       }

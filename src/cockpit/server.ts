@@ -6,9 +6,9 @@ import type { AddressInfo } from 'node:net';
 import { WebSocketServer } from 'ws';
 import { codeOf, messageOf, UserError } from '../errors.js';
 import { packagePath } from '../package.js';
-import type { Audience } from './audience.js';
-import { DEFAULT_PORT, type CockpitOptions } from './flags.js';
-import { isLoopback, refusal, type Gate } from './guards.js';
+import type { PageConnections } from './page-connections.js';
+import { DEFAULT_PORT, type CockpitOptions } from './options.js';
+import { isLoopback, refusal, type AccessRules } from './guards.js';
 
 const MAX_MESSAGE_BYTES = 4096;
 const MAX_CONNECTIONS = 200;
@@ -71,7 +71,7 @@ function splitUrl({ url = '/' }: IncomingMessage): { path: string; token: string
 /** Serves the page and admits its sockets. `oldToken` keeps the printed link working after a restart. */
 export async function serveCockpit(
   options: CockpitOptions,
-  audience: Audience,
+  pages: PageConnections,
   oldToken: string | null = null,
 ): Promise<CockpitServer> {
   // Read once, so that a disk which stalls later cannot hold up the page.
@@ -85,7 +85,7 @@ export async function serveCockpit(
     throw new UserError(`There is no cockpit: ${explain(error, options)}`, 1);
   });
   const needsToken = options.alwaysToken || !isLoopback(address);
-  const gate: Gate = {
+  const access: AccessRules = {
     host: options.host,
     token: needsToken ? (oldToken ?? randomBytes(16).toString('base64url')) : null,
   };
@@ -94,7 +94,7 @@ export async function serveCockpit(
     const { path, token } = splitUrl(request);
     const file = files.find(({ url }) => url === path);
     // The script and the style sheet are the same for everyone, and say nothing of the craft.
-    const refused = refusal(request.headers, file && path !== '/' ? gate.token : token, gate);
+    const refused = refusal(request.headers, file && path !== '/' ? access.token : token, access);
     const [status, type, body] = refused
       ? [403, 'text/plain', refused]
       : file
@@ -106,8 +106,8 @@ export async function serveCockpit(
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
   server.on('upgrade', (request, socket, head) => {
     const { path, token } = splitUrl(request);
-    if (path === '/socket' && refusal(request.headers, token, gate) === null) {
-      sockets.handleUpgrade(request, socket, head, (admitted) => audience.admit(admitted));
+    if (path === '/socket' && refusal(request.headers, token, access) === null) {
+      sockets.handleUpgrade(request, socket, head, (accepted) => pages.accept(accepted));
     } else {
       socket.on('error', () => undefined);
       socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n', () => socket.destroy());
@@ -117,9 +117,9 @@ export async function serveCockpit(
   return {
     address,
     port,
-    token: gate.token,
+    token: access.token,
     close() {
-      audience.close();
+      pages.close();
       server.close();
       server.closeAllConnections();
     },

@@ -27,6 +27,6 @@ export interface Simulator extends World {
   setFault(name: string, on: boolean): void;
   /** `index` counts through `truth().markers`. The marker leaves its own course and stays where it is put. */
   moveMarker(index: number, positionM: Vec2): void;
-  /** Starts afresh: closes the craft, and attaches the new one to the companion. */
+  /** Starts afresh: closes the craft, and attaches the new one to the sidecar. */
   choose(rig: string, scenario: string): Promise<void> | void;
 }

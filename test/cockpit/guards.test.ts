@@ -1,25 +1,25 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { Audience } from '../../src/cockpit/audience.js';
-import { cockpitOptions } from '../../src/cockpit/flags.js';
+import { PageConnections } from '../../src/cockpit/page-connections.js';
+import { cockpitOptions } from '../../src/run/settings.js';
 import { isLoopback, rateLimit, refusal } from '../../src/cockpit/guards.js';
-import { invitation } from '../../src/cockpit/invitation.js';
+import { cockpitLink } from '../../src/cockpit/link.js';
 import { serveCockpit } from '../../src/cockpit/server.js';
 import { AT_REST, openPage, soon } from './support.js';
 
 async function startServer(flags = {}) {
   const requests = [];
   const counts = [];
-  const audience = new Audience({
-    request: (_seat, request) => requests.push(request),
+  const pages = new PageConnections({
+    request: (_pageId, request) => requests.push(request),
     viewers: (count) => counts.push(count),
   });
   const options = cockpitOptions({ cockpitPort: 0, ...flags });
-  const server = await serveCockpit(options, audience);
+  const server = await serveCockpit(options, pages);
   onTestFinished(() => server.close());
-  const text = invitation(server, options);
-  return { server, audience, requests, counts, text, link: /http:\S+/.exec(text)[0] };
+  const text = cockpitLink(server, options);
+  return { server, pages, requests, counts, text, link: /http:\S+/.exec(text)[0] };
 }
 
 async function statusOf(link, headers = {}) {
@@ -138,13 +138,13 @@ describe('a page is sent away, and counts as gone, for', () => {
   });
 
   test('never reading, while the others miss nothing', async () => {
-    const { link, audience, counts } = await startServer();
+    const { link, pages, counts } = await startServer();
     const [deaf, good] = [await openPage(link), await openPage(link)];
     deaf.socket.pause();
     let sent = 0;
     // The system's own buffers take some megabytes first.
     while (counts.at(-1) === 2 && sent < 1000) {
-      audience.show({ kind: 'events', events: [{ text: 'x'.repeat(100_000) }] });
+      pages.broadcast({ kind: 'events', events: [{ text: 'x'.repeat(100_000) }] });
       sent++;
       await once(good.socket, 'message');
     }

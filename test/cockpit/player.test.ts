@@ -12,7 +12,7 @@ function startPlayer() {
   const log = openLog(writeLog(flight));
   const player = new Player(log, loggedRig(log.header));
   const jump = (timeS) => {
-    player.obey({ kind: 'seek', timeS });
+    player.handle({ kind: 'seek', timeS });
     const updates = player.advance(0);
     return { history: updates[0].frames, ...updates.at(-1).frame };
   };

@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { PRESETS } from '../../config/rig.js';
 import { UserError } from '../../errors.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
-import { wholeNumber } from '../../whole-number.js';
+import { wholeNumber } from '../../cli/whole-number.js';
 import { formatImuReport, scoreImuFolder } from '../imu/score.js';
 import { reportLoops } from './loops.js';
 import { runTrial, type Run } from './run.js';

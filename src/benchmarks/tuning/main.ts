@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { Command, Option } from 'commander';
 import { PRESETS } from '../../config/rig.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
-import { wholeNumber } from '../../whole-number.js';
+import { wholeNumber } from '../../cli/whole-number.js';
 import type { Preset } from '../acceptance/trials.js';
 import { runSeed, type Run } from './run.js';
 import { summarise } from './summary.js';

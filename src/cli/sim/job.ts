@@ -1,4 +1,4 @@
-import type { CockpitFlags } from '../../cockpit/flags.js';
+import type { CockpitSettings } from '../../run/settings.js';
 import { pathActions } from '../../config/rig-path.js';
 import { loadRig } from '../../config/rig.js';
 import type { Action } from '../../control/inputs.js';
@@ -10,7 +10,7 @@ import type { RunningSimulation } from '../../sim/running.js';
 import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
 import type { Result } from '../../sim/simulation.js';
 
-export interface SimFlags extends CockpitFlags {
+export interface SimFlags extends CockpitSettings {
   readonly rig: string;
   readonly seed: number;
   readonly runs?: number;

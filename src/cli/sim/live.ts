@@ -1,5 +1,5 @@
-import { startCompanion } from '../../cockpit/companion.js';
-import { cockpitOptions } from '../../cockpit/flags.js';
+import { startSidecar } from '../../sidecar/sidecar.js';
+import { cockpitOptions } from '../../run/settings.js';
 import type { Simulator } from '../../cockpit/simulator.js';
 import { PRESETS } from '../../config/rig.js';
 import { messageOf } from '../../errors.js';
@@ -41,10 +41,10 @@ export async function runLive(firstJob: Job, flags: SimFlags): Promise<boolean> 
   const screen = openScreen(() => show && statusLine(show.sim, show.pacer));
   const { say } = screen;
   const log = flags.record === undefined ? null : { file: flags.record };
-  const companion = startCompanion({ cockpit, log, say });
+  const sidecar = startSidecar({ cockpit, log, say });
 
   async function open(job: Job, rigName: string): Promise<void> {
-    const started = await startJob(job, companion.onTick);
+    const started = await startJob(job, sidecar.onTick);
     const { sim } = started;
     await closeShow();
     const { gamepad } = sim.craft.rig.hardware;
@@ -55,7 +55,7 @@ export async function runLive(firstJob: Job, flags: SimFlags): Promise<boolean> 
       keyboard: sim.craft.addOperator('keyboard'),
       stopGamepad: startGamepad({ ...gamepad, path: flags.joystick ?? gamepad.path }, nodeHost(), pad),
     };
-    companion.attach(sim.craft, simulatorOf(show, rigName, job.scenario.name));
+    sidecar.attach(sim.craft, simulatorOf(show, rigName, job.scenario.name));
     say(
       `Simulating ${job.scenario.name} on the ${job.rig.name}, seed ${job.seed}. ${job.scenario.description}`,
     );
@@ -126,7 +126,7 @@ export async function runLive(firstJob: Job, flags: SimFlags): Promise<boolean> 
     for (const release of releases) release();
     await choosing;
     await closeShow();
-    await companion.close();
+    await sidecar.close();
     screen.close();
   }
 }

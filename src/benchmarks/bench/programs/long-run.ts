@@ -1,12 +1,12 @@
 // Follows a marker for a simulated hour with the log on, and prints its memory after 6 and 60 minutes.
 import { setImmediate as breathe } from 'node:timers/promises';
-import { startCompanion } from '../../../cockpit/companion.js';
+import { startSidecar } from '../../../sidecar/sidecar.js';
 import { launch } from '../../../sim/launch.js';
 
 const log = { dir: process.argv[2] ?? '', capBytes: 100e6 };
-const companion = startCompanion({ cockpit: null, log, say: () => undefined });
-const run = launch({ rig: 'boat', scenario: 'follow', onTick: companion.onTick });
-companion.attach(run.craft);
+const sidecar = startSidecar({ cockpit: null, log, say: () => undefined });
+const run = launch({ rig: 'boat', scenario: 'follow', onTick: sidecar.onTick });
+sidecar.attach(run.craft);
 
 for (let second = 1; second <= 3600; second++) {
   run.advance(1);
@@ -19,4 +19,4 @@ for (let second = 1; second <= 3600; second++) {
   console.log(JSON.stringify({ mode, rssMb: rss / 1e6, heapMb: process.memoryUsage().heapUsed / 1e6 }));
 }
 await run.close();
-await companion.close();
+await sidecar.close();

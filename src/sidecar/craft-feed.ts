@@ -1,17 +1,17 @@
-import type { PathShape } from '../../control/config.js';
-import type { ControlEvent } from '../../control/outputs.js';
-import { Collector, logHeader } from '../../recording/collector.js';
-import type { Entry, LogHeader } from '../../recording/format.js';
-import type { Craft, Tick } from '../../runtime/types.js';
-import type { Request, Update } from '../messages.js';
-import type { Simulator } from '../simulator.js';
-import { Seats } from './seats.js';
+import type { PathShape } from '../control/config.js';
+import type { ControlEvent } from '../control/outputs.js';
+import { Collector, logHeader } from '../recording/collector.js';
+import type { Entry, LogHeader } from '../recording/format.js';
+import type { Craft, Tick } from '../runtime/types.js';
+import type { Request, Update } from '../cockpit/messages.js';
+import type { Simulator } from '../cockpit/simulator.js';
+import { BrowserOperators } from './browser-operators.js';
 
 const MAX_WAITING_EVENTS = 100;
 
-/** The companion's side of one craft: it gathers what there is to tell, and passes on what pages ask. */
-export class Station {
-  readonly seats: Seats;
+/** The sidecar's side of one craft: it gathers what the pages and the log need, and passes on what pages ask. */
+export class CraftFeed {
+  readonly operators: BrowserOperators;
   readonly header: LogHeader;
   private readonly collector: Collector | null;
   private events: ControlEvent[] = [];
@@ -25,7 +25,7 @@ export class Station {
     private readonly simulator: Simulator | undefined,
     recorded: boolean,
   ) {
-    this.seats = new Seats(craft);
+    this.operators = new BrowserOperators(craft);
     this.header = logHeader(craft.rig, simulator);
     this.collector = recorded ? new Collector(craft.rig.control, () => simulator?.truth()) : null;
     this.path = craft.rig.control.path.shape;
@@ -42,12 +42,12 @@ export class Station {
     this.path = path;
   }
 
-  /** Puts a line of the companion's own in the page's event list. */
+  /** Puts a line of the sidecar's own in the page's event list. */
   warn(text: string): void {
     this.note({ timeS: this.timeS ?? 0, level: 'warning', kind: 'cockpit', text });
   }
 
-  introduction(): Update[] {
+  initialUpdates(): Update[] {
     const { name, control: config } = this.craft.rig;
     const scene = {
       name,
@@ -86,14 +86,14 @@ export class Station {
     this.collector?.drop();
   }
 
-  async obey(seat: number, request: Request): Promise<void> {
+  async handle(pageId: number, request: Request): Promise<void> {
     const { simulator } = this;
     switch (request.kind) {
       case 'move':
       case 'act':
       case 'stop':
       case 'leave':
-        this.seats.obey(seat, request);
+        this.operators.handle(pageId, request);
         return;
       case 'pause':
         return simulator?.setPaused(request.paused);

@@ -1,26 +1,32 @@
-import { fork, type ChildProcess } from 'node:child_process';
-import { messageOf } from '../../errors.js';
-import { packagePath } from '../../package.js';
-import type { FromChild, ToChild } from './letters.js';
+import { fork, type ChildProcess, type Serializable } from 'node:child_process';
+import { messageOf } from '../errors.js';
 
-/** Letters and log entries that the child has not taken: 20 s of a real craft, for a slow start on a Pi. */
-const MAX_UNSENT = 5000;
 /** A child that takes nothing for this long has hung. */
 const HUNG_MS = 30_000;
 const FIRST_RESTART_MS = 250;
 const LAST_RESTART_MS = 30_000;
-/** Longer than a start and the child's own wait for the disk. */
-const CLOSE_MS = 8000;
 
-export interface KeeperListener {
+export interface ChildSpec<ToChild> {
+  /** The path of the module that the child runs. */
+  readonly script: string;
+  readonly nodeFlags: readonly string[];
+  /** How much may wait for the child to take it, in the units of `sizeOf`. */
+  readonly maxUnsent: number;
+  sizeOf(message: ToChild): number;
+  /** Asks the child to finish and exit. It is killed if it has not after `closeWithinMs`. */
+  readonly closeMessage: ToChild;
+  readonly closeWithinMs: number;
+}
+
+export interface ChildListener<FromChild> {
   /** A child is there, and knows nothing yet. */
   started(): void;
-  letter(letter: FromChild): void;
+  message(message: FromChild): void;
   died(cause: string): void;
 }
 
 /** Keeps a child process alive, and writes to it without waiting and without a queue that can grow. */
-export class Keeper {
+export class ChildSupervisor<ToChild extends Serializable, FromChild> {
   private child: ChildProcess | null = null;
   private unsent = 0;
   private takenAtMs = 0;
@@ -28,7 +34,10 @@ export class Keeper {
   private restart: NodeJS.Timeout | undefined;
   private closed: (() => void) | null = null;
 
-  constructor(private readonly listener: KeeperListener) {}
+  constructor(
+    private readonly spec: ChildSpec<ToChild>,
+    private readonly listener: ChildListener<FromChild>,
+  ) {}
 
   get pid(): number | undefined {
     return this.child?.pid;
@@ -38,10 +47,10 @@ export class Keeper {
     const startedAtMs = performance.now();
     let child: ChildProcess;
     try {
-      child = fork(packagePath('dist/cockpit/companion/child.js'), {
+      child = fork(this.spec.script, {
         // Unlike JSON, this keeps every number exactly.
         serialization: 'advanced',
-        execArgv: ['--max-semi-space-size=2'],
+        execArgv: [...this.spec.nodeFlags],
         // Out of reach of the terminal's Ctrl-C. It ends when told to, or when this process has gone.
         detached: true,
         // Whoever waits for our output to end must not wait for a child that is stuck on the disk.
@@ -59,8 +68,8 @@ export class Keeper {
       else this.lost(cause || 'it was killed', startedAtMs);
     };
     child.stderr?.on('data', (text: Buffer) => (cause ||= /^\w*Error.*/m.exec(text.toString())?.[0] ?? ''));
-    child.on('message', (letter: FromChild) => {
-      if (this.child === child) this.listener.letter(letter);
+    child.on('message', (message: FromChild) => {
+      if (this.child === child) this.listener.message(message);
     });
     child.on('error', (error) => {
       cause = error.message;
@@ -75,16 +84,16 @@ export class Keeper {
   /** False while there is no child, or it is too far behind. */
   hasRoom(): boolean {
     if (this.unsent > 0 && performance.now() - this.takenAtMs > HUNG_MS) this.child?.kill('SIGKILL');
-    return this.child !== null && this.unsent < MAX_UNSENT;
+    return this.child !== null && this.unsent < this.spec.maxUnsent;
   }
 
-  send(letter: ToChild): void {
+  send(message: ToChild): void {
     const { child } = this;
     if (!child?.connected) return;
-    const size = 1 + (letter.kind === 'news' ? letter.entries.length : 0);
+    const size = this.spec.sizeOf(message);
     if (this.unsent === 0) this.takenAtMs = performance.now();
     this.unsent += size;
-    child.send(letter, () => {
+    child.send(message, () => {
       if (this.child !== child) return;
       this.unsent -= size;
       this.takenAtMs = performance.now();
@@ -97,8 +106,8 @@ export class Keeper {
     let limit: NodeJS.Timeout | undefined;
     await new Promise<void>((resolve) => {
       this.closed = resolve;
-      limit = setTimeout(resolve, CLOSE_MS);
-      this.send({ kind: 'close' });
+      limit = setTimeout(resolve, this.spec.closeWithinMs);
+      this.send(this.spec.closeMessage);
     });
     clearTimeout(limit);
     this.release();

@@ -1,14 +1,14 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { Seats } from '../../src/cockpit/companion/seats.js';
+import { BrowserOperators } from '../../src/sidecar/browser-operators.js';
 import { launch } from '../../src/sim/launch.js';
-import { AT_REST } from './support.js';
+import { AT_REST } from '../cockpit/support.js';
 
 // The wall clock and the simulation's move together here, so a busy machine changes nothing.
-let sim, seats;
+let sim, operators;
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setImmediate'] });
   sim = launch({ rig: 'boat' });
-  seats = new Seats(sim.craft);
+  operators = new BrowserOperators(sim.craft);
   sim.until('ready', () => sim.craft.telemetry().ready, { withinS: 20 });
   return async () => {
     vi.useRealTimers();
@@ -24,11 +24,12 @@ function pass(durationMs, { speed = 1, beat } = {}) {
   }
 }
 
-const move = (seat, controls) => seats.obey(seat, { kind: 'move', controls: { ...AT_REST, ...controls } });
+const move = (pageId, controls) =>
+  operators.handle(pageId, { kind: 'move', controls: { ...AT_REST, ...controls } });
 const ahead = () => move(1, { thrust: 0.8 });
 
 function driveFromSeatOne() {
-  seats.obey(1, { kind: 'act', action: { kind: 'arm' } });
+  operators.handle(1, { kind: 'act', action: { kind: 'arm' } });
   pass(50);
   pass(1000, { beat: ahead });
   expect(sim.truth().escsNeutral).toBe(false);
@@ -37,8 +38,8 @@ function driveFromSeatOne() {
 
 test.each([
   ['silent', 450, () => undefined],
-  ['hidden', 40, () => seats.obey(1, { kind: 'leave', why: 'hidden' })],
-  ['closed', 40, () => seats.obey(1, { kind: 'leave', why: 'closed' })],
+  ['hidden', 40, () => operators.handle(1, { kind: 'leave', why: 'hidden' })],
+  ['closed', 40, () => operators.handle(1, { kind: 'leave', why: 'closed' })],
 ])('a driving page that is %s stops the thrusters within %i ms, for good', (word, withinMs, vanish) => {
   driveFromSeatOne();
   vanish();
@@ -51,14 +52,14 @@ test.each([
 
 test('a second page cannot drive or end the drive by leaving, but can stop it', () => {
   driveFromSeatOne();
-  seats.obey(2, { kind: 'act', action: { kind: 'mode', mode: 'follow' } });
+  operators.handle(2, { kind: 'act', action: { kind: 'mode', mode: 'follow' } });
   pass(500, { beat: () => (ahead(), move(2, { thrust: -1 })) });
-  seats.obey(2, { kind: 'leave', why: 'hidden' });
+  operators.handle(2, { kind: 'leave', why: 'hidden' });
   pass(500, { beat: ahead });
   expect(sim.craft.telemetry()).toMatchObject({ mode: 'manual', operator: 'browser 1' });
   expect(sim.truth().left.forceN).toBeGreaterThan(1);
 
-  seats.obey(3, { kind: 'stop' });
+  operators.handle(3, { kind: 'stop' });
   pass(40, { beat: ahead });
   expect(sim.truth().escsNeutral).toBe(true);
   expect(sim.craft.telemetry().reason).toContain('browser 3');

@@ -1,12 +1,12 @@
 // The process that serves the page and writes the log, so that neither can hold up the control loop.
 import { getPriority, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../errors.js';
-import { LogWriter } from '../../recording/writer.js';
-import { Audience } from '../audience.js';
-import { invitation } from '../invitation.js';
-import { serveCockpit } from '../server.js';
-import type { FromChild, Start, ToChild } from './letters.js';
+import { messageOf } from '../errors.js';
+import { LogWriter } from '../recording/writer.js';
+import { PageConnections } from '../cockpit/page-connections.js';
+import { cockpitLink } from '../cockpit/link.js';
+import { serveCockpit } from '../cockpit/server.js';
+import type { IpcMessageFromChild, StartMessage, IpcMessageToChild } from './ipc-messages.js';
 
 /** How long the disk is given to take the end of the log. */
 const FINISH_MS = 2000;
@@ -15,56 +15,56 @@ const SIGNAL_GRACE_MS = 1500;
 const NICER_BY = 5;
 const NICEST = 19;
 
-function tell(letter: FromChild): void {
-  if (process.connected) process.send?.(letter, undefined, undefined, () => undefined);
+function sendToParent(message: IpcMessageFromChild): void {
+  if (process.connected) process.send?.(message, undefined, undefined, () => undefined);
 }
 
-const audience = new Audience({
-  request: (seat, request) => tell({ kind: 'request', seat, request }),
-  viewers: (count) => tell({ kind: 'viewers', count }),
+const pages = new PageConnections({
+  request: (pageId, request) => sendToParent({ kind: 'request', pageId, request }),
+  viewers: (count) => sendToParent({ kind: 'viewers', count }),
 });
 let writer: LogWriter | null = null;
 let finishing = false;
 
-async function start({ cockpit, log, token, logFiles }: Start): Promise<void> {
+async function start({ cockpit, log, token, logFiles }: StartMessage): Promise<void> {
   const listener = {
-    opened: (path: string) => tell({ kind: 'recording', path }),
-    warn: (text: string) => tell({ kind: 'warning', text }),
+    opened: (path: string) => sendToParent({ kind: 'recording', path }),
+    warn: (text: string) => sendToParent({ kind: 'warning', text }),
   };
   if (log) writer = new LogWriter(log, listener, logFiles);
   if (!cockpit) return;
   try {
-    const server = await serveCockpit(cockpit, audience, token);
-    tell({
+    const server = await serveCockpit(cockpit, pages, token);
+    sendToParent({
       kind: 'listening',
       port: server.port,
       token: server.token,
-      invitation: invitation(server, cockpit),
+      cockpitLink: cockpitLink(server, cockpit),
     });
   } catch (error) {
-    tell({ kind: 'warning', text: `${messageOf(error)} The craft runs without it.` });
+    sendToParent({ kind: 'warning', text: `${messageOf(error)} The craft runs without it.` });
   }
 }
 
 async function finish(): Promise<void> {
   if (finishing) return;
   finishing = true;
-  audience.close();
+  pages.close();
   await Promise.race([writer?.close(), sleep(FINISH_MS)]);
   if (process.connected) process.disconnect();
   // An ordinary exit waits for a file call that is stuck.
   setImmediate(() => process.kill(process.pid, 'SIGKILL'));
 }
 
-process.on('message', (letter: ToChild) => {
-  switch (letter.kind) {
+process.on('message', (message: IpcMessageToChild) => {
+  switch (message.kind) {
     case 'start':
-      return void start(letter);
+      return void start(message);
     case 'log':
-      return writer?.begin(letter.header);
-    case 'news':
-      for (const update of letter.updates) audience.show(update);
-      return writer?.add(letter.entries);
+      return writer?.begin(message.header);
+    case 'batch':
+      for (const update of message.updates) pages.broadcast(update);
+      return writer?.add(message.entries);
     case 'close':
       return void finish();
   }

@@ -6,46 +6,52 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { buildSync } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
-import { startCompanion } from '../../src/cockpit/companion.js';
-import { Station } from '../../src/cockpit/companion/station.js';
-import { cockpitOptions, logOptions } from '../../src/cockpit/flags.js';
+import { startSidecar } from '../../src/sidecar/sidecar.js';
+import { CraftFeed } from '../../src/sidecar/craft-feed.js';
+import { cockpitOptions, logOptions } from '../../src/run/settings.js';
 import { launch } from '../../src/sim/launch.js';
 import { replay } from '../recording/support.js';
 import { scratchDir } from '../support/cli.js';
 import { testNeeding } from '../support/programs.js';
-import { childOf, openPage, serve, soon } from './support.js';
+import { childOf, openPage, serve, soon } from '../cockpit/support.js';
 
-/** A craft that a gamepad has set following, with its companion. Its time passes only when the test says. */
+/** A craft that a gamepad has set following, with its sidecar. Its time passes only when the test says. */
 function start({ log, flags } = {}) {
   const dir = scratchDir();
   const said = [];
-  const companion = startCompanion({
+  const sidecar = startSidecar({
     cockpit: cockpitOptions({ cockpitPort: 0, ...flags }),
     log: log ?? logOptions({ logDir: dir }),
     say: (text) => said.push(text),
   });
-  const sim = launch({ rig: 'boat', scenario: 'follow', onTick: companion.onTick });
-  companion.attach(sim.craft);
-  const close = () => sim.close().then(() => companion.close());
+  const sim = launch({ rig: 'boat', scenario: 'follow', onTick: sidecar.onTick });
+  sidecar.attach(sim.craft);
+  const close = () => sim.close().then(() => sidecar.close());
   onTestFinished(close);
   sim.advance(4);
   const heard = (pattern) => soon(() => said.map((text) => pattern.exec(text)).find(Boolean)[0]);
   const logs = () => readdirSync(dir).map((name) => replay(join(dir, name)));
-  return { sim, companion, said, heard, close, logs };
+  return { sim, sidecar, said, heard, close, logs };
 }
 
 test('the control process loads no server, no MCAP and no page', () => {
   const options = { bundle: true, write: false, metafile: true, platform: 'node', format: 'esm' };
-  const { inputs } = buildSync({ ...options, entryPoints: ['src/cockpit/companion.ts'] }).metafile;
+  const { inputs } = buildSync({ ...options, entryPoints: ['src/sidecar/sidecar.ts'] }).metafile;
   expect(Object.keys(inputs)).toContain('src/recording/collector.ts');
   expect(Object.keys(inputs).filter((path) => /node_modules|page\/|server/.test(path))).toEqual([]);
+
+  const run = buildSync({ ...options, packages: 'external', entryPoints: ['src/run/run.ts'] }).metafile
+    .inputs;
+  const loaded = Object.values(run).flatMap(({ imports }) => imports.map(({ path }) => path));
+  expect(loaded).toContain('src/sidecar/sidecar.ts');
+  expect(loaded.filter((path) => /^(ws|node:http|commander)$|mcap|page\/|server/.test(path))).toEqual([]);
 });
 
 test('a killed child is replaced at the same link, the craft goes on, and both logs replay', async () => {
-  const { sim, companion, heard, close, logs } = start({ flags: { cockpitToken: true } });
+  const { sim, sidecar, heard, close, logs } = start({ flags: { cockpitToken: true } });
   const link = await heard(/http:\S+/);
   await soon(() => expect(logs()[0].toS).toBeGreaterThan(3.9));
-  process.kill(companion.pid(), 'SIGKILL');
+  process.kill(sidecar.pid(), 'SIGKILL');
   await heard(/ended: it was killed/);
   sim.advance(1);
 
@@ -60,19 +66,19 @@ test('a killed child is replaced at the same link, the craft goes on, and both l
 });
 
 test('a frozen child stops a craft that a page drives, and costs a gap in the log but no memory', async () => {
-  const { sim, companion, heard, close, logs } = start();
+  const { sim, sidecar, heard, close, logs } = start();
   const page = await openPage(await heard(/http:\S+/));
   await soon(() => expect(page.frame).not.toBeNull());
   page.hold({ thrust: 0.5 });
   await soon(() => expect(sim.craft.telemetry().operator).toBe('browser 1'));
 
-  process.kill(companion.pid(), 'SIGSTOP');
+  process.kill(sidecar.pid(), 'SIGSTOP');
   await soon(() => expect(sim.craft.telemetry().reason).toContain('silent'));
   for (let burst = 0; burst < 6; burst++) {
     sim.advance(8);
     await sleep(60);
   }
-  process.kill(companion.pid(), 'SIGCONT');
+  process.kill(sidecar.pid(), 'SIGCONT');
   await soon(() => expect(page.frame.telemetry.timeS).toBeGreaterThan(51));
   sim.advance(1);
   await close();
@@ -84,7 +90,7 @@ test('a frozen child stops a craft that a page drives, and costs a gap in the lo
 testNeeding('mkfifo')('a stalled disk holds up neither the stop button nor the exit', async () => {
   const file = join(scratchDir(), 'pipe');
   execFileSync('mkfifo', [file]);
-  const { sim, companion, said, heard, close } = start({ log: { file } });
+  const { sim, sidecar, said, heard, close } = start({ log: { file } });
   const page = await openPage(await heard(/http:\S+/));
   await heard(/stalled/);
   expect(sim.craft.telemetry().armed).toBe(true);
@@ -92,7 +98,7 @@ testNeeding('mkfifo')('a stalled disk holds up neither the stop button nor the e
   page.send({ kind: 'stop' });
   await soon(() => expect(sim.craft.telemetry().armed).toBe(false));
 
-  const pid = companion.pid();
+  const pid = sidecar.pid();
   await close();
   await soon(() => expect(() => process.kill(pid, 0)).toThrow());
   expect(said.filter((text) => text.includes('stalled'))).toHaveLength(1);
@@ -123,7 +129,7 @@ test('a page can choose only from the menu, never a file', async () => {
     setFault: note,
     moveMarker: note,
   };
-  const station = new Station(sim.craft, simulator, false);
+  const feed = new CraftFeed(sim.craft, simulator, false);
   for (const request of [
     { kind: 'choose', rig: 'rigs/boat.toml', scenario: 'follow' },
     { kind: 'choose', rig: 'boat', scenario: 'scenarios/follow.toml' },
@@ -131,7 +137,7 @@ test('a page can choose only from the menu, never a file', async () => {
     { kind: 'marker', index: 1, positionM: { x: 0, y: 0 } },
     { kind: 'choose', rig: 'boat', scenario: 'follow' },
   ]) {
-    await station.obey(1, request);
+    await feed.handle(1, request);
   }
   expect(calls).toEqual([['boat', 'follow']]);
 });
@@ -155,10 +161,10 @@ for (const [what, end] of [
       const file = join(scratchDir(), 'run.mcap');
       const { child, exited, said } = await serve(['sim', '--record', file]);
       await soon(() => expect(said()).toContain('Log: '));
-      const companion = childOf(child.pid);
-      end([child.pid, companion]);
+      const sidecar = childOf(child.pid);
+      end([child.pid, sidecar]);
       await exited;
-      await soon(() => expect(isRunning(companion)).toBe(false));
+      await soon(() => expect(isRunning(sidecar)).toBe(false));
       expect(replay(file)).toMatchObject({ mismatches: 0, complete: true, firstTick: 0 });
     },
   );

@@ -1,11 +1,11 @@
-import type { Entry, LogHeader } from '../../recording/format.js';
-import type { LogPlace } from '../../recording/place.js';
-import type { CockpitOptions } from '../flags.js';
-import type { Request, Update } from '../messages.js';
+import type { Entry, LogHeader } from '../recording/format.js';
+import type { LogPlace } from '../recording/place.js';
+import type { CockpitOptions } from '../cockpit/options.js';
+import type { Request, Update } from '../cockpit/messages.js';
 
 // What passes between the control process and its child.
 
-export interface Start {
+export interface StartMessage {
   readonly kind: 'start';
   readonly cockpit: CockpitOptions | null;
   readonly log: LogPlace | null;
@@ -14,20 +14,20 @@ export interface Start {
   readonly logFiles: number;
 }
 
-export type ToChild =
-  | Start
+export type IpcMessageToChild =
+  | StartMessage
   | { readonly kind: 'log'; readonly header: LogHeader }
-  | { readonly kind: 'news'; readonly updates: readonly Update[]; readonly entries: readonly Entry[] }
+  | { readonly kind: 'batch'; readonly updates: readonly Update[]; readonly entries: readonly Entry[] }
   | { readonly kind: 'close' };
 
-export type FromChild =
+export type IpcMessageFromChild =
   | {
       readonly kind: 'listening';
       readonly port: number;
       readonly token: string | null;
-      readonly invitation: string;
+      readonly cockpitLink: string;
     }
   | { readonly kind: 'recording'; readonly path: string }
   | { readonly kind: 'warning'; readonly text: string }
   | { readonly kind: 'viewers'; readonly count: number }
-  | { readonly kind: 'request'; readonly seat: number; readonly request: Request };
+  | { readonly kind: 'request'; readonly pageId: number; readonly request: Request };

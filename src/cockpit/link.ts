@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
 import { renderUnicodeCompact } from 'uqr';
-import { DEFAULT_PORT, type CockpitOptions } from './flags.js';
+import { DEFAULT_PORT, type CockpitOptions } from './options.js';
 import type { Listening } from './server.js';
 
 /** The addresses that a phone could use. A Pi that starts before its network has only its name. */
@@ -15,7 +15,7 @@ function reachableAt(address: string): string[] {
 }
 
 /** What to print so that the user can open the page. */
-export function invitation({ address, port, token }: Listening, options: CockpitOptions): string {
+export function cockpitLink({ address, port, token }: Listening, options: CockpitOptions): string {
   const links = reachableAt(address).map(
     (host) => `http://${host}:${port}/${token ? `?token=${token}` : ''}`,
   );

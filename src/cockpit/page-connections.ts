@@ -8,65 +8,65 @@ const MAX_VIEWERS = 48;
 /** A driving page sends 20 a second, and up to 40 while it also drags something. */
 const REQUESTS_PER_S = 80;
 const REQUEST_BURST = 160;
-/** Frames are skipped for a page that is this far behind, and it is dropped at the second figure. */
+/** Frames are skipped for a page that is this far behind, and it is dropped at the second limit. */
 const BEHIND_BYTES = 32 * 1024;
 const LOST_BYTES = 2 ** 20;
-/** An order from a page whose picture is older than this is not obeyed. */
+/** A request from a page whose picture is older than this is ignored. */
 const STALE_MS = 1000;
 const PING_EVERY_MS = 5000;
 /** WebSocket's close code for a breach of the rules. */
 const POLICY_VIOLATION = 1008;
 
-export interface AudienceListener {
-  /** A seat is a small number that no other open page has. */
-  request(seat: number, request: Request): void;
+export interface PageListener {
+  /** `pageId` is a small number that no other open page has. */
+  request(pageId: number, request: Request): void;
   viewers(count: number): void;
 }
 
 /** The open pages. Nothing that one of them does, or fails to do, can hold up another. */
-export class Audience {
-  private readonly seats = new Map<number, WebSocket>();
+export class PageConnections {
+  private readonly sockets = new Map<number, WebSocket>();
   /** What a page that opens late must be told. */
   private readonly latest = new Map<'scene' | 'path', Update>();
   private events: readonly ControlEvent[] = [];
 
-  constructor(private readonly listener: AudienceListener) {}
+  constructor(private readonly listener: PageListener) {}
 
-  admit(socket: WebSocket): void {
+  accept(socket: WebSocket): void {
     // `close` follows every error.
     socket.on('error', () => undefined);
-    let seat = 1;
-    while (this.seats.has(seat)) seat++;
-    if (seat > MAX_VIEWERS) {
+    let pageId = 1;
+    while (this.sockets.has(pageId)) pageId++;
+    if (pageId > MAX_VIEWERS) {
       socket.close(POLICY_VIOLATION, 'Too many pages are open.');
       return;
     }
-    this.seats.set(seat, socket);
-    this.listen(seat, socket);
-    const greeting: ToPage[] = [{ kind: 'welcome', you: operatorName(seat) }, ...this.latest.values()];
+    this.sockets.set(pageId, socket);
+    this.listen(pageId, socket);
+    const greeting: ToPage[] = [{ kind: 'welcome', you: operatorName(pageId) }, ...this.latest.values()];
     greeting.push({ kind: 'events', events: this.events });
     for (const message of greeting) socket.send(JSON.stringify(message));
-    this.listener.viewers(this.seats.size);
+    this.listener.viewers(this.sockets.size);
   }
 
-  show(update: Update): void {
+  broadcast(update: Update): void {
     if (update.kind === 'scene') this.events = [];
     if (update.kind === 'scene' || update.kind === 'path') this.latest.set(update.kind, update);
     if (update.kind === 'events') this.events = [...this.events, ...update.events].slice(-MAX_EVENTS);
-    if (this.seats.size === 0) return;
+    if (this.sockets.size === 0) return;
     const text = Buffer.from(JSON.stringify({ ...update, stampMs: performance.now() }));
     const mayBeSkipped = update.kind === 'frame' || update.kind === 'history';
-    for (const socket of this.seats.values()) {
+    for (const socket of this.sockets.values()) {
       if (socket.bufferedAmount > LOST_BYTES) socket.terminate();
       else if (!mayBeSkipped || socket.bufferedAmount < BEHIND_BYTES) socket.send(text, { binary: false });
     }
   }
 
   close(): void {
-    for (const socket of this.seats.values()) socket.terminate();
+    for (const socket of this.sockets.values()) socket.terminate();
   }
 
-  private listen(seat: number, socket: WebSocket): void {
+  private listen(pageId: number, socket: WebSocket): void {
     const withinRate = rateLimit(REQUESTS_PER_S, REQUEST_BURST);
     let answered = true;
     const pinger = setInterval(() => {
@@ -78,13 +78,13 @@ export class Audience {
       socket.ping();
     }, PING_EVERY_MS);
     const leave = () => {
-      if (this.seats.get(seat) !== socket) return;
+      if (this.sockets.get(pageId) !== socket) return;
       clearInterval(pinger);
-      this.seats.delete(seat);
-      this.listener.request(seat, { kind: 'leave', why: 'closed' });
-      this.listener.viewers(this.seats.size);
+      this.sockets.delete(pageId);
+      this.listener.request(pageId, { kind: 'leave', why: 'closed' });
+      this.listener.viewers(this.sockets.size);
     };
-    const expel = (reason: string) => {
+    const disconnect = (reason: string) => {
       socket.close(POLICY_VIOLATION, reason);
       socket.terminate();
       leave();
@@ -92,21 +92,21 @@ export class Audience {
     socket.on('close', leave);
     socket.on('pong', () => (answered = true));
     socket.on('ping', () => {
-      if (!withinRate()) expel('Too many messages.');
+      if (!withinRate()) disconnect('Too many messages.');
     });
     socket.on('message', (data: Buffer) => {
-      if (this.seats.get(seat) !== socket) return;
+      if (this.sockets.get(pageId) !== socket) return;
       if (!withinRate()) {
-        expel('Too many messages.');
+        disconnect('Too many messages.');
         return;
       }
       const request = parseRequest(data.toString());
       if (!request) {
-        expel('That message is not valid.');
+        disconnect('That message is not valid.');
         return;
       }
       if ('seenMs' in request && performance.now() - request.seenMs > STALE_MS) return;
-      this.listener.request(seat, request);
+      this.listener.request(pageId, request);
     });
   }
 }

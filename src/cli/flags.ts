@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { DEFAULT_PORT } from '../cockpit/options.js';
+import { DEFAULT_CAP_MB } from '../run/settings.js';
+import { wholeNumber } from './whole-number.js';
+
+const MIN_CAP_MB = 10;
+
+/** The flags that say where the cockpit listens. */
+export const addListenFlags = (command: Command): Command =>
+  command
+    .option('--cockpit-host <address>', 'listen here, not on loopback: 0.0.0.0 lets a phone in, with a token')
+    .option('--cockpit-port <number>', `the cockpit's port (default: ${DEFAULT_PORT})`, wholeNumber(0, 65535))
+    .option('--cockpit-token', 'ask for a token on loopback too');
+
+export const addCockpitFlags = (command: Command): Command =>
+  addListenFlags(command.option('--no-cockpit', 'do not serve the cockpit'));
+
+export const addLogFlags = (command: Command): Command =>
+  command
+    .option('--log-dir <dir>', 'the folder for logs (default: ~/.local/state/twinhelm/logs)')
+    .option(
+      '--log-cap-mb <size>',
+      `remove our oldest logs beyond this total (default: ${DEFAULT_CAP_MB})`,
+      wholeNumber(MIN_CAP_MB, 10_000_000),
+    )
+    .option('--record <file>', 'write the log to this file, with no cap, and not into the folder');

@@ -1,0 +1,75 @@
+import type { CockpitOptions } from '../cockpit/options.js';
+import { pathActions } from '../config/rig-path.js';
+import { UserError } from '../errors.js';
+import type { Drivers } from '../hardware/devices/driver.js';
+import { isLasting } from '../hardware/link/link.js';
+import type { LogPlace } from '../recording/place.js';
+import { type DevicePaths, startRealCraft } from '../runtime/real-craft.js';
+import type { Craft, Rig, Tick } from '../runtime/types.js';
+import { startSidecar } from '../sidecar/sidecar.js';
+
+export interface RunSetup extends DevicePaths {
+  readonly rig: Rig;
+  /** A waypoint file, in place of the rig file's. */
+  readonly path?: string;
+  readonly allowStockFirmata?: boolean;
+  readonly drivers?: Drivers;
+  /** Null serves no page. */
+  readonly cockpit: CockpitOptions | null;
+  /** Null keeps no log. */
+  readonly log: LogPlace | null;
+  /** Ends the run if the board is refused before it was ever up. Otherwise the craft waits for another board. */
+  readonly endIfRefused?: boolean;
+  /** Shows a message to the user. It must return at once. */
+  readonly say?: (text: string) => void;
+  readonly onTick?: (tick: Tick) => void;
+}
+
+export interface Run {
+  readonly craft: Craft;
+  /** The setup's `say`, silent after a refusal so that the refusal is reported once, by `ended`. */
+  readonly say: (text: string) => void;
+  /** Settles once the craft has closed and its log is finished. It rejects if a refusal ended the run. */
+  readonly ended: Promise<void>;
+}
+
+/** Assembles a real craft with its cockpit and its log, for a command or a program. `craft.close()` ends it. */
+export async function startRun(setup: RunSetup): Promise<Run> {
+  const { rig, cockpit, log, say = () => undefined, onTick } = setup;
+  const actions = await pathActions(rig, setup.path);
+  if (actions.length > 0 && !rig.control.position) {
+    say(
+      'warning: A path needs a position source, so the path mode will refuse: add [position] to the rig file.',
+    );
+  }
+
+  const sidecar = startSidecar({ cockpit, log, say });
+  let refusal: UserError | undefined;
+  let wasUp = false;
+  const craft = startRealCraft({
+    rig,
+    port: setup.port,
+    joystick: setup.joystick,
+    allowStockFirmata: setup.allowStockFirmata,
+    drivers: setup.drivers,
+    actions,
+    onTick(tick) {
+      sidecar.onTick(tick);
+      onTick?.(tick);
+    },
+    onLink(state) {
+      wasUp ||= state.link === 'up';
+      if (!setup.endIfRefused || wasUp || state.link === 'up' || !isLasting(state)) return;
+      refusal = new UserError(state.reason, 1);
+      queueMicrotask(() => void craft.close());
+    },
+  });
+  sidecar.attach(craft);
+
+  const ended = new Promise<void>((complete) => craft.events$.subscribe({ complete })).then(async () => {
+    await craft.close();
+    await sidecar.close();
+    if (refusal) throw refusal;
+  });
+  return { craft, say: (text) => (refusal ? undefined : say(text)), ended };
+}

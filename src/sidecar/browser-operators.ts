@@ -1,0 +1,63 @@
+import type { Operator } from '../hardware/operator.js';
+import type { Craft } from '../runtime/types.js';
+import { operatorName, type DriveRequest } from '../cockpit/messages.js';
+
+/** Eight heartbeats. With a tick and a 50 Hz pulse after it, the thrusters have stopped within 500 ms. */
+const SILENCE_MS = 400;
+
+const REASONS = {
+  hidden: 'The driving page was hidden.',
+  closed: 'The driving page was closed.',
+  silent: 'The driving page went silent: check the Wi-Fi.',
+};
+
+interface BrowserOperator {
+  readonly operator: Operator;
+  /** Set while the page counts as present. */
+  silence: NodeJS.Timeout | null;
+}
+
+/**
+ * The pages, as operators of one craft. Silence is timed here, so that it holds when the child hangs, and on
+ * the wall clock, since a page keeps its own pace however fast a simulation runs.
+ */
+export class BrowserOperators {
+  private readonly operators = new Map<number, BrowserOperator>();
+
+  constructor(private readonly craft: Craft) {}
+
+  handle(pageId: number, request: DriveRequest): void {
+    if (request.kind === 'leave') {
+      this.leave(this.operators.get(pageId), REASONS[request.why]);
+      return;
+    }
+    const page = this.operators.get(pageId) ?? {
+      operator: this.craft.addOperator(operatorName(pageId)),
+      silence: null,
+    };
+    this.operators.set(pageId, page);
+    if (request.kind === 'move') page.operator.move(request.controls);
+    else if (request.kind === 'act') page.operator.act(request.action);
+    else page.operator.act({ kind: 'stop', reason: `Stop was pressed in ${operatorName(pageId)}.` });
+
+    if (page.silence) clearTimeout(page.silence);
+    const silence = setTimeout(() => {
+      // If it was this process that paused, the page's messages are waiting to be read. Read them first.
+      setImmediate(() => {
+        if (page.silence === silence) this.leave(page, REASONS.silent);
+      });
+    }, SILENCE_MS);
+    page.silence = silence;
+  }
+
+  leaveAll(reason: string): void {
+    for (const page of this.operators.values()) this.leave(page, reason);
+  }
+
+  private leave(page: BrowserOperator | undefined, reason: string): void {
+    if (!page?.silence) return;
+    clearTimeout(page.silence);
+    page.silence = null;
+    page.operator.leave(reason);
+  }
+}

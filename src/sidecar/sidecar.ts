@@ -1,0 +1,158 @@
+import { messageOf } from '../errors.js';
+import { packagePath } from '../package.js';
+import type { LogPlace } from '../recording/place.js';
+import { checkReplaceable } from '../recording/signature.js';
+import type { Craft, Tick } from '../runtime/types.js';
+import { type ChildSpec, ChildSupervisor } from './child-supervisor.js';
+import type { IpcMessageFromChild, IpcMessageToChild } from './ipc-messages.js';
+import { CraftFeed } from './craft-feed.js';
+import type { CockpitOptions } from '../cockpit/options.js';
+import { FRAME_EVERY_MS } from '../cockpit/messages.js';
+import type { Simulator } from '../cockpit/simulator.js';
+
+// This side runs in the control process. It must load no server, no MCAP and no page, and never wait.
+
+/** With no page open there are only ticks to send, and fewer, larger messages cost less. */
+const UNWATCHED_EVERY_MS = 200;
+
+const CHILD: ChildSpec<IpcMessageToChild> = {
+  script: packagePath('dist/sidecar/child.js'),
+  nodeFlags: ['--max-semi-space-size=2'],
+  // Messages and log entries: 20 s of a real craft, for a slow start on a Pi.
+  maxUnsent: 5000,
+  sizeOf: (message) => 1 + (message.kind === 'batch' ? message.entries.length : 0),
+  closeMessage: { kind: 'close' },
+  // Longer than a start and the child's own wait for the disk.
+  closeWithinMs: 8000,
+};
+
+export interface SidecarOptions {
+  /** Null serves no page. */
+  readonly cockpit: CockpitOptions | null;
+  /** Null keeps no log. */
+  readonly log: LogPlace | null;
+  /** Given the cockpit's address, the log's name and any warning, to show to the user. */
+  readonly say: (text: string) => void;
+}
+
+export interface Sidecar {
+  /** The craft's tick sink. */
+  readonly onTick: (tick: Tick) => void;
+  /** Call before the craft's first tick. A craft that was attached before must be closed; its log is ended. */
+  attach(craft: Craft, simulator?: Simulator): void;
+  /** The child's process id, while there is one. */
+  pid(): number | undefined;
+  /** Call after the craft has closed. Finishes the log, but does not wait long for a stalled disk. */
+  close(): Promise<void>;
+}
+
+/** Starts the child process that serves the cockpit and writes the log, and starts another if it dies. */
+export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
+  if (log && 'file' in log) checkReplaceable(log.file);
+  let feed: CraftFeed | null = null;
+  let listening: { port: number; token: string | null } | null = null;
+  let logFiles = 0;
+  let viewers = 0;
+  let timer: NodeJS.Timeout | undefined;
+  let closing: Promise<void> | undefined;
+
+  const supervisor = new ChildSupervisor<IpcMessageToChild, IpcMessageFromChild>(CHILD, {
+    started() {
+      // The same port and token as before, so that open pages find their way back.
+      const where = cockpit && { ...cockpit, port: listening?.port ?? cockpit.port };
+      supervisor.send({ kind: 'start', cockpit: where, log, token: listening?.token ?? null, logFiles });
+      feed?.dropEntries();
+      sendInitialState();
+    },
+    message: receive,
+    died(cause) {
+      viewers = 0;
+      feed?.operators.leaveAll('The cockpit stopped.');
+      warn(
+        `The process for the cockpit and the log ended: ${cause}. The craft runs on while another is started.`,
+      );
+    },
+  });
+
+  function warn(text: string): void {
+    say(text);
+    feed?.warn(text);
+  }
+
+  function sendInitialState(): void {
+    if (!feed) return;
+    supervisor.send({ kind: 'log', header: feed.header });
+    supervisor.send({ kind: 'batch', updates: feed.initialUpdates(), entries: [] });
+  }
+
+  function receive(message: IpcMessageFromChild): void {
+    switch (message.kind) {
+      case 'listening':
+        if (!listening) say(message.cockpitLink);
+        listening = message;
+        return;
+      case 'recording':
+        logFiles++;
+        say(`Log: ${message.path}`);
+        return;
+      case 'warning':
+        warn(message.text);
+        return;
+      case 'viewers':
+        viewers = message.count;
+        return;
+      case 'request':
+        if (!closing)
+          feed?.handle(message.pageId, message.request).catch((error: unknown) => warn(messageOf(error)));
+    }
+  }
+
+  function flush(): void {
+    if (!feed) return;
+    if (!supervisor.hasRoom()) {
+      feed.dropEntries();
+      return;
+    }
+    const updates = feed.takeUpdates(viewers > 0);
+    const entries = feed.takeEntries();
+    if (updates.length + entries.length > 0) supervisor.send({ kind: 'batch', updates, entries });
+  }
+
+  function keepFlushing(): void {
+    timer = setTimeout(keepFlushing, viewers > 0 ? FRAME_EVERY_MS : UNWATCHED_EVERY_MS);
+    flush();
+  }
+
+  function detach(): void {
+    flush();
+    feed?.operators.leaveAll('The cockpit stopped.');
+    feed = null;
+  }
+
+  const wanted = cockpit !== null || log !== null;
+  if (wanted) {
+    supervisor.start();
+    keepFlushing();
+    // The ticks before a crash are the ones that will be wanted.
+    process.on('exit', flush);
+  }
+  return {
+    onTick: (tick) => feed?.onTick(tick),
+    attach(craft, simulator) {
+      if (!wanted) return;
+      detach();
+      feed = new CraftFeed(craft, simulator, log !== null);
+      sendInitialState();
+    },
+    pid: () => supervisor.pid,
+    close() {
+      if (!closing) {
+        clearTimeout(timer);
+        process.off('exit', flush);
+        detach();
+        closing = supervisor.close();
+      }
+      return closing;
+    },
+  };
+}
