@@ -1,4 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
+import { windows1252fromString } from '@exodus/bytes/single-byte.js';
 import { codeOf, messageOf, UserError } from '../errors.js';
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
@@ -14,58 +17,32 @@ export interface TextFile {
 export const MEGABYTE = 1024 * 1024;
 const BYTE_ORDER_MARK = '\uFEFF';
 
-// Windows-1252 is Latin-1 but for bytes 80 to 9F. Some Node releases decode those wrongly, so they are listed.
-const WINDOWS_80_TO_9F = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
-
-function utf16Order(bytes: Buffer): 'utf-16le' | 'utf-16be' | null {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  // With no mark, mostly Latin text still shows itself by a zero in every other byte.
-  const start = bytes.subarray(0, 512);
-  const zerosAt = (parity: number) => start.filter((byte, at) => byte === 0 && at % 2 === parity).length;
-  if (zerosAt(1) > start.length / 4) return 'utf-16le';
-  return zerosAt(0) > start.length / 4 ? 'utf-16be' : null;
+/** Encoding detectors misjudge files as short as ours. Only UTF-16 has zero bytes: the high half of each Latin letter. */
+function encodingOf(bytes: Buffer): Encoding {
+  const zeroAt = bytes.indexOf(0);
+  if (zeroAt < 0) return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
+  return getBOMEncoding(bytes) ?? (zeroAt % 2 === 0 ? 'utf-16be' : 'utf-16le');
 }
 
-function decodeAny(bytes: Buffer): { text: string; encoding: Encoding } {
-  const order = utf16Order(bytes);
-  if (order) {
-    const pairs = Buffer.from(bytes.subarray(0, bytes.length - (bytes.length % 2)));
-    return { text: (order === 'utf-16be' ? pairs.swap16() : pairs).toString('utf16le'), encoding: order };
-  }
-  try {
-    return {
-      text: new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes),
-      encoding: 'utf-8',
-    };
-  } catch {
-    const fromWindows = (char: string) => WINDOWS_80_TO_9F.charAt(char.charCodeAt(0) - 0x80);
-    return { text: bytes.toString('latin1').replace(/[\x80-\x9f]/g, fromWindows), encoding: 'windows-1252' };
-  }
-}
-
-/** Reads UTF-8, UTF-16 and Windows "ANSI" text. `source` names the file in an error. */
-function decodeText(bytes: Uint8Array, source: string): TextFile {
-  const { text, encoding } = decodeAny(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+/** `source` names the file in an error. */
+function decodeText(bytes: Buffer, source: string): TextFile {
+  const encoding = encodingOf(bytes);
+  // Node's own TextDecoder misreads Windows-1252 in some releases. `stream` drops half a character at the end.
+  const text = new TextDecoder(encoding).decode(bytes, { stream: true });
   if (text.includes('\0'))
     throw new UserError(`${source} is not a text file. Save it as plain text (UTF-8).`);
-  const byteOrderMark = text.startsWith(BYTE_ORDER_MARK);
-  return { text: byteOrderMark ? text.slice(1) : text, encoding, byteOrderMark };
+  return { text, encoding, byteOrderMark: getBOMEncoding(bytes) === encoding };
 }
 
-export function encodeText({ text, encoding, byteOrderMark }: TextFile): Buffer {
-  const marked = byteOrderMark ? BYTE_ORDER_MARK + text : text;
-  if (encoding === 'utf-8') return Buffer.from(marked);
-  if (encoding === 'windows-1252') {
-    const toWindows = (char: string) => {
-      const index = WINDOWS_80_TO_9F.indexOf(char);
-      return index < 0 ? '?' : String.fromCharCode(0x80 + index);
-    };
-    return Buffer.from(marked.replace(/[\u0100-\uffff]/g, toWindows), 'latin1');
-  }
-  const pairs = Buffer.from(marked, 'utf16le');
-  return encoding === 'utf-16be' ? pairs.swap16() : pairs;
-}
+const ENCODERS: Record<Encoding, (text: string) => Uint8Array> = {
+  'utf-8': (text) => Buffer.from(text),
+  'utf-16le': (text) => Buffer.from(text, 'utf16le'),
+  'utf-16be': (text) => Buffer.from(text, 'utf16le').swap16(),
+  'windows-1252': windows1252fromString,
+};
+
+export const encodeText = ({ text, encoding, byteOrderMark }: TextFile): Uint8Array =>
+  ENCODERS[encoding](byteOrderMark ? BYTE_ORDER_MARK + text : text);
 
 /** Stops at the limit whatever size the file claims, since a device or a pipe may never end. */
 function readAtMost(path: string, limitBytes: number): Buffer {

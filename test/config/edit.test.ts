@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import {
   chmodSync,
   lstatSync,
@@ -11,8 +12,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { setKeys, updateRigFile } from '../../src/config/edit.js';
 import { loadRig } from '../../src/config/rig.js';
-import { encodeText } from '../../src/config/text.js';
-import { scratchDir } from '../support/cli.js';
+import { CLI, scratchDir } from '../support/cli.js';
 
 const boat = loadRig('boat').text;
 
@@ -69,19 +69,37 @@ describe('setKeys', () => {
 });
 
 describe('updateRigFile', () => {
+  const utf16le = (text) => Buffer.from(text, 'utf16le');
+  const windows1252 = (text) => Buffer.from(text.replace('’', '\x92'), 'latin1');
+
   test.each([
-    ['utf-8', false],
-    ['utf-8', true],
-    ['utf-16le', true],
-    ['utf-16be', true],
-    ['windows-1252', false],
-  ])('changes only the value in a %s file (mark: %s)', (encoding, byteOrderMark) => {
+    ['UTF-8', '# 船', (text) => Buffer.from(text)],
+    ['UTF-8 with a mark', '\uFEFF# 船', (text) => Buffer.from(text)],
+    ['UTF-16 LE with a mark', '\uFEFF# 船', utf16le],
+    ['UTF-16 BE with a mark', '\uFEFF# 船', (text) => utf16le(text).swap16()],
+    // The low byte of this character is zero, as the high byte of a letter is.
+    ['UTF-16 LE', `# ${'─'.repeat(78)}`, utf16le],
+    ['UTF-16 BE', `# ${'─'.repeat(78)}`, (text) => utf16le(text).swap16()],
+    ['Windows-1252', '# 90°', windows1252],
+    ['another code page, with bytes that Windows-1252 leaves unused', '# \x81\x8d\x8f\x90\x9d', windows1252],
+  ])('changes only the value in a file in %s', (_name, firstLine, encode) => {
     const path = join(scratchDir(), 'rig.toml');
-    const text = `# Zoë’s boat, 90°\n${boat}`.replaceAll('\n', '\r\n');
-    writeFileSync(path, encodeText({ text, encoding, byteOrderMark }));
-    expect(updateRigFile(path, { 'craft.mass_kg': 3.1 }).control.craft.massKg).toBe(3.1);
-    const changed = text.replace('mass_kg = 2.5', 'mass_kg = 3.1');
-    expect(readFileSync(path)).toEqual(encodeText({ text: changed, encoding, byteOrderMark }));
+    const text = `${firstLine}\n${boat.replace('"boat"', '"Zoë’s"')}`.replaceAll('\n', '\r\n');
+    writeFileSync(path, encode(text));
+    const rig = updateRigFile(path, { 'craft.mass_kg': 3.1 });
+    expect(rig).toMatchObject({ name: 'Zoë’s', control: { craft: { massKg: 3.1 } } });
+    expect(readFileSync(path)).toEqual(encode(text.replace('mass_kg = 2.5', 'mass_kg = 3.1')));
+  });
+
+  test('leaves the old file whole when there is room for only part of the new one', () => {
+    const dir = scratchDir();
+    writeFileSync(join(dir, 'rig.toml'), boat);
+    const init = [process.execPath, CLI, 'init', 'rig.toml', '--sim', '--yes', '--force'];
+    const limited = ['-c', 'ulimit -f 1 && exec "$@"', 'sh', ...init];
+    const { status, stderr } = spawnSync('sh', limited, { cwd: dir, encoding: 'utf8' });
+    expect({ status, stderr }).toMatchObject({ status: 1, stderr: expect.stringMatching(/Cannot write/) });
+    expect(readFileSync(join(dir, 'rig.toml'), 'utf8')).toBe(boat);
+    expect(readdirSync(dir)).toEqual(['rig.toml']);
   });
 
   test('writes through a link, keeps the mode and leaves no other file', () => {
