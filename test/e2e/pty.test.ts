@@ -4,17 +4,16 @@ import { spawn } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { loadRig } from '../../src/config/rig.js';
 import { packagePath } from '../../src/package.js';
 import { createWorkbench } from '../../src/sim/workbench.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
 import { testNeeding } from '../support/programs.js';
-import { drive, LEFT, RIGHT } from './support.js';
+import { eventually } from '../support/waiting.js';
+import { drive, LEFT, RIGHT, steerUntil } from './support.js';
 
 const testOnPty = testNeeding('socat', 'mkfifo');
-const REAL_TIME = { retry: 2 };
-const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 10 });
 
 function boardOnPty(board, port = join(scratchDir(), 'tty')) {
   const { cable, clock, pins } = createWorkbench({ rig: loadRig('boat'), board });
@@ -36,8 +35,9 @@ function boardOnPty(board, port = join(scratchDir(), 'tty')) {
   return { port, unplug, widthsUs };
 }
 
-const turning = (board) =>
-  eventually(() => expect(board.widthsUs()[0] - board.widthsUs()[1]).toBeGreaterThan(200));
+const isTurning = (board) => board.widthsUs()[0] - board.widthsUs()[1] > 200;
+const turn = (run, board) => steerUntil(run, 'turning', { leftX: 1 }, () => isTurning(board));
+/** Waits for bytes that are still in the pty. The cause of the stop is never repeated. */
 const stopped = (board) => eventually(() => expect(board.widthsUs()).toEqual([1500, 1500]));
 
 for (const [ending, status] of [
@@ -46,13 +46,11 @@ for (const [ending, status] of [
   ['SIGQUIT', 0],
   ['an uncaught error', 1],
 ]) {
-  testOnPty(`${ending} in a turn stops both thrusters before the process exits`, REAL_TIME, async () => {
+  testOnPty(`${ending} in a turn stops both thrusters before the process exits`, async () => {
     const board = boardOnPty('stock');
     const bug = 'data:text/javascript,process.on("SIGUSR2", () => { throw new Error("a bug") })';
     const run = drive(['--rig', 'boat', '--port', board.port, '--allow-stock-firmata'], ['--import', bug]);
-    await run.arm();
-    run.axis('leftX', 1);
-    await turning(board);
+    await turn(run, board);
     run.child.kill(ending.startsWith('SIG') ? ending : 'SIGUSR2');
     expect(await run.exited).toBe(status);
     await stopped(board);
@@ -60,7 +58,7 @@ for (const [ending, status] of [
   });
 }
 
-testOnPty("a user's own program gets the same stop, and dies of its signal as usual", REAL_TIME, async () => {
+testOnPty("a user's own program gets the same stop, and dies of its signal as usual", async () => {
   const board = boardOnPty('stock');
   const program = `
     import { runRig } from '${pathToFileURL(packagePath('dist/index.js'))}';
@@ -72,7 +70,7 @@ testOnPty("a user's own program gets the same stop, and dies of its signal as us
     });`;
   const child = spawn(process.execPath, ['--input-type=module', '--eval', program], { stdio: 'inherit' });
   onTestFinished(() => child.kill('SIGKILL'));
-  await turning(board);
+  await eventually(() => expect(isTurning(board)).toBe(true));
   child.kill('SIGTERM');
   expect(await new Promise((resolve) => child.once('close', (_status, signal) => resolve(signal)))).toBe(
     'SIGTERM',
@@ -80,39 +78,31 @@ testOnPty("a user's own program gets the same stop, and dies of its signal as us
   await stopped(board);
 });
 
-testOnPty(
-  'waits for an absent board, rides out an unplugging, and leaves a log that replays',
-  REAL_TIME,
-  async () => {
-    const port = join(scratchDir(), 'tty');
-    const run = drive(['--rig', 'boat', '--port', port]);
-    await run.until('waiting for the port', ({ link, reason }) => link === 'down' && reason.includes(port));
-    const first = boardOnPty('virtual', port);
-    await run.arm();
-    run.axis('leftX', 1);
-    await turning(first);
-    first.unplug();
-    await run.until('disarmed', ({ link, armed }) => link === 'down' && !armed);
-    run.axis('leftX', 0);
-    const second = boardOnPty('virtual', port);
-    await run.until('ready again', ({ ready, armed }) => ready && !armed);
-    await stopped(second);
+testOnPty('waits for an absent board, rides out an unplugging, and leaves a log that replays', async () => {
+  const port = join(scratchDir(), 'tty');
+  const run = drive(['--rig', 'boat', '--port', port]);
+  await run.until('waiting for the port', ({ link, reason }) => link === 'down' && reason.includes(port));
+  const first = boardOnPty('virtual', port);
+  await turn(run, first);
+  first.unplug();
+  await run.until('disarmed', ({ link, armed }) => link === 'down' && !armed);
+  run.axis('leftX', 0);
+  const second = boardOnPty('virtual', port);
+  await run.until('ready again', ({ ready, armed }) => ready && !armed);
+  await stopped(second);
 
-    run.child.kill('SIGTERM');
-    expect(await run.exited).toBe(0);
-    const [log] = readdirSync(run.logDir).filter((name) => name.endsWith('.mcap'));
-    const replay = JSON.parse((await twinhelm(['replay', join(run.logDir, log), '--json'])).stdout);
-    expect(replay.ticks).toBeGreaterThan(400);
-    expect(replay.mismatches).toBe(0);
-  },
-);
+  run.child.kill('SIGTERM');
+  expect(await run.exited).toBe(0);
+  const [log] = readdirSync(run.logDir).filter((name) => name.endsWith('.mcap'));
+  const replay = JSON.parse((await twinhelm(['replay', join(run.logDir, log), '--json'])).stdout);
+  expect(replay.ticks).toBeGreaterThan(run.statuses.length);
+  expect(replay.mismatches).toBe(0);
+});
 
-testOnPty('Ctrl-Z stops both thrusters before the process is suspended', REAL_TIME, async () => {
+testOnPty('Ctrl-Z stops both thrusters before the process is suspended', async () => {
   const board = boardOnPty('stock');
   const run = drive(['--rig', 'boat', '--port', board.port, '--allow-stock-firmata']);
-  await run.arm();
-  run.axis('leftX', 1);
-  await turning(board);
+  await turn(run, board);
   run.child.kill('SIGTSTP');
   await stopped(board);
 });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { startUnobench } from '../../src/benchmarks/unobench/index.js';
 import { DrivenRun } from '../../src/benchmarks/driven-run.js';
@@ -28,8 +29,7 @@ export function expectStopped(bench, fromMs, toMs = Infinity) {
   }
 }
 
-export const pulseOn = (bench, pin, holds) =>
-  bench.nextPulse((pulse) => pulse.pin === pin && holds(pulse.widthUs));
+export const widthUsOn = (bench, pin) => bench.pulses.findLast((pulse) => pulse.pin === pin)?.widthUs;
 
 /** Waits for both ESCs to stop, and checks that they stay so. Gives the time of the later one's first stop pulse. */
 export async function comesToStop(bench) {
@@ -40,8 +40,33 @@ export async function comesToStop(bench) {
   return stoppedMs;
 }
 
-export async function underWay(run, bench) {
-  await run.arm();
-  run.axis('leftY', -0.8);
-  await pulseOn(bench, LEFT, (widthUs) => widthUs > 1650);
+const SET_UP_LIMIT_MS = 40_000;
+
+/**
+ * Arms, and holds the controls until `reached` is true of a status, which it returns. These runs keep real time,
+ * and a machine that stalls rightly disarms the craft, so it is armed again as often as that happens.
+ * This is for set-up only: nothing that follows the cause of a stop is tried twice.
+ */
+export async function steerUntil(run, what, { leftX = 0, leftY = 0, follow = false }, reached) {
+  const endMs = Date.now() + SET_UP_LIMIT_MS;
+  let seen = run.statuses.at(-1);
+  let steering = false;
+  while (Date.now() < endMs) {
+    await sleep(10);
+    const status = run.statuses.at(-1);
+    if (status === seen) continue;
+    seen = status;
+    if (status.armed && steering && reached(status)) return status;
+    steering = status.armed;
+    run.axis('leftX', steering ? leftX : 0);
+    run.axis('leftY', steering ? leftY : 0);
+    if (!steering && status.ready) run.press('start');
+    if (steering && follow && status.mode !== 'follow') run.press('a');
+  }
+  throw new Error(`The craft was never ${what}. Its last status: ${JSON.stringify(seen)}\n${run.stderr}`);
 }
+
+export const underWay = (run, bench) =>
+  steerUntil(run, 'under way', { leftY: -0.8 }, () =>
+    [LEFT, RIGHT].every((pin) => widthUsOn(bench, pin) > 1650),
+  );
