@@ -1,4 +1,4 @@
-/** A problem that the user can mend. Its message names the cause and the fix, and needs no stack trace. */
+/** A problem that the user can fix. Its message names the cause and the fix, and needs no stack trace. */
 export class UserError extends Error {
   override readonly name: string = 'UserError';
   /** 1 for a failed run or check, 2 for a wrong call or file. */

@@ -2,7 +2,7 @@
 import { loadRig } from './config/rig.js';
 import type { Drivers } from './hardware/devices/driver.js';
 import { startRun } from './run/run.js';
-import type { Craft as InnerCraft } from './runtime/types.js';
+import type { Craft } from './runtime/types.js';
 
 export { UserError } from './errors.js';
 export type {
@@ -30,10 +30,7 @@ export type {
 } from './hardware/devices/driver.js';
 export type { Steps } from './hardware/devices/steps.js';
 export type { Operator } from './hardware/operator.js';
-export type { OperatorOptions, Telemetry } from './runtime/types.js';
-
-/** A running craft. */
-export type Craft = Omit<InnerCraft, 'rig'>;
+export type { Craft, OperatorOptions, Telemetry } from './runtime/types.js';
 
 export interface RunOptions {
   /** A preset's name, or the path of a rig file. */

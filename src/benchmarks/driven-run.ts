@@ -10,7 +10,7 @@ import type { Telemetry } from '../runtime/types.js';
 // The xpad layout, which a pad with no identity has.
 const BUTTONS = { a: 0, b: 1, x: 2, y: 3, start: 7 } as const;
 const AXES = { leftX: 0, leftY: 1, rightX: 3 } as const;
-const PATIENCE_S = 30;
+const TIMEOUT_S = 30;
 
 /** The real `twinhelm run` in a process of its own, with a gamepad made of a FIFO. For tests and benchmarks. */
 export class DrivenRun {
@@ -42,13 +42,13 @@ export class DrivenRun {
   /** The first status from now on that passes the test. */
   async until(what: string, holds: (status: Telemetry) => boolean): Promise<Telemetry> {
     const from = this.statuses.length;
-    const endMs = Date.now() + PATIENCE_S * 1e3;
+    const endMs = Date.now() + TIMEOUT_S * 1e3;
     while (Date.now() < endMs) {
       await sleep(10);
       const found = this.statuses.slice(from).find(holds);
       if (found) return found;
     }
-    throw new Error(`twinhelm run was not ${what} in ${PATIENCE_S} s. It said:\n${this.stderr}`);
+    throw new Error(`twinhelm run was not ${what} in ${TIMEOUT_S} s. It said:\n${this.stderr}`);
   }
 
   press(button: keyof typeof BUTTONS): void {

@@ -13,7 +13,7 @@ interface CalibrateFlags {
   readonly json?: boolean;
 }
 
-export function register(program: Command): void {
+export function addCalibrateCommand(program: Command): void {
   program
     .command('calibrate')
     .description('Measure how the craft is wired and mounted, and put the results in its rig file.')
@@ -48,14 +48,14 @@ async function onCraft(options: Omit<CalibrateOptions, 'host'>, simulated: boole
     const { nodeHost } = await import('../hardware/node/host.js');
     return calibrate({ ...options, host: nodeHost() });
   }
-  const { miswired, Rehearsal } = await import('./rehearsal.js');
-  const rehearsal = new Rehearsal({ rig: options.rig, trueRig: miswired(options.rig) });
-  options.person.tell(
+  const { miswired, SimulatedSetup } = await import('./simulated-setup.js');
+  const simulation = new SimulatedSetup({ rig: options.rig, trueRig: miswired(options.rig) });
+  options.person.say(
     'This simulated craft was built with mistakes. Simulated hands do what you are asked to.',
   );
-  const person = rehearsal.withHands(options.person);
-  const { host } = rehearsal.workbench;
-  return rehearsal.finish(calibrate({ ...options, port: undefined, joystick: undefined, host, person }));
+  const person = simulation.withSimulatedPerson(options.person);
+  const { host } = simulation.workbench;
+  return simulation.finish(calibrate({ ...options, port: undefined, joystick: undefined, host, person }));
 }
 
 async function runCalibrate(steps: StepName[], flags: CalibrateFlags): Promise<void> {
@@ -76,7 +76,7 @@ async function runCalibrate(steps: StepName[], flags: CalibrateFlags): Promise<v
       { rig, steps, person, signal, save, port, joystick, allowStockFirmata },
       sim,
     );
-    person.tell(save ? `\nDone. Next: twinhelm run --rig ${flags.rig}` : '\nDone. Nothing was saved.');
+    person.say(save ? `\nDone. Next: twinhelm run --rig ${flags.rig}` : '\nDone. Nothing was saved.');
     if (flags.json) console.log(JSON.stringify({ saved: save, changes }));
   } finally {
     release();

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Rig } from '../runtime/types.js';
-import type { Report } from '../setup/doctor/doctor.js';
+import type { DoctorReport } from '../setup/doctor/doctor.js';
 
 interface DoctorFlags {
   readonly rig: string;
@@ -11,7 +11,7 @@ interface DoctorFlags {
   readonly json?: boolean;
 }
 
-export function register(program: Command): void {
+export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
     .description('Check the board, sensors and gamepad, and say how to mend each fault. No thruster turns.')
@@ -24,15 +24,15 @@ export function register(program: Command): void {
     .action(runDoctor);
 }
 
-async function check(rig: Rig, flags: DoctorFlags): Promise<Report> {
+async function check(rig: Rig, flags: DoctorFlags): Promise<DoctorReport> {
   const { doctor } = await import('../setup/doctor/doctor.js');
   if (!flags.sim) {
     const { nodeHost } = await import('../hardware/node/host.js');
     return doctor(rig, nodeHost(), { ...flags, spentS: process.uptime() });
   }
-  const { Rehearsal } = await import('./rehearsal.js');
-  const rehearsal = new Rehearsal({ rig });
-  return rehearsal.finish(doctor(rig, rehearsal.workbench.host, flags));
+  const { SimulatedSetup } = await import('./simulated-setup.js');
+  const simulated = new SimulatedSetup({ rig });
+  return simulated.finish(doctor(rig, simulated.workbench.host, flags));
 }
 
 async function runDoctor(flags: DoctorFlags): Promise<void> {

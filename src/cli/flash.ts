@@ -11,7 +11,7 @@ interface FlashFlags {
   readonly json?: boolean;
 }
 
-export function register(program: Command): void {
+export function addFlashCommand(program: Command): void {
   program
     .command('flash')
     .description("Write twinhelm's firmware to the board, in place of its sketch.")

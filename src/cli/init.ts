@@ -7,7 +7,7 @@ interface InitFlags {
   readonly sim?: boolean;
 }
 
-export function register(program: Command): void {
+export function addInitCommand(program: Command): void {
   program
     .command('init')
     .description('Answer a few questions, and get a rig file and its wiring table.')
@@ -56,7 +56,7 @@ async function runInit(file: string, flags: InitFlags): Promise<void> {
   const rig = `--rig ${/^[\w./-]+$/.test(path) ? path : `'${path}'`}`;
   const next = ['flash', 'doctor', 'calibrate', 'run'].map((command) => `${command} ${rig}`);
   const indent = (lines: string[], start: string) => lines.map((line) => start + line).join('\n');
-  person.tell(
+  person.say(
     `Wrote ${file}. With the propellers off, wire the craft like this:\n\n` +
       `${indent(wiringTable(parseRig(text).hardware), '  ')}\n\nThen:\n\n${indent(next, '  twinhelm ')}\n\n` +
       `Or try it now, with no hardware: twinhelm sim ${rig}`,

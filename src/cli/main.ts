@@ -2,24 +2,32 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf, UserError } from '../errors.js';
 import { packageVersion } from '../package.js';
-import { register as calibrate } from './calibrate.js';
-import { register as doctor } from './doctor.js';
-import { register as flash } from './flash.js';
-import { register as init } from './init.js';
-import { register as path } from './path.js';
-import { register as replay } from './replay.js';
-import { register as run } from './run.js';
-import { register as service } from './service.js';
-import { register as sim } from './sim.js';
-import { register as tune } from './tune.js';
+import { addCalibrateCommand } from './calibrate.js';
+import { addDoctorCommand } from './doctor.js';
+import { addFlashCommand } from './flash.js';
+import { addInitCommand } from './init.js';
+import { addPathCommand } from './path.js';
+import { addReplayCommand } from './replay.js';
+import { addRunCommand } from './run.js';
+import { addServiceCommand } from './service.js';
+import { addSimCommand } from './sim.js';
+import { addTuneCommand } from './tune.js';
 
 const program = new Command('twinhelm')
   .description('Drive, simulate and set up a twin-thruster craft.')
   .version(packageVersion())
   .showHelpAfterError('Add --help to see what this command takes.')
   .exitOverride();
-for (const register of [sim, run, init, flash, doctor, calibrate, tune, service, path, replay])
-  register(program);
+addSimCommand(program);
+addRunCommand(program);
+addInitCommand(program);
+addFlashCommand(program);
+addDoctorCommand(program);
+addCalibrateCommand(program);
+addTuneCommand(program);
+addServiceCommand(program);
+addPathCommand(program);
+addReplayCommand(program);
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-export function register(program: Command): void {
+export function addPathCommand(program: Command): void {
   program
     .command('path')
     .description('Check a waypoint file, and preview the curve through it.')

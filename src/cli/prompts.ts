@@ -45,7 +45,7 @@ export function personAtTerminal(flags: object, signal?: AbortSignal): Person {
   }
 
   return {
-    tell: (text) => console.error(text),
+    say: (text) => console.error(text),
     onKey: listenForKeys,
 
     confirm: (question) =>
@@ -66,17 +66,17 @@ export function personAtTerminal(flags: object, signal?: AbortSignal): Person {
       );
     },
 
-    number(question, least, most) {
-      const fits = (given: unknown) => toNumber(String(given)) >= least && toNumber(String(given)) <= most;
+    number(question, min, max) {
+      const fits = (given: unknown) => toNumber(String(given)) >= min && toNumber(String(given)) <= max;
       const read = (given: unknown): number => {
         if (fits(given)) return toNumber(String(given));
-        throw new UserError(`${question.flag} is ${String(given)}, but must be from ${least} to ${most}.`);
+        throw new UserError(`${question.flag} is ${String(given)}, but must be from ${min} to ${max}.`);
       };
       const usual = question.usual?.toString();
       const validate = (typed?: string) =>
         fits(typed === undefined || typed === '' ? usual : typed)
           ? undefined
-          : `Give a number from ${least} to ${most}.`;
+          : `Give a number from ${min} to ${max}.`;
       return ask(question, read, ({ text }) =>
         text({ ...streams(), message: question.text, placeholder: usual, defaultValue: usual, validate }),
       );

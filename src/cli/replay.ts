@@ -14,7 +14,7 @@ async function replay(file: string, flags: Flags): Promise<void> {
   const { loadRig } = await import('../config/rig.js');
   const { openLog } = await import('../recording/reader.js');
   const { loggedRig } = await import('../recording/logged-rig.js');
-  const { checkLog, tellReport } = await import('../recording/report.js');
+  const { checkLog, describeReport } = await import('../recording/report.js');
   const { exportCsv } = await import('../recording/csv.js');
   const { Player } = await import('../cockpit/player.js');
 
@@ -29,7 +29,7 @@ async function replay(file: string, flags: Flags): Promise<void> {
   csv?.close();
 
   if (flags.json) console.log(JSON.stringify(report));
-  else console.error(tellReport(report).join('\n'));
+  else console.error(describeReport(report).join('\n'));
   if (report.mismatches > 0) process.exitCode = 1;
   if (!flags.cockpit) return;
   if (!player || report.ticks === 0) throw new UserError(`${file} has no ticks to show in the cockpit.`, 1);
@@ -44,7 +44,7 @@ async function replay(file: string, flags: Flags): Promise<void> {
   await server.ended.finally(releaseSignals);
 }
 
-export function register(program: Command): void {
+export function addReplayCommand(program: Command): void {
   const command = program
     .command('replay')
     .description('Run a recording through the controller again, and compare every command.')

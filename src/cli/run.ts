@@ -17,7 +17,7 @@ export const addRunFlags = (command: Command): Command =>
     ),
   );
 
-export function register(program: Command): void {
+export function addRunCommand(program: Command): void {
   const command = program
     .command('run')
     .description('Drive a real craft.')

@@ -12,7 +12,7 @@ interface ServiceFlags {
   readonly sim?: boolean;
 }
 
-export function register(program: Command): void {
+export function addServiceCommand(program: Command): void {
   program
     .command('service')
     .description(
@@ -59,7 +59,7 @@ async function writeService(program: Command, extra: string[], flags: ServiceFla
   await askToReplace(person, rulesPath);
   saveFile(unitPath, Buffer.from(unit));
   saveFile(rulesPath, Buffer.from(udevRules()));
-  person.tell(`Wrote ${unitPath} and ${rulesPath}. To install them, from that folder:
+  person.say(`Wrote ${unitPath} and ${rulesPath}. To install them, from that folder:
 
   sudo cp ${UNIT_NAME} /etc/systemd/system/
   sudo cp ${RULES_NAME} /etc/udev/rules.d/

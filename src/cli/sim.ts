@@ -6,7 +6,7 @@ import type { SimFlags } from './sim/job.js';
 
 const MAX_RUNS = 100_000;
 
-export function register(program: Command): void {
+export function addSimCommand(program: Command): void {
   const command = program
     .command('sim')
     .description('Run the controller on a simulated craft.')

@@ -1,4 +1,4 @@
-import type { Craft, Telemetry } from '../runtime/types.js';
+import type { CraftRuntime, Telemetry } from '../runtime/types.js';
 
 const JSON_PERIOD_S = 0.1;
 
@@ -6,7 +6,7 @@ const stateOf = ({ link, ready, armed, mode, reason, marker }: Telemetry): strin
   [link, ready, armed, mode, reason, marker === null].join();
 
 /** Ten lines a second, and one at every change. */
-export function printJsonStatus(craft: Craft, print: (line: string) => void): void {
+export function printJsonStatus(craft: CraftRuntime, print: (line: string) => void): void {
   let last = { state: '', slot: -1 };
   craft.telemetry$.subscribe((telemetry) => {
     const now = { state: stateOf(telemetry), slot: Math.floor(telemetry.timeS / JSON_PERIOD_S) };
@@ -16,7 +16,7 @@ export function printJsonStatus(craft: Craft, print: (line: string) => void): vo
 }
 
 /** A line for each change of mode or reason, and for each new warning. */
-export function printChanges(craft: Craft, print: (line: string) => void): void {
+export function printChanges(craft: CraftRuntime, print: (line: string) => void): void {
   let said = new Set<string>();
   let refusal: string | null = null;
   craft.telemetry$.subscribe(({ mode, reason, warnings }) => {

@@ -3,8 +3,8 @@ import type { Rig, Tick } from '../runtime/types.js';
 import { trueRigOf } from '../sim/launch.js';
 import { Random } from '../sim/random.js';
 import type { Scenario } from '../sim/scenario/load.js';
-import { Collector } from '../tuning/collector.js';
-import { describeFindings, findingsOf, type Findings } from '../tuning/findings.js';
+import { SegmentCollector } from '../tuning/collector.js';
+import { describeFindings, findingsOf, type TuneFindings } from '../tuning/findings.js';
 import { fitCraft } from '../tuning/fit.js';
 import { misstate } from '../tuning/misstate.js';
 import { TUNE_FINISHED } from '../control/tune/tune.js';
@@ -12,7 +12,7 @@ import { TUNE_FINISHED } from '../control/tune/tune.js';
 export interface TuneReport {
   readonly passed: boolean;
   readonly text: string;
-  readonly json: { readonly tuning: Findings | null };
+  readonly json: { readonly tuning: TuneFindings | null };
 }
 
 export interface SimTune {
@@ -29,7 +29,7 @@ export function simTune(given: Rig, scenario: Scenario, seed: number): SimTune {
   const trueRig = trueRigOf(given, scenario, seed);
   const random = new Random(seed).fork('misstated');
   const rig = misstate(given, trueRig, () => random.next());
-  const collector = new Collector(rig.control);
+  const collector = new SegmentCollector(rig.control);
   let ending: string | null = null;
   let tuning = false;
   return {
@@ -48,7 +48,7 @@ export function simTune(given: Rig, scenario: Scenario, seed: number): SimTune {
       if (!ending?.includes(TUNE_FINISHED))
         return failed(`Nothing was tuned. ${ending ?? 'The manoeuvres did not end.'}`);
       try {
-        const findings = findingsOf(fitCraft(rig, collector.stretches()), rig, trueRig);
+        const findings = findingsOf(fitCraft(rig, collector.segments()), rig, trueRig);
         const intro = 'The rig file was made wrong by up to a factor of two, and the craft tuned itself.';
         return {
           passed: true,

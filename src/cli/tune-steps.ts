@@ -10,7 +10,7 @@ import type { Rig } from '../runtime/types.js';
 import { describeFindings, findingsOf } from '../tuning/findings.js';
 import { fitCraft } from '../tuning/fit.js';
 import { personAtTerminal } from './prompts.js';
-import { fromBoard, fromLog, fromSimulator, type Source } from './tune-sources.js';
+import { fromBoard, fromLog, fromSimulator, type TuneSource } from './tune-sources.js';
 import type { TuneFlags } from './tune.js';
 
 /** Finds what would spoil the end before anything moves. */
@@ -45,7 +45,7 @@ function briefing({ control }: Rig): string {
   ].join('\n');
 }
 
-async function fromManoeuvres(rig: Rig | null, flags: TuneFlags): Promise<Source> {
+async function fromManoeuvres(rig: Rig | null, flags: TuneFlags): Promise<TuneSource> {
   if (!rig) throw new UserError('Say which craft to tune with --rig, or give a log to fit.');
   if (!rig.control.hasImu || !rig.control.camera) {
     const fix = rig.control.hasImu
@@ -81,7 +81,7 @@ async function save(rig: Rig, changes: Changes, { write, out, sim }: TuneFlags):
     return out;
   }
   const whose = sim ? "the simulated craft's figures" : 'these figures';
-  // With nobody to ask, the figures have been shown and that is all.
+  // With nobody to ask, the values have been shown and that is all.
   const answerable = write !== undefined || (process.stdin.isTTY && process.stderr.isTTY);
   if (rig.path === null || !answerable) return null;
   const question = { flag: '--write', text: `Write ${whose} into ${rig.path}?` };
@@ -90,7 +90,7 @@ async function save(rig: Rig, changes: Changes, { write, out, sim }: TuneFlags):
   return rig.path;
 }
 
-export async function tune(log: string | undefined, flags: TuneFlags): Promise<void> {
+export async function runTune(log: string | undefined, flags: TuneFlags): Promise<void> {
   const given =
     flags.rig === undefined ? null : loadRig(flags.rig, log === undefined ? {} : { driverTypes: 'any' });
   checkCall(log, given, flags);
@@ -98,7 +98,7 @@ export async function tune(log: string | undefined, flags: TuneFlags): Promise<v
   const rig = given ?? source.rig;
   checkSameEscs(source.rig, rig);
 
-  const findings = findingsOf(fitCraft(source.rig, source.stretches), rig, source.trueRig);
+  const findings = findingsOf(fitCraft(source.rig, source.segments), rig, source.trueRig);
   console.error(`\n${describeFindings(findings)}\n`);
   const written = await save(rig, findings.changes, flags);
   const flag = rig.path === null ? '--out FILE' : '--write';

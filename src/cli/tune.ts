@@ -13,7 +13,7 @@ export interface TuneFlags extends RunFlags {
   readonly json?: boolean;
 }
 
-export function register(program: Command): void {
+export function addTuneCommand(program: Command): void {
   const command = program
     .command('tune')
     .description("Find the craft's true figures, from a minute of manoeuvres or from a log.")
@@ -27,7 +27,7 @@ export function register(program: Command): void {
     .option('--sim', 'practise on a simulated craft')
     .option('--seed <number>', 'with --sim: the same seed gives the same craft', wholeNumber(0), 1);
   addRunFlags(command).action(async (log: string | undefined, flags: TuneFlags) => {
-    const { tune } = await import('./tune-steps.js');
-    await tune(log, flags);
+    const { runTune } = await import('./tune-steps.js');
+    await runTune(log, flags);
   });
 }

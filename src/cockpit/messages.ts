@@ -2,13 +2,13 @@ import type { ControlConfig, PathShape } from '../control/config.js';
 import type { Action, Controls } from '../control/inputs.js';
 import type { Vec2 } from '../control/math/vector.js';
 import type { ControlEvent } from '../control/outputs.js';
-import type { Scenery, Truth } from '../recording/truth.js';
+import type { Scenery, LoggedTruth } from '../recording/truth.js';
 import type { Telemetry } from '../runtime/types.js';
 import type { SimulatorMenu, SimulatorState } from './simulator.js';
 
 // What passes between the page and its server. Both ship together, so this is free to change.
 
-export const MAX_WAYPOINTS = 40;
+export const MAX_DRAWN_WAYPOINTS = 40;
 export const MAX_EVENTS = 500;
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8] as const;
 export const FRAME_EVERY_MS = 50;
@@ -30,9 +30,9 @@ export interface Scene {
   } | null;
 }
 
-export interface Frame {
+export interface TelemetryFrame {
   readonly telemetry: Telemetry;
-  readonly truth: Truth | null;
+  readonly truth: LoggedTruth | null;
   /** How time runs in a simulation or a replay. Null for a real craft. */
   readonly pace: SimulatorState | null;
 }
@@ -41,16 +41,16 @@ export type Update =
   | { readonly kind: 'scene'; readonly scene: Scene }
   | { readonly kind: 'path'; readonly shape: PathShape | null }
   | { readonly kind: 'events'; readonly events: readonly ControlEvent[] }
-  | { readonly kind: 'frame'; readonly frame: Frame }
+  | { readonly kind: 'frame'; readonly frame: TelemetryFrame }
   /** Replaces the plots and the trail, after a jump in time. */
-  | { readonly kind: 'history'; readonly frames: readonly Frame[] };
+  | { readonly kind: 'history'; readonly frames: readonly TelemetryFrame[] };
 
 export type ToPage =
   | (Update & { readonly stampMs?: number })
   /** `you` is this page's name as an operator. */
   | { readonly kind: 'welcome'; readonly you: string };
 
-/** `seenMs` echoes the newest frame's stamp, which is how an order that was held up on the way is known. */
+/** `seenMs` echoes the newest frame's stamp, which is how a request that was held up on the way is known. */
 export type DriveRequest =
   | { readonly kind: 'move'; readonly controls: Controls; readonly seenMs: number }
   | { readonly kind: 'act'; readonly action: Action; readonly seenMs: number }

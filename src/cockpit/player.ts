@@ -5,9 +5,9 @@ import type { ControlEvent } from '../control/outputs.js';
 import { describe } from '../control/status.js';
 import type { Log } from '../recording/reader.js';
 import { replayTicks, type Bookmark, type ReplayedTick } from '../recording/replay.js';
-import { checkLog, tellReport, type Report } from '../recording/report.js';
+import { checkLog, describeReport, type ReplayReport } from '../recording/report.js';
 import type { Rig } from '../runtime/types.js';
-import { HISTORY_S, MAX_EVENTS, type Frame, type Request, type Update } from './messages.js';
+import { HISTORY_S, MAX_EVENTS, type TelemetryFrame, type Request, type Update } from './messages.js';
 
 /** When there would be more, every other one is dropped: a longer log is slower to jump in, and no larger. */
 const MAX_BOOKMARKS = 256;
@@ -22,7 +22,7 @@ interface Place {
 
 /** Plays a log to the cockpit, by running the controller again. Every page sees the same moment. */
 export class Player {
-  readonly report: Report;
+  readonly report: ReplayReport;
   private places: Place[] = [];
   private readonly events: ControlEvent[] = [];
   private ticks: Generator<ReplayedTick, unknown> | null = null;
@@ -57,7 +57,12 @@ export class Player {
 
   initialUpdates(): Update[] {
     const { fromS, toS } = this.report;
-    const replay = { file: basename(this.log.path), fromS, toS, verdict: tellReport(this.report).join(' ') };
+    const replay = {
+      file: basename(this.log.path),
+      fromS,
+      toS,
+      verdict: describeReport(this.report).join(' '),
+    };
     const { name, control: config } = this.rig;
     return [
       {
@@ -104,13 +109,13 @@ export class Player {
     this.ticks?.return(undefined);
   }
 
-  private seek(toS: number): Frame[] {
+  private seek(toS: number): TelemetryFrame[] {
     const fromS = Math.max(toS - HISTORY_S, this.report.fromS);
     const place = this.places.findLast(({ timeS }) => timeS <= fromS);
     this.close();
     this.ticks = replayTicks(this.log, this.rig.control, place?.bookmark);
     this.tick = null;
-    const frames: Frame[] = [];
+    const frames: TelemetryFrame[] = [];
     for (let timeS = fromS; timeS < toS; timeS += HISTORY_STEP_S) {
       const tick = this.runTo(timeS);
       if (tick) frames.push(this.frame(tick));
@@ -135,7 +140,7 @@ export class Player {
     return this.tick;
   }
 
-  private frame({ state, truth, inStep }: ReplayedTick): Frame {
+  private frame({ state, truth, inStep }: ReplayedTick): TelemetryFrame {
     const status = describe(this.rig.control, state);
     const warnings = inStep ? status.warnings : [UNCHECKED];
     return {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_WAYPOINTS, SPEEDS, type Request } from './messages.js';
+import { MAX_DRAWN_WAYPOINTS, SPEEDS, type Request } from './messages.js';
 
 const stick = z.number().min(-1).max(1);
 const key = z.number().min(0).max(1);
@@ -17,7 +17,7 @@ const action = z.discriminatedUnion('kind', [
     kind: z.literal('path'),
     shape: z.object({
       kind: z.literal('waypoints'),
-      waypoints: z.array(place).min(3).max(MAX_WAYPOINTS),
+      waypoints: z.array(place).min(3).max(MAX_DRAWN_WAYPOINTS),
       origin: z.null(),
     }),
   }),

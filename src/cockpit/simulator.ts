@@ -1,5 +1,5 @@
 import type { Vec2 } from '../control/math/vector.js';
-import type { World } from '../recording/truth.js';
+import type { TruthSource } from '../recording/truth.js';
 
 /** What the page offers to choose from. */
 export interface SimulatorMenu {
@@ -19,7 +19,7 @@ export interface SimulatorState {
 }
 
 /** All that the cockpit needs of a running simulation. It passes on only names that are in the menu. */
-export interface Simulator extends World {
+export interface Simulator extends TruthSource {
   readonly menu: SimulatorMenu;
   state(): SimulatorState;
   setPaused(paused: boolean): void;

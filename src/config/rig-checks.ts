@@ -4,11 +4,11 @@ import { pathShape } from './rig-control.js';
 import { checkPins } from './rig-pins.js';
 import { DEVICE_TYPES } from './rig-names.js';
 import type { RigFile } from './rig-schema.js';
-import { type Problem, problem, showValue, type Sound } from './toml.js';
+import { type Problem, problem, showValue, type ValidPart } from './toml.js';
 
 // Rules between keys. Any value may be absent here, having failed a check of its own.
 
-type File = Sound<RigFile>;
+type File = ValidPart<RigFile>;
 type Problems = Generator<Problem>;
 
 /** The type names of a program's own drivers, or `any` to take every name on trust. */
@@ -75,10 +75,10 @@ function* checkTurret({ turret }: File): Problems {
   for (const name of ['pan', 'tilt'] as const) {
     const servo = turret?.[name] ?? {};
     for (const unit of ['us', 'deg'] as const) {
-      const least = servo[`min_${unit}`];
-      if (!atLeast(least, servo[`max_${unit}`])) continue;
+      const min = servo[`min_${unit}`];
+      if (!atLeast(min, servo[`max_${unit}`])) continue;
       const fix = 'For a servo that turns the other way, add reversed = true.';
-      yield problem(`turret.${name}.min_${unit}`, `${is(least)} must be below max_${unit}. ${fix}`);
+      yield problem(`turret.${name}.min_${unit}`, `${is(min)} must be below max_${unit}. ${fix}`);
     }
     const halfUs = ((servo.max_us ?? NaN) - (servo.min_us ?? NaN)) / 2;
     if (halfUs > 0 && atLeast(Math.abs(servo.trim_us ?? 0), halfUs)) {
@@ -96,7 +96,7 @@ function* checkTurret({ turret }: File): Problems {
 function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
   const portUsers = new Map([[file.board?.port, 'board']]);
   for (const name of ['imu', 'tracker', 'position'] as const) {
-    const device: Sound<RigFile['imu' | 'tracker']> = file[name] ?? {};
+    const device: ValidPart<RigFile['imu' | 'tracker']> = file[name] ?? {};
     if (device.type === undefined) continue;
     const type = matchName(device.type, DEVICE_TYPES[name]);
     if (type === 'none') continue;

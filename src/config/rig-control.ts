@@ -9,13 +9,13 @@ const vec2 = ([x, y]: readonly [number, number]): Vec2 => ({ x, y });
 export const vec3 = ([x, y, z]: readonly [number, number, number]): Vec3 => ({ x, y, z });
 
 /** A trimmed pulse still keeps to min_us and max_us, so the trim takes that much off one end of the travel. */
-function reachDeg({ min_deg: least, max_deg: most, min_us, max_us, trim_us, reversed }: Servo) {
-  const shiftDeg = ((reversed ? -trim_us : trim_us) * (most - least)) / (max_us - min_us);
-  return { least: least + Math.max(-shiftDeg, 0), most: most - Math.max(shiftDeg, 0) };
+function reachDeg({ min_deg: min, max_deg: max, min_us, max_us, trim_us, reversed }: Servo) {
+  const shiftDeg = ((reversed ? -trim_us : trim_us) * (max - min)) / (max_us - min_us);
+  return { min: min + Math.max(-shiftDeg, 0), max: max - Math.max(shiftDeg, 0) };
 }
 
 export const parkRad = (servo: Servo): number =>
-  toRad(clamp(servo.park_deg ?? 0, reachDeg(servo).least, reachDeg(servo).most));
+  toRad(clamp(servo.park_deg ?? 0, reachDeg(servo).min, reachDeg(servo).max));
 export const stopUs = (thrusters: RigFile['thrusters']): number => thrusters.neutral_us ?? thrusters.min_us;
 const positionKind = (position: NonNullable<RigFile['position']>) =>
   position.kind ?? (position.type === 'nmea' ? 'gps' : 'overhead');
@@ -24,8 +24,8 @@ export const positionDelayS = (position: NonNullable<RigFile['position']>): numb
   position.delay_s ?? (positionKind(position) === 'gps' ? 0.1 : 0.03);
 
 const servoConfig = (servo: Servo): ServoConfig => ({
-  minRad: toRad(reachDeg(servo).least),
-  maxRad: toRad(reachDeg(servo).most),
+  minRad: toRad(reachDeg(servo).min),
+  maxRad: toRad(reachDeg(servo).max),
   parkRad: parkRad(servo),
   speedRadps: toRad(servo.speed_dps),
   lagS: servo.lag_s,

@@ -2,7 +2,7 @@ import { BOARD_PROFILES, type BoardProfile } from '../hardware/profiles.js';
 import { listOf } from './names.js';
 import { analogChannel } from './rig-hardware.js';
 import type { RigFile } from './rig-schema.js';
-import { type Problem, problem, type Sound } from './toml.js';
+import { type Problem, problem, type ValidPart } from './toml.js';
 
 /** A pin as it is printed on the board. */
 export const pinLabel = ({ firstAnalogPin }: BoardProfile, pin: number): string =>
@@ -17,7 +17,7 @@ function whyNot(profile: BoardProfile, pin: number): string {
 }
 
 /** Finds pins that are used twice, or that cannot do their job on this board. */
-export function* checkPins(file: Sound<RigFile>): Generator<Problem> {
+export function* checkPins(file: ValidPart<RigFile>): Generator<Problem> {
   const profile = file.board?.type && BOARD_PROFILES[file.board.type];
   const uses = [
     { key: 'thrusters.left.pin', pin: file.thrusters?.left?.pin, role: 'escPins' },

@@ -6,13 +6,13 @@ import { choice } from './toml.js';
 // Every key of a rig file. docs/rig-file.md is made from this, and a key once released stays for good.
 
 const table = z.strictObject;
-const between = (least: number, most: number) => z.number().min(least).max(most);
-const upTo = (most: number) => z.number().positive().max(most);
-const whole = (least: number, most: number) => z.int().min(least).max(most);
+const between = (min: number, max: number) => z.number().min(min).max(max);
+const upTo = (max: number) => z.number().positive().max(max);
+const whole = (min: number, max: number) => z.int().min(min).max(max);
 const text = z.string().trim().min(1).max(4096);
 const metres = between(-100_000, 100_000);
 const point = z.tuple([metres, metres]);
-const triple = (most: number) => z.tuple([between(-most, most), between(-most, most), between(-most, most)]);
+const triple = (max: number) => z.tuple([between(-max, max), between(-max, max), between(-max, max)]);
 const pin = whole(0, 69);
 const markerId = whole(0, 65535);
 

@@ -61,7 +61,7 @@ function parseSyntax(text: string, source: string): AST.TOMLProgram {
   }
 }
 
-/** Mends what TOML forbids but can mean only one thing. Every character keeps its place, for the editor's sake. */
+/** Fixes what TOML forbids but can mean only one thing. Every character keeps its place, for the editor's sake. */
 const tidy = (text: string): string =>
   text
     .replace(/[\uFEFF\u00a0]/g, ' ')

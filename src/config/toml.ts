@@ -10,10 +10,10 @@ export interface Problem {
 }
 
 /** A file's data with every faulty or missing value left out. */
-export type Sound<T> = T extends readonly unknown[]
+export type ValidPart<T> = T extends readonly unknown[]
   ? T
   : T extends object
-    ? { readonly [Key in keyof T]?: Sound<T[Key]> }
+    ? { readonly [Key in keyof T]?: ValidPart<T[Key]> }
     : T;
 
 export const problem = (key: string, message: string): Problem => ({ path: key.split('.'), message });
@@ -120,7 +120,7 @@ function adviseUnknown(
   return { text: `The keys here are ${listOf(known, 'and')}.` };
 }
 
-/** `doubtful` has each key that is faulty or misspelt, and the tables around it. */
+/** `faultyKeys` has each key that is faulty or misspelt, and the tables around it. */
 function problemsOf(root: z.ZodType, issues: readonly z.core.$ZodIssue[]) {
   const unknown: Problem[] = [];
   const others: Problem[] = [];
@@ -146,7 +146,7 @@ function problemsOf(root: z.ZodType, issues: readonly z.core.$ZodIssue[]) {
   const faulty = [...misspelt, ...real.slice(0, MAX_LISTED).map(({ path }) => path)];
   return {
     problems: [...unknown, ...real],
-    doubtful: new Set(faulty.flatMap((path) => path.map((_, index) => showPath(path.slice(0, index + 1))))),
+    faultyKeys: new Set(faulty.flatMap((path) => path.map((_, index) => showPath(path.slice(0, index + 1))))),
   };
 }
 
@@ -174,10 +174,10 @@ function unquote(schema: z.core.$ZodType, value: unknown): unknown {
   return value;
 }
 
-function soundPart(schema: z.ZodType, value: unknown): unknown {
+function validPart(schema: z.ZodType, value: unknown): unknown {
   const fields = Object.entries(shapeOf(schema));
   if (fields.length === 0 || !isTable(value)) return schema.safeParse(value).data;
-  return Object.fromEntries(fields.map(([key, field]) => [key, soundPart(field, value[key])]));
+  return Object.fromEntries(fields.map(([key, field]) => [key, validPart(field, value[key])]));
 }
 
 function report(document: TomlDocument, source: string, problems: readonly Problem[]): UserError {
@@ -199,16 +199,16 @@ export function parseToml<Schema extends z.ZodType>(
   text: string,
   source: string,
   schema: Schema,
-  crossCheck: (data: Sound<z.output<Schema>>) => readonly Problem[] = () => [],
+  crossCheck: (data: ValidPart<z.output<Schema>>) => readonly Problem[] = () => [],
 ): z.output<Schema> {
   if (text.trim() === '') throw new UserError(`${source} is empty. Check that it was saved.`);
   const document = parseDocument(text, source);
   const result = schema.safeParse(unquote(schema, document.data), { error: describeIssue });
-  const sound = result.success ? result.data : (soundPart(schema, document.data) ?? {});
-  const { problems, doubtful } = problemsOf(schema, result.error?.issues ?? []);
+  const valid = result.success ? result.data : (validPart(schema, document.data) ?? {});
+  const { problems, faultyKeys } = problemsOf(schema, result.error?.issues ?? []);
   // A faulty value looks absent to the cross-check, which must not then call it missing as well.
-  const between = crossCheck(sound as Sound<z.output<Schema>>).filter(
-    ({ path }) => !doubtful.has(showPath(path)),
+  const between = crossCheck(valid as ValidPart<z.output<Schema>>).filter(
+    ({ path }) => !faultyKeys.has(showPath(path)),
   );
   if (result.success && between.length === 0) return result.data;
   throw report(document, source, [...problems, ...between]);

@@ -4,7 +4,7 @@ import type { Status } from '../control/outputs.js';
 import { packageVersion } from '../package.js';
 import type { Rig, Tick } from '../runtime/types.js';
 import type { Entry, LogHeader, StatusSummary } from './format.js';
-import type { Truth, World } from './truth.js';
+import type { LoggedTruth, TruthSource } from './truth.js';
 
 // This runs in the control process, so it only gathers references. Encoding is done elsewhere.
 
@@ -13,7 +13,7 @@ const TRUTH_EVERY_S = 0.05;
 /** The most that goes unchecked in a replay after a damaged chunk, or after a disk that lost ticks is back. */
 const CHECKPOINT_EVERY_S = 10;
 
-export const logHeader = (rig: Rig, world?: World): LogHeader => ({
+export const logHeader = (rig: Rig, world?: TruthSource): LogHeader => ({
   version: packageVersion(),
   nodeVersion: process.versions.node,
   startedAt: new Date().toISOString(),
@@ -49,7 +49,7 @@ const summarise = ({
 });
 
 /** Turns one craft's ticks into the entries of its log. */
-export class Collector {
+export class LogCollector {
   private entries: Entry[] = [];
   private index = 0;
   private last: Tick | null = null;
@@ -59,7 +59,7 @@ export class Collector {
 
   constructor(
     private readonly config: ControlConfig,
-    private readonly truth: () => Truth | undefined,
+    private readonly truth: () => LoggedTruth | undefined,
   ) {}
 
   get size(): number {

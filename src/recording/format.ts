@@ -1,7 +1,7 @@
 import type { ControlConfig } from '../control/config.js';
 import type { Inputs, ModeName } from '../control/inputs.js';
 import type { Command, ControlEvent, LockLight } from '../control/outputs.js';
-import type { Scenery, Truth } from './truth.js';
+import type { Scenery, LoggedTruth } from './truth.js';
 
 // What a log holds. Every later release must open what is described here: add to it, and never change it.
 
@@ -70,7 +70,7 @@ export type Entry =
       readonly timeS: number;
       readonly status: StatusSummary;
     }
-  | { readonly topic: '/truth'; readonly index: number; readonly timeS: number; readonly truth: Truth };
+  | { readonly topic: '/truth'; readonly index: number; readonly timeS: number; readonly truth: LoggedTruth };
 
 /** To save space, a tick leaves out each of these inputs that is the same as in the tick before. */
 export const CARRIED_INPUTS = ['board', 'imu', 'camera', 'position', 'operator'] as const;

@@ -9,7 +9,7 @@ import { CARRIED_INPUTS, FORMAT_VERSION, SIGNATURE, TOPICS } from './format.js';
 import type { Entry, LoggedTick, LogHeader } from './format.js';
 import { fileRecords, innerRecords, readStart, readStrings, type RawRecord } from './records.js';
 import { beginsLikeLog, hasMagic, SIGNED_BYTES } from './signature.js';
-import type { Scenery, Truth } from './truth.js';
+import type { Scenery, LoggedTruth } from './truth.js';
 
 // Places in a record's body, from the MCAP specification. A chunk's are for one that is not compressed.
 const CHUNK = { crcAt: 24, recordsAt: 40 };
@@ -29,7 +29,7 @@ export interface Chunk {
 }
 
 /** How a reading ended. */
-export interface Ending {
+export interface LogEnding {
   /** False for a log that was cut off, or that is still being written. */
   readonly complete: boolean;
   /** Chunks that failed their CRC, and were skipped. */
@@ -41,7 +41,7 @@ export interface Log {
   readonly path: string;
   /** Null when the file was cut off before the end of its header. It then has no ticks. */
   readonly header: LogHeader | null;
-  chunks(fromOffset?: number): Generator<Chunk, Ending>;
+  chunks(fromOffset?: number): Generator<Chunk, LogEnding>;
   ticks(): Generator<LoggedTick, void>;
 }
 
@@ -129,7 +129,7 @@ function parseEntries(records: Buffer): Entry[] {
       before = inputs;
       entries.push({ topic, index, inputs: before as Inputs, command, events });
     } else if (topic === '/truth') {
-      const { timeS, ...truth } = message as Truth & { timeS: number };
+      const { timeS, ...truth } = message as LoggedTruth & { timeS: number };
       entries.push({ topic, index, timeS, truth });
     } else if (topic === '/checkpoint') {
       entries.push({ topic, index, ...(message as { timeS: number; state: unknown }) });
@@ -146,7 +146,7 @@ const isDamaged = ({ body, whole }: RawRecord): boolean =>
 export function openLog(path: string): Log {
   checkIsLog(path);
 
-  function* chunks(fromOffset: number = MCAP_MAGIC.length): Generator<Chunk, Ending> {
+  function* chunks(fromOffset: number = MCAP_MAGIC.length): Generator<Chunk, LogEnding> {
     let damagedChunks = 0;
     for (const record of fileRecords(path, fromOffset)) {
       if (record.opcode === OPCODE.footer) return { complete: record.whole, damagedChunks };

@@ -1,11 +1,11 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { UserError } from '../errors.js';
 import type { Rig, Tick } from '../runtime/types.js';
-import { Collector, logHeader } from './collector.js';
+import { LogCollector, logHeader } from './collector.js';
 import { explainDiskError } from './disk-error.js';
 import { LogEncoder } from './encoder.js';
 import { checkReplaceable } from './signature.js';
-import type { World } from './truth.js';
+import type { TruthSource } from './truth.js';
 
 /** About two seconds of ticks. */
 const CHUNK_ENTRIES = 500;
@@ -23,7 +23,7 @@ export interface Recorder {
 export function recordToFile(
   path: string,
   rig: Rig,
-  world: () => World | undefined = () => undefined,
+  world: () => TruthSource | undefined = () => undefined,
 ): Recorder {
   const problem = (error: unknown) => `The log ${path} cannot be written: ${explainDiskError(error)}`;
   checkReplaceable(path);
@@ -33,7 +33,7 @@ export function recordToFile(
   } catch (error) {
     throw new UserError(problem(error));
   }
-  const collector = new Collector(rig.control, () => world()?.truth());
+  const collector = new LogCollector(rig.control, () => world()?.truth());
   let encoder: LogEncoder | undefined;
   let failure: UserError | null = null;
   let closed = false;

@@ -3,8 +3,8 @@ import type { Command, ControlEvent } from '../control/outputs.js';
 import { initialState, step, type ControlState } from '../control/step.js';
 import { packageVersion } from '../package.js';
 import type { LoggedTick } from './format.js';
-import type { Ending, Log } from './reader.js';
-import type { Truth } from './truth.js';
+import type { LogEnding, Log } from './reader.js';
+import type { LoggedTruth } from './truth.js';
 
 /** All that is needed to take a replay up again at the start of a chunk. */
 export interface Bookmark {
@@ -12,7 +12,7 @@ export interface Bookmark {
   readonly index: number;
   readonly state: ControlState;
   readonly inStep: boolean;
-  readonly truth: Truth | null;
+  readonly truth: LoggedTruth | null;
 }
 
 export interface ReplayedTick {
@@ -24,7 +24,7 @@ export interface ReplayedTick {
   readonly inStep: boolean;
   /** How many ticks are missing just before this one. */
   readonly missing: number;
-  readonly truth: Truth | null;
+  readonly truth: LoggedTruth | null;
   /** On the first tick of each chunk. */
   readonly bookmark: Bookmark | null;
 }
@@ -34,7 +34,7 @@ export function* replayTicks(
   log: Log,
   config: ControlConfig,
   from?: Bookmark,
-): Generator<ReplayedTick, Ending> {
+): Generator<ReplayedTick, LogEnding> {
   let { index, state, inStep, truth } = from ?? {
     index: 0,
     state: initialState(config),

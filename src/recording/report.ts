@@ -1,12 +1,12 @@
 import type { ControlConfig } from '../control/config.js';
 import type { Command } from '../control/outputs.js';
 import { packageVersion } from '../package.js';
-import type { Ending, Log } from './reader.js';
+import type { LogEnding, Log } from './reader.js';
 import { replayTicks, type ReplayedTick } from './replay.js';
 
 const COMMAND_FIELDS = ['armed', 'left', 'right', 'panRad', 'tiltRad', 'lock'] as const;
 
-export interface Report extends Ending {
+export interface ReplayReport extends LogEnding {
   readonly ticks: number;
   readonly mismatches: number;
   readonly firstMismatch: {
@@ -37,8 +37,8 @@ export function checkLog(
   log: Log,
   config: ControlConfig | null,
   onTick?: (tick: ReplayedTick) => void,
-): Report {
-  const report: { -readonly [Key in keyof Report]: Report[Key] } = {
+): ReplayReport {
+  const report: { -readonly [Key in keyof ReplayReport]: ReplayReport[Key] } = {
     ticks: 0,
     mismatches: 0,
     firstMismatch: null,
@@ -82,7 +82,7 @@ export function checkLog(
 }
 
 /** The report in sentences, the verdict first. */
-export function tellReport(report: Report): string[] {
+export function describeReport(report: ReplayReport): string[] {
   const { ticks, mismatches, firstMismatch: first, recordedBy } = report;
   const verdict =
     mismatches === 0 ? 'no mismatch' : `${mismatches} ${mismatches === 1 ? 'mismatch' : 'mismatches'}`;

@@ -12,7 +12,7 @@ export interface Scenery {
   readonly currentMps: Vec2;
 }
 
-export interface Truth {
+export interface LoggedTruth {
   readonly positionM: Vec2;
   readonly headingRad: number;
   readonly panRad: number;
@@ -22,7 +22,7 @@ export interface Truth {
   readonly markers: readonly { readonly id: number; readonly positionM: Vec2; readonly sizeM: number }[];
 }
 
-export interface World {
+export interface TruthSource {
   readonly scenery: Scenery;
-  truth(): Truth;
+  truth(): LoggedTruth;
 }

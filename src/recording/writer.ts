@@ -15,7 +15,7 @@ const MAX_QUEUED_BYTES = 6 * 2 ** 20;
 const STALLED_MS = 3000;
 const RETRY_MS = 1000;
 /** A disk that comes and goes is one trouble, with one warning. */
-const WELL_AGAIN_MS = 60_000;
+const RECOVERED_MS = 60_000;
 /** A long run is split, so that the cap can remove its beginning, and its index stays small. */
 const FILES_PER_CAP = 8;
 const MAX_FILE_BYTES = 256 * 2 ** 20;
@@ -29,7 +29,7 @@ type Job = { readonly kind: 'open' | 'close' } | { readonly kind: 'write'; bytes
 
 /**
  * Writes logs without ever making its caller wait. A full disk is treated as a stalled one: the same write is
- * tried until it succeeds, so the file stays sound, and ticks are dropped once the queue is full.
+ * tried until it succeeds, so the file stays valid, and ticks are dropped once the queue is full.
  */
 export class LogWriter {
   private readonly jobs: Job[] = [];
@@ -138,7 +138,7 @@ export class LogWriter {
     const { place } = this;
     const named = 'file' in place && this.filesBefore === 0;
     const path =
-      'dir' in place ? await nextLogPath(place.dir) : named ? place.file : await sequelTo(place.file);
+      'dir' in place ? await nextLogPath(place.dir) : named ? place.file : await continuationOf(place.file);
     const handle = await open(path, named ? 'w' : 'wx');
     this.filesBefore++;
     this.file = { handle, path, sizeBytes: 0, othersBytes: Infinity };
@@ -149,7 +149,7 @@ export class LogWriter {
 
   private trouble(cause: string): void {
     const nowMs = performance.now();
-    if (nowMs - this.troubleAtMs > WELL_AGAIN_MS) {
+    if (nowMs - this.troubleAtMs > RECOVERED_MS) {
       const place = 'dir' in this.place ? `in ${this.place.dir}` : this.place.file;
       this.listener.warn(
         `The log ${place} cannot be written: ${cause} The craft runs on, and the log may have a gap.`,
@@ -160,7 +160,7 @@ export class LogWriter {
 }
 
 /** The first of run-2.mcap, run-3.mcap and so on that is free. */
-async function sequelTo(path: string): Promise<string> {
+async function continuationOf(path: string): Promise<string> {
   const { dir, name, ext } = parse(path);
   for (let number = 2; ; number++) {
     const sequel = format({ dir, name: `${name}-${number}`, ext });

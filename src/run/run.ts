@@ -5,7 +5,7 @@ import type { Drivers } from '../hardware/devices/driver.js';
 import { isLasting } from '../hardware/link/link.js';
 import type { LogPlace } from '../recording/place.js';
 import { type DevicePaths, startRealCraft } from '../runtime/real-craft.js';
-import type { Craft, Rig, Tick } from '../runtime/types.js';
+import type { CraftRuntime, Rig, Tick } from '../runtime/types.js';
 import { startSidecar } from '../sidecar/sidecar.js';
 
 export interface RunSetup extends DevicePaths {
@@ -26,7 +26,7 @@ export interface RunSetup extends DevicePaths {
 }
 
 export interface Run {
-  readonly craft: Craft;
+  readonly craft: CraftRuntime;
   /** The setup's `say`, silent after a refusal so that the refusal is reported once, by `ended`. */
   readonly say: (text: string) => void;
   /** Settles once the craft has closed and its log is finished. It rejects if a refusal ended the run. */

@@ -8,8 +8,8 @@ import type { Cancel, Host } from '../hardware/host.js';
 import { connectHardware, type Hardware, type HardwareOptions } from '../hardware/index.js';
 import type { LinkState } from '../hardware/link/link.js';
 import type { Operator } from '../hardware/operator.js';
-import { Helm } from './helm.js';
-import type { Craft, OperatorOptions, Rig, Telemetry, Tick } from './types.js';
+import { OperatorArbiter } from './operator-arbiter.js';
+import type { CraftRuntime, OperatorOptions, Rig, Telemetry, Tick } from './types.js';
 
 export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
   readonly rig: Rig;
@@ -29,9 +29,9 @@ const TELEMETRY_PERIOD_S = 0.05;
 const CLOSING = 'The program is closing.';
 
 /** Starts the control loop. It returns at once, disarmed, and waits for whatever is not there yet. */
-export const startCraft = (options: CraftOptions): Craft => new RunningCraft(options);
+export const startCraft = (options: CraftOptions): CraftRuntime => new RunningCraft(options);
 
-class RunningCraft implements Craft {
+class RunningCraft implements CraftRuntime {
   readonly rig: Rig;
   private readonly host: Host;
   private readonly telemetrySubject = new Subject<Telemetry>();
@@ -39,7 +39,7 @@ class RunningCraft implements Craft {
   readonly telemetry$ = this.telemetrySubject.asObservable();
   readonly events$ = this.eventSubject.asObservable();
   private readonly onTick: CraftOptions['onTick'];
-  private readonly helm: Helm;
+  private readonly arbiter: OperatorArbiter;
   private readonly hardware: Hardware;
   private readonly stopGamepad: Cancel;
   private cancelTimer: Cancel;
@@ -59,15 +59,15 @@ class RunningCraft implements Craft {
     this.onTick = options.onTick;
     this.state = initialState(rig.control);
     this.tickedAtS = host.clock.nowS();
-    this.helm = new Helm(host.clock, {
+    this.arbiter = new OperatorArbiter(host.clock, {
       urgent: this.tick,
       refused: (text) =>
         this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'refused', text }),
     });
-    for (const action of options.actions ?? []) this.helm.enqueue(action);
+    for (const action of options.actions ?? []) this.arbiter.enqueue(action);
     this.hardware = connectHardware(rig.hardware, { ...options, onImuSample: this.tick });
     if (options.onLink) this.hardware.link.state$.subscribe(options.onLink);
-    const pad = this.helm.addOperator('gamepad', { yields: options.padYields, mayArriveHeld: true });
+    const pad = this.arbiter.addOperator('gamepad', { yields: options.padYields, mayArriveHeld: true });
     this.stopGamepad = startGamepad(rig.hardware.gamepad, host, pad);
     this.cancelTimer = host.clock.after(0, this.onTimer);
   }
@@ -76,14 +76,14 @@ class RunningCraft implements Craft {
     return {
       ...describe(this.rig.control, this.state),
       ...(this.ending && { ready: false, reason: CLOSING }),
-      operator: this.helm.driverName,
+      operator: this.arbiter.driverName,
       loopS: this.longestLoopS,
       linkErrors: this.hardware.link.health().badFrames,
     };
   }
 
   addOperator(name: string, options?: OperatorOptions): Operator {
-    return this.helm.addOperator(name, options);
+    return this.arbiter.addOperator(name, options);
   }
 
   close(): Promise<void> {
@@ -91,7 +91,7 @@ class RunningCraft implements Craft {
     this.ending = true;
     try {
       // One last tick, so that the log and the last telemetry say what the pins do.
-      this.helm.enqueue({ kind: 'stop', reason: CLOSING });
+      this.arbiter.enqueue({ kind: 'stop', reason: CLOSING });
       this.tick();
     } finally {
       // A subscriber may have closed the craft from inside that tick.
@@ -122,7 +122,7 @@ class RunningCraft implements Craft {
       }
     } catch (error) {
       this.hardware.stop();
-      this.helm.enqueue({
+      this.arbiter.enqueue({
         kind: 'stop',
         reason: 'The controller met an error, so the thrusters were stopped.',
       });
@@ -135,13 +135,13 @@ class RunningCraft implements Craft {
   private runTick(): void {
     const timeS = this.host.clock.nowS();
     const { board, imu, camera, position } = this.hardware.drain();
-    const { operator, actions } = this.helm.drain(timeS);
+    const { operator, actions } = this.arbiter.drain(timeS);
     const inputs: Inputs = { timeS, board, imu, camera, position, operator, actions };
     const { state, command, events } = step(this.rig.control, this.state, inputs);
     this.hardware.send(command);
 
     this.state = state;
-    this.helm.setArmed(command.armed);
+    this.arbiter.setArmed(command.armed);
     this.longestLoopS = Math.max(this.longestLoopS, timeS - this.tickedAtS);
     this.tickedAtS = timeS;
     this.onTick?.({ inputs, command, events, state });

@@ -6,8 +6,8 @@ import type { OperatorOptions } from './types.js';
 // Users' programs call the operator interface, and plain JavaScript can pass anything.
 
 // Adding zero turns -0, which JSON cannot hold, into 0.
-const clean = (value: number | undefined, least: number): number =>
-  value !== undefined && Number.isFinite(value) ? clamp(value, least, 1) + 0 : 0;
+const clean = (value: number | undefined, min: number): number =>
+  value !== undefined && Number.isFinite(value) ? clamp(value, min, 1) + 0 : 0;
 
 export const cleanControls = (controls: Partial<Controls> = {}): Controls => ({
   thrust: clean(controls.thrust, -1),

@@ -1,7 +1,7 @@
 import { nodeHost } from '../hardware/node/host.js';
 import { type CraftOptions, startCraft } from './craft.js';
 import { guardProcess } from './process-guard.js';
-import type { Craft, Rig } from './types.js';
+import type { CraftRuntime, Rig } from './types.js';
 
 export interface DevicePaths {
   readonly port?: string;
@@ -22,7 +22,7 @@ export function withDevices(rig: Rig, { port, joystick }: DevicePaths): Rig {
 }
 
 /** A craft on this computer's own devices, which stops its thrusters however the process ends. */
-export function startRealCraft(options: Omit<CraftOptions, 'host'> & DevicePaths): Craft {
+export function startRealCraft(options: Omit<CraftOptions, 'host'> & DevicePaths): CraftRuntime {
   const craft = startCraft({ ...options, rig: withDevices(options.rig, options), host: nodeHost() });
   const release = guardProcess(() => craft.close());
   craft.events$.subscribe({ complete: () => void craft.close().then(release) });

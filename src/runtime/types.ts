@@ -44,7 +44,6 @@ export interface OperatorOptions {
 
 /** A running craft, real or simulated. */
 export interface Craft {
-  readonly rig: Rig;
   /** Twenty times a second and at every change of state. Completes when the craft closes. */
   readonly telemetry$: Observable<Telemetry>;
   readonly events$: Observable<ControlEvent>;
@@ -53,4 +52,9 @@ export interface Craft {
   addOperator(name: string, options?: OperatorOptions): Operator;
   /** Stops both thrusters in one write, then lets go of every device. */
   close(): Promise<void>;
+}
+
+/** A craft with its loaded rig, which is not part of the public interface. */
+export interface CraftRuntime extends Craft {
+  readonly rig: Rig;
 }

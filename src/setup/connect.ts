@@ -3,7 +3,7 @@ import type { Host } from '../hardware/host.js';
 import type { Hardware } from '../hardware/index.js';
 import type { LinkState } from '../hardware/link/link.js';
 import { mayBeBoard } from '../hardware/profiles.js';
-import { waitFor } from './waiting.js';
+import { pollUntil } from './waiting.js';
 
 // The link judges a port in 4.5 s, so this is enough for two.
 const VERDICT_WITHIN_S = 9.5;
@@ -21,7 +21,7 @@ export async function linkVerdict(
   const watching = link.state$.subscribe((state) => {
     if (state.link === 'down' && state.kind !== 'connecting') verdicts.set(state.path, state);
   });
-  await waitFor(host.clock, withinS, () => link.state.link === 'up' || verdicts.size >= (portCount || 1));
+  await pollUntil(host.clock, withinS, () => link.state.link === 'up' || verdicts.size >= (portCount || 1));
   watching.unsubscribe();
   if (link.state.link === 'up') return link.state;
   // A port that said anything at all is the likelier to be the board.

@@ -47,14 +47,14 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
     { flag: '--escs', text: 'Which kind of ESC?', usual: preset.thrusters.kind },
     ESCS,
   );
-  const figure = (flag: string, text: string, usual: number, least: number, most: number) =>
-    person.number({ flag, text, usual }, least, most);
-  const massKg = await figure('--mass-kg', 'What does it weigh, in kg?', preset.craft.mass_kg, 0.05, 100);
+  const askNumber = (flag: string, text: string, usual: number, min: number, max: number) =>
+    person.number({ flag, text, usual }, min, max);
+  const massKg = await askNumber('--mass-kg', 'What does it weigh, in kg?', preset.craft.mass_kg, 0.05, 100);
   const apart = 'How far apart are the thrusters, in metres?';
-  const separationM = await figure('--separation-m', apart, preset.thrusters.separation_m, 0.03, 3);
+  const separationM = await askNumber('--separation-m', apart, preset.thrusters.separation_m, 0.03, 3);
   const guessN = Number(((preset.thrusters.max_forward_n * massKg) / preset.craft.mass_kg).toPrecision(2));
   const thrust = "What is one thruster's full thrust, in newtons? (100 g is 1 N; a guess will do)";
-  const thrustN = await figure('--thrust-n', thrust, guessN, 0.01, 2000);
+  const thrustN = await askNumber('--thrust-n', thrust, guessN, 0.01, 2000);
   const imu = await person.choose({ flag: '--imu', text: 'Which IMU?', usual: 'mpu6050' }, IMUS);
   const tracker = await person.choose({ flag: '--tracker', text: 'Which camera?', usual: 'pixy2' }, TRACKERS);
   const port = { flag: '--tracker-port', text: 'Which serial port or pipe is it on?', usual: '/dev/serial0' };

@@ -8,8 +8,8 @@ import type { Cancel, Host, PadIdentity } from '../hardware/host.js';
 /** Where one axis or button is, and has been since the last mark. */
 export interface Travel extends Pick<PadEvent, 'kind' | 'number' | 'value'> {
   readonly start: number;
-  readonly least: number;
-  readonly most: number;
+  readonly min: number;
+  readonly max: number;
 }
 
 const CONTROL_NAMES: Record<keyof Controls, string> = {
@@ -26,8 +26,8 @@ const unmoved = ({ kind, number, value }: Pick<PadEvent, 'kind' | 'number' | 'va
   number,
   value,
   start: value,
-  least: 0,
-  most: 0,
+  min: 0,
+  max: 0,
 });
 
 /** Follows a pad's raw axes and buttons, before any layout gives them a meaning. */
@@ -72,7 +72,7 @@ export class PadListener {
     const key = `${event.kind} ${event.number}`;
     const { value, initial } = event;
     const was = this.inputs.get(key) ?? unmoved({ ...event, value: 0 });
-    const moved = { ...was, value, least: Math.min(was.least, value), most: Math.max(was.most, value) };
+    const moved = { ...was, value, min: Math.min(was.min, value), max: Math.max(was.max, value) };
     this.inputs.set(key, initial ? unmoved(event) : moved);
   }
 }

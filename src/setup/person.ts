@@ -2,7 +2,7 @@ import type { PadControl } from '../hardware/config.js';
 import type { Cancel } from '../hardware/host.js';
 
 /** Something to be done by hand. It is data as well as words, so that a simulated hand can do it too. */
-export type Task =
+export type PersonTask =
   | { readonly kind: 'level' | 'bow-up' | 'float' | 'disconnect-escs' | 'connect-escs' }
   | { readonly kind: 'marker'; readonly aheadM: number; readonly leftM: number }
   /** A stick goes up or right. */
@@ -18,13 +18,13 @@ export interface Question<Answer> {
 
 /** Whoever is setting the craft up: at a terminal, by flags, or simulated. */
 export interface Person {
-  tell(text: string, task?: Task): void;
+  say(text: string, task?: PersonTask): void;
   confirm(question: Question<boolean>): Promise<boolean>;
   choose<Name extends string>(
     question: Question<NoInfer<Name>>,
     hints: Readonly<Record<Name, string>>,
   ): Promise<Name>;
-  number(question: Question<number>, least: number, most: number): Promise<number>;
+  number(question: Question<number>, min: number, max: number): Promise<number>;
   text(question: Question<string>): Promise<string>;
   /** Reports every key while no question is open. */
   onKey(pressed: () => void): Cancel;

@@ -7,7 +7,7 @@ export const sleep = (clock: Clock, durationS: number): Promise<void> =>
   new Promise((resolve) => clock.after(durationS, resolve));
 
 /** Looks until there is something to see, or the time is up: then the answer is null. */
-export async function waitFor<Found>(
+export async function pollUntil<Found>(
   clock: Clock,
   withinS: number,
   look: () => Found | false | null | undefined,

@@ -1,5 +1,5 @@
 import type { Operator } from '../hardware/operator.js';
-import type { Craft } from '../runtime/types.js';
+import type { CraftRuntime } from '../runtime/types.js';
 import { operatorName, type DriveRequest } from '../cockpit/messages.js';
 
 /** Eight heartbeats. With a tick and a 50 Hz pulse after it, the thrusters have stopped within 500 ms. */
@@ -24,7 +24,7 @@ interface BrowserOperator {
 export class BrowserOperators {
   private readonly operators = new Map<number, BrowserOperator>();
 
-  constructor(private readonly craft: Craft) {}
+  constructor(private readonly craft: CraftRuntime) {}
 
   handle(pageId: number, request: DriveRequest): void {
     if (request.kind === 'leave') {

@@ -1,8 +1,8 @@
 import type { PathShape } from '../control/config.js';
 import type { ControlEvent } from '../control/outputs.js';
-import { Collector, logHeader } from '../recording/collector.js';
+import { LogCollector, logHeader } from '../recording/collector.js';
 import type { Entry, LogHeader } from '../recording/format.js';
-import type { Craft, Tick } from '../runtime/types.js';
+import type { CraftRuntime, Tick } from '../runtime/types.js';
 import type { Request, Update } from '../cockpit/messages.js';
 import type { Simulator } from '../cockpit/simulator.js';
 import { BrowserOperators } from './browser-operators.js';
@@ -13,7 +13,7 @@ const MAX_WAITING_EVENTS = 100;
 export class CraftFeed {
   readonly operators: BrowserOperators;
   readonly header: LogHeader;
-  private readonly collector: Collector | null;
+  private readonly collector: LogCollector | null;
   private events: ControlEvent[] = [];
   private path: PathShape | null;
   private pathIsNew = false;
@@ -21,13 +21,13 @@ export class CraftFeed {
   private loopS = 0;
 
   constructor(
-    private readonly craft: Craft,
+    private readonly craft: CraftRuntime,
     private readonly simulator: Simulator | undefined,
     recorded: boolean,
   ) {
     this.operators = new BrowserOperators(craft);
     this.header = logHeader(craft.rig, simulator);
-    this.collector = recorded ? new Collector(craft.rig.control, () => simulator?.truth()) : null;
+    this.collector = recorded ? new LogCollector(craft.rig.control, () => simulator?.truth()) : null;
     this.path = craft.rig.control.path.shape;
     craft.events$.subscribe((event) => this.note(event));
   }

@@ -2,7 +2,7 @@ import { messageOf } from '../errors.js';
 import { packagePath } from '../package.js';
 import type { LogPlace } from '../recording/place.js';
 import { checkReplaceable } from '../recording/signature.js';
-import type { Craft, Tick } from '../runtime/types.js';
+import type { CraftRuntime, Tick } from '../runtime/types.js';
 import { type ChildSpec, ChildSupervisor } from './child-supervisor.js';
 import type { IpcMessageFromChild, IpcMessageToChild } from './ipc-messages.js';
 import { CraftFeed } from './craft-feed.js';
@@ -39,7 +39,7 @@ export interface Sidecar {
   /** The craft's tick sink. */
   readonly onTick: (tick: Tick) => void;
   /** Call before the craft's first tick. A craft that was attached before must be closed; its log is ended. */
-  attach(craft: Craft, simulator?: Simulator): void;
+  attach(craft: CraftRuntime, simulator?: Simulator): void;
   /** The child's process id, while there is one. */
   pid(): number | undefined;
   /** Call after the craft has closed. Finishes the log, but does not wait long for a stalled disk. */

@@ -1,23 +1,23 @@
 import { UserError } from '../errors.js';
 import type { BoardSocket } from './workbench/board-socket.js';
 import type { SimProcess } from './workbench/process.js';
-import { SENSOR_FAULTS, type SensorFault, type SensorName } from './devices/faults.js';
+import { SENSOR_FAULTS, type SensorFault, type SimSensorName } from './devices/faults.js';
 import type { SimPad } from './devices/pad.js';
-import type { Twins } from './devices/twins.js';
+import type { SimSensors } from './devices/sim-sensors.js';
 import type { CraftAsBuilt } from './world/setting.js';
 import type { World } from './world/world.js';
 
 /** All that a fault can reach. */
-interface Parts {
+interface FaultTargets {
   readonly rig: CraftAsBuilt;
   readonly world: World;
   readonly board: BoardSocket;
   readonly process: SimProcess;
-  readonly twins: Twins;
+  readonly simSensors: SimSensors;
   readonly pad: SimPad;
 }
 
-interface Fault {
+interface InjectableFault {
   readonly label: string;
   /** It happens once, and has no "off". */
   readonly momentary?: boolean;
@@ -25,12 +25,15 @@ interface Fault {
   readonly needs?: 'battery' | 'kill_switch' | 'imu' | 'tracker' | 'position';
   /** Faults of one group replace each other. */
   readonly group?: string;
-  set(parts: Parts, on: boolean, amount?: number): void;
+  set(parts: FaultTargets, on: boolean, amount?: number): void;
 }
 
 const USUAL_CORRUPTION = 0.01;
 
-const sagTo = (label: string, usualV: (limits: { lowV: number; criticalV: number }) => number): Fault => ({
+const sagTo = (
+  label: string,
+  usualV: (limits: { lowV: number; criticalV: number }) => number,
+): InjectableFault => ({
   label,
   needs: 'battery',
   group: 'battery',
@@ -42,7 +45,7 @@ const sagTo = (label: string, usualV: (limits: { lowV: number; criticalV: number
   },
 });
 
-const foul = (side: 'left' | 'right'): Fault => ({
+const foul = (side: 'left' | 'right'): InjectableFault => ({
   label: `Foul the ${side} propeller`,
   set({ world }, on, shareLost = 1) {
     world.catchUp();
@@ -85,30 +88,30 @@ const WORKBENCH_FAULTS = {
   snag: { label: 'Snag the hull', set: ({ world }, on) => world.hold(on) },
   'left-fouled': foul('left'),
   'right-fouled': foul('right'),
-} satisfies Record<string, Fault>;
+} satisfies Record<string, InjectableFault>;
 
 type SensorFaultName = {
-  [Name in SensorName]: `${Name}-${(typeof SENSOR_FAULTS)[Name][number]}`;
-}[SensorName];
+  [Name in SimSensorName]: `${Name}-${(typeof SENSOR_FAULTS)[Name][number]}`;
+}[SimSensorName];
 export type FaultName = keyof typeof WORKBENCH_FAULTS | SensorFaultName;
 
 const SENSOR_LABELS = { imu: 'IMU', camera: 'Camera', position: 'Position source' };
 
-const sensorFault = (sensor: SensorName, kind: SensorFault): Fault => ({
+const sensorFault = (sensor: SimSensorName, kind: SensorFault): InjectableFault => ({
   label: `${SENSOR_LABELS[sensor]}: ${kind.replaceAll('-', ' ')}`,
   needs: sensor === 'camera' ? 'tracker' : sensor,
   group: sensor,
   momentary: kind === 'brown-out',
-  set: ({ twins }, on) => (on ? twins.fail(sensor, kind) : twins.restore(sensor)),
+  set: ({ simSensors }, on) => (on ? simSensors.fail(sensor, kind) : simSensors.restore(sensor)),
 });
 
 const sensorFaults = Object.fromEntries(
-  (Object.keys(SENSOR_FAULTS) as SensorName[]).flatMap((sensor) =>
+  (Object.keys(SENSOR_FAULTS) as SimSensorName[]).flatMap((sensor) =>
     SENSOR_FAULTS[sensor].map((kind) => [`${sensor}-${kind}`, sensorFault(sensor, kind)]),
   ),
-) as Record<SensorFaultName, Fault>;
+) as Record<SensorFaultName, InjectableFault>;
 
-const FAULTS: Record<FaultName, Fault> = { ...WORKBENCH_FAULTS, ...sensorFaults };
+const FAULTS: Record<FaultName, InjectableFault> = { ...WORKBENCH_FAULTS, ...sensorFaults };
 
 export const FAULT_NAMES = Object.keys(FAULTS) as [FaultName, ...FaultName[]];
 
@@ -138,7 +141,7 @@ export function checkFault(rig: CraftAsBuilt, name: FaultName): void {
   );
 }
 
-export function createFaults(parts: Parts): Faults {
+export function createFaults(parts: FaultTargets): Faults {
   const active = new Set<FaultName>();
   return {
     set(name, on = true, amount) {

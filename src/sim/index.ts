@@ -1,9 +1,9 @@
 // The public `twinhelm/sim`. Whatever is exported here keeps working in later releases.
 import { loadWaypoints } from '../config/waypoints.js';
-import { launch as launchOnWorkbench, type LaunchOptions as AllOptions } from './launch.js';
+import { launch as launchOnWorkbench, type WorkbenchLaunchOptions } from './launch.js';
 import type { Simulation } from './simulation.js';
 
-export interface LaunchOptions extends Pick<AllOptions, 'seed' | 'board' | 'drivers'> {
+export interface LaunchOptions extends Pick<WorkbenchLaunchOptions, 'seed' | 'board' | 'drivers'> {
   /** A preset's name, or a rig file's path. */
   readonly rig: string;
   /** A second rig file, for the craft as it was really built. It replaces a scenario's random differences. */

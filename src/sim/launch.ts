@@ -4,17 +4,17 @@ import type { Action } from '../control/inputs.js';
 import type { LatLon } from '../control/math/geo.js';
 import { startCraft, type CraftOptions } from '../runtime/craft.js';
 import type { Rig } from '../runtime/types.js';
-import { handsOnPad, handsOnProgram } from './operator.js';
+import { padOperator, programOperator } from './operator.js';
 import { Random } from './random.js';
 import { RunningSimulation } from './running.js';
 import { fitRig } from './scenario/fit-rig.js';
 import { loadScenario, type Scenario } from './scenario/load.js';
 import { ScenarioRun } from './scenario/run.js';
-import { setStage } from './scenario/stage.js';
+import { setUpScenario } from './scenario/setup.js';
 import { createWorkbench, type WorkbenchOptions } from './workbench.js';
 import { asBuilt } from './world/as-built.js';
 
-export interface LaunchOptions
+export interface WorkbenchLaunchOptions
   extends Omit<WorkbenchOptions, 'rig' | 'trueRig'>, Pick<CraftOptions, 'onTick' | 'drivers' | 'actions'> {
   /** A preset's name, a rig file's path, or a loaded rig. */
   readonly rig: string | Rig;
@@ -28,12 +28,12 @@ export interface LaunchOptions
 
 /** The craft that a seed builds from a rig file, with the differences that a scenario allows. */
 export function trueRigOf(rig: Rig, { file: { craft } }: Scenario, seed: number): Rig {
-  const differences = { figures: craft.differs_by, leftToRight: craft.left_to_right };
+  const differences = { parameters: craft.differs_by, leftToRight: craft.left_to_right };
   return asBuilt(rig, differences, new Random(seed).fork('as built'));
 }
 
-/** Fitting goes by a rig's text, so figures that a program has changed since loading are carried over. */
-function fitKeepingFigures(rig: Rig, scenario: Scenario, origin: LatLon | null): Rig {
+/** Fitting goes by a rig's text, so values that a program has changed since loading are carried over. */
+function fitKeepingValues(rig: Rig, scenario: Scenario, origin: LatLon | null): Rig {
   const fitted = fitRig(rig, scenario, origin);
   if (['craft', 'thrusters', 'turret'].some((section) => section in scenario.file.rig)) return fitted;
   const { craft, thrusters, turret } = rig.control;
@@ -43,7 +43,7 @@ function fitKeepingFigures(rig: Rig, scenario: Scenario, origin: LatLon | null):
 function ownPath(
   rig: Rig | LoadedRig,
   scenario: Scenario | undefined,
-  read: LaunchOptions['readPath'],
+  read: WorkbenchLaunchOptions['readPath'],
 ): Action[] {
   const file = 'pathFile' in rig ? rig.pathFile : null;
   if (!read || file === null || (scenario && 'path' in scenario.file.rig)) return [];
@@ -51,7 +51,7 @@ function ownPath(
 }
 
 /** Powers up a simulated craft, and starts the real controller on it. */
-export function launch(options: LaunchOptions): RunningSimulation {
+export function launch(options: WorkbenchLaunchOptions): RunningSimulation {
   const { seed = 1, board, onTick, drivers } = options;
   const driverTypes = Object.keys({ ...drivers?.imu, ...drivers?.tracker, ...drivers?.position });
   const load = (rig: string | Rig) => (typeof rig === 'string' ? loadRig(rig, { driverTypes }) : rig);
@@ -64,35 +64,35 @@ export function launch(options: LaunchOptions): RunningSimulation {
   if (!scenario) {
     const workbench = createWorkbench({ ...options, rig: given, trueRig: built });
     const craft = startCraft({ ...controller, rig: given, host: workbench.host });
-    return new RunningSimulation(workbench, craft, handsOnPad(workbench.pad), seed, null);
+    return new RunningSimulation(workbench, craft, padOperator(workbench.pad), seed, null);
   }
 
   const givenShape = actions.findLast((action) => action.kind === 'path')?.shape;
   const origin = givenShape?.kind === 'waypoints' ? givenShape.origin : null;
   const rig = fitRig(given, scenario, origin);
-  const trueRig = built ? fitKeepingFigures(built, scenario, origin) : trueRigOf(rig, scenario, seed);
-  const stage = setStage(
+  const trueRig = built ? fitKeepingValues(built, scenario, origin) : trueRigOf(rig, scenario, seed);
+  const setup = setUpScenario(
     scenario,
     rig,
     trueRig,
     givenShape ?? rig.control.path.shape,
     new Random(seed).fork('stage'),
   );
-  const setting = { ...stage.setting, ...options.setting };
+  const setting = { ...setup.setting, ...options.setting };
   const workbench = createWorkbench({
     ...options,
     rig,
     trueRig,
     setting,
-    flaws: { ...stage.flaws, ...options.flaws },
+    flaws: { ...setup.flaws, ...options.flaws },
   });
   const craft = startCraft({ ...controller, rig, host: workbench.host, padYields: true });
 
   const onPad = scenario.file.step.every((step) => step.mode !== 'tune');
   const operatorName = onPad ? 'gamepad' : 'scenario';
-  const hands = onPad
-    ? handsOnPad(workbench.pad)
-    : handsOnProgram(craft.addOperator(operatorName, { yields: true }));
-  const run = new ScenarioRun({ scenario, stage, trueRig, workbench, craft, hands, operatorName });
-  return new RunningSimulation(workbench, craft, hands, seed, { name: scenario.name, run });
+  const simOperator = onPad
+    ? padOperator(workbench.pad)
+    : programOperator(craft.addOperator(operatorName, { yields: true }));
+  const run = new ScenarioRun({ scenario, setup, trueRig, workbench, craft, simOperator, operatorName });
+  return new RunningSimulation(workbench, craft, simOperator, seed, { name: scenario.name, run });
 }

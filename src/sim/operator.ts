@@ -3,15 +3,15 @@ import type { Status } from '../control/outputs.js';
 import type { Operator } from '../hardware/operator.js';
 import type { SimPad } from './devices/pad.js';
 
-/** The hands of a simulated person. Each call returns at once. */
-export interface Hands {
+/** A simulated person at the controls. Each call returns at once. */
+export interface SimOperator {
   arm(): void;
   stop(): void;
   choose(mode: DrivingMode): void;
   /** Controls that are left out go to rest. */
   move(controls?: Partial<Controls>): void;
   /** Shows that somebody is still there, and changes nothing. */
-  fidget(): void;
+  keepAlive(): void;
 }
 
 // Every simulated sensor has started by then, unless it is broken.
@@ -31,8 +31,8 @@ const MODE_BUTTONS = {
   hold: 'dpadDown',
 } as const;
 
-/** Hands on the simulated gamepad, so that all they do reaches the controller as joydev records. */
-export function handsOnPad(pad: SimPad): Hands {
+/** Uses the simulated gamepad, so that all it does reaches the controller as joydev records. */
+export function padOperator(pad: SimPad): SimOperator {
   const held = { leftBumper: false, rightBumper: false };
   function key(bumper: keyof typeof held, down: boolean): void {
     if (down === held[bumper]) return;
@@ -54,12 +54,12 @@ export function handsOnPad(pad: SimPad): Hands {
       pad.triggers(leftKey < 1 ? leftKey : 0, rightKey < 1 ? rightKey : 0);
     },
     // The one button that does nothing.
-    fidget: () => pad.press('dpadLeft'),
+    keepAlive: () => pad.press('dpadLeft'),
   };
 }
 
-/** Hands on the controls of a program, which can choose every mode. */
-export function handsOnProgram(operator: Operator): Hands {
+/** Drives as a program does, and so can choose every mode. */
+export function programOperator(operator: Operator): SimOperator {
   let controls: Partial<Controls> = {};
   operator.move();
   return {
@@ -67,6 +67,6 @@ export function handsOnProgram(operator: Operator): Hands {
     stop: () => operator.act({ kind: 'stop' }),
     choose: (mode) => operator.act({ kind: 'mode', mode }),
     move: (next = {}) => operator.move((controls = next)),
-    fidget: () => operator.move(controls),
+    keepAlive: () => operator.move(controls),
   };
 }

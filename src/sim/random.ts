@@ -20,8 +20,8 @@ export class Random {
     return (mix(this.state) >>> 0) / 2 ** 32;
   }
 
-  between(least: number, most: number): number {
-    return least + (most - least) * this.next();
+  between(min: number, max: number): number {
+    return min + (max - min) * this.next();
   }
 
   chance(probability: number): boolean {

@@ -1,6 +1,6 @@
 import type { Vec2 } from '../control/math/vector.js';
-import type { Craft } from '../runtime/types.js';
-import { isTimeToArm, type Hands } from './operator.js';
+import type { CraftRuntime } from '../runtime/types.js';
+import { isTimeToArm, type SimOperator } from './operator.js';
 import { keepPace, type Pacer } from './real-time.js';
 import type { ScenarioRun } from './scenario/run.js';
 import type { Result, Simulation } from './simulation.js';
@@ -20,7 +20,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
   readonly ports;
   readonly cable;
   readonly pins;
-  readonly twins;
+  readonly simSensors;
   readonly pad;
   readonly faults;
   readonly telemetry$;
@@ -33,8 +33,8 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
 
   constructor(
     private readonly workbench: Workbench,
-    readonly craft: Craft,
-    hands: Hands,
+    readonly craft: CraftRuntime,
+    simOperator: SimOperator,
     private readonly seed: number,
     private readonly scenario: { readonly name: string; readonly run: ScenarioRun } | null,
   ) {
@@ -44,15 +44,15 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
     this.ports = workbench.ports;
     this.cable = workbench.cable;
     this.pins = workbench.pins;
-    this.twins = workbench.twins;
+    this.simSensors = workbench.simSensors;
     this.pad = workbench.pad;
     this.faults = workbench.faults;
     this.telemetry$ = craft.telemetry$;
     this.operator = {
-      ...hands,
+      ...simOperator,
       arm: () => {
         this.until('ready to arm', () => isTimeToArm(craft.telemetry()), { withinS: READY_WITHIN_S });
-        hands.arm();
+        simOperator.arm();
         this.until('armed', () => craft.telemetry().armed, { withinS: 1 });
       },
     };

@@ -2,13 +2,13 @@ import type { Observable } from 'rxjs';
 import type { Vec2 } from '../control/math/vector.js';
 import type { Craft, Telemetry } from '../runtime/types.js';
 import type { Faults } from './faults.js';
-import type { Hands } from './operator.js';
+import type { SimOperator } from './operator.js';
 import type { Pacer } from './real-time.js';
-import type { Verdict } from './scenario/run.js';
+import type { ScenarioVerdict } from './scenario/run.js';
 import type { Truth } from './world/truth.js';
 
-/** How a run went, by the simulated world's account. */
-export interface Result extends Verdict {
+/** How a run went, as measured in the simulated world. */
+export interface Result extends ScenarioVerdict {
   readonly scenario: string | null;
   readonly rig: string;
   readonly seed: number;
@@ -23,11 +23,11 @@ export interface Result extends Verdict {
 
 /** A simulated craft with the real controller running on it. Time passes only when a method lets it. */
 export interface Simulation {
-  readonly craft: Omit<Craft, 'rig'>;
-  /** The craft's own account of itself. */
+  readonly craft: Craft;
+  /** What the controller reports. */
   readonly telemetry$: Observable<Telemetry>;
   /** A person with a gamepad. */
-  readonly operator: Pick<Hands, 'choose' | 'move' | 'stop'> & {
+  readonly operator: Pick<SimOperator, 'choose' | 'move' | 'stop'> & {
     /** Waits until the craft is ready, presses Start, and waits until it is armed. */
     arm(): void;
   };

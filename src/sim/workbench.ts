@@ -7,18 +7,18 @@ import { SimProcess } from './workbench/process.js';
 import { SimClock } from './clock.js';
 import type { SensorFlaws } from './devices/flaws.js';
 import { SimPad } from './devices/pad.js';
-import { createTwins, type Twins } from './devices/twins.js';
+import { createSimSensors, type SimSensors } from './devices/sim-sensors.js';
 import { createFaults, type Faults } from './faults.js';
 import { Random } from './random.js';
-import { markerOf, type Setting } from './world/setting.js';
+import { markerOf, type WorldSetting } from './world/setting.js';
 import { World } from './world/world.js';
 
 export interface WorkbenchOptions extends FlashImage {
   readonly rig: Rig;
-  /** The craft as it was really built: its wiring, mounting and figures may all differ from the rig file. */
+  /** The craft as it was really built: its wiring, mounting and values may all differ from the rig file. */
   readonly trueRig?: Rig;
   /** Unless it lists its own markers, there is a still one two standoffs ahead. */
-  readonly setting?: Setting;
+  readonly setting?: WorldSetting;
   readonly flaws?: Partial<SensorFlaws>;
   /** What the gamepad is, and whether it starts plugged in. */
   readonly pad?: ConstructorParameters<typeof SimPad>[1];
@@ -35,7 +35,7 @@ export interface Workbench {
   /** The board's. */
   readonly cable: Cable;
   readonly pins: Pins;
-  readonly twins: Twins;
+  readonly simSensors: SimSensors;
   readonly pad: SimPad;
   readonly faults: Faults;
   close(): void;
@@ -54,10 +54,17 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
   const world = new World(clock, trueRig, { markers, ...options.setting });
   const pins = new Pins(clock);
   const origin = control.position?.origin ?? undefined;
-  const twins = createTwins({ clock, random: random.fork('twins'), hardware, truth: world, flaws, origin });
+  const simSensors = createSimSensors({
+    clock,
+    random: random.fork('twins'),
+    hardware,
+    truth: world,
+    flaws,
+    origin,
+  });
   const pad = new SimPad(clock, { path: hardware.gamepad.path ?? undefined, ...options.pad });
 
-  const ports = new SimPorts(clock, random.fork('ports'), twins.serial);
+  const ports = new SimPorts(clock, random.fork('ports'), simSensors.serial);
   const { type, port } = hardware.board;
   const cable = ports.addCable(
     port ?? (type.startsWith('nano') ? '/dev/ttyUSB0' : '/dev/ttyACM0'),
@@ -68,7 +75,7 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
     hardware,
     world,
     pins,
-    i2c: twins.i2c,
+    i2c: simSensors.i2c,
     image: { flash, bootAddress },
   });
 
@@ -79,12 +86,12 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
     ports,
     cable,
     pins,
-    twins,
+    simSensors,
     pad,
-    faults: createFaults({ rig: trueRig, world, board, process, twins, pad }),
+    faults: createFaults({ rig: trueRig, world, board, process, simSensors, pad }),
     close() {
       board.power(false);
-      twins.close();
+      simSensors.close();
     },
   };
 }

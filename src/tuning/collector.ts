@@ -3,13 +3,13 @@ import type { ImuSample, Inputs, Sighting } from '../control/inputs.js';
 import type { Command, ControlEvent } from '../control/outputs.js';
 
 /** What the fit needs of a tick. Live ticks and logged ones both have it. */
-export interface Observed {
+export interface ObservedTick {
   readonly inputs: Inputs;
   readonly command: Command;
   readonly events: readonly ControlEvent[];
 }
 
-export interface Order {
+export interface CommandSample {
   readonly timeS: number;
   readonly left: number;
   readonly right: number;
@@ -17,16 +17,16 @@ export interface Order {
 }
 
 /** An unbroken part of a run: armed, upright, with a working IMU and no collision. */
-export interface Stretch {
-  readonly orders: Order[];
+export interface Segment {
+  readonly commands: CommandSample[];
   readonly imu: ImuSample[];
   readonly sightings: (Sighting & { readonly capturedAtS: number })[];
   /** How long a thruster was on. */
   drivenS: number;
 }
 
-const LONGEST_STRETCH_S = 100;
-const SHORTEST_STRETCH_S = 4;
+const LONGEST_SEGMENT_S = 100;
+const SHORTEST_SEGMENT_S = 4;
 /** Of a long recording only the busiest parts are kept, so that memory and time stay bounded. */
 const MAX_KEPT_S = 200;
 const LONGEST_GAP_S = 0.1;
@@ -35,8 +35,9 @@ const AROUND_IMPACT_S = 1;
 /** No thruster of such a craft gives this, sideways or along: it is a knock, a hand or a capsize. */
 const KNOCK_MPS2 = 7;
 
-const durationS = ({ orders }: Stretch): number => (orders.at(-1)?.timeS ?? 0) - (orders[0]?.timeS ?? 0);
-const newStretch = (): Stretch => ({ orders: [], imu: [], sightings: [], drivenS: 0 });
+const durationS = ({ commands }: Segment): number =>
+  (commands.at(-1)?.timeS ?? 0) - (commands[0]?.timeS ?? 0);
+const newSegment = (): Segment => ({ commands: [], imu: [], sightings: [], drivenS: 0 });
 
 /** A car's ESC takes the first reverse after forward as a brake, which gives no thrust. */
 function brakeFilter(): (throttle: number) => number {
@@ -50,9 +51,9 @@ function brakeFilter(): (throttle: number) => number {
 }
 
 /** Gathers the usable parts of a stream of ticks, live or from a log. */
-export class Collector {
-  private kept: Stretch[] = [];
-  private current = newStretch();
+export class SegmentCollector {
+  private kept: Segment[] = [];
+  private current = newSegment();
   private clearFromS = -Infinity;
   private imuAtS = -Infinity;
   private knockMps2 = 0;
@@ -60,9 +61,9 @@ export class Collector {
 
   constructor(private readonly config: ControlConfig) {}
 
-  add({ inputs, command, events }: Observed): void {
+  add({ inputs, command, events }: ObservedTick): void {
     const { timeS, board, imu } = inputs;
-    const last = this.current.orders.at(-1);
+    const last = this.current.commands.at(-1);
     const skipped = last !== undefined && !(timeS >= last.timeS && timeS - last.timeS < LONGEST_GAP_S);
     const imuLate = timeS - this.imuAtS > LONGEST_GAP_S;
     for (const { accelMps2 } of imu.samples) {
@@ -75,15 +76,15 @@ export class Collector {
       this.clearFromS = timeS + AROUND_IMPACT_S;
     }
     const driving = command.armed && board.link === 'up' && board.trip === null && imu.problem === null;
-    if (!driving || skipped || imuLate || durationS(this.current) > LONGEST_STRETCH_S) this.end(Infinity);
+    if (!driving || skipped || imuLate || durationS(this.current) > LONGEST_SEGMENT_S) this.end(Infinity);
     if (!driving || imuLate || timeS < this.clearFromS) return;
 
     const { current } = this;
     const brakesFirst = this.config.thrusters.kind === 'brake-first';
     const left = brakesFirst ? this.brakes.left(command.left) : command.left;
     const right = brakesFirst ? this.brakes.right(command.right) : command.right;
-    if (left !== 0 || right !== 0) current.drivenS += timeS - (current.orders.at(-1)?.timeS ?? timeS);
-    current.orders.push({ timeS, left, right, panRad: command.panRad });
+    if (left !== 0 || right !== 0) current.drivenS += timeS - (current.commands.at(-1)?.timeS ?? timeS);
+    current.commands.push({ timeS, left, right, panRad: command.panRad });
     current.imu.push(...imu.samples);
     for (const { capturedAtS, sightings } of inputs.camera.samples) {
       const [only, rival] = sightings.filter(({ id }) => id === this.config.follow.markerId);
@@ -91,20 +92,20 @@ export class Collector {
     }
   }
 
-  /** The busiest stretches so far. */
-  stretches(): readonly Stretch[] {
+  /** The busiest segments so far. */
+  segments(): readonly Segment[] {
     this.end(Infinity);
     return this.kept;
   }
 
   private end(beforeS: number): void {
-    const stretch = this.current;
-    if (stretch.orders.length === 0) return;
-    this.current = newStretch();
-    while ((stretch.orders.at(-1)?.timeS ?? -Infinity) > beforeS) stretch.orders.pop();
-    if (durationS(stretch) < SHORTEST_STRETCH_S || stretch.drivenS === 0) return;
+    const segment = this.current;
+    if (segment.commands.length === 0) return;
+    this.current = newSegment();
+    while ((segment.commands.at(-1)?.timeS ?? -Infinity) > beforeS) segment.commands.pop();
+    if (durationS(segment) < SHORTEST_SEGMENT_S || segment.drivenS === 0) return;
     let totalS = 0;
-    this.kept = [...this.kept, stretch]
+    this.kept = [...this.kept, segment]
       .sort((a, b) => b.drivenS - a.drivenS)
       .filter((candidate) => (totalS += durationS(candidate)) <= MAX_KEPT_S + 1);
   }

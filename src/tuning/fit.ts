@@ -1,24 +1,24 @@
 import { UserError } from '../errors.js';
 import type { Rig } from '../runtime/types.js';
-import type { Stretch } from './collector.js';
+import type { Segment } from './collector.js';
 import { fitHull, type HullFit } from './hull-fit.js';
-import type { Estimate } from './least-squares.js';
-import { STEP_S, toSeries } from './series.js';
+import type { FittedValue } from './least-squares.js';
+import { SERIES_STEP_S, toSeries } from './series.js';
 import { fitTurret } from './turret-fit.js';
 
 /** What a run showed of the craft. None of it depends on the mass in the rig file. */
 export interface Fit {
   readonly usedS: number;
   readonly hull: HullFit;
-  /** False when the accelerometer did not follow the thrust, which leaves only the figures for turning. */
+  /** False when the accelerometer did not follow the thrust, which leaves only the parameters for turning. */
   readonly surgeKnown: boolean;
-  readonly turret: { readonly cameraDelayS: Estimate; readonly servoLagS: Estimate } | null;
+  readonly turret: { readonly cameraDelayS: FittedValue; readonly servoLagS: FittedValue } | null;
 }
 
 const MIN_DRIVEN_S = 10;
 const MIN_EXPLAINED = { gyro: 0.8, ahead: 0.5 };
 /** A working thruster on a small craft turns it harder than this. */
-const FEEBLEST_TURN_RADPS2 = 0.05;
+const MIN_TURN_RADPS2 = 0.05;
 const MAX_IMBALANCE = 0.5;
 /** Several times the noise of any tracker: the marker, or what was taken for it, was jumping about. */
 const MAX_WOBBLE_RAD = 0.02;
@@ -27,8 +27,8 @@ function refuse(reason: string): never {
   throw new UserError(`Nothing was tuned. ${reason}`, 1);
 }
 
-function checkHull({ figures, explained }: HullFit): void {
-  const { turnRadps2, thrustMps2, balance } = figures;
+function checkHull({ parameters, explained }: HullFit): void {
+  const { turnRadps2, thrustMps2, balance } = parameters;
   if (!(explained.gyro >= MIN_EXPLAINED.gyro)) {
     const percent = Math.round(100 * (explained.gyro > 0 ? explained.gyro : 0));
     refuse(
@@ -37,7 +37,7 @@ function checkHull({ figures, explained }: HullFit): void {
     );
   }
   const backwards = explained.ahead >= MIN_EXPLAINED.ahead && thrustMps2.value < 0;
-  if (turnRadps2.value < FEEBLEST_TURN_RADPS2 || backwards) {
+  if (turnRadps2.value < MIN_TURN_RADPS2 || backwards) {
     refuse(
       'The craft moved against its commands: find the swapped or reversed thruster with twinhelm calibrate.',
     );
@@ -54,23 +54,23 @@ function checkHull({ figures, explained }: HullFit): void {
   }
 }
 
-/** Fits the craft that made these stretches while running on this rig. Poor data is a UserError. */
-export function fitCraft({ control, hardware }: Rig, stretches: readonly Stretch[]): Fit {
-  const drivenS = stretches.reduce((sum, stretch) => sum + stretch.drivenS, 0);
+/** Fits the craft that made these segments while running on this rig. Poor data is a UserError. */
+export function fitCraft({ control, hardware }: Rig, segments: readonly Segment[]): Fit {
+  const drivenS = segments.reduce((sum, segment) => sum + segment.drivenS, 0);
   if (drivenS < MIN_DRIVEN_S) {
     refuse(
       `There are ${drivenS.toFixed(0)} s of unbroken driving with a working IMU, and ${MIN_DRIVEN_S} s are needed. ` +
         'Let the manoeuvres finish, or record a longer drive.',
     );
   }
-  const series = stretches.map((stretch) => toSeries(stretch, control.thrusters.pulseHz));
+  const series = segments.map((segment) => toSeries(segment, control.thrusters.pulseHz));
   const hull = fitHull(control, series);
   checkHull(hull);
 
-  const turret = hardware.tracker && fitTurret(control, series, hull.figures.gyroBiasRadps.value);
+  const turret = hardware.tracker && fitTurret(control, series, hull.parameters.gyroBiasRadps.value);
   const stampedS = hardware.tracker?.delayS ?? 0;
   return {
-    usedS: series.reduce((sum, { steps }) => sum + steps * STEP_S, 0),
+    usedS: series.reduce((sum, { steps }) => sum + steps * SERIES_STEP_S, 0),
     hull,
     surgeKnown: hull.explained.ahead >= MIN_EXPLAINED.ahead,
     turret:

@@ -1,8 +1,8 @@
 import { clamp } from '../control/math/scalar.js';
-import { STEP_S, type Series } from './series.js';
+import { SERIES_STEP_S, type Series } from './series.js';
 
 /** The craft as its IMU can know it: every force is over the mass, and every torque over the inertia. */
-export const HULL_FIGURES = [
+export const HULL_PARAMETERS = [
   /** Of one thruster at full throttle. */
   'thrustMps2',
   'turnRadps2',
@@ -24,8 +24,8 @@ export const HULL_FIGURES = [
   'imuAheadM',
   'imuLeftM',
 ] as const;
-export type HullFigure = (typeof HULL_FIGURES)[number];
-export type Hull = Readonly<Record<HullFigure, number>>;
+export type HullParameter = (typeof HULL_PARAMETERS)[number];
+export type HullParameters = Readonly<Record<HullParameter, number>>;
 
 export interface TypicalSpeeds {
   readonly surgeMps: number;
@@ -40,12 +40,12 @@ export const WINDOW_BLOCKS = 40;
 export const SENSORS = { gyro: 0, ahead: 1, leftward: 2 } as const;
 /** The first blocks only let the modelled thrusters catch up with the real ones. */
 const RUN_UP_BLOCKS = 5;
-/** Keeps a wild trial of the figures finite. */
+/** Keeps a wild trial of the parameters finite. */
 const FASTEST_MPS = 20;
 
 export const blocksOf = (series: Series): number => Math.floor(series.steps / BLOCK_STEPS) - RUN_UP_BLOCKS;
 
-function thrustOf(hull: Hull, throttle: number): number {
+function thrustOf(hull: HullParameters, throttle: number): number {
   const u = (Math.abs(throttle) - hull.deadband) / (1 - hull.deadband);
   if (u <= 0 || throttle === 0) return 0;
   return u * (1 - hull.expo + hull.expo * u) * (throttle < 0 ? -hull.reverse : 1);
@@ -56,7 +56,7 @@ function thrustOf(hull: Hull, throttle: number): number {
  * and in acceleration ahead and to the left. Speed is through the water, so a steady current does not enter.
  */
 export function hullErrors(
-  hull: Hull,
+  hull: HullParameters,
   typical: TypicalSpeeds,
   series: Series,
   start: { readonly surgeMps: number; readonly swayMps: number },
@@ -76,8 +76,8 @@ export function hullErrors(
     square: (hull.yawPerS * hull.yawShare) / typical.yawRadps,
   };
   // How much of the gap a lag closes by the end of a step, and on average during it.
-  const closed = 1 - Math.exp(-STEP_S / hull.lagS);
-  const meanClosed = 1 - (closed * hull.lagS) / STEP_S;
+  const closed = 1 - Math.exp(-SERIES_STEP_S / hull.lagS);
+  const meanClosed = 1 - (closed * hull.lagS) / SERIES_STEP_S;
 
   let { surgeMps, swayMps } = start;
   let leftThrust = 0;
@@ -100,22 +100,22 @@ export function hullErrors(
       const rate = (yawRateRadps[i] ?? 0) - hull.gyroBiasRadps;
       const yawAccel =
         hull.turnRadps2 * (rightNow - leftNow) - rate * (yaw.linear + yaw.square * Math.abs(rate));
-      gapRadps += rate - modelRadps - (yawAccel * STEP_S) / 2;
-      modelRadps += yawAccel * STEP_S;
+      gapRadps += rate - modelRadps - (yawAccel * SERIES_STEP_S) / 2;
+      modelRadps += yawAccel * SERIES_STEP_S;
 
       const surgeAccel =
         hull.thrustMps2 * (leftNow + rightNow) -
         surgeMps * (surge.linear + surge.square * Math.abs(surgeMps));
       const swayAccel = -swayMps * (sway.linear + sway.square * Math.abs(swayMps));
-      surgeMps = clamp(surgeMps + (surgeAccel + rate * swayMps) * STEP_S, -FASTEST_MPS, FASTEST_MPS);
-      swayMps = clamp(swayMps + (swayAccel - rate * surgeMps) * STEP_S, -FASTEST_MPS, FASTEST_MPS);
+      surgeMps = clamp(surgeMps + (surgeAccel + rate * swayMps) * SERIES_STEP_S, -FASTEST_MPS, FASTEST_MPS);
+      swayMps = clamp(swayMps + (swayAccel - rate * surgeMps) * SERIES_STEP_S, -FASTEST_MPS, FASTEST_MPS);
       ahead += (aheadMps2[i] ?? 0) - surgeAccel + rate * rate * hull.imuAheadM + yawAccel * hull.imuLeftM;
       leftward +=
         (leftwardMps2[i] ?? 0) - swayAccel + rate * rate * hull.imuLeftM - yawAccel * hull.imuAheadM;
     }
     gapRadps /= BLOCK_STEPS;
     if (block >= 0) {
-      errors[3 * block + SENSORS.gyro] = (gapRadps - lastGapRadps) / (BLOCK_STEPS * STEP_S);
+      errors[3 * block + SENSORS.gyro] = (gapRadps - lastGapRadps) / (BLOCK_STEPS * SERIES_STEP_S);
       errors[3 * block + SENSORS.ahead] = ahead / BLOCK_STEPS;
       errors[3 * block + SENSORS.leftward] = leftward / BLOCK_STEPS;
     }

@@ -3,12 +3,12 @@ import { inverse, Matrix, solve } from 'ml-matrix';
 export interface Unknown {
   readonly guess: number;
   /** How far off the guess may be, as a standard deviation. It holds whatever the data cannot. */
-  readonly doubt: number;
-  readonly least?: number;
-  readonly most?: number;
+  readonly priorStdDev: number;
+  readonly min?: number;
+  readonly max?: number;
 }
 
-export interface Problem {
+export interface LeastSquaresProblem {
   readonly unknowns: readonly Unknown[];
   /** For each error, the sensor that it belongs to. Each sensor's noise is found from its errors. */
   readonly sensors: readonly number[];
@@ -32,15 +32,15 @@ const MAX_ROUNDS = 30;
 /** Errors beyond this many standard deviations count for less (Huber's rule): a ripple, a tug on a tether. */
 const OUTLIER = 2.5;
 
-export function noiseOf({ sensors, minNoise }: Problem, errors: Float64Array): number[] {
-  return minNoise.map((least, sensor) => {
+export function noiseOf({ sensors, minNoise }: LeastSquaresProblem, errors: Float64Array): number[] {
+  return minNoise.map((min, sensor) => {
     let [sum, count] = [0, 0];
     errors.forEach((error, row) => {
       if (sensors[row] !== sensor) return;
       sum += error * error;
       count++;
     });
-    return Math.max(Math.sqrt(sum / Math.max(count, 1)), least);
+    return Math.max(Math.sqrt(sum / Math.max(count, 1)), min);
   });
 }
 
@@ -50,8 +50,8 @@ function product(a: Float64Array, b: Float64Array): number {
   return sum;
 }
 
-/** The problem as a straight line near `values`, with errors in units of noise and unknowns in units of doubt. */
-function linearise(problem: Problem, values: readonly number[], raw: Float64Array) {
+/** The problem as a straight line near `values`, with errors in units of noise and unknowns in prior standard deviations. */
+function linearise(problem: LeastSquaresProblem, values: readonly number[], raw: Float64Array) {
   const noise = noiseOf(problem, raw);
   const weights = raw.map((error, row) => {
     const deviation = noise[problem.sensors[row] ?? 0] ?? 1;
@@ -61,8 +61,8 @@ function linearise(problem: Problem, values: readonly number[], raw: Float64Arra
     errors.map((error, row) => error * (weights[row] ?? 0));
   const errors = weigh(raw);
   const NUDGE = 1e-4;
-  const slopes = problem.unknowns.map(({ doubt }, index) =>
-    weigh(problem.errors(values.with(index, (values[index] ?? 0) + NUDGE * doubt))).map(
+  const slopes = problem.unknowns.map(({ priorStdDev }, index) =>
+    weigh(problem.errors(values.with(index, (values[index] ?? 0) + NUDGE * priorStdDev))).map(
       (error, row) => (error - (errors[row] ?? 0)) / NUDGE,
     ),
   );
@@ -77,7 +77,7 @@ function linearise(problem: Problem, values: readonly number[], raw: Float64Arra
  * So they are also found from how much the windows disagree (the sandwich estimate), and the larger is kept.
  */
 function deviationsOf(
-  problem: Problem,
+  problem: LeastSquaresProblem,
   { errors, slopes, curvature }: ReturnType<typeof linearise>,
 ): number[] {
   const covariance = inverse(curvature);
@@ -91,17 +91,17 @@ function deviationsOf(
   const shifts = covariance.mmul(pulls);
   // The fit has already bent toward each window, which hides some of the disagreement.
   const unbend = count / Math.max(count - 4, 1);
-  return problem.unknowns.map(({ doubt }, index) => {
+  return problem.unknowns.map(({ priorStdDev }, index) => {
     const scatter = unbend * shifts.getRow(index).reduce((sum, shift) => sum + shift * shift, 0);
-    return doubt * Math.sqrt(Math.max(covariance.get(index, index), scatter));
+    return priorStdDev * Math.sqrt(Math.max(covariance.get(index, index), scatter));
   });
 }
 
 /** Levenberg and Marquardt's method, with a prior on each unknown. */
-export function leastSquares(problem: Problem): Solution {
+export function leastSquares(problem: LeastSquaresProblem): Solution {
   const { unknowns } = problem;
   const strays = (values: readonly number[]): number[] =>
-    unknowns.map(({ guess, doubt }, index) => ((values[index] ?? 0) - guess) / doubt);
+    unknowns.map(({ guess, priorStdDev }, index) => ((values[index] ?? 0) - guess) / priorStdDev);
   const costOf = (values: readonly number[], errors: Float64Array): number =>
     strays(values).reduce((sum, stray) => sum + stray * stray, product(errors, errors));
 
@@ -113,14 +113,14 @@ export function leastSquares(problem: Problem): Solution {
     const stray = strays(values);
     const downhill = slopes.map((slope, index) => -product(slope, errors) - (stray[index] ?? 0));
     const damped = curvature.clone();
-    unknowns.forEach(({ least = -Infinity, most = Infinity }, index) => {
+    unknowns.forEach(({ min = -Infinity, max = Infinity }, index) => {
       const [value = 0, push = 0] = [values[index], downhill[index]];
-      const pinned = (value <= least && push < 0) || (value >= most && push > 0);
+      const pinned = (value <= min && push < 0) || (value >= max && push > 0);
       damped.set(index, index, curvature.get(index, index) * (pinned ? 1e9 : 1 + damping));
     });
     const step = solve(damped, Matrix.columnVector(downhill));
-    const tried = unknowns.map(({ doubt, least = -Infinity, most = Infinity }, index) =>
-      Math.min(most, Math.max(least, (values[index] ?? 0) + doubt * step.get(index, 0))),
+    const tried = unknowns.map(({ priorStdDev, min = -Infinity, max = Infinity }, index) =>
+      Math.min(max, Math.max(min, (values[index] ?? 0) + priorStdDev * step.get(index, 0))),
     );
     const raw = problem.errors(tried);
     const gain = costOf(values, errors) - costOf(tried, weigh(raw));
@@ -135,12 +135,12 @@ export function leastSquares(problem: Problem): Solution {
   return { values, deviations: deviationsOf(problem, local), noise: local.noise };
 }
 
-export interface Estimate {
+export interface FittedValue {
   readonly value: number;
   readonly deviation: number;
 }
 
-export const estimateOf = ({ values, deviations }: Solution, index: number): Estimate => ({
+export const fittedValueOf = ({ values, deviations }: Solution, index: number): FittedValue => ({
   value: values[index] ?? NaN,
   deviation: deviations[index] ?? Infinity,
 });

@@ -1,7 +1,7 @@
 import { TUNE_FINISHED } from '../control/tune/tune.js';
-import type { Craft, Telemetry } from '../runtime/types.js';
+import type { CraftRuntime, Telemetry } from '../runtime/types.js';
 
-export interface Ending {
+export interface TuneEnding {
   /** False if the manoeuvres were refused, gave up or were interrupted. */
   readonly finished: boolean;
   readonly reason: string;
@@ -9,13 +9,13 @@ export interface Ending {
 
 /** Long enough to plug a cable in. */
 const READY_WITHIN_S = 30;
-const OBEYED_WITHIN_S = 2;
+const ACCEPTED_WITHIN_S = 2;
 
 /**
  * Arms the craft, has it make the manoeuvres, and stops it. Anybody's stick takes over and anybody may stop it.
  * Whoever has taken over may need to bring the craft home, so `ended` then waits until they disarm.
  */
-export function conductTune(craft: Craft, ended: (ending: Ending) => void): void {
+export function conductTune(craft: CraftRuntime, ended: (ending: TuneEnding) => void): void {
   const operator = craft.addOperator('tuner', { yields: true });
   let stage: 'waiting' | 'arming' | 'choosing' | 'tuning' | 'taken over' | 'over' = 'waiting';
   let sinceS: number | null = null;
@@ -49,7 +49,7 @@ export function conductTune(craft: Craft, ended: (ending: Ending) => void): void
       case 'arming':
       case 'choosing':
         if (mode === 'tune') enter('tuning');
-        else if (refusal !== null || waitedS > OBEYED_WITHIN_S) end(refusal ?? reason);
+        else if (refusal !== null || waitedS > ACCEPTED_WITHIN_S) end(refusal ?? reason);
         else if (armed && stage === 'arming') {
           enter('choosing');
           operator.act({ kind: 'mode', mode: 'tune' });

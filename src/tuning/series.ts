@@ -1,10 +1,10 @@
 import { GRAVITY_MPS2 } from '../control/math/scalar.js';
 import type { ImuSample } from '../control/inputs.js';
-import type { Order, Stretch } from './collector.js';
+import type { CommandSample, Segment } from './collector.js';
 
-export const STEP_S = 0.01;
+export const SERIES_STEP_S = 0.01;
 
-/** A stretch on an even grid. Entry i is the mean from startS + i steps until one step later. */
+/** A segment on an even grid. Entry i is the mean from startS + i steps until one step later. */
 export interface Series {
   readonly startS: number;
   readonly steps: number;
@@ -17,7 +17,7 @@ export interface Series {
   /** Without gravity, but for a constant. */
   readonly aheadMps2: Float64Array;
   readonly leftwardMps2: Float64Array;
-  readonly sightings: Stretch['sightings'];
+  readonly sightings: Segment['sightings'];
 }
 
 /** A command's way to the board, and the pulse's own length. */
@@ -34,15 +34,15 @@ function resample(timesS: readonly number[], values: readonly number[], startS: 
   const means = new Float64Array(steps);
   let index = 0;
   for (let step = 0; step < steps; step++) {
-    let atS = startS + step * STEP_S;
-    const endS = atS + STEP_S;
+    let atS = startS + step * SERIES_STEP_S;
+    const endS = atS + SERIES_STEP_S;
     let sum = 0;
     for (let nextS = timesS[index + 1]; nextS !== undefined && nextS < endS; nextS = timesS[index + 1]) {
       sum += (values[index] ?? 0) * Math.max(nextS - atS, 0);
       atS = Math.max(atS, nextS);
       index++;
     }
-    means[step] = (sum + (values[index] ?? 0) * (endS - atS)) / STEP_S;
+    means[step] = (sum + (values[index] ?? 0) * (endS - atS)) / SERIES_STEP_S;
   }
   return means;
 }
@@ -66,14 +66,14 @@ function removeRocking(
   gyro: readonly [Float64Array, Float64Array, Float64Array],
 ): void {
   const [roll, pitch, yaw] = [rocking(gyro[0], gyro[2]), rocking(gyro[1], gyro[2]), gyro[2]];
-  const keep = 1 - STEP_S / TILT_MEMORY_S;
+  const keep = 1 - SERIES_STEP_S / TILT_MEMORY_S;
   for (const way of [1, -1]) {
     let [upX, upY] = [0, 0];
     for (let count = 0; count < ahead.length; count++) {
       const i = way === 1 ? count : ahead.length - 1 - count;
-      const turnRad = way * (yaw[i] ?? 0) * STEP_S;
-      const nextX = keep * upX + turnRad * upY - way * (pitch[i] ?? 0) * STEP_S;
-      const nextY = keep * upY - turnRad * upX + way * (roll[i] ?? 0) * STEP_S;
+      const turnRad = way * (yaw[i] ?? 0) * SERIES_STEP_S;
+      const nextX = keep * upX + turnRad * upY - way * (pitch[i] ?? 0) * SERIES_STEP_S;
+      const nextY = keep * upY - turnRad * upX + way * (roll[i] ?? 0) * SERIES_STEP_S;
       ahead[i] = (ahead[i] ?? 0) - (GRAVITY_MPS2 * (upX + nextX)) / 4;
       leftward[i] = (leftward[i] ?? 0) - (GRAVITY_MPS2 * (upY + nextY)) / 4;
       [upX, upY] = [nextX, nextY];
@@ -81,14 +81,14 @@ function removeRocking(
   }
 }
 
-export function toSeries({ orders, imu, sightings }: Stretch, escHz: number): Series {
-  const startS = orders[0]?.timeS ?? 0;
-  const steps = Math.floor(((orders.at(-1)?.timeS ?? 0) - startS) / STEP_S) - 1;
+export function toSeries({ commands, imu, sightings }: Segment, escHz: number): Series {
+  const startS = commands[0]?.timeS ?? 0;
+  const steps = Math.floor(((commands.at(-1)?.timeS ?? 0) - startS) / SERIES_STEP_S) - 1;
   // On average a command waits half a period for its pulse.
-  const sent = (pick: (order: Order) => number, hz: number): Float64Array =>
+  const sent = (pick: (command: CommandSample) => number, hz: number): Float64Array =>
     resample(
-      orders.map(({ timeS }) => timeS + COMMAND_DELAY_S + 0.5 / hz),
-      orders.map(pick),
+      commands.map(({ timeS }) => timeS + COMMAND_DELAY_S + 0.5 / hz),
+      commands.map(pick),
       startS,
       steps,
     );

@@ -1,24 +1,24 @@
-import type { Figure } from './figures.js';
+import type { Parameter } from './parameters.js';
 
-type Shown = Figure & { readonly truth?: number };
+type Shown = Parameter & { readonly truth?: number };
 
 /** Shows no more digits than the uncertainty supports. */
-function cellsOf(figure: Shown): string[] {
-  const size = figure.found ? figure.uncertainty : Math.abs(figure.old) / 10 || 0.01;
+function cellsOf(parameter: Shown): string[] {
+  const size = parameter.found ? parameter.uncertainty : Math.abs(parameter.old) / 10 || 0.01;
   const decimals = Math.min(Math.max(Math.ceil(-Math.log10(size / 3)), 0), 5);
   const show = (value: number): string => value.toFixed(decimals);
   return [
-    figure.unit ? `${figure.label} (${figure.unit})` : figure.label,
-    show(figure.old),
-    figure.found ? `${show(figure.value)} ± ${show(figure.uncertainty)}` : 'not found',
-    figure.truth === undefined ? '' : show(figure.truth),
+    parameter.unit ? `${parameter.label} (${parameter.unit})` : parameter.label,
+    show(parameter.old),
+    parameter.found ? `${show(parameter.value)} ± ${show(parameter.uncertainty)}` : 'not found',
+    parameter.truth === undefined ? '' : show(parameter.truth),
   ];
 }
 
-/** The figures as a table. Only a simulation has a truth to show beside them. */
-export function figureTable(figures: readonly Shown[]): string {
-  const header = ['', 'Old', 'Fitted (95%)', figures[0]?.truth !== undefined ? 'True' : ''];
-  const rows = [header, ...figures.map(cellsOf)];
+/** The parameters as a table. Only a simulation has a truth to show beside them. */
+export function parameterTable(parameters: readonly Shown[]): string {
+  const header = ['', 'Old', 'Fitted (95%)', parameters[0]?.truth !== undefined ? 'True' : ''];
+  const rows = [header, ...parameters.map(cellsOf)];
   const widths = header.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   const lines = rows.map((row) =>
     row
@@ -26,8 +26,8 @@ export function figureTable(figures: readonly Shown[]): string {
       .join('   ')
       .trimEnd(),
   );
-  const missing = figures.flatMap((figure) =>
-    figure.found ? [] : [`${figure.label} keeps its old value: ${figure.why}.`],
+  const missing = parameters.flatMap((parameter) =>
+    parameter.found ? [] : [`${parameter.label} keeps its old value: ${parameter.why}.`],
   );
   return [...lines, ...(missing.length > 0 ? ['', ...missing] : [])].join('\n');
 }

@@ -2,23 +2,23 @@ import { Matrix, QrDecomposition } from 'ml-matrix';
 import type { ControlConfig, ServoConfig } from '../control/config.js';
 import { clamp } from '../control/math/scalar.js';
 import { cross, fromAngle, rotate, ZERO } from '../control/math/vector.js';
-import { estimateOf, leastSquares, type Estimate, type Problem } from './least-squares.js';
-import { meanOf, STEP_S, type Series } from './series.js';
+import { fittedValueOf, leastSquares, type FittedValue, type LeastSquaresProblem } from './least-squares.js';
+import { meanOf, SERIES_STEP_S, type Series } from './series.js';
 
 // Heading + pan + bearing is the marker's direction in the world, and that changes smoothly. A wrong camera
 // delay or servo lag makes it wobble with the hull and the turret, so the fit looks for the least wobble.
 
 export interface TurretFit {
   /** To add to the delay that the frames were stamped with. */
-  readonly extraDelayS: Estimate;
-  readonly servoLagS: Estimate;
+  readonly extraDelayS: FittedValue;
+  readonly servoLagS: FittedValue;
   /** What is left of the wobble. */
   readonly noiseRad: number;
 }
 
 const WINDOW_S = 1.5;
-const FEWEST_IN_WINDOW = 10;
-const FEWEST_WINDOWS = 6;
+const MIN_FRAMES_IN_WINDOW = 10;
+const MIN_WINDOWS = 6;
 /**
  * A turret that tracks well keeps the marker still in the picture. All that moves there is noise, which the turret
  * then follows, and a fit would take that for a delay. So only windows with this much movement are used.
@@ -43,12 +43,12 @@ interface Window {
 /** Entry i is the integral until the start of step i. */
 function integral(rates: Float64Array): Float64Array {
   const sums = new Float64Array(rates.length + 1);
-  rates.forEach((rate, i) => (sums[i + 1] = (sums[i] ?? 0) + rate * STEP_S));
+  rates.forEach((rate, i) => (sums[i + 1] = (sums[i] ?? 0) + rate * SERIES_STEP_S));
   return sums;
 }
 
 function valueAt(values: Float64Array, atS: number): number {
-  const place = clamp(atS / STEP_S, 0, values.length - 1.001);
+  const place = clamp(atS / SERIES_STEP_S, 0, values.length - 1.001);
   const before = values[Math.floor(place)] ?? 0;
   return before + ((values[Math.floor(place) + 1] ?? 0) - before) * (place % 1);
 }
@@ -69,23 +69,29 @@ function windowsOf(config: ControlConfig, series: Series, headingRad: Float64Arr
   const groups: Series['sightings'][] = [];
   for (const sighting of series.sightings) {
     const atS = sighting.capturedAtS - series.startS - RUN_UP_S;
-    if (atS >= 0 && atS < series.steps * STEP_S - 2 * RUN_UP_S)
+    if (atS >= 0 && atS < series.steps * SERIES_STEP_S - 2 * RUN_UP_S)
       (groups[Math.floor(atS / WINDOW_S)] ??= []).push(sighting);
   }
   return groups.flatMap((group) => {
     const middle = group[group.length >> 1];
-    if (!middle || group.length < FEWEST_IN_WINDOW) return [];
+    if (!middle || group.length < MIN_FRAMES_IN_WINDOW) return [];
     const middleS = middle.capturedAtS - series.startS;
     const toward = fromAngle(
       valueAt(headingRad, middleS) + valueAt(series.panRad, middleS) + middle.bearingRad,
     );
-    const from = Math.max(0, Math.floor((middleS - WINDOW_S) / STEP_S));
-    const sideways = accels.slice(from, from + (2 * WINDOW_S) / STEP_S).map((accel) => cross(toward, accel));
+    const from = Math.max(0, Math.floor((middleS - WINDOW_S) / SERIES_STEP_S));
+    const sideways = accels
+      .slice(from, from + (2 * WINDOW_S) / SERIES_STEP_S)
+      .map((accel) => cross(toward, accel));
     const slidM = integral(integral(Float64Array.from(sideways)));
     const frames = group.map(({ capturedAtS, bearingRad }) => {
       const atS = capturedAtS - series.startS;
       const lensM = cross(toward, rotate(config.camera?.offsetM ?? ZERO, valueAt(headingRad, atS)));
-      return { atS, bearingRad, parallaxRad: (valueAt(slidM, atS - from * STEP_S) + lensM) / middle.rangeM };
+      return {
+        atS,
+        bearingRad,
+        parallaxRad: (valueAt(slidM, atS - from * SERIES_STEP_S) + lensM) / middle.rangeM,
+      };
     });
     const powers = new Matrix(frames.map(({ atS }) => [1, atS - middleS, (atS - middleS) ** 2]));
     const smooth = new QrDecomposition(powers).orthogonalMatrix.transpose().to2DArray();
@@ -97,8 +103,8 @@ function windowsOf(config: ControlConfig, series: Series, headingRad: Float64Arr
 
 function servoAngles(series: Series, lagS: number, { speedRadps, deadbandRad }: ServoConfig): Float64Array {
   const angles = new Float64Array(series.steps + 1);
-  const closed = 1 - Math.exp(-STEP_S / lagS);
-  const maxRad = speedRadps * STEP_S;
+  const closed = 1 - Math.exp(-SERIES_STEP_S / lagS);
+  const maxRad = speedRadps * SERIES_STEP_S;
   let angleRad = series.panRad[0] ?? 0;
   let targetRad = angleRad;
   for (let i = 0; i <= series.steps; i++) {
@@ -122,16 +128,16 @@ export function fitTurret(
     return { series, headingRad, windows: windowsOf(config, series, headingRad) };
   });
   const allWindows = runs.flatMap(({ windows }) => windows);
-  if (allWindows.length < FEWEST_WINDOWS) return null;
+  if (allWindows.length < MIN_WINDOWS) return null;
   const windows = allWindows.flatMap(({ frames }, index) => frames.map(() => index));
 
-  const problem: Problem = {
+  const problem: LeastSquaresProblem = {
     unknowns: [
-      { guess: 0, doubt: 0.1, least: -0.4, most: 0.4 },
-      { guess: Math.max(pan.lagS, 0.005), doubt: 0.1, least: 0.001, most: 1 },
+      { guess: 0, priorStdDev: 0.1, min: -0.4, max: 0.4 },
+      { guess: Math.max(pan.lagS, 0.005), priorStdDev: 0.1, min: 0.001, max: 1 },
       // Neither the field of view nor the servo's travel is exactly as the rig file says.
-      { guess: 1, doubt: 0.05 },
-      { guess: 1, doubt: 0.05 },
+      { guess: 1, priorStdDev: 0.05 },
+      { guess: 1, priorStdDev: 0.05 },
     ],
     windows,
     sensors: windows.map(() => 0),
@@ -156,8 +162,8 @@ export function fitTurret(
   };
   const solution = leastSquares(problem);
   return {
-    extraDelayS: estimateOf(solution, 0),
-    servoLagS: estimateOf(solution, 1),
+    extraDelayS: fittedValueOf(solution, 0),
+    servoLagS: fittedValueOf(solution, 1),
     noiseRad: solution.noise[0] ?? Infinity,
   };
 }

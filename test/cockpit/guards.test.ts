@@ -161,7 +161,7 @@ test('the rate limit lets a steady sender go on for ever', () => {
   expect(send(400, 5)).toContain(false);
 });
 
-test('an order that was held up on the way is dropped, but a stop never is', async () => {
+test('a request that was held up on the way is dropped, but a stop never is', async () => {
   const { link, requests } = await startServer();
   const page = await openPage(link);
   const seenMs = performance.now() - 1500;

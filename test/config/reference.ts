@@ -30,8 +30,8 @@ function valuesOf(key: Described): string {
       { string: 'text', boolean: 'true, false', array: 'a list', object: 'a table' }[key.type ?? ''] ?? ''
     );
   }
-  const least = key.minimum === undefined ? `above ${key.exclusiveMinimum ?? 0}, up` : String(key.minimum);
-  return `${least} to ${key.maximum}${key.type === 'integer' ? ', whole' : ''}`;
+  const min = key.minimum === undefined ? `above ${key.exclusiveMinimum ?? 0}, up` : String(key.minimum);
+  return `${min} to ${key.maximum}${key.type === 'integer' ? ', whole' : ''}`;
 }
 
 const row = (cells: readonly string[]) => `| ${cells.join(' | ')} |`;

@@ -132,7 +132,7 @@ describe('files as people save them', () => {
     expect(refusal(() => loadBytes(bytes))).toContain(cause);
   });
 
-  test('a damaged file either loads with finite figures or gets a message', () => {
+  test('a damaged file either loads with finite values or gets a message', () => {
     const edit = fc.tuple(
       fc.nat(text.length),
       fc.nat(12),

@@ -6,7 +6,7 @@ import { setKeys } from '../../src/config/edit.js';
 import { loadRig, parseRig, PRESETS } from '../../src/config/rig.js';
 import { loggedRig } from '../../src/recording/logged-rig.js';
 import { openLog } from '../../src/recording/reader.js';
-import { tellReport } from '../../src/recording/report.js';
+import { describeReport } from '../../src/recording/report.js';
 import { builtInScenarios } from '../../src/sim/scenario/load.js';
 import { fly, replay, ticksOf, writeLog } from './support.js';
 
@@ -44,7 +44,7 @@ describe('what if', () => {
     const report = replay(writeLog(flight), boatWith({ 'gains.yaw_rate': 1.01 }));
     expect(report.mismatches).toBeGreaterThan(1000);
     expect(report.largestThrottleError).toBeGreaterThan(0);
-    expect(tellReport(report)[1]).toMatch(/^The first is at \d.* (left|right) was .* and is now/);
+    expect(describeReport(report)[1]).toMatch(/^The first is at \d.* (left|right) was .* and is now/);
   });
 
   test('keeps what a flag changed after the file was read, unless the other rig changes it too', () => {
@@ -125,7 +125,7 @@ describe('a broken log', () => {
     const half = Math.floor(statSync(path).size / 2);
     truncateSync(path, half);
     const cut = replay(path);
-    expect(tellReport(cut).at(-1)).toMatch(/cut off/);
+    expect(describeReport(cut).at(-1)).toMatch(/cut off/);
     for (const zeros of [300, 1_000_000]) {
       truncateSync(path, half + zeros);
       const report = replay(path);
@@ -155,7 +155,7 @@ describe('a broken log', () => {
     const lostTicks = ticksOf(flight.entries).length - ticksOf(entries).length;
     const report = replay(writeLog({ ...flight, entries }));
     expect(report).toMatchObject({ mismatches: 0, uncheckedTicks: 0, lostTicks });
-    expect(tellReport(report)).toContain(`${lostTicks} ticks are missing from the middle of the log.`);
+    expect(describeReport(report)).toContain(`${lostTicks} ticks are missing from the middle of the log.`);
   });
 
   test("from another release does not trust that release's state, and says what went unchecked", () => {
@@ -163,6 +163,6 @@ describe('a broken log', () => {
     const report = replay(writeLog({ header: { ...flight.header, version: '0.0.1' }, entries }));
     expect(report.mismatches).toBe(0);
     expect(report.uncheckedTicks / 200).toBeCloseTo(3, 0);
-    expect(tellReport(report).join(' ')).toMatch(/could not be compared. twinhelm 0.0.1 can/);
+    expect(describeReport(report).join(' ')).toMatch(/could not be compared. twinhelm 0.0.1 can/);
   });
 });

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Collector, logHeader } from '../../src/recording/collector.js';
+import { LogCollector, logHeader } from '../../src/recording/collector.js';
 import { LogEncoder } from '../../src/recording/encoder.js';
 import { loggedRig } from '../../src/recording/logged-rig.js';
 import { openLog } from '../../src/recording/reader.js';
@@ -11,7 +11,7 @@ import { scratchDir } from '../support/cli.js';
 /** Simulates, and gives what its log would hold. With no duration it runs to the scenario's end. */
 export async function fly({ rig = 'boat', scenario = 'follow', durationS }) {
   const sim = launch({ rig, scenario, seed: 3, onTick: (tick) => collector.add(tick) });
-  const collector = new Collector(sim.craft.rig.control, () => undefined);
+  const collector = new LogCollector(sim.craft.rig.control, () => undefined);
   if (durationS === undefined) sim.finish();
   else sim.advance(durationS);
   await sim.close();

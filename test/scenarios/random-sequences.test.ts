@@ -36,7 +36,7 @@ const RIGS = [
 ];
 
 const BUTTONS = ['a', 'b', 'x', 'y', 'back', 'dpadUp', 'dpadRight', 'dpadDown', 'leftBumper', 'rightBumper'];
-const within = (least, most) => fc.integer({ min: 1000 * least, max: 1000 * most }).map((n) => n / 1000);
+const within = (min, max) => fc.integer({ min: 1000 * min, max: 1000 * max }).map((n) => n / 1000);
 const controls = (value) =>
   fc.record(
     { thrust: value, turn: value, leftKey: value, rightKey: value, aimPan: value, aimTilt: value },

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { Rehearsal } from '../../src/cli/rehearsal.js';
+import { SimulatedSetup } from '../../src/cli/simulated-setup.js';
 import { startCraft } from '../../src/runtime/craft.js';
 import { doctor } from '../../src/setup/doctor/doctor.js';
 import { XPAD_WIRING } from '../../src/sim/devices/pad.js';
 import { rigWith } from '../support/rigs.js';
-import { rehearse } from './rehearse.js';
+import { simulateSetup } from './simulate-setup.js';
 
 // The same identity as ever, but a trigger has the number that the throttle should have.
 const RENUMBERED = {
@@ -13,7 +13,7 @@ const RENUMBERED = {
 };
 
 function drive(rig, wiring) {
-  const { host, clock, pad, world } = new Rehearsal({ rig, pad: { wiring } }).workbench;
+  const { host, clock, pad, world } = new SimulatedSetup({ rig, pad: { wiring } }).workbench;
   const craft = startCraft({ rig, host });
   clock.advance(6);
   const { reason } = craft.telemetry();
@@ -33,11 +33,11 @@ test('a pad with its axes numbered differently cannot arm, until the wizard has 
   const before = drive(rig, { ...XPAD_WIRING, axes: RENUMBERED.axes });
   expect(before).toMatchObject({ reason: expect.stringMatching(/stick/i), restingMps: 0, aheadMps: 0 });
 
-  const rehearsal = new Rehearsal({ rig, pad: { wiring: RENUMBERED } });
-  const { checks } = await rehearsal.finish(doctor(rig, rehearsal.workbench.host));
+  const simulated = new SimulatedSetup({ rig, pad: { wiring: RENUMBERED } });
+  const { checks } = await simulated.finish(doctor(rig, simulated.workbench.host));
   expect(checks.find(({ name }) => name === 'gamepad').fix).toContain('calibrate gamepad');
 
-  const mapped = await rehearse({ pad: { wiring: RENUMBERED } }).calibrate(['gamepad']);
+  const mapped = await simulateSetup({ pad: { wiring: RENUMBERED } }).calibrate(['gamepad']);
   expect(mapped.changes['gamepad.mapping.left_y']).toEqual({ axis: 2 });
   const after = drive(mapped.rig, RENUMBERED);
   expect(after).toMatchObject({ restingMps: 0, stopped: true });
@@ -46,12 +46,15 @@ test('a pad with its axes numbered differently cannot arm, until the wizard has 
 
 test('an old mapping is removed when the pad has the usual layout', async () => {
   const rig = rigWith({ 'gamepad.mapping.start': { button: 9 } });
-  const result = await rehearse({ rig }).calibrate(['gamepad']);
+  const result = await simulateSetup({ rig }).calibrate(['gamepad']);
   expect(result.rig.hardware.gamepad.mapping).toEqual({});
 });
 
 test('an odd pad: an inverted stick, a trigger that reads half pressed, a d-pad of buttons, no right stick', async () => {
-  const workbench = rehearse({ hands: false, pad: { identity: null, wiring: { axes: {}, buttons: {} } } });
+  const workbench = simulateSetup({
+    cooperates: false,
+    pad: { identity: null, wiring: { axes: {}, buttons: {} } },
+  });
   const axis = (number, ...values) => values.map((value) => [2, number, Math.round(value * 32767)]);
   const button = (number) => [
     [1, number, 1],
@@ -85,6 +88,10 @@ test('an odd pad: an inverted stick, a trigger that reads half pressed, a d-pad 
 });
 
 test('a missing pad fails the step when it was asked for, and a pad that nobody touches changes nothing', async () => {
-  await expect(rehearse({ pad: { plugged: false } }).calibrate(['gamepad'])).rejects.toThrow('No gamepad');
-  await expect(rehearse({ hands: false }).calibrate(['gamepad'])).rejects.toThrow('Nothing new moved');
+  await expect(simulateSetup({ pad: { plugged: false } }).calibrate(['gamepad'])).rejects.toThrow(
+    'No gamepad',
+  );
+  await expect(simulateSetup({ cooperates: false }).calibrate(['gamepad'])).rejects.toThrow(
+    'Nothing new moved',
+  );
 });

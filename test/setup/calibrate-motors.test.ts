@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { rigWith } from '../support/rigs.js';
-import { rehearse } from './rehearse.js';
+import { simulateSetup } from './simulate-setup.js';
 
 const BLIND = { 'tracker.type': 'none' };
 const wired = (swapped, leftReversed, rightReversed) => ({
@@ -20,7 +20,7 @@ describe('the thruster test', () => {
   describe.each(['boat', 'air-table'])('on the %s', (preset) => {
     test.each(WIRINGS)('swapped: %s, left reversed: %s, right reversed: %s', async (...wiring) => {
       const trueRig = rigWith({ ...BLIND, ...wired(...wiring) }, preset);
-      const workbench = rehearse({
+      const workbench = simulateSetup({
         rig: rigWith({ ...BLIND, ...wired(true, false, true) }, preset),
         trueRig,
       });
@@ -35,7 +35,7 @@ describe('the thruster test', () => {
     ['five times as strong', { 'thrusters.max_forward_n': 20, 'thrusters.max_reverse_n': 15 }],
   ])('a boat %s as its file says, rocking, with an unknown gyro bias', async (_name, built) => {
     const trueRig = rigWith({ ...BLIND, ...built, ...wired(true, true, false) });
-    const workbench = rehearse({
+    const workbench = simulateSetup({
       rig: rigWith(BLIND),
       trueRig,
       flaws: { gyroBiasRadps: { x: 0.1, y: -0.3, z: 0.3 } },
@@ -51,17 +51,17 @@ describe('the thruster test', () => {
     [['right'], 'The one on pin 10 pushes astern'],
     [['left', 'right'], 'Each pushes astern'],
   ])(
-    'forward-only motors wired backwards (%s) are named, since no setting mends them',
+    'forward-only motors wired backwards (%s) are named, since no setting fixes them',
     async (sides, message) => {
       const rig = rigWith(BLIND, 'hovercraft');
       await expect(
-        rehearse({ rig, trueRig: withReversed(rig, ...sides) }).calibrate(['thrusters']),
+        simulateSetup({ rig, trueRig: withReversed(rig, ...sides) }).calibrate(['thrusters']),
       ).rejects.toThrow(message);
     },
   );
 
   test('a thruster that does nothing is named', async () => {
-    const workbench = rehearse();
+    const workbench = simulateSetup();
     workbench.faults.set('right-fouled');
     await expect(workbench.calibrate(['thrusters'])).rejects.toThrow(
       'The thruster on pin 10 did not turn the craft',
@@ -78,7 +78,7 @@ describe('the thruster test', () => {
       { rig: rigWith({ 'kill_switch.pin': 2 }), trueRig: rigWith() },
     ],
   ])('nothing turns %s', async (_name, message, options) => {
-    const workbench = rehearse(options);
+    const workbench = simulateSetup(options);
     const pulses = workbench.pins.record(9, 10);
     await expect(workbench.calibrate(['thrusters'], { allowStockFirmata: true })).rejects.toThrow(message);
     expect(new Set(pulses.map(({ widthUs }) => widthUs))).toEqual(new Set([1500]));
@@ -98,7 +98,7 @@ describe('the thruster test', () => {
     ['a cut cable', 0.2, /fell silent/, fault('link-cut')],
     ['a stalled computer', 0.2, /stalled|too late|fell silent/, stall],
   ])('%s stops a running thruster within %d s, for good', async (_name, withinS, message, interrupt) => {
-    const workbench = rehearse({ rig: rigWith({ ...BLIND, 'kill_switch.pin': 2 }) });
+    const workbench = simulateSetup({ rig: rigWith({ ...BLIND, 'kill_switch.pin': 2 }) });
     const stopping = new AbortController();
     const pulses = workbench.pins.record(9, 10);
     let atS;
@@ -118,14 +118,14 @@ describe('the thruster test', () => {
 describe('teaching the ESCs their range', () => {
   const rig = rigWith(BLIND, 'hovercraft');
   function watchThrottle({ pins, world }) {
-    const seen = { most: 0 };
-    pins.watch(() => (seen.most = Math.max(seen.most, world.left.esc.throttle, world.right.esc.throttle)));
+    const seen = { max: 0 };
+    pins.watch(() => (seen.max = Math.max(seen.max, world.left.esc.throttle, world.right.esc.throttle)));
     return seen;
   }
 
   test('they learn it, and no motor turns', async () => {
     const trueRig = rigWith({ ...BLIND, 'thrusters.min_us': 1148, 'thrusters.max_us': 1832 }, 'hovercraft');
-    const workbench = rehearse({ rig, trueRig });
+    const workbench = simulateSetup({ rig, trueRig });
     const throttle = watchThrottle(workbench);
     workbench.person.onTask = ({ kind }) =>
       kind === 'connect-escs' && workbench.clock.after(3, workbench.person.pressKey);
@@ -133,22 +133,22 @@ describe('teaching the ESCs their range', () => {
     for (const { esc } of [workbench.world.left, workbench.world.right]) {
       expect(esc).toMatchObject({ stopUs: 1000, maxUs: 2000, state: 'armed' });
     }
-    expect(throttle.most).toBe(0);
+    expect(throttle.max).toBe(0);
     expect(workbench.clock.nowS()).toBeLessThan(20);
   });
 
   test('if they had power and propellers after all, the pulse gets nowhere near full', async () => {
-    const workbench = rehearse({ rig, hands: false });
+    const workbench = simulateSetup({ rig, cooperates: false });
     const throttle = watchThrottle(workbench);
     await expect(workbench.calibrate(['escs'])).rejects.toThrow('may have power');
-    expect(throttle.most).toBeGreaterThan(0);
-    expect(throttle.most).toBeLessThan(0.5);
+    expect(throttle.max).toBeGreaterThan(0);
+    expect(throttle.max).toBeLessThan(0.5);
   });
 
   test.each(['--propellers-off', '--escs-unpowered'])(
     'no pulse is sent unless %s is confirmed',
     async (flag) => {
-      const workbench = rehearse({ rig, answers: { [flag]: false } });
+      const workbench = simulateSetup({ rig, answers: { [flag]: false } });
       const pulses = workbench.pins.record(9, 10);
       await expect(workbench.calibrate(['escs'])).rejects.toThrow('No motor was turned');
       expect(pulses).toEqual([]);
@@ -156,6 +156,6 @@ describe('teaching the ESCs their range', () => {
   );
 
   test('reversible ESCs are refused', async () => {
-    await expect(rehearse().calibrate(['escs'])).rejects.toThrow('only forward-only ESCs');
+    await expect(simulateSetup().calibrate(['escs'])).rejects.toThrow('only forward-only ESCs');
   });
 });

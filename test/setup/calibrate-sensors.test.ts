@@ -7,7 +7,7 @@ import { toDeg, toRad } from '../../src/control/math/scalar.js';
 import { servoPulseUs } from '../../src/hardware/link/pulses.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
 import { rigWith } from '../support/rigs.js';
-import { rehearse } from './rehearse.js';
+import { simulateSetup } from './simulate-setup.js';
 
 describe('the IMU', () => {
   const mountings = CHIP_AXES.flatMap((up) =>
@@ -18,7 +18,7 @@ describe('the IMU', () => {
     const trueRig = rigWith({ 'imu.forward': forward, 'imu.up': up, 'tracker.type': 'none' });
     const rig = rigWith({ 'imu.forward': '-y', 'imu.gyro_bias_dps': [5, 5, 5], 'tracker.type': 'none' });
     const gyroBiasRadps = { x: toRad(18), y: toRad(-7), z: toRad(2) };
-    const { changes } = await rehearse({ rig, trueRig, flaws: { gyroBiasRadps } }).calibrate(['imu']);
+    const { changes } = await simulateSetup({ rig, trueRig, flaws: { gyroBiasRadps } }).calibrate(['imu']);
     expect(changes).toEqual({
       'imu.forward': forward,
       'imu.up': up,
@@ -28,7 +28,7 @@ describe('the IMU', () => {
 
   test('a BNO055 is found too', async () => {
     const trueRig = rigWith({ 'imu.type': 'bno055', 'imu.forward': '+z', 'imu.up': '-x' });
-    const { changes } = await rehearse({ rig: rigWith({ 'imu.type': 'bno055' }), trueRig }).calibrate([
+    const { changes } = await simulateSetup({ rig: rigWith({ 'imu.type': 'bno055' }), trueRig }).calibrate([
       'imu',
     ]);
     expect(changes).toMatchObject({ 'imu.forward': '+z', 'imu.up': '-x' });
@@ -43,7 +43,7 @@ describe('the IMU', () => {
     ['a craft that leans', 'No axis of the IMU points up', (world) => world.lean(toRad(40), 0)],
     ['a bow that is never lifted', 'was not lifted', () => undefined],
   ])('%s is refused, not guessed from', async (_name, cause, disturb) => {
-    const workbench = rehearse({ hands: false });
+    const workbench = simulateSetup({ cooperates: false });
     disturb(workbench.world);
     await expect(workbench.calibrate(['imu'])).rejects.toThrow(cause);
   });
@@ -64,7 +64,7 @@ describe('the servos', () => {
   describe.each(['pixy2', 'none'])('with a camera of type %s', (type) => {
     test.each(mistakes)('%j', async (built) => {
       const trueRig = rigWith({ 'tracker.type': type, ...built });
-      const { rig } = await rehearse({ rig: rigWith({ 'tracker.type': type }), trueRig }).calibrate([
+      const { rig } = await simulateSetup({ rig: rigWith({ 'tracker.type': type }), trueRig }).calibrate([
         'servos',
       ]);
       for (const name of ['pan', 'tilt']) {
@@ -79,7 +79,7 @@ describe('the servos', () => {
   });
 
   test('a servo on another pin is named', async () => {
-    const workbench = rehearse({ trueRig: rigWith({ 'turret.tilt.pin': 7 }) });
+    const workbench = simulateSetup({ trueRig: rigWith({ 'turret.tilt.pin': 7 }) });
     await expect(workbench.calibrate(['servos'])).rejects.toThrow('The tilt servo did not tilt the camera');
   });
 
@@ -108,7 +108,7 @@ describe('the camera', () => {
       'turret.pan.trim_us': 30,
     };
     const trueRig = rigWith({ 'tracker.type': type, ...built });
-    const { changes } = await rehearse({ rig: rigWith({ 'tracker.type': type }), trueRig }).calibrate([
+    const { changes } = await simulateSetup({ rig: rigWith({ 'tracker.type': type }), trueRig }).calibrate([
       'camera',
     ]);
     expect(Math.abs(changes['tracker.horizontal_fov_deg'] / fovDeg - 1)).toBeLessThan(0.02);
@@ -116,7 +116,7 @@ describe('the camera', () => {
   });
 
   test('a marker that goes the wrong way in the picture is refused', async () => {
-    const workbench = rehearse({ hands: false });
+    const workbench = simulateSetup({ cooperates: false });
     workbench.person.onTask = ({ aheadM, leftM }) => workbench.world.moveMarker(0, { x: aheadM, y: -leftM });
     await expect(workbench.calibrate(['camera'])).rejects.toThrow('upside down');
   });
@@ -132,7 +132,7 @@ describe('the rig file', () => {
 
   test('keeps its comments, and the results of the steps before one that fails', async () => {
     const path = saved();
-    const workbench = rehearse({
+    const workbench = simulateSetup({
       rig: loadRig(path),
       trueRig: rigWith({ 'imu.up': '-z' }),
       answers: { '--run-thrusters': false },
@@ -146,10 +146,10 @@ describe('the rig file', () => {
   });
 
   test('a preset is refused before any work is done', async () => {
-    await expect(rehearse().calibrate(['imu'], { save: true })).rejects.toThrow('twinhelm init');
+    await expect(simulateSetup().calibrate(['imu'], { save: true })).rejects.toThrow('twinhelm init');
   });
 
-  test('a rehearsal leaves it alone, and --yes never lets a motor turn', async () => {
+  test('a simulated calibration leaves it alone, and --yes never lets a motor turn', async () => {
     const path = saved();
     const { status, stderr } = await twinhelm([
       'calibrate',

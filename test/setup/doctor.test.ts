@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Rehearsal } from '../../src/cli/rehearsal.js';
+import { SimulatedSetup } from '../../src/cli/simulated-setup.js';
 import { doctor } from '../../src/setup/doctor/doctor.js';
 import { twinhelm } from '../support/cli.js';
 import { rigWith } from '../support/rigs.js';
@@ -9,12 +9,12 @@ async function examine(
   { rig = rigWith(), flags = {}, ...options } = {},
   sabotage = (_workbench) => _workbench,
 ) {
-  const rehearsal = new Rehearsal({ rig, ...options });
-  const { workbench } = rehearsal;
+  const simulated = new SimulatedSetup({ rig, ...options });
+  const { workbench } = simulated;
   const { left, right, stopUs } = rig.hardware.escs;
   const pulses = workbench.pins.record(left.pin, right.pin);
   sabotage(workbench);
-  const report = await rehearsal.finish(doctor(rig, workbench.host, flags));
+  const report = await simulated.finish(doctor(rig, workbench.host, flags));
   expect(workbench.clock.nowS()).toBeLessThan(13.1);
   expect(workbench.ports.openCount).toBe(0);
   workbench.clock.advance(0.5);
@@ -41,7 +41,7 @@ const FULL_RIG = {
   position: { type: 'json-lines', port: '/dev/ttyS1' },
 };
 
-test('a sound craft passes every check', async () => {
+test('a healthy craft passes every check', async () => {
   const { passed, checks, pulses } = await examine({ rig: rigWith(FULL_RIG) });
   expect(passed).toBe(true);
   expect(Object.values(checks).filter(({ verdict }) => verdict !== 'ok')).toEqual([]);

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { nodePorts } from '../../src/hardware/node/ports.js';
 import { BOARD_PROFILES } from '../../src/hardware/profiles.js';
 import { packagePath } from '../../src/package.js';
-import { judge, progressOf } from '../../src/setup/flash/avrdude.js';
+import { judge, parseProgress } from '../../src/setup/flash/avrdude.js';
 import { findBoard } from '../../src/setup/flash/find-board.js';
 import { loadHex } from '../../src/sim/board/avr/hex.js';
 import { BOOTLOADER_DIR, flashWithBootloader, startBootloaderBoard } from '../../src/sim/board/bootloader.js';
@@ -39,9 +39,9 @@ describe("avrdude's output", () => {
   const written = `${bar('Reading', 50)} | 100% 0.00s\n${bar('Writing', 50)} | 100% 1.7s\n`;
 
   test('gives the progress', () => {
-    expect(progressOf(bar('Reading', 50))).toBeNull();
-    expect(progressOf(bar('Writing', 10))).toEqual({ stage: 'writing', done: 0.2 });
-    expect(progressOf(written + bar('Reading', 25))).toEqual({ stage: 'verifying', done: 0.5 });
+    expect(parseProgress(bar('Reading', 50))).toBeNull();
+    expect(parseProgress(bar('Writing', 10))).toEqual({ stage: 'writing', done: 0.2 });
+    expect(parseProgress(written + bar('Reading', 25))).toEqual({ stage: 'verifying', done: 0.5 });
   });
 
   test.each([

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { loadRig, parseRig, PRESETS } from '../../src/config/rig.js';
 import { composeRig } from '../../src/setup/init.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
-import { scriptedPerson } from './rehearse.js';
+import { scriptedPerson } from './simulate-setup.js';
 
 const compose = async (answers, plugged = []) =>
   parseRig(await composeRig('Zoë "II"', scriptedPerson(answers), { list: () => plugged }));

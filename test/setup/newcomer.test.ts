@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { miswired, Rehearsal } from '../../src/cli/rehearsal.js';
+import { miswired, SimulatedSetup } from '../../src/cli/simulated-setup.js';
 import { loadRig } from '../../src/config/rig.js';
 import { startCraft } from '../../src/runtime/craft.js';
 import { calibrate } from '../../src/setup/calibrate/calibrate.js';
@@ -8,7 +8,7 @@ import { doctor } from '../../src/setup/doctor/doctor.js';
 import { BOOTLOADER_DIR, startBootloaderBoard } from '../../src/sim/board/bootloader.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
 import { testNeeding } from '../support/programs.js';
-import { scriptedPerson } from './rehearse.js';
+import { scriptedPerson } from './simulate-setup.js';
 
 testNeeding('avrdude', 'socat', BOOTLOADER_DIR)(
   'a newcomer goes from a blank Uno and a miswired boat to following the marker',
@@ -30,16 +30,16 @@ testNeeding('avrdude', 'socat', BOOTLOADER_DIR)(
       imu: { up: '-z' },
     });
     const { flash, bootAddress } = uno;
-    const rehearsal = new Rehearsal({ rig, trueRig, board: 'firmware', flash, bootAddress });
-    const { host, clock, world, pad } = rehearsal.workbench;
+    const simulated = new SimulatedSetup({ rig, trueRig, board: 'firmware', flash, bootAddress });
+    const { host, clock, world, pad } = simulated.workbench;
 
-    const { checks } = await rehearsal.finish(doctor(rig, host));
+    const { checks } = await simulated.finish(doctor(rig, host));
     expect(checks.filter(({ fix }) => fix !== null)).toMatchObject([
       { name: 'imu', verdict: 'warning', fix: expect.stringContaining('calibrate imu') },
     ]);
 
-    await rehearsal.finish(
-      calibrate({ rig, host, person: rehearsal.withHands(scriptedPerson()), save: true }),
+    await simulated.finish(
+      calibrate({ rig, host, person: simulated.withSimulatedPerson(scriptedPerson()), save: true }),
     );
     const calibrated = loadRig(path);
     expect(calibrated.hardware).toMatchObject({

@@ -3,7 +3,7 @@ import { setKeys } from '../../src/config/edit.js';
 import { loadRig, parseRig } from '../../src/config/rig.js';
 import { launch } from '../../src/sim/launch.js';
 import { Random } from '../../src/sim/random.js';
-import { Collector } from '../../src/tuning/collector.js';
+import { SegmentCollector } from '../../src/tuning/collector.js';
 import { findingsOf } from '../../src/tuning/findings.js';
 import { fitCraft } from '../../src/tuning/fit.js';
 import { leastSquares } from '../../src/tuning/least-squares.js';
@@ -13,11 +13,11 @@ const changed = (keys, rig = boat) => parseRig(setKeys(rig.text, keys));
 
 /** Runs the boat's rig file on a true craft, and returns a function that fits the run. */
 async function record(options, drive) {
-  const collector = new Collector(boat.control);
+  const collector = new SegmentCollector(boat.control);
   const run = launch({ rig: boat, seed: 5, ...options, onTick: (tick) => collector.add(tick) });
   drive(run);
   await run.close();
-  return () => findingsOf(fitCraft(boat, collector.stretches()), boat, options.trueRig ?? boat);
+  return () => findingsOf(fitCraft(boat, collector.segments()), boat, options.trueRig ?? boat);
 }
 
 /** Somebody playing with the stick. */
@@ -53,7 +53,7 @@ const UNLIKE = changed({
 });
 
 describe('the fit', () => {
-  test('finds every figure of a craft that is unlike its file, in waves and with a biased gyro', async () => {
+  test('finds every parameter of a craft that is unlike its file, in waves and with a biased gyro', async () => {
     const flaws = { gyroBiasRadps: { x: 0.05, y: -0.1, z: 0.15 } };
     const fit = await record({ trueRig: UNLIKE, scenario: 'tune', flaws }, (run) => {
       run.advance(4);
@@ -137,7 +137,7 @@ test('an uncertainty allows for errors that last', () => {
     const shared = Array.from({ length: 20 }, () => random.normal());
     const readings = Float64Array.from(windows, (window) => 7 + shared[window] + random.normal(0.3));
     const { values, deviations } = leastSquares({
-      unknowns: [{ guess: 0, doubt: 100 }],
+      unknowns: [{ guess: 0, priorStdDev: 100 }],
       windows,
       sensors: windows.map(() => 0),
       minNoise: [0.01],

@@ -6,8 +6,8 @@ import { progressOf, runJobs } from '../../sim/pool.js';
 import { wholeNumber } from '../../cli/whole-number.js';
 import { formatImuReport, scoreImuFolder } from '../imu/score.js';
 import { reportLoops } from './loops.js';
-import { runTrial, type Run } from './run.js';
-import { HEADER, tabulate } from './table.js';
+import { runTrial, type AcceptanceRun } from './run.js';
+import { ACCEPTANCE_HEADER, tabulate } from './table.js';
 import { TRIALS } from './trials.js';
 
 interface Flags {
@@ -52,10 +52,10 @@ async function report(flags: Flags): Promise<boolean> {
   );
   if (jobs.length > 0)
     console.log(
-      `\nSeeds ${flags.from} to ${flags.from + flags.seeds - 1}. S is the standoff. "none": it never happened, or the run ended early.\n${HEADER}`,
+      `\nSeeds ${flags.from} to ${flags.from + flags.seeds - 1}. S is the standoff. "none": it never happened, or the run ended early.\n${ACCEPTANCE_HEADER}`,
     );
   const progress = progressOf(jobs.length);
-  const runs: Run[] = [];
+  const runs: AcceptanceRun[] = [];
   await runJobs({
     jobs,
     run: runTrial,

@@ -3,7 +3,7 @@ import type { CheckResult } from '../../sim/scenario/judge.js';
 import type { Truth } from '../../sim/world/truth.js';
 import { TRIALS } from './trials.js';
 
-export interface Job {
+export interface AcceptanceJob {
   /** Into TRIALS. */
   readonly trial: number;
   readonly seed: number;
@@ -11,8 +11,8 @@ export interface Job {
 
 export type EarlyEnd = 'touched the marker' | 'flew away';
 
-export interface Run extends Job {
-  readonly figures: readonly Pick<CheckResult, 'name' | 'value' | 'unit'>[];
+export interface AcceptanceRun extends AcceptanceJob {
+  readonly measurements: readonly Pick<CheckResult, 'name' | 'value' | 'unit'>[];
   readonly endedEarly: EarlyEnd | null;
 }
 
@@ -29,7 +29,7 @@ function earlyEnd(
   return marker.rangeM > GONE_STANDOFFS * standoffM ? 'flew away' : null;
 }
 
-export async function runTrial(job: Job): Promise<Run> {
+export async function runTrial(job: AcceptanceJob): Promise<AcceptanceRun> {
   const trial = TRIALS[job.trial];
   if (!trial) throw new RangeError(`There is no trial ${job.trial}.`);
   const rig = trial.rig();
@@ -47,5 +47,5 @@ export async function runTrial(job: Job): Promise<Run> {
   const known = checks.map((check) =>
     endedEarly && check.name !== 'closest' ? { ...check, value: null } : check,
   );
-  return { ...job, figures: [...known, ran], endedEarly };
+  return { ...job, measurements: [...known, ran], endedEarly };
 }

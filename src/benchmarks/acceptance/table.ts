@@ -1,4 +1,4 @@
-import type { Run } from './run.js';
+import type { AcceptanceRun } from './run.js';
 import { meets, type Limit, type Trial } from './trials.js';
 
 const SHARE_NEEDED = 0.95;
@@ -11,7 +11,7 @@ const columns = (cells: readonly string[]): string =>
     .join('')
     .trimEnd();
 
-export const HEADER = columns(['', 'limit', 'met', 'median', '95th', 'worst']);
+export const ACCEPTANCE_HEADER = columns(['', 'limit', 'met', 'median', '95th', 'worst']);
 
 const show = (value: number | null | undefined): string =>
   value === null || value === undefined ? 'none' : String(Number(value.toPrecision(3)));
@@ -21,14 +21,14 @@ function showLimit({ atLeast, atMost }: Limit, unit: string): string {
   return atLeast === undefined ? `<= ${show(atMost)} ${unit}` : `>= ${atLeast} ${unit}`;
 }
 
-/** How far a figure lies on the wrong side of its limit; negative on the right side. */
+/** How far a measurement lies on the wrong side of its limit; negative on the right side. */
 const badness = ({ atLeast = -Infinity, atMost = Infinity }: Limit, value: number | null): number =>
   value === null ? Number.MAX_VALUE : Math.max(atLeast - value, value - atMost);
 
-function row(trial: Trial, limit: Limit, runs: readonly Run[]): { line: string; passed: boolean } {
-  const figureOf = (run: Run) => run.figures.find(({ name }) => name === limit.check);
+function row(trial: Trial, limit: Limit, runs: readonly AcceptanceRun[]): { line: string; passed: boolean } {
+  const measurementOf = (run: AcceptanceRun) => run.measurements.find(({ name }) => name === limit.check);
   const sorted = runs
-    .map((run) => ({ seed: run.seed, value: figureOf(run)?.value ?? null }))
+    .map((run) => ({ seed: run.seed, value: measurementOf(run)?.value ?? null }))
     .sort((a, b) => badness(limit, a.value) - badness(limit, b.value));
   const missed = sorted.filter(({ value }) => !meets(limit, value)).map(({ seed }) => seed);
   const met = runs.length - missed.length;
@@ -38,7 +38,7 @@ function row(trial: Trial, limit: Limit, runs: readonly Run[]): { line: string; 
     missed.length > 0 ? ` (missed by seed ${missed.slice(-MAX_SEEDS_SHOWN).reverse().join(', ')})` : '';
   const line = columns([
     `  ${limit.label}`,
-    showLimit(limit, (runs[0] && figureOf(runs[0])?.unit) ?? ''),
+    showLimit(limit, (runs[0] && measurementOf(runs[0])?.unit) ?? ''),
     `${met}/${runs.length}`,
     at(0.5),
     at(SHARE_NEEDED),
@@ -48,7 +48,7 @@ function row(trial: Trial, limit: Limit, runs: readonly Run[]): { line: string; 
   return { line, passed: trial.baseline === true || met >= needed };
 }
 
-export function tabulate(trial: Trial, runs: readonly Run[]): { text: string; passed: boolean } {
+export function tabulate(trial: Trial, runs: readonly AcceptanceRun[]): { text: string; passed: boolean } {
   const rows = trial.limits.map((limit) => row(trial, limit, runs));
   const endings = [...new Set(runs.map((run) => run.endedEarly))]
     .filter((ending) => ending !== null)

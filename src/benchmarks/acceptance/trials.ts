@@ -5,7 +5,7 @@ import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
 
 export type Preset = (typeof PRESETS)[number];
 
-/** What one of a scenario's figures must be. */
+/** What one of a scenario's measurements must be. */
 export interface Limit {
   /** The name of the scenario's check that measures it. */
   readonly check: string;

@@ -5,14 +5,14 @@ import type { Inputs } from '../../control/inputs.js';
 import { initialState, step } from '../../control/step.js';
 import { packagePath } from '../../package.js';
 import { launch } from '../../sim/launch.js';
-import { percentile, type Row } from './report.js';
+import { percentile, type BenchRow } from './report.js';
 
 const TICK_US = 5000;
 const MAX_TICK_SHARE = 0.02;
 const MIN_SPEED = 50;
 
 /** Each step of whole runs, timed one by one. The first run is included, with the compiler still cold. */
-export async function controlStep(): Promise<Row[]> {
+export async function controlStep(): Promise<BenchRow[]> {
   const timesUs: number[] = [];
   for (const rig of PRESETS) {
     for (const scenario of ['follow', 'seek', 'path']) {
@@ -53,7 +53,7 @@ function simulate(...flags: string[]) {
   return { eachSpeed: sum('simulatedS') / sum('wallS'), allSpeed: sum('simulatedS') / elapsedS };
 }
 
-export function simulator(): Row[] {
+export function simulator(): BenchRow[] {
   const { eachSpeed } = simulate();
   const many = simulate('--runs', '40');
   return [

@@ -1,6 +1,6 @@
 import { Random } from '../../sim/random.js';
 import type { Unobench } from '../unobench/index.js';
-import { percentile, type Row } from './report.js';
+import { percentile, type BenchRow } from './report.js';
 import { LEFT_PIN, withStock, withTwinhelm } from './rigs.js';
 
 const STEP_DPS = 10;
@@ -29,7 +29,7 @@ async function latenciesMs(bench: Unobench, steps: number): Promise<number[]> {
   });
 }
 
-export async function latency(seconds: number): Promise<Row[]> {
+export async function latency(seconds: number): Promise<BenchRow[]> {
   const steps = Math.ceil(seconds / 0.075);
   const stock = await withStock((bench) => latenciesMs(bench, steps));
   const ours = await withTwinhelm((bench) => latenciesMs(bench, steps));

@@ -1,6 +1,6 @@
 import { boardMessageParser, elapsedUs, hostMessageParser } from '../../hardware/wire/index.js';
 import type { Unobench } from '../unobench/index.js';
-import type { Row } from './report.js';
+import type { BenchRow } from './report.js';
 import { withBareLoop, withStock, withTwinhelm } from './rigs.js';
 
 const IMU_BYTES = 14;
@@ -47,7 +47,7 @@ function answers(events: Unobench['events'], mustEcho: boolean) {
   return { count, share: answered.length / count, rateHz: (count * 1e3) / spanMs };
 }
 
-export async function loopRate(seconds: number): Promise<Row[]> {
+export async function loopRate(seconds: number): Promise<BenchRow[]> {
   const stock = await withStock((bench) => trace(bench, Math.min(seconds, 5)));
   const ours = await withTwinhelm((bench) => trace(bench, seconds));
   const bare = await withBareLoop('direct', (bench) => trace(bench, seconds));

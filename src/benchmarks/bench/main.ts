@@ -4,9 +4,9 @@ import { controlStep, simulator } from './computing.js';
 import { latency } from './latency.js';
 import { loopRate } from './loop-rate.js';
 import { cpu, growth } from './process-cost.js';
-import { formatRow, HEADER, type Row } from './report.js';
+import { formatRow, BENCH_HEADER, type BenchRow } from './report.js';
 
-const PARTS: Record<string, (seconds: number) => Row[] | Promise<Row[]>> = {
+const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]>> = {
   latency,
   'loop-rate': loopRate,
   cpu,
@@ -24,7 +24,7 @@ const seconds = Number(program.opts<{ seconds: string }>().seconds);
 if (!(seconds >= 1)) program.error('--seconds must be a number, 1 or more.', { exitCode: 2 });
 
 console.log(
-  `${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown CPU'}, Node ${process.version}\n\n${HEADER}`,
+  `${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown CPU'}, Node ${process.version}\n\n${BENCH_HEADER}`,
 );
 for (const [name, measure] of Object.entries(PARTS)) {
   if (program.args.length > 0 && !program.args.includes(name)) continue;

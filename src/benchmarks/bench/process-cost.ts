@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packagePath } from '../../package.js';
 import type { Unobench } from '../unobench/index.js';
-import type { Row } from './report.js';
+import type { BenchRow } from './report.js';
 import { withBareLoop, withTwinhelm } from './rigs.js';
 
 // Long enough for the compiler to have finished with the loop.
@@ -34,7 +34,7 @@ const costOver = (seconds: number) => async (bench: Unobench, pid: number) => {
   };
 };
 
-export async function cpu(seconds: number): Promise<Row[]> {
+export async function cpu(seconds: number): Promise<BenchRow[]> {
   const stream = await withBareLoop('stream', costOver(seconds));
   const direct = await withBareLoop('direct', costOver(seconds));
   const ours = await withTwinhelm(costOver(seconds));
@@ -67,7 +67,7 @@ export async function cpu(seconds: number): Promise<Row[]> {
   ];
 }
 
-export function growth(): Row[] {
+export function growth(): BenchRow[] {
   const dir = mkdtempSync(join(tmpdir(), 'twinhelm-bench-'));
   const script = packagePath('dist/benchmarks/bench/programs/long-run.js');
   const output = execFileSync(process.execPath, ['--expose-gc', script, dir], { encoding: 'utf8' });

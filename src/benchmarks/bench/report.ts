@@ -1,5 +1,5 @@
 /** One line of the benchmark's table. */
-export interface Row {
+export interface BenchRow {
   readonly what: string;
   readonly baseline: string;
   readonly ours: string;
@@ -13,7 +13,7 @@ export function percentile(values: ArrayLike<number>, share: number): number {
   return sorted[Math.max(Math.ceil(share * sorted.length) - 1, 0)] ?? NaN;
 }
 
-export const HEADER = '| What | Baseline | twinhelm | Target | Met |\n| --- | --- | --- | --- | --- |';
+export const BENCH_HEADER = '| What | Baseline | twinhelm | Target | Met |\n| --- | --- | --- | --- | --- |';
 
-export const formatRow = ({ what, baseline, ours, target }: Row): string =>
+export const formatRow = ({ what, baseline, ours, target }: BenchRow): string =>
   `| ${[what, baseline, ours, target?.text ?? '', target ? (target.met ? 'yes' : 'NO') : ''].join(' | ')} |`;

@@ -1,7 +1,7 @@
 // Usage: node dist/benchmarks/cockpit/main.js [SECONDS]
 import { underStrain, type Strain } from './strain.js';
 
-const CALM: Strain = { pages: 0, disk: 'sound', killsCockpit: false };
+const CALM: Strain = { pages: 0, disk: 'healthy', killsCockpit: false };
 const STRAINS: Record<string, Strain> = {
   None: CALM,
   '20 pages, one never reading': { ...CALM, pages: 20 },

@@ -16,7 +16,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import { loggedRig } from '../../recording/logged-rig.js';
 import { openLog } from '../../recording/reader.js';
-import { checkLog, type Report } from '../../recording/report.js';
+import { checkLog, type ReplayReport } from '../../recording/report.js';
 import { startUnobench, type Unobench } from '../unobench/index.js';
 import { DrivenRun } from '../driven-run.js';
 
@@ -30,11 +30,11 @@ export interface Strain {
   /** The first of them never reads. */
   readonly pages: number;
   /** A stalled disk takes nothing until the drive is over. */
-  readonly disk: 'sound' | 'full' | 'stalled';
+  readonly disk: 'healthy' | 'full' | 'stalled';
   readonly killsCockpit: boolean;
 }
 
-export interface Outcome {
+export interface StrainResult {
   readonly pulses: number;
   /** A missed deadline latches the stop pulse, so with none of these none was missed. */
   readonly stopPulses: number;
@@ -44,7 +44,7 @@ export interface Outcome {
   readonly cockpitMb: readonly number[];
   readonly kills: number;
   readonly diskWarnings: number;
-  readonly logs: readonly Report[];
+  readonly logs: readonly ReplayReport[];
 }
 
 const childOf = (pid: number): number => parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'));
@@ -64,7 +64,7 @@ function refill(pages: (WebSocket | undefined)[], port: string): void {
   }
 }
 
-function replayAll(dir: string): Report[] {
+function replayAll(dir: string): ReplayReport[] {
   return readdirSync(dir)
     .filter((name) => name.endsWith('.mcap'))
     .map((name) => openLog(join(dir, name)))
@@ -113,14 +113,14 @@ async function drive(bench: Unobench, run: DrivenRun, strain: Strain, durationS:
 }
 
 /** Drives the real `twinhelm run` by gamepad on an emulated Uno, in real time, and judges it at the pins. */
-export async function underStrain(strain: Strain, durationS: number): Promise<Outcome> {
+export async function underStrain(strain: Strain, durationS: number): Promise<StrainResult> {
   const dir = mkdtempSync(join(tmpdir(), 'twinhelm-strain-'));
   const disk = join(dir, 'disk');
   if (strain.disk === 'full') symlinkSync('/dev/full', disk);
   // A pipe that nobody reads holds up its writer, as a bad card does.
   if (strain.disk === 'stalled') execFileSync('mkfifo', [disk]);
   const bench = await startUnobench();
-  const record = strain.disk === 'sound' ? join(dir, 'run.mcap') : disk;
+  const record = strain.disk === 'healthy' ? join(dir, 'run.mcap') : disk;
   const run = new DrivenRun([
     '--rig',
     'boat',

@@ -20,7 +20,7 @@ const CLIPS = ['slow_rotation', 'slow_translation', 'fast_translation', 'vibrati
 // Each clip opens with this much rest, which is not scored.
 const REST_S = 10;
 
-export interface Row {
+export interface ImuRow {
   readonly timeS: number;
   readonly gyroRadps: Vec3;
   readonly accelMps2: Vec3;
@@ -39,7 +39,7 @@ export interface ImuReport extends Score {
   readonly passed: boolean;
 }
 
-export function readClip(path: string): Row[] {
+export function readClip(path: string): ImuRow[] {
   if (!existsSync(path))
     throw new UserError(`${path} is missing. Give the folder that holds ${CLIPS.join(', ')} as CSV.`);
   const records = parse<Record<string, string>>(readFileSync(path), {
@@ -71,7 +71,7 @@ export function readClip(path: string): Row[] {
 }
 
 /** Runs the craft's own filter, with no hints, and compares it with the optical truth. */
-export function scoreClip(rows: readonly Row[]): Score {
+export function scoreClip(rows: readonly ImuRow[]): Score {
   let state = initialAttitude();
   let lastS = rows[0]?.timeS ?? 0;
   let headingRad = 0;

@@ -4,7 +4,7 @@ import { PRESETS } from '../../config/rig.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
 import { wholeNumber } from '../../cli/whole-number.js';
 import type { Preset } from '../acceptance/trials.js';
-import { runSeed, type Run } from './run.js';
+import { runSeed, type TuningRun } from './run.js';
 import { summarise } from './summary.js';
 
 const count = wholeNumber(1);
@@ -28,7 +28,7 @@ const jobs = flags.craft.flatMap((craft) =>
   })),
 );
 const progress = progressOf(jobs.length);
-const runs: Run[] = [];
+const runs: TuningRun[] = [];
 console.log(`Seeds ${flags.from} to ${flags.from + flags.seeds - 1}.\n`);
 await runJobs({
   jobs,

@@ -5,11 +5,11 @@ import type { Rig } from '../../runtime/types.js';
 import { launch } from '../../sim/launch.js';
 import { Random } from '../../sim/random.js';
 import { loadScenario } from '../../sim/scenario/load.js';
-import { setStage } from '../../sim/scenario/stage.js';
-import type { Findings } from '../../tuning/findings.js';
+import { setUpScenario } from '../../sim/scenario/setup.js';
+import type { TuneFindings } from '../../tuning/findings.js';
 import { homingLimits, meets, type Limit, type Preset } from '../acceptance/trials.js';
 
-export interface Job {
+export interface TuningJob {
   readonly craft: Preset;
   readonly seed: number;
   /** Runs only the manoeuvres and the fit. */
@@ -19,9 +19,9 @@ export interface Job {
 /** The limits that each scenario missed. A run that was ended early lists only the first. */
 export type Misses = Readonly<Record<'arrive' | 'follow', readonly string[]>>;
 
-export interface Run extends Job {
+export interface TuningRun extends TuningJob {
   readonly manoeuvres: { readonly durationS: number; readonly closestS: number; readonly farthestS: number };
-  readonly findings: Findings | null;
+  readonly findings: TuneFindings | null;
   /** Why there are no findings. */
   readonly problem: string | null;
   readonly before: Misses | null;
@@ -32,7 +32,7 @@ const LOOK_EVERY_S = 1;
 /** When the follow scenario starts to count its range error. */
 const SETTLED_S = 15;
 
-/** Whether a figure so far is already past mending, however well the rest of the run goes. */
+/** Whether a measurement so far is already past recovery, however well the rest of the run goes. */
 function isLost(limit: Limit, value: number | null, timeS: number, durationS: number): boolean {
   switch (limit.check) {
     case 'closest':
@@ -50,14 +50,14 @@ function isLost(limit: Limit, value: number | null, timeS: number, durationS: nu
 
 async function missesOf(
   name: keyof Misses,
-  { craft, seed }: Job,
+  { craft, seed }: TuningJob,
   rig: Rig,
   trueRig: Rig,
   endsEarly: boolean,
 ) {
   const scenario = loadScenario(name);
   const limits = homingLimits(craft)[name];
-  const { durationS } = setStage(scenario, rig, trueRig, null, new Random(seed));
+  const { durationS } = setUpScenario(scenario, rig, trueRig, null, new Random(seed));
   const sim = launch({ rig, trueRig, scenario, seed });
   const valueOf = ({ check }: Limit): number | null =>
     sim.result().checks.find((result) => result.name === check)?.value ?? null;
@@ -74,17 +74,17 @@ async function missesOf(
 }
 
 /** One seed: a true craft and a wrong rig file; the manoeuvres; and arrive and follow with the old file and the new. */
-export async function runSeed(job: Job): Promise<Run> {
+export async function runSeed(job: TuningJob): Promise<TuningRun> {
   const scenario = loadScenario('tune');
   const tune = simTune(loadRig(job.craft), scenario, job.seed);
   const { rig, trueRig } = tune;
   const sim = launch({ rig, trueRig, onTick: tune.onTick, scenario, seed: job.seed });
   const { checks } = sim.finish();
-  const figure = (name: string): number => checks.find((check) => check.name === name)?.value ?? NaN;
+  const measured = (name: string): number => checks.find((check) => check.name === name)?.value ?? NaN;
   const manoeuvres = {
     durationS: sim.scenarioS ?? NaN,
-    closestS: figure('closest'),
-    farthestS: figure('farthest'),
+    closestS: measured('closest'),
+    farthestS: measured('farthest'),
   };
   await sim.close();
 

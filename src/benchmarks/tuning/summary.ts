@@ -1,6 +1,6 @@
 import { rms } from '../../control/math/statistics.js';
 import type { Preset } from '../acceptance/trials.js';
-import type { Misses, Run } from './run.js';
+import type { Misses, TuningRun } from './run.js';
 
 /** The share of seeds that must meet every limit after tuning. The hovercraft's is only reported. */
 const NEEDED: Readonly<Record<Preset, number>> = { boat: 0.9, 'air-table': 0.9, hovercraft: 0 };
@@ -8,7 +8,7 @@ const NEEDED: Readonly<Record<Preset, number>> = { boat: 0.9, 'air-table': 0.9, 
 const meetsAll = (misses: Misses | null): boolean =>
   misses?.arrive.length === 0 && misses.follow.length === 0;
 
-function limitLines(runs: readonly Run[]): string[] {
+function limitLines(runs: readonly TuningRun[]): string[] {
   const line = (stage: 'before' | 'after'): string => {
     const count = (name: keyof Misses): number =>
       runs.filter((run) => run[stage]?.[name].length === 0).length;
@@ -23,18 +23,20 @@ function limitLines(runs: readonly Run[]): string[] {
   return [line('before'), line('after'), ...missed];
 }
 
-/** How often each figure was found, how often the truth lay inside its uncertainty, and how large both were. */
-function coverageLines(runs: readonly Run[]): string[] {
-  const figures = runs.flatMap(({ findings }) => findings?.figures ?? []);
-  const lines = [...new Set(figures.map(({ name }) => name))].map((name) => {
-    const all = figures.filter((figure) => figure.name === name);
-    const found = all.flatMap((figure) =>
-      figure.found ? [{ ...figure, error: figure.value - (figure.truth ?? NaN) }] : [],
+/** How often each parameter was found, how often the truth lay inside its uncertainty, and how large both were. */
+function coverageLines(runs: readonly TuningRun[]): string[] {
+  const parameters = runs.flatMap(({ findings }) => findings?.figures ?? []);
+  const lines = [...new Set(parameters.map(({ name }) => name))].map((name) => {
+    const all = parameters.filter((parameter) => parameter.name === name);
+    const found = all.flatMap((parameter) =>
+      parameter.found ? [{ ...parameter, error: parameter.value - (parameter.truth ?? NaN) }] : [],
     );
     const covered = found.filter(({ error, uncertainty }) => Math.abs(error) <= uncertainty).length;
     const relative = all[0]?.unit.includes('/') ?? false;
     const size = (pick: 'error' | 'uncertainty'): string => {
-      const value = rms(found.map((figure) => figure[pick] / (relative ? (figure.truth ?? NaN) : 1)));
+      const value = rms(
+        found.map((parameter) => parameter[pick] / (relative ? (parameter.truth ?? NaN) : 1)),
+      );
       if (found.length === 0) return '';
       return relative ? `${(100 * value).toFixed(1)}%` : `${value.toPrecision(2)} ${all[0]?.unit ?? ''}`;
     };
@@ -45,8 +47,9 @@ function coverageLines(runs: readonly Run[]): string[] {
   );
 }
 
-export function summarise(craft: Preset, runs: readonly Run[]): { text: string; passed: boolean } {
-  const each = (name: keyof Run['manoeuvres']): number[] => runs.map(({ manoeuvres }) => manoeuvres[name]);
+export function summarise(craft: Preset, runs: readonly TuningRun[]): { text: string; passed: boolean } {
+  const each = (name: keyof TuningRun['manoeuvres']): number[] =>
+    runs.map(({ manoeuvres }) => manoeuvres[name]);
   const closestS = Math.min(...each('closestS'));
   const fitOnly = runs.some((run) => run.fitOnly);
   const good = runs.filter((run) => (fitOnly ? run.findings : meetsAll(run.after))).length;

@@ -50,7 +50,7 @@ export interface UnobenchOptions {
   readonly port?: string;
 }
 
-const PATIENCE_S = 20;
+const TIMEOUT_S = 20;
 
 /** Starts an emulated Uno that keeps real time, with an MPU-6050 and a Pixy2. */
 export async function startUnobench(options: UnobenchOptions = {}): Promise<Unobench> {
@@ -81,7 +81,7 @@ export async function startUnobench(options: UnobenchOptions = {}): Promise<Unob
     list: readonly T[],
     what: string,
     test: (item: T) => boolean,
-    withinS = PATIENCE_S,
+    withinS = TIMEOUT_S,
   ): Promise<T> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => {

@@ -1,17 +1,17 @@
 import { availableParallelism } from 'node:os';
 import type { Recorder } from '../../recording/recorder.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
-import { startJob, worldOf, type Job, type Outcome, type SimFlags } from './job.js';
+import { startJob, truthSourceOf, type SimJob, type JobResult, type SimFlags } from './job.js';
 import { describeBriefly, describeOutcome } from './report.js';
 
-export async function runToEnd(job: Job): Promise<Outcome> {
+export async function runToEnd(job: SimJob): Promise<JobResult> {
   let recorder: Recorder | undefined;
   const started = await startJob(job, (tick) => recorder?.onTick(tick));
   const { sim } = started;
   try {
     if (job.record !== undefined) {
       const { recordToFile } = await import('../../recording/recorder.js');
-      const world = worldOf(sim);
+      const world = truthSourceOf(sim);
       recorder = recordToFile(job.record, sim.craft.rig, () => world);
     }
     sim.finish();
@@ -23,7 +23,7 @@ export async function runToEnd(job: Job): Promise<Outcome> {
 }
 
 /** Runs each seed at full speed. True if all passed. */
-export async function runHeadless(job: Job, { runs = 1, json }: SimFlags): Promise<boolean> {
+export async function runHeadless(job: SimJob, { runs = 1, json }: SimFlags): Promise<boolean> {
   const progress = progressOf(runs);
   let failures = 0;
   await runJobs({

@@ -2,7 +2,7 @@ import type { CockpitSettings } from '../../run/settings.js';
 import { pathActions } from '../../config/rig-path.js';
 import { loadRig } from '../../config/rig.js';
 import type { Action } from '../../control/inputs.js';
-import type { World } from '../../recording/truth.js';
+import type { TruthSource } from '../../recording/truth.js';
 import type { Rig, Tick } from '../../runtime/types.js';
 import type { BoardKind } from '../../sim/workbench/board-socket.js';
 import { launch } from '../../sim/launch.js';
@@ -24,7 +24,7 @@ export interface SimFlags extends CockpitSettings {
 }
 
 /** One run, with its files already read. Plain data, so that it can be sent to a worker. */
-export interface Job {
+export interface SimJob {
   readonly rig: Rig;
   readonly scenario: Scenario;
   readonly actions: readonly Action[];
@@ -33,19 +33,19 @@ export interface Job {
   readonly record?: string;
 }
 
-export interface Outcome {
+export interface JobResult {
   /** The line that `--json` prints. */
   readonly result: Result & { readonly wallS: number };
   /** What a procedure, such as tuning, has to say besides. */
   readonly notes: string | null;
 }
 
-export interface Started {
+export interface StartedJob {
   readonly sim: RunningSimulation;
-  outcome(): Outcome;
+  outcome(): JobResult;
 }
 
-export async function loadJob(rigName: string, scenarioName: string, flags: SimFlags): Promise<Job> {
+export async function loadJob(rigName: string, scenarioName: string, flags: SimFlags): Promise<SimJob> {
   const rig = loadRig(rigName);
   const scenario = loadScenario(scenarioName);
   const hasOwnPath = flags.path === undefined && 'path' in scenario.file.rig;
@@ -53,7 +53,7 @@ export async function loadJob(rigName: string, scenarioName: string, flags: SimF
   return { rig, scenario, actions, seed: flags.seed, board: flags.board, record: flags.record };
 }
 
-export async function startJob(job: Job, onTick: (tick: Tick) => void): Promise<Started> {
+export async function startJob(job: SimJob, onTick: (tick: Tick) => void): Promise<StartedJob> {
   const { rig, scenario, seed } = job;
   const tunes = scenario.file.ends_after === 'tune';
   const tuning = tunes ? (await import('../tune-sim.js')).simTune(rig, scenario, seed) : null;
@@ -80,7 +80,7 @@ export async function startJob(job: Job, onTick: (tick: Tick) => void): Promise<
 }
 
 /** The simulated world, as the cockpit draws it and a log keeps it. */
-export function worldOf(sim: RunningSimulation): World {
+export function truthSourceOf(sim: RunningSimulation): TruthSource {
   const { walls, obstacles, hullRadiusM, currentMps } = sim.truth();
   return {
     scenery: { walls, obstacles, hullRadiusM, currentMps },

@@ -12,7 +12,7 @@ import type { FaultName } from '../../sim/faults.js';
 import { setSpeed, type Pacer } from '../../sim/real-time.js';
 import { builtInScenarios } from '../../sim/scenario/load.js';
 import { printChanges } from '../status-lines.js';
-import { loadJob, startJob, worldOf, type Job, type SimFlags, type Started } from './job.js';
+import { loadJob, startJob, truthSourceOf, type SimJob, type SimFlags, type StartedJob } from './job.js';
 import { KEY_HELP, startKeyboard } from './keyboard.js';
 import { describeOutcome } from './report.js';
 import { openScreen, statusLine } from './screen.js';
@@ -20,7 +20,7 @@ import { openScreen, statusLine } from './screen.js';
 // Quick enough to feel like dragging, yet the marker moves and does not jump.
 const DRAG_TOP_SPEEDS = 3;
 
-interface Show extends Started {
+interface LiveSim extends StartedJob {
   readonly pacer: Pacer;
   readonly keyboard: Operator;
   readonly stopGamepad: Cancel;
@@ -30,32 +30,32 @@ interface Show extends Started {
  * Runs in real time. While there is a terminal or a cockpit to play with, it goes on after the scenario's end
  * until it is told to quit. True unless a scenario failed in a run that then ended by itself.
  */
-export async function runLive(firstJob: Job, flags: SimFlags): Promise<boolean> {
+export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolean> {
   const hasKeyboard = process.stdin.isTTY && process.stderr.isTTY;
   const cockpit = cockpitOptions(flags);
   const playsOn = !flags.json && (hasKeyboard || cockpit !== null);
-  let show: Show | undefined;
+  let live: LiveSim | undefined;
   let quit: (passed: boolean) => void = () => undefined;
   const finished = new Promise<boolean>((resolve) => (quit = resolve));
 
-  const screen = openScreen(() => show && statusLine(show.sim, show.pacer));
+  const screen = openScreen(() => live && statusLine(live.sim, live.pacer));
   const { say } = screen;
   const log = flags.record === undefined ? null : { file: flags.record };
   const sidecar = startSidecar({ cockpit, log, say });
 
-  async function open(job: Job, rigName: string): Promise<void> {
+  async function open(job: SimJob, rigName: string): Promise<void> {
     const started = await startJob(job, sidecar.onTick);
     const { sim } = started;
-    await closeShow();
+    await closeLive();
     const { gamepad } = sim.craft.rig.hardware;
     const pad = sim.craft.addOperator('real gamepad');
-    show = {
+    live = {
       ...started,
       pacer: sim.realTime(),
       keyboard: sim.craft.addOperator('keyboard'),
       stopGamepad: startGamepad({ ...gamepad, path: flags.joystick ?? gamepad.path }, nodeHost(), pad),
     };
-    sidecar.attach(sim.craft, simulatorOf(show, rigName, job.scenario.name));
+    sidecar.attach(sim.craft, simulatorOf(live, rigName, job.scenario.name));
     say(
       `Simulating ${job.scenario.name} on the ${job.rig.name}, seed ${job.seed}. ${job.scenario.description}`,
     );
@@ -71,9 +71,9 @@ export async function runLive(firstJob: Job, flags: SimFlags): Promise<boolean> 
     });
   }
 
-  async function closeShow(): Promise<void> {
-    const closing = show;
-    show = undefined;
+  async function closeLive(): Promise<void> {
+    const closing = live;
+    live = undefined;
     closing?.stopGamepad();
     await closing?.sim.close();
   }
@@ -89,10 +89,10 @@ export async function runLive(firstJob: Job, flags: SimFlags): Promise<boolean> 
   }
 
   const scenarios = [...new Map([...builtInScenarios(), firstJob.scenario].map((s) => [s.name, s])).values()];
-  function simulatorOf({ sim, pacer }: Show, rig: string, scenario: string): Simulator {
+  function simulatorOf({ sim, pacer }: LiveSim, rig: string, scenario: string): Simulator {
     const dragMps = DRAG_TOP_SPEEDS * sim.craft.rig.control.craft.maxSpeedMps;
     return {
-      ...worldOf(sim),
+      ...truthSourceOf(sim),
       menu: {
         rig,
         rigs: [...new Set([...PRESETS, flags.rig])],
@@ -116,7 +116,7 @@ export async function runLive(firstJob: Job, flags: SimFlags): Promise<boolean> 
       say(KEY_HELP);
       releases.push(
         startKeyboard(
-          () => show,
+          () => live,
           () => quit(true),
         ),
       );
@@ -125,7 +125,7 @@ export async function runLive(firstJob: Job, flags: SimFlags): Promise<boolean> 
   } finally {
     for (const release of releases) release();
     await choosing;
-    await closeShow();
+    await closeLive();
     await sidecar.close();
     screen.close();
   }

@@ -1,8 +1,8 @@
 import type { CheckResult } from '../../sim/scenario/judge.js';
 import type { Result } from '../../sim/simulation.js';
-import type { Outcome } from './job.js';
+import type { JobResult } from './job.js';
 
-const figure = (value: number | null, unit: string): string =>
+const formatMeasurement = (value: number | null, unit: string): string =>
   value === null ? 'never' : `${Number(value.toPrecision(3))} ${unit}`.trim();
 
 function limitsOf({ atLeast, atMost }: CheckResult): string {
@@ -17,17 +17,17 @@ const titleOf = ({ scenario, rig, seed, passed }: Result): string =>
 export function describeBriefly(result: Result): string {
   const failures = result.checks
     .filter((check) => !check.passed)
-    .map((check) => `${check.name} ${figure(check.value, check.unit)} ${limitsOf(check)}`.trim());
+    .map((check) => `${check.name} ${formatMeasurement(check.value, check.unit)} ${limitsOf(check)}`.trim());
   return [titleOf(result), ...failures, ...(result.problem ? [result.problem] : [])].join('; ');
 }
 
-export function describeOutcome({ result, notes }: Outcome): string {
+export function describeOutcome({ result, notes }: JobResult): string {
   const width = Math.max(0, ...result.checks.map(({ name }) => name.length));
   const rows = result.checks.map((check) =>
     [
       check.passed ? '  ok  ' : '  FAIL',
       check.name.padEnd(width),
-      figure(check.value, check.unit).padEnd(10),
+      formatMeasurement(check.value, check.unit).padEnd(10),
       limitsOf(check),
     ]
       .join('  ')

@@ -9,7 +9,7 @@ const CLEAR_LINE = '\r\x1b[K';
 
 const signed = (value: number, digits: number): string => (value < 0 ? '' : '+') + value.toFixed(digits);
 
-/** The mode is the controller's. Every figure is the world's own. */
+/** The mode is the controller's. Every number is the world's own. */
 export function statusLine(sim: RunningSimulation, { paused, speed }: Pacer): string {
   const { mode, lock, fuel, health } = sim.craft.telemetry();
   const { timeS, markers, speedMps, left, right } = sim.truth();

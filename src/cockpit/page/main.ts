@@ -1,32 +1,32 @@
 import { byId } from './dom.js';
-import { Driver } from './input/driver.js';
+import { PageOperator } from './input/page-operator.js';
 import { useGamepad } from './input/gamepad.js';
 import { useKeyboard } from './input/keyboard.js';
 import { useSticks } from './input/sticks.js';
 import { MapView } from './map/view.js';
 import { showEvents } from './panels/events.js';
-import { showHelm } from './panels/helm.js';
+import { showDriveControls } from './panels/drive-controls.js';
 import { showPace } from './panels/pace.js';
 import { showPlots } from './panels/plots.js';
 import { showSimulator } from './panels/simulator.js';
 import { showStatus } from './panels/status.js';
-import { Session } from './session.js';
+import { PageSession } from './session.js';
 import { useHandles } from './map/handles.js';
 import { useWaypoints } from './map/waypoints.js';
 
 const CONTACT_CHECK_MS = 250;
 
-const session = new Session();
-const driver = new Driver(session);
+const session = new PageSession();
+const operator = new PageOperator(session);
 const view = new MapView(session);
 
-useKeyboard(driver);
-useGamepad(driver);
-useSticks(driver);
+useKeyboard(operator);
+useGamepad(operator);
+useSticks(operator);
 useHandles(session, view);
-useWaypoints(session, view, driver);
+useWaypoints(session, view, operator);
 showStatus(session);
-showHelm(session, driver);
+showDriveControls(session, operator);
 showPace(session);
 showSimulator(session);
 showEvents(session);

@@ -1,6 +1,13 @@
 import type { PathShape } from '../../control/config.js';
 import type { ControlEvent } from '../../control/outputs.js';
-import { HISTORY_S, MAX_EVENTS, type Frame, type Request, type Scene, type ToPage } from '../messages.js';
+import {
+  HISTORY_S,
+  MAX_EVENTS,
+  type TelemetryFrame,
+  type Request,
+  type Scene,
+  type ToPage,
+} from '../messages.js';
 
 const RECONNECT_MS = 500;
 /** Twenty frames. */
@@ -9,22 +16,22 @@ const SILENT_MS = 1000;
 const DEAD_MS = 4000;
 
 /** All that the page knows, kept up to date from the server. */
-export class Session {
+export class PageSession {
   you = '';
   scene: Scene | null = null;
   path: PathShape | null = null;
-  frame: Frame | null = null;
+  frame: TelemetryFrame | null = null;
   /** Oldest first, ending with `frame`. */
-  history: Frame[] = [];
+  history: TelemetryFrame[] = [];
   events: readonly ControlEvent[] = [];
-  /** The server's stamp on the newest news. */
+  /** The server's stamp on the newest update. */
   seenMs = 0;
   private heardAtMs = performance.now();
   private triedAtMs = 0;
   private socket: WebSocket | null = null;
   private readonly listeners = {
     scene: [] as ((scene: Scene) => void)[],
-    frame: [] as ((frame: Frame, scene: Scene) => void)[],
+    frame: [] as ((frame: TelemetryFrame, scene: Scene) => void)[],
     lost: [] as (() => void)[],
   };
 
@@ -36,7 +43,7 @@ export class Session {
     this.listeners.scene.push(listener);
   }
 
-  onFrame(listener: (frame: Frame, scene: Scene) => void): void {
+  onFrame(listener: (frame: TelemetryFrame, scene: Scene) => void): void {
     this.listeners.frame.push(listener);
   }
 
@@ -44,7 +51,7 @@ export class Session {
     this.listeners.lost.push(listener);
   }
 
-  /** Nothing is kept for later: an order that cannot go now must never go. */
+  /** Nothing is kept for later: a request that cannot go now must never go. */
   send(request: Request): void {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(request));
   }
@@ -96,7 +103,7 @@ export class Session {
     }
   }
 
-  private take(frame: Frame): void {
+  private take(frame: TelemetryFrame): void {
     const { timeS } = frame.telemetry;
     this.frame = frame;
     this.history = this.history.filter(

@@ -17,7 +17,7 @@ export const DEGREES: Unit = { kind: 'angle', factor: 1 };
 /** Takes a lower-case name, and gives its size in metres or degrees. */
 export const unitNamed = (name: string): Unit | null => UNITS.find(([form]) => form.test(name))?.[1] ?? null;
 
-export type Mark = '.' | ',';
+export type DecimalMark = '.' | ',';
 
 export interface Quantity {
   readonly value: number;
@@ -25,10 +25,10 @@ export interface Quantity {
   /** From a compass letter. */
   readonly axis: 'x' | 'y' | null;
   /** The decimal mark, if one was written. */
-  readonly mark: Mark | null;
+  readonly mark: DecimalMark | null;
   readonly decimals: number;
   /** As in 1,250, where the mark could also separate thousands. */
-  readonly doubtful: boolean;
+  readonly ambiguous: boolean;
   /** As in 1,250.5, which shows that this file does separate thousands. */
   readonly grouped: boolean;
 }
@@ -42,12 +42,12 @@ function readDigits(text: string): Omit<Quantity, 'unit' | 'axis'> | null {
   const plain = PLAIN.exec(text);
   const grouped = plain ? null : GROUPED.exec(text);
   const whole = plain?.[1] ?? grouped?.[1]?.replace(/\D/g, '') ?? '';
-  const mark = (plain?.[2] ?? grouped?.[3] ?? null) as Mark | null;
+  const mark = (plain?.[2] ?? grouped?.[3] ?? null) as DecimalMark | null;
   const fraction = plain?.[3] ?? grouped?.[4] ?? '';
   const value = Number(`${whole}.${fraction}${plain?.[4] ?? ''}`);
   if (!Number.isFinite(value)) return null;
-  const doubtful = plain !== null && /^[1-9]\d{0,2}[.,]\d{3}$/.test(text);
-  return { value, mark, decimals: fraction.length, doubtful, grouped: grouped !== null };
+  const ambiguous = plain !== null && /^[1-9]\d{0,2}[.,]\d{3}$/.test(text);
+  return { value, mark, decimals: fraction.length, ambiguous, grouped: grouped !== null };
 }
 
 function readDegreesAndMinutes(text: string): Omit<Quantity, 'unit' | 'axis'> | null {
@@ -61,7 +61,7 @@ function readDegreesAndMinutes(text: string): Omit<Quantity, 'unit' | 'axis'> | 
     value: degrees + minutes / 60 + seconds / 3600,
     mark: null,
     decimals: 6,
-    doubtful: false,
+    ambiguous: false,
     grouped: false,
   };
 }

@@ -1,7 +1,7 @@
 import { DEGREES, readQuantity, unitNamed, type Quantity, type Unit } from './cells.js';
 import { quoted, WaypointProblem } from './points.js';
 
-export interface Row {
+export interface CsvRow {
   readonly line: number;
   readonly cells: readonly string[];
 }
@@ -63,15 +63,15 @@ function readHeading(cell: string, index: number): Heading | null {
   };
 }
 
-const headingsOf = (row: Row): Heading[] =>
+const headingsOf = (row: CsvRow): Heading[] =>
   row.cells.flatMap((cell, index) => readHeading(cell, index) ?? []);
 
-export function isHeader(row: Row): boolean {
+export function isHeader(row: CsvRow): boolean {
   const headings = headingsOf(row);
   return headings.some(({ axis }) => axis === 'x') && headings.some(({ axis }) => axis === 'y');
 }
 
-export function columnsFromHeader(header: Row): Columns {
+export function columnsFromHeader(header: CsvRow): Columns {
   const headings = headingsOf(header);
   const only = (axis: 'x' | 'y'): Column => {
     const candidates = headings.filter((heading) => heading.axis === axis);
@@ -112,9 +112,9 @@ interface Numbers {
 const WIDEST_WITHOUT_HEADER = 64;
 
 /** Without a header: the two columns of numbers, leaving out a row count and a constant such as a height. */
-export function columnsFromNumbers(rows: readonly Row[]): Columns {
+export function columnsFromNumbers(rows: readonly CsvRow[]): Columns {
   const line = rows[0]?.line ?? null;
-  const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  const width = rows.reduce((max, { cells }) => Math.max(max, cells.length), 0);
   if (width > WIDEST_WITHOUT_HEADER)
     throw new WaypointProblem(line, `There are ${width} columns. ${HEADER_FIX}`);
   const all = Array.from({ length: width }, (_, index) => ({

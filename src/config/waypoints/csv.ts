@@ -1,4 +1,4 @@
-import { readQuantity, unitNamed, type Mark, type Quantity } from './cells.js';
+import { readQuantity, unitNamed, type DecimalMark, type Quantity } from './cells.js';
 import {
   columnsFromHeader,
   columnsFromNumbers,
@@ -7,7 +7,7 @@ import {
   isHeader,
   type Column,
   type Columns,
-  type Row,
+  type CsvRow,
 } from './columns.js';
 import { quoted, WaypointProblem, type FilePoints } from './points.js';
 import { numbersIn, readRows, type Delimiter } from './rows.js';
@@ -69,7 +69,7 @@ export function readCsv(text: string): FilePoints {
 }
 
 /** Leaves out titles above the table, and repeated headers, totals and remarks below it. */
-function findBody(rows: readonly Row[]): { header: Row | null; body: Row[] } {
+function findBody(rows: readonly CsvRow[]): { header: CsvRow | null; body: CsvRow[] } {
   // A title can look like a header ("Pond: x, y in metres"), so the last before the numbers counts.
   const firstHeader = rows.findIndex(isHeader);
   const firstData = rows.findIndex((row, index) => index > firstHeader && numbersIn(row) >= 2);
@@ -93,21 +93,21 @@ function findBody(rows: readonly Row[]): { header: Row | null; body: Row[] } {
     .filter(
       ({ cells }) => cells.join().toLowerCase() !== headerText && !cells.every((cell) => RULE.test(cell)),
     );
-  const remark = (row: Row): boolean =>
+  const remark = (row: CsvRow): boolean =>
     SUMMARY.test(row.cells.find((cell) => cell !== '') ?? '') ||
     (numbersIn(row) === 0 && /^\W*\p{L}/u.test(row.cells.join('')) && row.cells.length <= 2);
   return { header, body: body.slice(0, body.findLastIndex((row) => !remark(row)) + 1) };
 }
 
 /** The columns with the units from a row under the header, if that is what the row holds. */
-function takeUnitsRow(columns: Columns, row: Row): Columns | null {
+function takeUnitsRow(columns: Columns, row: CsvRow): Columns | null {
   const [x, y] = [columns.x, columns.y].map(({ index }) =>
     unitNamed((row.cells[index] ?? '').toLowerCase().replace(/[()[\]]/g, '')),
   );
   return x && y ? { ...columns, x: { ...columns.x, unit: x }, y: { ...columns.y, unit: y } } : null;
 }
 
-function checkWidth(row: Row, header: Row, { x, y }: Columns): void {
+function checkWidth(row: CsvRow, header: CsvRow, { x, y }: Columns): void {
   const last = Math.max(x.index, y.index);
   const spills = row.cells.length > header.cells.length && /^\d+$/.test(row.cells[last + 1] ?? '');
   const decimalPoints = row.cells.slice(0, last + 1).some((cell) => /\d\.\d/.test(cell));
@@ -119,7 +119,7 @@ function checkWidth(row: Row, header: Row, { x, y }: Columns): void {
   );
 }
 
-function readCell({ line, cells }: Row, column: Column, axis: 'x' | 'y'): Cell {
+function readCell({ line, cells }: CsvRow, column: Column, axis: 'x' | 'y'): Cell {
   const text = cells[column.index] ?? '';
   const quantity = readQuantity(text);
   if (quantity && (quantity.axis ?? axis) === axis) return { ...quantity, line, text };
@@ -136,11 +136,13 @@ function readCell({ line, cells }: Row, column: Column, axis: 'x' | 'y'): Cell {
 
 /** Settles whether 1,250 is one and a quarter or over a thousand, from how the other numbers are written. */
 function markReader(cells: readonly Cell[], delimiter: Delimiter): (cell: Cell) => number {
-  const sure = new Set<Mark | null>(cells.filter(({ doubtful }) => !doubtful).map(({ mark }) => mark));
+  const sure = new Set<DecimalMark | null>(
+    cells.filter(({ ambiguous }) => !ambiguous).map(({ mark }) => mark),
+  );
   const written = new Set(cells.map(({ mark }) => mark));
   const groups = cells.some(({ grouped }) => grouped);
   return (cell) => {
-    if (!cell.doubtful) return cell.value;
+    if (!cell.ambiguous) return cell.value;
     const other = cell.mark === '.' ? ',' : '.';
     if (sure.has(cell.mark) && !sure.has(other)) return cell.value;
     if (groups && sure.has(other) && !sure.has(cell.mark)) return Math.round(cell.value * 1000);

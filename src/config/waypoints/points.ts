@@ -17,7 +17,7 @@ export interface FilePoints {
   readonly notes: readonly string[];
 }
 
-/** What is wrong with a waypoint file, and how to mend it. The loader adds the file's name. */
+/** What is wrong with a waypoint file, and how to fix it. The loader adds the file's name. */
 export class WaypointProblem extends Error {
   constructor(
     readonly line: number | null,

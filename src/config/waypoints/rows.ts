@@ -1,6 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { readQuantity } from './cells.js';
-import { isHeader, type Row } from './columns.js';
+import { isHeader, type CsvRow } from './columns.js';
 import { MAX_WAYPOINTS, TOO_MANY, WaypointProblem } from './points.js';
 
 const DELIMITERS = ['\t', ';', '|', ',', ' '] as const;
@@ -15,8 +15,8 @@ const BLANK = /^([ \t,;|]*|```\w*)$/;
 const COMMENT = /^[ \t]*(#|\/\/)/;
 const SPREADSHEET_ERROR = /^(#N\/A|#[\p{Lu}/0]+[!?]|#{3,}[\t;,])/u;
 
-function split(text: string, delimiter: Delimiter, maxRows: number, strict: boolean): Row[] {
-  const rows: Row[] = [];
+function split(text: string, delimiter: Delimiter, maxRows: number, strict: boolean): CsvRow[] {
+  const rows: CsvRow[] = [];
   // Columns lined up with spaces have any number of them, also before a unit in brackets.
   const source = delimiter === ' ' ? text.replace(/[ \t]+/g, ' ').replace(/^ | (?=[([]|$)/gm, '') : text;
   parse(source, {
@@ -41,7 +41,7 @@ function split(text: string, delimiter: Delimiter, maxRows: number, strict: bool
   return rows;
 }
 
-export const numbersIn = (row: Row): number => row.cells.filter((cell) => readQuantity(cell)).length;
+export const numbersIn = (row: CsvRow): number => row.cells.filter((cell) => readQuantity(cell)).length;
 
 function findDelimiter(text: string): Delimiter {
   const sample = text.slice(0, SAMPLE_CHARACTERS);
@@ -97,10 +97,10 @@ function blankComments(source: string): { text: string; leftOut: number[] } {
 }
 
 /** The rows that hold anything, and the lines of comments that look like waypoints. */
-export function readRows(source: string): { rows: Row[]; delimiter: Delimiter; leftOut: number[] } {
+export function readRows(source: string): { rows: CsvRow[]; delimiter: Delimiter; leftOut: number[] } {
   const { text, leftOut } = blankComments(source);
   const delimiter = findDelimiter(text);
-  let rows: Row[];
+  let rows: CsvRow[];
   try {
     rows = split(text, delimiter, MAX_WAYPOINTS + SPARE_ROWS, true);
   } catch (error) {

@@ -5,12 +5,12 @@ import { joinBytes, sumOf, uint16LE } from './bytes.js';
 import { type Channel, i2cChannel, serialChannel } from './channel.js';
 import type { DeviceContext, TrackerDriver } from './driver.js';
 import { FrameClock } from './frame-clock.js';
-import { type Block, type Picture, sightingsOf } from './optics.js';
+import { type PixelBlock, type ImageSize, sightingsOf } from './optics.js';
 import type { Steps } from './steps.js';
 
 type Device = DeviceContext<TrackerConfig, CameraFrame>;
 
-const PICTURE: Picture = { widthPx: 320, heightPx: 240 };
+const PICTURE: ImageSize = { widthPx: 320, heightPx: 240 };
 const FRAME_S = 1 / 30;
 
 const HEADER = [0x55, 0xaa, 0x11];
@@ -48,7 +48,7 @@ class Answer {
     private unread: Uint8Array,
   ) {}
 
-  /** The next packet's data. Null if it is of another kind, or if no sound packet comes in time. */
+  /** The next packet's data. Null if it is of another kind, or if no valid packet comes in time. */
   *next(command: number): Steps<Uint8Array | null> {
     const { device, channel } = this;
     const deadlineS = device.nowS() + PACKET_TIMEOUT_S;
@@ -78,15 +78,15 @@ class Answer {
   }
 }
 
-function* obeys(device: Device, channel: Channel, command: number, word?: number): Steps<boolean> {
+function* acknowledges(device: Device, channel: Channel, command: number, word?: number): Steps<boolean> {
   const { bytes } = yield* channel.ask(request(command, word), PIECE_BYTES);
   return (yield* new Answer(device, channel, bytes).next(REPLY.ok)) !== null;
 }
 
-function* readResults(answer: Answer): Steps<{ frameNumber: number; blocks: Block[] } | null> {
+function* readResults(answer: Answer): Steps<{ frameNumber: number; blocks: PixelBlock[] } | null> {
   const info = yield* answer.next(REPLY.info);
   if (info?.length !== RESULT_DATA_BYTES || uint16LE(info, 0) > MAX_RESULTS) return null;
-  const blocks: Block[] = [];
+  const blocks: PixelBlock[] = [];
   while (blocks.length < uint16LE(info, 0)) {
     const data = yield* answer.next(REPLY.block);
     if (data?.length !== RESULT_DATA_BYTES) return null;
@@ -103,7 +103,7 @@ function* readResults(answer: Answer): Steps<{ frameNumber: number; blocks: Bloc
 
 function* run(device: Device, channel: Channel, periodS: number): Steps {
   const { config } = device;
-  while (!(yield* obeys(device, channel, COMMAND.knock))) yield* device.sleep(BOOT_RETRY_S);
+  while (!(yield* acknowledges(device, channel, COMMAND.knock))) yield* device.sleep(BOOT_RETRY_S);
   device.found('HuskyLens');
 
   const [first, second] = config.markers;
@@ -114,7 +114,7 @@ function* run(device: Device, channel: Channel, periodS: number): Steps {
   let lastNumber: number | null = null;
   for (let badReplies = 0; badReplies < MAX_BAD_REPLIES;) {
     if (device.nowS() - setAtS > SET_AGAIN_S) {
-      if (yield* obeys(device, channel, COMMAND.setAlgorithm, ALGORITHM[config.algorithm]))
+      if (yield* acknowledges(device, channel, COMMAND.setAlgorithm, ALGORITHM[config.algorithm]))
         setAtS = device.nowS();
       else badReplies++;
       continue;

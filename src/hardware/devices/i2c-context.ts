@@ -1,6 +1,6 @@
 import type { I2cBus, I2cReply } from '../i2c.js';
 import type { I2cContext, I2cExchange, TimedBytes } from './driver.js';
-import type { Run } from './run.js';
+import type { DriverRun } from './run.js';
 import { type Steps, waitFor } from './steps.js';
 
 // With one byte in 100 corrupted the link loses about a quarter of all transfers.
@@ -21,7 +21,7 @@ function faultOf(reply: I2cReply): Error {
 }
 
 export function i2cContext<Config, Sample>(
-  run: Run<Config, Sample>,
+  run: DriverRun<Config, Sample>,
   bus: I2cBus,
   address: number,
 ): I2cContext<Config, Sample> {

@@ -8,7 +8,7 @@ type Fields = Readonly<Partial<Record<string, unknown>>>;
 
 const BAUD = 115200;
 // A script may print a stray message between good lines, and that is no fault.
-const PATIENCE_S = 0.3;
+const TIMEOUT_S = 0.3;
 // Beyond any pond, and far short of what would overflow the controller's sums.
 const FARTHEST_M = 1e7;
 const MAX_SIGHTINGS = 16;
@@ -32,8 +32,8 @@ function fieldsOf(value: unknown, what: string): Fields {
 
 function numberOf(fields: Fields, key: keyof typeof BOUNDS): number {
   const value = fields[key];
-  const [least, most, wanted] = BOUNDS[key];
-  if (typeof value === 'number' && value >= least && value <= most) return value;
+  const [min, max, wanted] = BOUNDS[key];
+  if (typeof value === 'number' && value >= min && value <= max) return value;
   throw new BadLine(`"${key}" must be ${wanted}`);
 }
 
@@ -53,7 +53,7 @@ function listen<Config extends { readonly delayS: number }, Sample>(
       const fields = fieldsOf(JSON.parse(line), 'each line');
       sample = read(fields, atS - (optional(fields, 'ageS') ?? device.config.delayS), device.config);
     } catch (error) {
-      if (atS - goodAtS < PATIENCE_S) return;
+      if (atS - goodAtS < TIMEOUT_S) return;
       device.report(
         error instanceof BadLine
           ? `The ${name} sent a line that cannot be used: ${error.message}.`

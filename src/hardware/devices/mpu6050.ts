@@ -1,4 +1,4 @@
-// InvenSense's MPU-6050, its clones and its relatives. Figures are from its register map, RM-MPU-6000A-00.
+// InvenSense's MPU-6050, its clones and its relatives. Values are from its register map, RM-MPU-6000A-00.
 import type { ImuSample } from '../../control/inputs.js';
 import type { ImuConfig } from '../config.js';
 import { int16BE, sameBytes } from './bytes.js';
@@ -39,7 +39,7 @@ const SLOW = { periodS: 0.01, filter: 3, delayS: 0.0048 };
 const RESET_S = 0.1;
 const SETTLE_S = 0.04;
 const RECHECK_S = 1;
-const DOUBTFUL_MPS2 = 4 * MPS2_PER_G;
+const SUSPECT_MPS2 = 4 * MPS2_PER_G;
 
 /** The later chips filter the accelerometer by a register of its own. */
 const CHIPS = new Map([
@@ -101,15 +101,15 @@ function* run(device: Device): Steps {
 
   // A relative of the MPU-6050 is awake when it restarts, and then reads gravity as 8 g.
   // So a reading as hard as that waits until the settings have been read back.
-  const doubtful: ImuSample[] = [];
+  const suspect: ImuSample[] = [];
   let checkNow: (() => void) | null = null;
   device.poll({ write: [REGISTER.data], readLength: DATA_BYTES }, periodS, ({ bytes, atS }) => {
     if (!isLive(bytes)) return;
     const sample = decode(bytes, atS - delayS);
     const { x, y, z } = sample.accelMps2;
-    if (doubtful.length === 0 && x * x + y * y + z * z < DOUBTFUL_MPS2 ** 2) device.emit(sample);
+    if (suspect.length === 0 && x * x + y * y + z * z < SUSPECT_MPS2 ** 2) device.emit(sample);
     else {
-      doubtful.push(sample);
+      suspect.push(sample);
       checkNow?.();
     }
   });
@@ -123,7 +123,7 @@ function* run(device: Device): Steps {
       const cancel = device.after(RECHECK_S, checkNow);
     };
     yield* checkSettings(device, name, filter);
-    for (const sample of doubtful.splice(0)) device.emit(sample);
+    for (const sample of suspect.splice(0)) device.emit(sample);
   }
 }
 

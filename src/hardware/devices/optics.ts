@@ -3,13 +3,13 @@
 import type { Sighting } from '../../control/inputs.js';
 import type { TrackerConfig } from '../config.js';
 
-export interface Picture {
+export interface ImageSize {
   readonly widthPx: number;
   readonly heightPx: number;
 }
 
 /** A box by its centre, from the picture's top left corner. */
-export interface Block extends Picture {
+export interface PixelBlock extends ImageSize {
   readonly id: number;
   readonly xPx: number;
   readonly yPx: number;
@@ -56,7 +56,7 @@ function combine(byWidth: number, byHeight: number, across: Span, down: Span, fo
 const centreOf = (span: Span, sinOfHalf: number): number =>
   span.middleRad + span.cutSide * Math.max(0, Math.asin(Math.min(MAX_SIN, sinOfHalf)) - span.halfRad);
 
-function locate(block: Block, sizeM: number, picture: Picture, focalPx: number): Sighting {
+function locate(block: PixelBlock, sizeM: number, picture: ImageSize, focalPx: number): Sighting {
   const across = spanOf(block.xPx, block.widthPx, picture.widthPx, focalPx);
   const down = spanOf(block.yPx, block.heightPx, picture.heightPx, focalPx);
   const clipped = across.cut || down.cut;
@@ -83,7 +83,11 @@ function locate(block: Block, sizeM: number, picture: Picture, focalPx: number):
 }
 
 /** Blocks that are no marker of the rig's, or that cannot be in the picture, are left out. */
-export function sightingsOf(blocks: readonly Block[], picture: Picture, config: TrackerConfig): Sighting[] {
+export function sightingsOf(
+  blocks: readonly PixelBlock[],
+  picture: ImageSize,
+  config: TrackerConfig,
+): Sighting[] {
   const focalPx = focalLengthPx(picture.widthPx, config.horizontalFovRad);
   const sightings: Sighting[] = [];
   for (const block of blocks) {

@@ -5,12 +5,12 @@ import { sumOf, uint16LE } from './bytes.js';
 import { type Channel, i2cChannel, readUpTo, serialChannel } from './channel.js';
 import type { DeviceContext, TrackerDriver } from './driver.js';
 import { FrameClock } from './frame-clock.js';
-import { type Block, type Picture, sightingsOf } from './optics.js';
+import { type PixelBlock, type ImageSize, sightingsOf } from './optics.js';
 import type { Steps } from './steps.js';
 
 type Device = DeviceContext<TrackerConfig, CameraFrame>;
 
-const PICTURE: Picture = { widthPx: 316, heightPx: 208 };
+const PICTURE: ImageSize = { widthPx: 316, heightPx: 208 };
 const FRAME_S = 1 / 60;
 
 const TYPE = { error: 0x03, getVersion: 0x0e, version: 0x0f, getBlocks: 0x20, blocks: 0x21 };
@@ -56,8 +56,8 @@ function* readPacket(channel: Channel, start: Uint8Array, maxPayloadBytes: numbe
   return { type, payload: bytes.subarray(HEADER_BYTES, end) };
 }
 
-function blocksOf(payload: Uint8Array): Block[] {
-  const blocks: Block[] = [];
+function blocksOf(payload: Uint8Array): PixelBlock[] {
+  const blocks: PixelBlock[] = [];
   for (let at = 0; at < payload.length; at += BLOCK_BYTES) {
     const signature = uint16LE(payload, at);
     blocks.push({

@@ -5,7 +5,7 @@ import { type Steps, waitFor } from './steps.js';
 // The slowest starter is the Pixy2, which boots in 1 to 2 s.
 const FIRST_SAMPLE_S = 3;
 
-export interface RunListener<Sample> {
+export interface DriverRunListener<Sample> {
   found(name: string): void;
   /** False when the sample was unfit for the controller, and so is no sign of life. */
   sample(sample: Sample): boolean;
@@ -18,7 +18,7 @@ export interface RunListener<Sample> {
 }
 
 /** One run of a driver, from set-up to its first fault. It owns all that the driver starts. */
-export class Run<Config, Sample> {
+export class DriverRun<Config, Sample> {
   readonly context: DeviceContext<Config, Sample>;
   private steps: Steps | undefined;
   private ended = false;
@@ -32,7 +32,7 @@ export class Run<Config, Sample> {
     private readonly clock: Clock,
     config: Config,
     private readonly silenceS: number,
-    private readonly listener: RunListener<Sample>,
+    private readonly listener: DriverRunListener<Sample>,
   ) {
     this.deadlineS = clock.nowS() + Math.max(FIRST_SAMPLE_S, silenceS);
     this.context = {

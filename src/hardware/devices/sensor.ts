@@ -8,7 +8,7 @@ import { wait$ } from '../wait.js';
 import { hex } from './bytes.js';
 import type { Driver } from './driver.js';
 import { NoAnswer, i2cContext } from './i2c-context.js';
-import { Run } from './run.js';
+import { DriverRun } from './run.js';
 import type { SampleRules } from './samples.js';
 import { explainPort, port$, serialContext } from './serial-context.js';
 import type { Steps } from './steps.js';
@@ -40,7 +40,7 @@ export interface SensorOptions<Config, Sample> {
 }
 
 interface RunPlan<Config, Sample> {
-  readonly start: (run: Run<Config, Sample>) => Steps | undefined;
+  readonly start: (run: DriverRun<Config, Sample>) => Steps | undefined;
   /** The problem, should no samples come. */
   readonly silent: string;
   readonly onFound?: () => void;
@@ -53,7 +53,7 @@ const explainError = (name: string, error: unknown): string =>
     ? error.message
     : `The ${name} driver failed (${messageOf(error)}): correct the driver.`;
 
-export const NO_NEWS: SensorInput<never> = { problem: null, samples: [] };
+export const NO_SAMPLES: SensorInput<never> = { problem: null, samples: [] };
 
 /** Keeps one driver running through every fault, and holds its samples until the next tick. */
 export class Sensor<Config extends { readonly type: string; readonly connection: Connection }, Sample> {
@@ -81,7 +81,7 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
 
   drain(): SensorInput<Sample> {
     const { problem, samples } = this;
-    if (samples.length === 0) return problem === null ? NO_NEWS : { problem, samples: NO_NEWS.samples };
+    if (samples.length === 0) return problem === null ? NO_SAMPLES : { problem, samples: NO_SAMPLES.samples };
     this.samples = [];
     return { problem, samples };
   }
@@ -177,7 +177,7 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
         this.name = name;
         onFound?.();
       };
-      const run = new Run<Config, Sample>(host.clock, config, silenceS, {
+      const run = new DriverRun<Config, Sample>(host.clock, config, silenceS, {
         found,
         sample: (sample) => {
           if (!named) found(driver.name);

@@ -7,7 +7,7 @@ import type { I2cBus } from '../i2c.js';
 import { BUILT_IN_DRIVERS } from './built-in.js';
 import type { Drivers } from './driver.js';
 import { cameraRules, imuRules, positionRules } from './samples.js';
-import { NO_NEWS, Sensor, type SensorDescription } from './sensor.js';
+import { NO_SAMPLES, Sensor, type SensorDescription } from './sensor.js';
 
 export type { Drivers, SensorDescription };
 
@@ -80,9 +80,9 @@ export function startSensors(
 
   return {
     drain: () => ({
-      imu: imu?.drain() ?? NO_NEWS,
-      camera: camera?.drain() ?? NO_NEWS,
-      position: position?.drain() ?? NO_NEWS,
+      imu: imu?.drain() ?? NO_SAMPLES,
+      camera: camera?.drain() ?? NO_SAMPLES,
+      position: position?.drain() ?? NO_SAMPLES,
     }),
     describe: () => ({
       imu: imu?.describe() ?? null,

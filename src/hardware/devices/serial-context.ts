@@ -3,7 +3,7 @@ import type { Host, StreamProblem } from '../host.js';
 import { wait$ } from '../wait.js';
 import type { SerialContext } from './driver.js';
 import { MAX_LINE_BYTES, splitLines } from './lines.js';
-import type { Run } from './run.js';
+import type { DriverRun } from './run.js';
 
 const REOPEN_S = 0.5;
 
@@ -49,7 +49,7 @@ export function explainPort(name: string, path: string, { kind, detail }: Stream
 }
 
 export function serialContext<Config, Sample>(
-  run: Run<Config, Sample>,
+  run: DriverRun<Config, Sample>,
   port: OpenPort,
   name: string,
 ): SerialContext<Config, Sample> {

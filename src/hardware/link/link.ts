@@ -13,7 +13,7 @@ import type { PinFrame } from './outputs.js';
 import {
   CHECK_PERIOD_S,
   type Dialect,
-  type Session,
+  type LinkSession,
   type SessionContext,
   type SessionHealth,
 } from './session.js';
@@ -39,7 +39,7 @@ const LASTING_FAULTS: readonly LinkFault['kind'][] = [
 ];
 const NO_HEALTH: SessionHealth = { goodFrames: 0, badFrames: 0, boardBadFrames: 0, roundTripS: null };
 
-/** True for a fault that no waiting will mend. */
+/** True for a fault that no waiting will fix. */
 export const isLasting = (fault: LinkFault): boolean => LASTING_FAULTS.includes(fault.kind);
 
 /** The way to the board. It finds the port, learns the dialect, and connects again after any fault. */
@@ -49,7 +49,7 @@ export class BoardLink {
   private port: Port | null = null;
   private path = '';
   private handshake: Handshake | null = null;
-  private session: Session | null = null;
+  private session: LinkSession | null = null;
   private cancelTimer: Cancel;
   private downInput: BoardInput;
   private lastFrame: PinFrame;

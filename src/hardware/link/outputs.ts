@@ -29,7 +29,7 @@ class StagingIo extends EventEmitter {
   readonly pins = Array<object>(PIN_COUNT).fill({ supportedModes: [this.MODES.OUTPUT, this.MODES.SERVO] });
   private readonly staged = new Uint16Array(PIN_COUNT);
 
-  // Pins are set up by each new connection, from the rig's figures.
+  // Pins are set up by each new connection, from the rig's values.
   readonly pinMode = (): void => undefined;
   readonly servoConfig = (): void => undefined;
 

@@ -2,7 +2,7 @@ import type { EscConfig, EscWiring, ServoWiring } from '../config.js';
 
 // johnny-five sends NaN as zero, which is full reverse, so every width is made finite and bounded here.
 
-const within = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
+const within = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
 /** The pulse for a throttle of -1..1. Anything that is not a number is a stop. */
 export function escPulseUs(escs: EscConfig, { reversed }: EscWiring, throttle: number): number {

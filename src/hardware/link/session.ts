@@ -30,7 +30,7 @@ export interface SessionHealth {
 }
 
 /** One connection to a board in one dialect, from the handshake until the link is lost. */
-export interface Session {
+export interface LinkSession {
   /** Null until the board is configured. */
   readonly input: BoardUp | null;
   start(): void;

@@ -12,12 +12,12 @@ export const LATE_US = 100_000;
 export const DEADLINE_US = 160_000;
 
 export const LIMITS = {
-  pulseHz: { least: 50, most: 400 },
-  escUs: { least: 500, most: 2500 },
+  pulseHz: { min: 50, max: 400 },
+  escUs: { min: 500, max: 2500 },
   /** The longest ESC pulse must leave this much of its period low. */
   escGapUs: 150,
-  servoUs: { least: 400, most: 2700 },
-  i2cKhz: { least: 50, most: 400 },
+  servoUs: { min: 400, max: 2700 },
+  i2cKhz: { min: 50, max: 400 },
   indicators: 4,
   analogChannels: 4,
   pollSlots: 6,
@@ -26,7 +26,7 @@ export const LIMITS = {
   writeBytes: 24,
   readBytes: 64,
   pauseUs: 255,
-  pollPeriodUs: { least: 1000, most: 60_000_000 },
+  pollPeriodUs: { min: 1000, max: 60_000_000 },
 } as const;
 
 /** Board time is microseconds since its reset, and wraps at 2^32. Negative when `toUs` is the earlier. */
@@ -42,7 +42,7 @@ export const I2C_RESULTS = ['ok', 'no-answer', 'bus-stuck', 'refused'] as const;
 export type Trip = (typeof TRIPS)[number];
 /** `unknown` is usual on an Uno, whose bootloader wipes the cause. */
 export type ResetCause = (typeof RESET_CAUSES)[number];
-export type Verdict = (typeof VERDICTS)[number];
+export type ConfigureVerdict = (typeof VERDICTS)[number];
 export type I2cResult = (typeof I2C_RESULTS)[number];
 
 /** Changes nothing, so it also serves as a ping. Its layout and `Welcome`'s are the same in every version. */
@@ -102,7 +102,7 @@ export interface Configured {
   readonly kind: 'configured';
   readonly session: number;
   /** Anything but `ok` changed nothing. `stale` calls for a new hello. */
-  readonly verdict: Verdict;
+  readonly verdict: ConfigureVerdict;
 }
 
 export interface CommandFrame {

@@ -4,17 +4,17 @@ import { UserError } from '../../errors.js';
 import { type DevicePaths, withDevices } from '../../runtime/real-craft.js';
 import type { Rig } from '../../runtime/types.js';
 import type { Person } from '../person.js';
-import { Jig, type JigOptions } from './jig.js';
+import { CalibrationBench, type CalibrationBenchOptions } from './bench.js';
 import { cameraStep } from './camera.js';
 import { escsStep } from './escs.js';
 import { gamepadStep } from './gamepad.js';
 import { imuStep } from './imu.js';
 import { STEP_NAMES, type StepName } from './names.js';
 import { servosStep } from './servos.js';
-import type { Step } from './step.js';
+import type { CalibrationStep } from './step.js';
 import { thrustersStep } from './thrusters.js';
 
-const STEPS: Record<StepName, Step> = {
+const STEPS: Record<StepName, CalibrationStep> = {
   gamepad: gamepadStep,
   imu: imuStep,
   servos: servosStep,
@@ -23,7 +23,7 @@ const STEPS: Record<StepName, Step> = {
   thrusters: thrustersStep,
 };
 
-export interface CalibrateOptions extends JigOptions, DevicePaths {
+export interface CalibrateOptions extends CalibrationBenchOptions, DevicePaths {
   readonly rig: Rig;
   readonly person: Person;
   /** Every step that the rig has a use for, when empty. */
@@ -34,10 +34,12 @@ export interface CalibrateOptions extends JigOptions, DevicePaths {
 
 function chooseSteps({ rig, steps = [] }: CalibrateOptions): StepName[] {
   for (const name of steps) {
-    const needless = STEPS[name].needless(rig);
+    const needless = STEPS[name].skipReason(rig);
     if (needless) throw new UserError(`The ${name} step does not apply: ${needless}.`);
   }
-  return STEP_NAMES.filter((name) => (steps.length > 0 ? steps.includes(name) : !STEPS[name].needless(rig)));
+  return STEP_NAMES.filter((name) =>
+    steps.length > 0 ? steps.includes(name) : !STEPS[name].skipReason(rig),
+  );
 }
 
 /** Runs the steps in order. Each one's results are saved as it ends, so a later failure loses nothing. */
@@ -52,12 +54,12 @@ export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; 
   const names = chooseSteps(options);
   let rig = withDevices(options.rig, options);
   let changes: Changes = {};
-  const opened: Jig[] = [];
-  const jig = async (): Promise<Jig> => {
+  const opened: CalibrationBench[] = [];
+  const bench = async (): Promise<CalibrationBench> => {
     if (opened[0]) return opened[0];
-    const fresh = new Jig(rig.hardware, options);
+    const fresh = new CalibrationBench(rig.hardware, options);
     opened.push(fresh);
-    person.tell('Connecting to the board.');
+    person.say('Connecting to the board.');
     await fresh.connect();
     return fresh;
   };
@@ -65,20 +67,20 @@ export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; 
   try {
     for (const [index, name] of names.entries()) {
       if (signal?.aborted) throw new UserError('Stopped at your request.', 1);
-      person.tell(`\nStep ${index + 1} of ${names.length}: ${name}`);
-      const result = await STEPS[name].run({ rig, host, person, signal, jig });
+      person.say(`\nStep ${index + 1} of ${names.length}: ${name}`);
+      const result = await STEPS[name].run({ rig, host, person, signal, bench });
       if (result.skipped && options.steps?.length) throw new UserError(result.summary, 1);
-      person.tell(result.summary);
+      person.say(result.summary);
       const entries = Object.entries(result.changes);
       for (const [key, value] of entries) {
-        person.tell(`  ${key} ${value === null ? 'is removed' : `= ${formatValue(value)}`}`);
+        person.say(`  ${key} ${value === null ? 'is removed' : `= ${formatValue(value)}`}`);
       }
       if (entries.length > 0) {
         const next =
           save && path
             ? updateRigFile(path, result.changes)
             : parseRig(setKeys(rig.text, result.changes), path);
-        if (save) person.tell(`Saved in ${path ?? ''}.`);
+        if (save) person.say(`Saved in ${path ?? ''}.`);
         rig = withDevices(next, options);
         changes = { ...changes, ...result.changes };
       }

@@ -1,8 +1,8 @@
 import { toDeg } from '../../control/math/scalar.js';
 import { UserError } from '../../errors.js';
-import { rounded } from '../figures.js';
+import { rounded } from '../statistics.js';
 import { markerUnseen, steadyMarker } from './marker.js';
-import { PATIENCE_S, prepare, type Step, type StepResult } from './step.js';
+import { TIMEOUT_S, prepare, type CalibrationStep, type CalibrationResult } from './step.js';
 
 // A tape measure and whole pixels are good to about this share, so a smaller difference is left alone.
 const AGREES = 0.02;
@@ -22,33 +22,33 @@ function lensFactor(firstRad: number, secondRad: number, apartRad: number): numb
   return null;
 }
 
-export const cameraStep: Step = {
-  needless({ hardware: { tracker } }) {
+export const cameraStep: CalibrationStep = {
+  skipReason({ hardware: { tracker } }) {
     if (!tracker) return 'the rig has no camera';
     return tracker.type === 'json-lines'
       ? 'a tracker that sends JSON lines measures angles and ranges itself'
       : null;
   },
 
-  async run({ rig, person, jig: connect }): Promise<StepResult> {
+  async run({ rig, person, bench: connect }): Promise<CalibrationResult> {
     const { tracker } = rig.hardware;
     const { markerId, standoffM } = rig.control.follow;
     const oldSizeM = tracker?.markers.find(({ id }) => id === markerId)?.sizeM;
     if (!tracker || oldSizeM === undefined) throw new UserError('The rig has no camera.');
-    const jig = await connect();
-    await jig.needSensor('camera');
-    await jig.point('pan', rig.hardware.pan, 0);
-    await jig.point('tilt', rig.hardware.tilt, 0);
+    const bench = await connect();
+    await bench.needSensor('camera');
+    await bench.point('pan', rig.hardware.pan, 0);
+    await bench.point('tilt', rig.hardware.tilt, 0);
 
     const text = "How far from the lens will you put the marker's centre, in metres?";
     const aheadM = await person.number({ flag: '--distance-m', text, usual: standoffM }, 0.2, 50);
-    const fail = (message: string) => new UserError(jig.problemOf('camera') ?? message, 1);
+    const fail = (message: string) => new UserError(bench.problemOf('camera') ?? message, 1);
 
     const place = `Put marker ${markerId} dead ahead, level with the lens and exactly ${aheadM} m from it.`;
     await prepare(person, place, { kind: 'marker', aheadM, leftM: 0 });
-    const fromS = jig.nowS();
-    const look = () => steadyMarker(jig, markerId, fromS, STEADY_S);
-    const ahead = await jig.until(PATIENCE_S, look);
+    const fromS = bench.nowS();
+    const look = () => steadyMarker(bench, markerId, fromS, STEADY_S);
+    const ahead = await bench.until(TIMEOUT_S, look);
     if (!ahead) throw fail(markerUnseen(markerId));
     if (ahead.clipped)
       throw fail("The picture's edge cuts the marker. Put it further away, and run this again.");
@@ -58,7 +58,7 @@ export const cameraStep: Step = {
     const apartRad = Math.atan(leftM / aheadM);
     const move = `Move the marker exactly ${leftM} m to the craft's left, square to the line from the lens.`;
     await prepare(person, move, { kind: 'marker', aheadM, leftM });
-    const aside = await jig.until(PATIENCE_S, () => {
+    const aside = await bench.until(TIMEOUT_S, () => {
       const seen = look();
       return seen && Math.abs(seen.bearingRad - ahead.bearingRad) > apartRad / 4 && seen;
     });

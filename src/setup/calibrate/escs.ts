@@ -1,9 +1,9 @@
 import { length3, subtract3 } from '../../control/math/space.js';
 import { UserError } from '../../errors.js';
-import { mean3, spread3 } from '../figures.js';
-import type { Jig } from './jig.js';
-import { askLeave, withStops } from './motors.js';
-import type { Step } from './step.js';
+import { mean3, spread3 } from '../statistics.js';
+import type { CalibrationBench } from './bench.js';
+import { confirmMotors, withStops } from './motors.js';
+import type { CalibrationStep } from './step.js';
 
 // An ESC learns its range only if it sees full throttle as it powers up. To one that already has power the same
 // pulse means full thrust. So the pulse rises slowly, while the IMU watches for any sign of a live motor.
@@ -15,8 +15,8 @@ const MAX_HIGH_S = 20;
 const LOW_S = 5;
 
 /** Makes a test of whether the craft has turned, been pushed or shaken since now. With no IMU it never has. */
-function watchForMotion(jig: Jig): () => boolean {
-  const recent = (forS: number) => jig.imuSince(jig.nowS() - forS);
+function watchForMotion(bench: CalibrationBench): () => boolean {
+  const recent = (forS: number) => bench.imuSince(bench.nowS() - forS);
   const before = recent(0.5);
   return () => {
     const now = recent(0.1);
@@ -30,34 +30,32 @@ function watchForMotion(jig: Jig): () => boolean {
   };
 }
 
-export const escsStep: Step = {
-  needless: ({ hardware }) =>
+export const escsStep: CalibrationStep = {
+  skipReason: ({ hardware }) =>
     hardware.escs.kind === 'forward-only' ? null : 'only forward-only ESCs learn their range this way',
 
   async run(context) {
     const { rig, person } = context;
     const { minUs, maxUs } = rig.hardware.escs;
-    person.tell(
-      'The ESCs learn their range from a full-throttle pulse, which could run the motors flat out.',
-    );
-    await askLeave(person, { flag: '--propellers-off', text: 'Are both propellers off their motors?' });
-    person.tell("Disconnect the ESCs' battery. Leave the board on USB.", { kind: 'disconnect-escs' });
-    await askLeave(person, { flag: '--escs-unpowered', text: "Is the ESCs' battery disconnected?" });
-    const jig = await context.jig();
-    await jig.readyMotors(1);
+    person.say('The ESCs learn their range from a full-throttle pulse, which could run the motors flat out.');
+    await confirmMotors(person, { flag: '--propellers-off', text: 'Are both propellers off their motors?' });
+    person.say("Disconnect the ESCs' battery. Leave the board on USB.", { kind: 'disconnect-escs' });
+    await confirmMotors(person, { flag: '--escs-unpowered', text: "Is the ESCs' battery disconnected?" });
+    const bench = await context.bench();
+    await bench.readyMotors(1);
 
     const progress = { high: false, beeped: false };
     const onKey = (): void => {
       if (progress.high) progress.beeped = true;
-      else jig.halt('Stopped by a key.');
+      else bench.halt('Stopped by a key.');
     };
     const teach = async (): Promise<void> => {
-      person.tell('Hands off while the pulse rises. B, any key or Ctrl-C stops it.');
-      await jig.wait(1);
-      const moved = watchForMotion(jig);
-      const startS = jig.nowS();
-      await jig.drive(RISE_S + MAX_HIGH_S, () => {
-        const throttle = Math.min((jig.nowS() - startS) / RISE_S, 1);
+      person.say('Hands off while the pulse rises. B, any key or Ctrl-C stops it.');
+      await bench.wait(1);
+      const moved = watchForMotion(bench);
+      const startS = bench.nowS();
+      await bench.drive(RISE_S + MAX_HIGH_S, () => {
+        const throttle = Math.min((bench.nowS() - startS) / RISE_S, 1);
         if (!progress.high && moved()) {
           throw new UserError(
             'The craft moved, so the ESCs may have power. Disconnect their battery first.',
@@ -67,14 +65,14 @@ export const escsStep: Step = {
         if (!progress.high && throttle === 1) {
           progress.high = true;
           const text = `Connect the battery now, and press a key after the beeps. The pulse ends in ${MAX_HIGH_S} s.`;
-          person.tell(text, { kind: 'connect-escs' });
+          person.say(text, { kind: 'connect-escs' });
         }
         return progress.beeped ? null : [throttle, throttle];
       });
-      person.tell('Now the stop pulse. Listen for the ESCs to confirm it.');
-      await jig.wait(LOW_S + rig.control.thrusters.armingS);
+      person.say('Now the stop pulse. Listen for the ESCs to confirm it.');
+      await bench.wait(LOW_S + rig.control.thrusters.armingS);
     };
-    await withStops(context, jig, teach, onKey);
+    await withStops(context, bench, teach, onKey);
     return {
       summary: `The ESCs were shown ${maxUs} and ${minUs} us. If each beeped both times, it has stored that range.`,
       changes: {},

@@ -4,8 +4,8 @@ import { UserError } from '../../errors.js';
 import type { PadBinding, PadControl } from '../../hardware/config.js';
 import { type Bindings, layoutFor } from '../../hardware/gamepad/layouts.js';
 import { PadListener } from '../pad-listener.js';
-import { sleep, waitFor } from '../waiting.js';
-import type { Step, StepContext } from './step.js';
+import { sleep, pollUntil } from '../waiting.js';
+import type { CalibrationStep, CalibrationContext } from './step.js';
 
 interface Request {
   readonly control: PadControl;
@@ -53,13 +53,13 @@ const same = (a: PadBinding | undefined, b: PadBinding) => a?.kind === b.kind &&
 function candidates(pad: PadListener, { control, stickEnd, asAxis }: Request): PadBinding[] {
   const axes: (PadBinding & { reach: number })[] = [];
   const buttons: PadBinding[] = [];
-  for (const { kind, number, start, least, most, value } of pad.travels()) {
-    const reach = Math.max(most, -least);
+  for (const { kind, number, start, min, max, value } of pad.travels()) {
+    const reach = Math.max(max, -min);
     if (kind === 'button') {
-      if (most === 1 && value === 0 && (asAxis || !stickEnd)) buttons.push({ kind, number, inverted: false });
+      if (max === 1 && value === 0 && (asAxis || !stickEnd)) buttons.push({ kind, number, inverted: false });
     } else if (stickEnd && reach > FAR && Math.abs(value) < NEAR) {
-      axes.push({ kind, number, reach, inverted: Math.sign(most + least) !== stickEnd });
-    } else if (control.endsWith('Trigger') && least < -FAR && most > FAR) {
+      axes.push({ kind, number, reach, inverted: Math.sign(max + min) !== stickEnd });
+    } else if (control.endsWith('Trigger') && min < -FAR && max > FAR) {
       if (start > FAR ? value > FAR : value < -FAR) axes.push({ kind, number, reach, inverted: start > FAR });
     }
   }
@@ -70,7 +70,7 @@ function candidates(pad: PadListener, { control, stickEnd, asAxis }: Request): P
 }
 
 async function learnBindings(
-  { host: { clock }, person, signal }: StepContext,
+  { host: { clock }, person, signal }: CalibrationContext,
   pad: PadListener,
 ): Promise<Bindings> {
   const found: Partial<Record<PadControl, PadBinding>> = {};
@@ -84,27 +84,27 @@ async function learnBindings(
       );
     };
     pad.mark();
-    person.tell(`${request.text}, and let go.`, { kind: 'press', control: request.control });
-    if (await waitFor(clock, EACH_S, look)) await sleep(clock, AFTERMATH_S);
+    person.say(`${request.text}, and let go.`, { kind: 'press', control: request.control });
+    if (await pollUntil(clock, EACH_S, look)) await sleep(clock, AFTERMATH_S);
     const binding = look();
     if (binding)
       found[binding.kind === 'axis' ? (request.asAxis ?? request.control) : request.control] = binding;
-    else if (!request.essential) person.tell('Nothing new moved, so that one is skipped.');
+    else if (!request.essential) person.say('Nothing new moved, so that one is skipped.');
     else throw new UserError('Nothing new moved, and the craft needs that control. Run this again.', 1);
   }
   return found;
 }
 
-export const gamepadStep: Step = {
-  needless: () => null,
+export const gamepadStep: CalibrationStep = {
+  skipReason: () => null,
 
   async run(context) {
     const { rig, host, person } = context;
     const pad = new PadListener(rig.hardware.gamepad.path, host);
     try {
-      await waitFor(host.clock, FIND_PAD_S, () => pad.absence === null);
+      await pollUntil(host.clock, FIND_PAD_S, () => pad.absence === null);
       if (pad.absence !== null) return { summary: `Skipped. ${pad.absence}`, changes: {}, skipped: true };
-      person.tell(`If the pad lacks a control, wait ${EACH_S} s and it is skipped.`);
+      person.say(`If the pad lacks a control, wait ${EACH_S} s and it is skipped.`);
       const found = await learnBindings(context, pad);
       const moved = pad.notAtRest(found, rig.hardware.gamepad.deadZone);
       if (moved) {

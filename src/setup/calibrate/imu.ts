@@ -3,9 +3,9 @@ import { length3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import { UserError } from '../../errors.js';
 import type { ChipAxis } from '../../hardware/config.js';
-import { mean3, rounded, spread3 } from '../figures.js';
-import type { Jig } from './jig.js';
-import { PATIENCE_S, prepare, type Step } from './step.js';
+import { mean3, rounded, spread3 } from '../statistics.js';
+import type { CalibrationBench } from './bench.js';
+import { TIMEOUT_S, prepare, type CalibrationStep } from './step.js';
 
 // The first is several times an MPU-6050's noise. The second allows for a hand's tremor.
 const AT_REST = { forS: 1.5, gyroRadps: toRad(0.6), accelMps2: 0.25 };
@@ -24,9 +24,9 @@ function nearestAxis(direction: Vec3): ChipAxis | null {
 }
 
 /** The mean readings, if the craft has been steady for long enough since `fromS`. */
-function steadyPose(jig: Jig, fromS: number, limits: typeof AT_REST) {
-  const startS = jig.nowS() - limits.forS;
-  const samples = jig.imuSince(startS);
+function steadyPose(bench: CalibrationBench, fromS: number, limits: typeof AT_REST) {
+  const startS = bench.nowS() - limits.forS;
+  const samples = bench.imuSince(startS);
   // Even the slowest link gives 50 samples a second.
   if (startS < fromS || samples.length < 40 * limits.forS) return null;
   const rates = samples.map(({ gyroRadps }) => gyroRadps);
@@ -40,19 +40,19 @@ function liftOf(level: Vec3, now: Vec3, up: ChipAxis): Vec3 {
   return { x: now.x - level.x, y: now.y - level.y, z: now.z - level.z, [up.charAt(1)]: 0 };
 }
 
-export const imuStep: Step = {
-  needless: ({ hardware }) => (hardware.imu ? null : 'the rig has no IMU'),
+export const imuStep: CalibrationStep = {
+  skipReason: ({ hardware }) => (hardware.imu ? null : 'the rig has no IMU'),
 
-  async run({ person, jig: connect }) {
-    const jig = await connect();
-    const fail = (message: string) => new UserError(jig.problemOf('imu') ?? message, 1);
-    await jig.needSensor('imu');
+  async run({ person, bench: connect }) {
+    const bench = await connect();
+    const fail = (message: string) => new UserError(bench.problemOf('imu') ?? message, 1);
+    await bench.needSensor('imu');
 
     await prepare(person, 'Set the craft level on something firm, out of the water, and let go.', {
       kind: 'level',
     });
-    const fromS = jig.nowS();
-    const level = await jig.until(PATIENCE_S, () => steadyPose(jig, fromS, AT_REST));
+    const fromS = bench.nowS();
+    const level = await bench.until(TIMEOUT_S, () => steadyPose(bench, fromS, AT_REST));
     if (!level) throw fail('The craft never kept still. Set it on a table, let go, and run this again.');
     const { x, y, z } = level.gyroRadps;
     if ([x, y, z].some((rate) => Math.abs(rate) > MAX_BIAS_RADPS)) {
@@ -62,14 +62,14 @@ export const imuStep: Step = {
     if (!up)
       throw fail('No axis of the IMU points up. Level the craft, and mount the IMU square to its deck.');
 
-    person.tell('Lift the bow by 30 to 60 degrees, without leaning it sideways, and hold it.', {
+    person.say('Lift the bow by 30 to 60 degrees, without leaning it sideways, and hold it.', {
       kind: 'bow-up',
     });
     const liftNow = () => {
-      const pose = steadyPose(jig, fromS, IN_HAND);
+      const pose = steadyPose(bench, fromS, IN_HAND);
       return pose && liftOf(level.accelMps2, pose.accelMps2, up);
     };
-    const lift = await jig.until(PATIENCE_S, () => {
+    const lift = await bench.until(TIMEOUT_S, () => {
       const lifted = liftNow();
       return lifted && length3(lifted) > MIN_LIFT_MPS2 && lifted;
     });
@@ -81,8 +81,8 @@ export const imuStep: Step = {
       );
     }
 
-    person.tell('Set it down again.', { kind: 'level' });
-    await jig.until(PATIENCE_S, () => {
+    person.say('Set it down again.', { kind: 'level' });
+    await bench.until(TIMEOUT_S, () => {
       const lifted = liftNow();
       return lifted && length3(lifted) < MIN_LIFT_MPS2 / 4;
     });

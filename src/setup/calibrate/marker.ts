@@ -1,16 +1,21 @@
 import type { Sighting } from '../../control/inputs.js';
 import { toRad } from '../../control/math/scalar.js';
 import { mean, spread } from '../../control/math/statistics.js';
-import type { Jig } from './jig.js';
+import type { CalibrationBench } from './bench.js';
 
 // Two or three pixels of a Pixy2.
 const STEADY_RAD = toRad(0.6);
 
 /** The marker's mean place over the last `forS`, all of it after `fromS`; null unless it was there and still. */
-export function steadyMarker(jig: Jig, id: number, fromS: number, forS: number): Sighting | null {
-  const startS = jig.nowS() - forS;
+export function steadyMarker(
+  bench: CalibrationBench,
+  id: number,
+  fromS: number,
+  forS: number,
+): Sighting | null {
+  const startS = bench.nowS() - forS;
   if (startS < fromS) return null;
-  const frames = jig.framesSince(startS);
+  const frames = bench.framesSince(startS);
   // Of several things of the marker's colour, the largest in the picture is taken.
   const seen = frames.flatMap(({ sightings }) =>
     sightings

@@ -1,20 +1,23 @@
 import { UserError } from '../../errors.js';
 import { startGamepad } from '../../hardware/gamepad/gamepad.js';
 import type { Person, Question } from '../person.js';
-import type { Jig } from './jig.js';
-import type { StepContext } from './step.js';
+import type { CalibrationBench } from './bench.js';
+import type { CalibrationContext } from './step.js';
 
 /** `--yes` is never enough for this: each such question has a flag of its own. */
-export async function askLeave(person: Person, question: Omit<Question<boolean>, 'usual'>): Promise<void> {
+export async function confirmMotors(
+  person: Person,
+  question: Omit<Question<boolean>, 'usual'>,
+): Promise<void> {
   if (!(await person.confirm(question))) throw new UserError('No motor was turned.', 1);
 }
 
 /** Runs work that turns a motor, with the pad's B and every key wired to stop it at once. */
 export async function withStops<Result>(
-  { rig, host, person }: StepContext,
-  jig: Jig,
+  { rig, host, person }: CalibrationContext,
+  bench: CalibrationBench,
   work: () => Promise<Result>,
-  onKey = () => jig.halt('Stopped by a key.'),
+  onKey = () => bench.halt('Stopped by a key.'),
 ): Promise<Result> {
   let hadPad = false;
   const stopPad = startGamepad(rig.hardware.gamepad, host, {
@@ -22,11 +25,11 @@ export async function withStops<Result>(
       hadPad = true;
     },
     act({ kind }) {
-      if (kind === 'stop') jig.halt("Stopped by the gamepad's B.");
+      if (kind === 'stop') bench.halt("Stopped by the gamepad's B.");
     },
     // Whoever holds it may be counting on B.
     leave(reason = 'The gamepad has gone.') {
-      if (hadPad) jig.halt(reason);
+      if (hadPad) bench.halt(reason);
     },
   });
   const stopKeys = person.onKey(onKey);

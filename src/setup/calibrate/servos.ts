@@ -3,9 +3,9 @@ import { toRad } from '../../control/math/scalar.js';
 import { UserError } from '../../errors.js';
 import type { ServoWiring } from '../../hardware/config.js';
 import type { Person } from '../person.js';
-import type { Jig, ServoName } from './jig.js';
+import type { CalibrationBench, ServoName } from './bench.js';
 import { markerUnseen, steadyMarker } from './marker.js';
-import { prepare, type Step } from './step.js';
+import { prepare, type CalibrationStep } from './step.js';
 
 const WORDS = {
   pan: { ways: { left: 'to port', right: 'to starboard' }, plus: 'left', zero: 'straight ahead' },
@@ -20,7 +20,7 @@ const MAX_TRIES = 8;
 const FIND_MARKER_S = 6;
 
 /** A way to tell where the turret points: by the camera, or by asking. */
-interface Eye {
+interface PointingGauge {
   readonly nudgeRad: number;
   /** How far left or up the turret is from zero. */
   offRad(): Promise<number>;
@@ -30,11 +30,11 @@ interface Eye {
   readonly looksAgain: boolean;
 }
 
-function cameraEye(jig: Jig, name: ServoName, markerId: number): Eye {
+function cameraGauge(bench: CalibrationBench, name: ServoName, markerId: number): PointingGauge {
   async function offRad(): Promise<number> {
-    const fromS = jig.nowS();
-    const seen = await jig.until(FIND_MARKER_S, () => steadyMarker(jig, markerId, fromS, 0.3));
-    if (!seen) throw new UserError(jig.problemOf('camera') ?? markerUnseen(markerId), 1);
+    const fromS = bench.nowS();
+    const seen = await bench.until(FIND_MARKER_S, () => steadyMarker(bench, markerId, fromS, 0.3));
+    if (!seen) throw new UserError(bench.problemOf('camera') ?? markerUnseen(markerId), 1);
     return -(name === 'pan' ? seen.bearingRad : seen.elevationRad);
   }
   return {
@@ -52,7 +52,7 @@ function cameraEye(jig: Jig, name: ServoName, markerId: number): Eye {
   };
 }
 
-function humanEye(person: Person, name: ServoName): Eye {
+function askingGauge(person: Person, name: ServoName): PointingGauge {
   const { ways, plus, zero } = WORDS[name];
   return {
     nudgeRad: VISIBLE_NUDGE_RAD,
@@ -73,14 +73,19 @@ function humanEye(person: Person, name: ServoName): Eye {
   };
 }
 
-async function calibrateServo(jig: Jig, name: ServoName, start: ServoWiring, eye: Eye): Promise<ServoWiring> {
+async function calibrateServo(
+  bench: CalibrationBench,
+  name: ServoName,
+  start: ServoWiring,
+  gauge: PointingGauge,
+): Promise<ServoWiring> {
   const { minRad, maxRad, minUs, maxUs } = start;
   const usPerRad = (maxUs - minUs) / (maxRad - minRad);
   const sense = maxRad >= -minRad ? 1 : -1;
   let wiring = start;
 
-  await jig.point(name, wiring, 0);
-  if ((await eye.goesPositive(() => jig.point(name, start, sense * eye.nudgeRad))) !== sense > 0) {
+  await bench.point(name, wiring, 0);
+  if ((await gauge.goesPositive(() => bench.point(name, start, sense * gauge.nudgeRad))) !== sense > 0) {
     // Reversing moves the zero of a range that is not symmetrical. The trim puts it back where the marker is seen.
     const shiftUs = Math.round((minRad + maxRad) * usPerRad) * (start.reversed ? 1 : -1);
     wiring = { ...start, reversed: !start.reversed, trimUs: start.trimUs + shiftUs };
@@ -88,43 +93,43 @@ async function calibrateServo(jig: Jig, name: ServoName, start: ServoWiring, eye
 
   let centred = false;
   for (let tries = 0; tries < MAX_TRIES && !centred; tries++) {
-    await jig.point(name, wiring, 0);
-    const offRad = await eye.offRad();
+    await bench.point(name, wiring, 0);
+    const offRad = await gauge.offRad();
     centred = Math.abs(offRad) < CENTRED_RAD;
     if (!centred)
       wiring = {
         ...wiring,
         trimUs: Math.round(wiring.trimUs + offRad * usPerRad * (wiring.reversed ? 1 : -1)),
       };
-    centred ||= !eye.looksAgain;
+    centred ||= !gauge.looksAgain;
   }
   if (!centred || Math.abs(wiring.trimUs) >= Math.min(MAX_TRIM_US, (maxUs - minUs) / 2)) {
     const fix = `Refit its horn to point ${WORDS[name].zero}, and run this again.`;
     throw new UserError(`The ${name} servo cannot be centred by a trim. ${fix}`, 1);
   }
-  await jig.point(name, wiring, 0);
+  await bench.point(name, wiring, 0);
   return wiring;
 }
 
-export const servosStep: Step = {
-  needless: ({ hardware: { pan, tilt } }) =>
+export const servosStep: CalibrationStep = {
+  skipReason: ({ hardware: { pan, tilt } }) =>
     [pan, tilt].every(({ minRad, maxRad }) => minRad <= 0 && maxRad >= 0)
       ? null
       : "a servo's range does not include 0",
 
-  async run({ rig, person, jig: connect }) {
-    const jig = await connect();
+  async run({ rig, person, bench: connect }) {
+    const bench = await connect();
     const { markerId, standoffM } = rig.control.follow;
-    await jig.point('pan', rig.hardware.pan, 0);
-    await jig.point('tilt', rig.hardware.tilt, 0);
+    await bench.point('pan', rig.hardware.pan, 0);
+    await bench.point('tilt', rig.hardware.tilt, 0);
 
     let byCamera = false;
     if (rig.hardware.tracker) {
       const text = `Put marker ${markerId} dead ahead of the lens and level with it, about ${standoffM} m away.`;
       await prepare(person, `${text} The turret will move.`, { kind: 'marker', aheadM: standoffM, leftM: 0 });
-      const fromS = jig.nowS();
-      byCamera = (await jig.until(FIND_MARKER_S, () => steadyMarker(jig, markerId, fromS, 0.3))) !== null;
-      if (!byCamera) person.tell(jig.problemOf('camera') ?? markerUnseen(markerId));
+      const fromS = bench.nowS();
+      byCamera = (await bench.until(FIND_MARKER_S, () => steadyMarker(bench, markerId, fromS, 0.3))) !== null;
+      if (!byCamera) person.say(bench.problemOf('camera') ?? markerUnseen(markerId));
     }
     if (!byCamera)
       await prepare(person, 'Watch the turret from astern: it will pan, then tilt.', { kind: 'level' });
@@ -133,8 +138,8 @@ export const servosStep: Step = {
     const summaries: string[] = [];
     for (const name of ['pan', 'tilt'] as const) {
       const was = rig.hardware[name];
-      const eye = byCamera ? cameraEye(jig, name, markerId) : humanEye(person, name);
-      const { reversed, trimUs } = await calibrateServo(jig, name, was, eye);
+      const gauge = byCamera ? cameraGauge(bench, name, markerId) : askingGauge(person, name);
+      const { reversed, trimUs } = await calibrateServo(bench, name, was, gauge);
       if (reversed !== was.reversed) changes[`turret.${name}.reversed`] = reversed;
       if (trimUs !== was.trimUs) changes[`turret.${name}.trim_us`] = trimUs;
       const way = reversed === was.reversed ? 'the right way' : 'the wrong way';

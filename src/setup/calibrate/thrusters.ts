@@ -6,9 +6,9 @@ import { UserError } from '../../errors.js';
 import type { EscWiring, ImuConfig } from '../../hardware/config.js';
 import { imuRules } from '../../hardware/devices/samples.js';
 import type { Rig } from '../../runtime/types.js';
-import type { Jig } from './jig.js';
-import { askLeave, withStops } from './motors.js';
-import type { Step, StepResult } from './step.js';
+import type { CalibrationBench } from './bench.js';
+import { confirmMotors, withStops } from './motors.js';
+import type { CalibrationStep, CalibrationResult } from './step.js';
 
 // Each thruster alone shows which way it turns the craft. Both together, set so that their turns cancel, show
 // which way they push. A thruster that pushes ahead and turns the craft clockwise is the left one.
@@ -66,24 +66,30 @@ function effectOf(samples: readonly ImuSample[], startS: number): Effect {
   };
 }
 
-async function push(jig: Jig, rig: Rig, imu: ImuConfig, left: number, right: number): Promise<Effect> {
+async function push(
+  bench: CalibrationBench,
+  rig: Rig,
+  imu: ImuConfig,
+  left: number,
+  right: number,
+): Promise<Effect> {
   const rules = imuRules(imu);
   const since = (timeS: number) => {
-    const problem = jig.problemOf('imu');
+    const problem = bench.problemOf('imu');
     if (problem !== null) throw new UserError(problem, 1);
-    return jig
+    return bench
       .imuSince(timeS)
-      .map((sample) => rules.clean(sample, jig.nowS()))
+      .map((sample) => rules.clean(sample, bench.nowS()))
       .filter((sample) => typeof sample !== 'string');
   };
-  const baseline = () => since(jig.nowS() - BASELINE_S);
+  const baseline = () => since(bench.nowS() - BASELINE_S);
 
-  await jig.wait(BASELINE_S);
+  await bench.wait(BASELINE_S);
   if (!(mean(baseline().map(({ accelMps2 }) => accelMps2.z)) > 0.85 * GRAVITY_MPS2)) {
     throw new UserError('The IMU says that the craft is not upright. Run `twinhelm calibrate imu` first.', 1);
   }
   if (
-    !(await jig.until(
+    !(await bench.until(
       CALM_WITHIN_S,
       () => spread(baseline().map(({ gyroRadps }) => gyroRadps.z)) < CALM_RADPS,
     ))
@@ -92,9 +98,9 @@ async function push(jig: Jig, rig: Rig, imu: ImuConfig, left: number, right: num
   }
 
   const throttle = gentleThrottle(rig.control);
-  const startS = jig.nowS();
+  const startS = bench.nowS();
   const effect = () => effectOf(since(startS - BASELINE_S), startS);
-  await jig.drive(MAX_PUSH_S, () => {
+  await bench.drive(MAX_PUSH_S, () => {
     const { turnRadps, surgeMps } = effect();
     const both = left !== 0 && right !== 0;
     const enough =
@@ -102,7 +108,7 @@ async function push(jig: Jig, rig: Rig, imu: ImuConfig, left: number, right: num
     return enough ? null : [left * throttle, right * throttle];
   });
   const result = effect();
-  await jig.wait(Math.min(3 * rig.control.thrusters.spinUpS, 2));
+  await bench.wait(Math.min(3 * rig.control.thrusters.spinUpS, 2));
   return result;
 }
 
@@ -110,10 +116,10 @@ const rewire = (pins: string): string =>
   `${pins} astern, and these ESCs cannot be reversed by a setting. Swap any two wires between ` +
   'that motor and its ESC, then run `twinhelm calibrate thrusters` again.';
 
-async function findWiring(jig: Jig, rig: Rig, imu: ImuConfig): Promise<StepResult> {
+async function findWiring(bench: CalibrationBench, rig: Rig, imu: ImuConfig): Promise<CalibrationResult> {
   const { kind, left, right } = rig.hardware.escs;
   const alone = async ({ pin }: EscWiring, leftShare: number): Promise<Effect> => {
-    const effect = await push(jig, rig, imu, leftShare, 1 - leftShare);
+    const effect = await push(bench, rig, imu, leftShare, 1 - leftShare);
     if (Math.abs(effect.turnRadps) > CLEAR.turnRadps) return effect;
     const fix =
       "Check the ESC's battery and signal wire and the propeller, and that the craft is free to turn.";
@@ -132,7 +138,7 @@ async function findWiring(jig: Jig, rig: Rig, imu: ImuConfig): Promise<StepResul
       problem: rewire(`The one on pin ${pin} pushes`),
     };
   }
-  const { surgeMps } = await push(jig, rig, imu, 1, opposed ? -1 : 1);
+  const { surgeMps } = await push(bench, rig, imu, 1, opposed ? -1 : 1);
   if (Math.abs(surgeMps) < CLEAR.surgeMps) {
     throw new UserError('The craft turns, but did not move ahead or astern. Untie it, and try again.', 1);
   }
@@ -163,28 +169,28 @@ async function findWiring(jig: Jig, rig: Rig, imu: ImuConfig): Promise<StepResul
   };
 }
 
-export const thrustersStep: Step = {
-  needless: ({ hardware }) => (hardware.imu ? null : 'the test needs an IMU'),
+export const thrustersStep: CalibrationStep = {
+  skipReason: ({ hardware }) => (hardware.imu ? null : 'the test needs an IMU'),
 
   async run(context) {
     const { rig, person } = context;
     const { imu } = rig.hardware;
     if (!imu) throw new UserError('The rig has no IMU.');
-    const jig = await context.jig();
-    await jig.needSensor('imu');
-    person.tell(
+    const bench = await context.bench();
+    await bench.needSensor('imu');
+    person.say(
       'With the ESCs unpowered, fit the propellers. Then power them and set the craft afloat or hovering, with ' +
         'a metre clear all round. It will make three gentle pushes of up to a second each.',
       { kind: 'float' },
     );
-    await askLeave(person, {
+    await confirmMotors(person, {
       flag: '--run-thrusters',
       text: 'Is everyone clear? May the thrusters turn now?',
     });
-    return withStops(context, jig, async () => {
-      person.tell('B, any key or Ctrl-C stops them.');
-      await jig.readyMotors(rig.control.thrusters.armingS);
-      return findWiring(jig, rig, imu);
+    return withStops(context, bench, async () => {
+      person.say('B, any key or Ctrl-C stops them.');
+      await bench.readyMotors(rig.control.thrusters.armingS);
+      return findWiring(bench, rig, imu);
     });
   },
 };

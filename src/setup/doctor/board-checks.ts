@@ -3,8 +3,8 @@ import { BOARD_PROFILES } from '../../hardware/profiles.js';
 import { LINK_BAUD, PROTOCOL_VERSION, STOCK_BAUD } from '../../hardware/wire/index.js';
 import { pinLabel } from '../../config/rig-pins.js';
 import type { Rig } from '../../runtime/types.js';
-import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type Verdict, warning } from './check.js';
-import { type Findings, USUAL_DEVICES } from './examine.js';
+import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type CheckVerdict, warning } from './check.js';
+import { type Observations, USUAL_DEVICES } from './examine.js';
 
 const PORT_FAULTS = ['missing', 'unplugged', 'busy', 'other'];
 // An Uno's USB bridge holds data for up to 4.1 ms, and an FTDI's 16 ms unless it is told otherwise.
@@ -12,7 +12,7 @@ const SLOW_TRIP_S = 0.012;
 const SLOW_TIMER_S = 0.002;
 const MAX_BAD_SHARE = 0.02;
 
-export function checkPort({ link, port }: Findings): Verdict {
+export function checkPort({ link, port }: Observations): CheckVerdict {
   if (link.path === null) {
     return fail('No board is on USB.', 'Plug it in with a data cable, or name its port with --port.');
   }
@@ -23,14 +23,14 @@ export function checkPort({ link, port }: Findings): Verdict {
   return ok(port?.usbId ? `${link.path} (USB ${port.usbId})` : link.path);
 }
 
-export function checkPermission({ link }: Findings): Verdict {
+export function checkPermission({ link }: Observations): CheckVerdict {
   if (link.link === 'down' && link.kind === 'forbidden') return fail(...causeAndFix(link.reason));
   return link.link === 'down' && PORT_FAULTS.includes(link.kind)
     ? skip('Needs the port.')
     : ok('The port opens.');
 }
 
-export function checkFirmware({ link }: Findings, allowStock: boolean): Verdict {
+export function checkFirmware({ link }: Observations, allowStock: boolean): CheckVerdict {
   if (link.link === 'down') {
     return [...PORT_FAULTS, 'forbidden'].includes(link.kind)
       ? skip('Needs the port.')
@@ -43,7 +43,7 @@ export function checkFirmware({ link }: Findings, allowStock: boolean): Verdict 
   );
 }
 
-export function checkLink({ link, dropped, health }: Findings): Verdict {
+export function checkLink({ link, dropped, health }: Observations): CheckVerdict {
   if (link.link === 'down') return NEEDS_BOARD;
   if (dropped !== null) return fail(...causeAndFix(dropped));
   if (link.dialect === 'stock') return ok(`${STOCK_BAUD} baud; stock Firmata has no check for errors`);
@@ -54,7 +54,7 @@ export function checkLink({ link, dropped, health }: Findings): Verdict {
   return judge(`${detail}.`, 'Use a short, shielded USB cable, and keep it away from the motor wires.');
 }
 
-export function checkLatency({ link, port, roundTripS }: Findings): Verdict {
+export function checkLatency({ link, port, roundTripS }: Observations): CheckVerdict {
   if (link.link === 'down' || roundTripS === null) return NEEDS_BOARD;
   const detail = `${(roundTripS * 1e3).toFixed(1)} ms there and back`;
   const timerS = port?.latencyTimerS ?? 0;
@@ -71,7 +71,7 @@ export function checkLatency({ link, port, roundTripS }: Findings): Verdict {
   );
 }
 
-export function checkI2c({ scan, sensors }: Findings, { hardware }: Rig): Verdict {
+export function checkI2c({ scan, sensors }: Observations, { hardware }: Rig): CheckVerdict {
   if (!scan) return NEEDS_BOARD;
   const profile = BOARD_PROFILES[hardware.board.type];
   const wires = `SDA (${pinLabel(profile, profile.i2c.sda)}) and SCL (${pinLabel(profile, profile.i2c.scl)})`;
@@ -102,7 +102,7 @@ export function checkI2c({ scan, sensors }: Findings, { hardware }: Rig): Verdic
   return ok(detail);
 }
 
-export function checkBattery({ board }: Findings, { control, hardware }: Rig): Verdict {
+export function checkBattery({ board }: Observations, { control, hardware }: Rig): CheckVerdict {
   if (!control.battery || !hardware.battery) return skip('The rig file has no [battery].');
   if (board.link === 'down' || board.batteryV === null) return NEEDS_BOARD;
   const { lowV, criticalV } = control.battery;
@@ -118,7 +118,7 @@ export function checkBattery({ board }: Findings, { control, hardware }: Rig): V
   return board.batteryV < lowV ? warning(`${detail}, which is low.`, 'Charge the battery.') : ok(detail);
 }
 
-export function checkKillSwitch({ board }: Findings, { hardware }: Rig): Verdict {
+export function checkKillSwitch({ board }: Observations, { hardware }: Rig): CheckVerdict {
   if (!hardware.killSwitch) return skip('The rig file has no [kill_switch].');
   if (board.link === 'down') return NEEDS_BOARD;
   const fix = `Close it to drive. If it is closed, check that it joins pin ${hardware.killSwitch.pin} to ground.`;

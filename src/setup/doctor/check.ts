@@ -1,15 +1,15 @@
-export interface Verdict {
+export interface CheckVerdict {
   /** `skip`: the rig has no such part, or an earlier failure hides it. */
   readonly verdict: 'ok' | 'warning' | 'fail' | 'skip';
   readonly detail: string;
-  /** Null when there is nothing to mend. */
+  /** Null when there is nothing to fix. */
   readonly fix: string | null;
 }
 
-export const ok = (detail: string): Verdict => ({ verdict: 'ok', detail, fix: null });
-export const skip = (detail: string): Verdict => ({ verdict: 'skip', detail, fix: null });
-export const warning = (detail: string, fix: string): Verdict => ({ verdict: 'warning', detail, fix });
-export const fail = (detail: string, fix: string): Verdict => ({ verdict: 'fail', detail, fix });
+export const ok = (detail: string): CheckVerdict => ({ verdict: 'ok', detail, fix: null });
+export const skip = (detail: string): CheckVerdict => ({ verdict: 'skip', detail, fix: null });
+export const warning = (detail: string, fix: string): CheckVerdict => ({ verdict: 'warning', detail, fix });
+export const fail = (detail: string, fix: string): CheckVerdict => ({ verdict: 'fail', detail, fix });
 
 export const NEEDS_BOARD = skip('Needs the board.');
 

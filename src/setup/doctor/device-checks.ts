@@ -3,18 +3,22 @@ import { length3 } from '../../control/math/space.js';
 import { hex } from '../../hardware/devices/bytes.js';
 import { layoutFor } from '../../hardware/gamepad/layouts.js';
 import type { Rig } from '../../runtime/types.js';
-import { mean3 } from '../figures.js';
-import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type Verdict, warning } from './check.js';
-import type { Findings, SensorName } from './examine.js';
+import { mean3 } from '../statistics.js';
+import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type CheckVerdict, warning } from './check.js';
+import type { Observations, SensorName } from './examine.js';
 
 const MAX_LEAN_RAD = toRad(30);
 const REMAP = 'twinhelm calibrate gamepad';
 
 /** `judge` is asked only about a sensor that works, and is given its name, place and rate. */
-function checkSensor(findings: Findings, name: SensorName, judge: (found: string) => Verdict): Verdict {
-  const sensor = findings.sensors[name];
+function checkSensor(
+  observations: Observations,
+  name: SensorName,
+  judge: (found: string) => CheckVerdict,
+): CheckVerdict {
+  const sensor = observations.sensors[name];
   if (!sensor) return skip('The rig file has none.');
-  if (sensor.path === null && (findings.link.link === 'down' || findings.dropped !== null))
+  if (sensor.path === null && (observations.link.link === 'down' || observations.dropped !== null))
     return NEEDS_BOARD;
   if (sensor.problem !== null) {
     // A GPS that answers but has no fix is only indoors.
@@ -24,9 +28,9 @@ function checkSensor(findings: Findings, name: SensorName, judge: (found: string
   return judge(`${sensor.name ?? sensor.type} at ${place}, ${Math.round(sensor.hz)} Hz`);
 }
 
-export const checkImu = (findings: Findings): Verdict =>
-  checkSensor(findings, 'imu', (found) => {
-    const forceMps2 = mean3(findings.imuSamples.map(({ accelMps2 }) => accelMps2));
+export const checkImu = (observations: Observations): CheckVerdict =>
+  checkSensor(observations, 'imu', (found) => {
+    const forceMps2 = mean3(observations.imuSamples.map(({ accelMps2 }) => accelMps2));
     const sizeG = length3(forceMps2) / GRAVITY_MPS2;
     if (Math.abs(sizeG - 1) > 0.25) {
       const fix = 'Keep the craft still and try again. If it reads the same, replace the IMU.';
@@ -40,16 +44,19 @@ export const checkImu = (findings: Findings): Verdict =>
     return ok(found);
   });
 
-export const checkCamera = (findings: Findings, { control }: Rig): Verdict =>
-  checkSensor(findings, 'camera', (found) => {
+export const checkCamera = (observations: Observations, { control }: Rig): CheckVerdict =>
+  checkSensor(observations, 'camera', (found) => {
     const { markerId } = control.follow;
-    const seen = findings.frames.flatMap(({ sightings }) => sightings).findLast(({ id }) => id === markerId);
+    const seen = observations.frames
+      .flatMap(({ sightings }) => sightings)
+      .findLast(({ id }) => id === markerId);
     return ok(`${found}; marker ${markerId} is ${seen ? `${seen.rangeM.toFixed(1)} m away` : 'not in view'}`);
   });
 
-export const checkPosition = (findings: Findings): Verdict => checkSensor(findings, 'position', ok);
+export const checkPosition = (observations: Observations): CheckVerdict =>
+  checkSensor(observations, 'position', ok);
 
-export function checkGamepad({ pad }: Findings, { hardware: { gamepad } }: Rig): Verdict {
+export function checkGamepad({ pad }: Observations, { hardware: { gamepad } }: Rig): CheckVerdict {
   if (pad.absence !== null) return warning(...causeAndFix(pad.absence));
   const layout = layoutFor(pad.identity);
   const mapped = Object.keys(gamepad.mapping).length > 0;

@@ -1,14 +1,14 @@
 import type { Host } from '../../hardware/host.js';
 import type { Rig } from '../../runtime/types.js';
 import * as board from './board-checks.js';
-import type { Verdict } from './check.js';
+import type { CheckVerdict } from './check.js';
 import * as devices from './device-checks.js';
 import { examine } from './examine.js';
 
-export interface Report {
+export interface DoctorReport {
   /** False if any check failed. Warnings do not count. */
   readonly passed: boolean;
-  readonly checks: readonly (Verdict & { readonly name: string })[];
+  readonly checks: readonly (CheckVerdict & { readonly name: string })[];
 }
 
 // The promise is 15 s. A computer that is slow to start still gets the time that one port's verdict takes.
@@ -23,21 +23,21 @@ export async function doctor(
   rig: Rig,
   host: Host,
   { allowStockFirmata = false, spentS = 0 } = {},
-): Promise<Report> {
-  const findings = await examine(rig.hardware, host, Math.max(WITHIN_S - spentS, MIN_S));
-  const verdicts: Record<string, Verdict> = {
-    port: board.checkPort(findings),
-    permission: board.checkPermission(findings),
-    firmware: board.checkFirmware(findings, allowStockFirmata),
-    link: board.checkLink(findings),
-    latency: board.checkLatency(findings),
-    i2c: board.checkI2c(findings, rig),
-    imu: devices.checkImu(findings),
-    camera: devices.checkCamera(findings, rig),
-    position: devices.checkPosition(findings),
-    gamepad: devices.checkGamepad(findings, rig),
-    battery: board.checkBattery(findings, rig),
-    'kill-switch': board.checkKillSwitch(findings, rig),
+): Promise<DoctorReport> {
+  const observations = await examine(rig.hardware, host, Math.max(WITHIN_S - spentS, MIN_S));
+  const verdicts: Record<string, CheckVerdict> = {
+    port: board.checkPort(observations),
+    permission: board.checkPermission(observations),
+    firmware: board.checkFirmware(observations, allowStockFirmata),
+    link: board.checkLink(observations),
+    latency: board.checkLatency(observations),
+    i2c: board.checkI2c(observations, rig),
+    imu: devices.checkImu(observations),
+    camera: devices.checkCamera(observations, rig),
+    position: devices.checkPosition(observations),
+    gamepad: devices.checkGamepad(observations, rig),
+    battery: board.checkBattery(observations, rig),
+    'kill-switch': board.checkKillSwitch(observations, rig),
   };
   const checks = Object.entries(verdicts).map(([name, verdict]) => ({ name, ...verdict }));
   return { passed: checks.every(({ verdict }) => verdict !== 'fail'), checks };
@@ -45,12 +45,13 @@ export async function doctor(
 
 const LABELS = { ok: 'ok', warning: 'WARN', fail: 'FAIL', skip: '-' };
 
-export function formatReport({ checks }: Report): string {
+export function formatReport({ checks }: DoctorReport): string {
   const lines = checks.flatMap(({ name, verdict, detail, fix }) => [
     `${LABELS[verdict].padEnd(6)}${name.padEnd(13)}${detail}`,
     ...(fix === null ? [] : [`${' '.repeat(19)}Fix: ${fix}`]),
   ]);
-  const count = (wanted: Verdict['verdict']) => checks.filter(({ verdict }) => verdict === wanted).length;
+  const count = (wanted: CheckVerdict['verdict']) =>
+    checks.filter(({ verdict }) => verdict === wanted).length;
   const warnings = count('warning') === 1 ? '1 warning' : `${count('warning') || 'no'} warnings`;
   return `${lines.join('\n')}\n\n${count('fail') || 'Nothing'} failed, with ${warnings}.`;
 }

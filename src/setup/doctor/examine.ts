@@ -10,7 +10,7 @@ import { restCommand } from '../../hardware/link/outputs.js';
 import type { SessionHealth } from '../../hardware/link/session.js';
 import { linkVerdict } from '../connect.js';
 import { PadListener } from '../pad-listener.js';
-import { every, sleep, waitFor } from '../waiting.js';
+import { every, sleep, pollUntil } from '../waiting.js';
 
 export type SensorName = 'imu' | 'camera' | 'position';
 
@@ -20,7 +20,7 @@ export interface Scan {
 }
 
 /** All that was seen, before any judgement. */
-export interface Findings {
+export interface Observations {
   readonly link: LinkState;
   readonly port: PortInfo | null;
   /** Why the link fell after it had come up. */
@@ -81,7 +81,7 @@ async function observe(
   host: Host,
   pad: PadListener,
   withinS: number,
-): Promise<Findings> {
+): Promise<Observations> {
   const { clock } = host;
   const endS = clock.nowS() + withinS;
   const link = await linkVerdict(hardware, config, host, withinS - WATCH_S);
@@ -107,7 +107,7 @@ async function observe(
   const sensors = () => Object.values(hardware.sensors.describe()).filter((sensor) => sensor !== null);
   const reachable = () => sensors().filter(({ path }) => link.link === 'up' || path !== null);
   const startS = Math.min(SENSORS_START_S, endS - WATCH_S - clock.nowS());
-  await waitFor(clock, startS, () => reachable().every(({ problem }) => problem === null));
+  await pollUntil(clock, startS, () => reachable().every(({ problem }) => problem === null));
 
   const before = { atS: clock.nowS(), sensors: hardware.sensors.describe() };
   await sleep(clock, reachable().length > 0 || link.link === 'up' ? WATCH_S : WATCH_S / 4);
@@ -141,7 +141,7 @@ async function observe(
  * Looks at everything, and never arms. Stock Firmata is let through so that the sensors can be checked; the link
  * still refuses it with forward-only ESCs, to which its first pulse would mean half throttle.
  */
-export async function examine(config: HardwareConfig, host: Host, withinS: number): Promise<Findings> {
+export async function examine(config: HardwareConfig, host: Host, withinS: number): Promise<Observations> {
   const hardware = connectHardware(config, { host, allowStockFirmata: true });
   const pad = new PadListener(config.gamepad.path, host);
   try {

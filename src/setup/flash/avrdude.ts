@@ -34,7 +34,7 @@ export function checkAvrdude(): void {
 }
 
 /** From all that avrdude has printed so far. The bar before the writing is for the chip's signature. */
-export function progressOf(output: string): Progress | null {
+export function parseProgress(output: string): Progress | null {
   const start = output.indexOf('Writing |');
   const bar = start < 0 ? undefined : [...output.slice(start).matchAll(/(Writing|Reading) \| (#*)/g)].at(-1);
   if (!bar) return null;
@@ -50,7 +50,7 @@ export function judge(output: string, exitStatus: number | null): Upload {
   if (exitStatus === 0 && /bytes of flash verified/.test(output)) return { outcome: 'verified', detail: '' };
   if (/expected signature/i.test(output)) return { outcome: 'wrong-chip', detail };
   if (/verification (error|mismatch)/i.test(output)) return { outcome: 'mismatch', detail };
-  return { outcome: progressOf(output) ? 'interrupted' : 'no-answer', detail };
+  return { outcome: parseProgress(output) ? 'interrupted' : 'no-answer', detail };
 }
 
 /** Writes the board's firmware and reads it back. */
@@ -84,7 +84,7 @@ export function upload(
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     silence.refresh();
     output += text;
-    const progress = progressOf(output);
+    const progress = parseProgress(output);
     if (progress) onProgress(progress);
     // Not every version of avrdude says when the bootloader has answered.
     if (progress || output.includes('device initialized')) clearTimeout(calling);

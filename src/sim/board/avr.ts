@@ -6,7 +6,7 @@ import { attachAdc } from './avr/adc.js';
 import { CHIP_LAYOUTS, CPU_HZ, RESET_FLAG } from './avr/chips.js';
 import { Core } from './avr/core.js';
 import { loadHex } from './avr/hex.js';
-import { Ports } from './avr/ports.js';
+import { GpioPorts } from './avr/ports.js';
 import { attachTimers } from './avr/timer.js';
 import { Twi } from './avr/twi.js';
 import { Uart } from './avr/uart.js';
@@ -47,7 +47,7 @@ export function createAvrBoard(options: AvrBoardOptions): AvrBoard {
 
   function powerUp(resetFlag: number, before: Core | null) {
     const core = new Core(layout, flash, bootAddress, resetFlag, before);
-    const ports = new Ports(core, profile, wiring);
+    const ports = new GpioPorts(core, profile, wiring);
     attachTimers(core, ports);
     attachAdc(core, wiring);
     attachWatchdog(core, () => reset(RESET_FLAG.watchdog));

@@ -14,7 +14,7 @@ export interface I2cDevice {
 export const BITS_PER_BYTE = 10;
 
 /** The far end of a serial cable. */
-export interface SerialDevice {
+export interface BoardSerialPeer {
   readonly baud: number;
   /** Bytes that the host has just written. The device lets them take their time on the wire. */
   receive(bytes: Uint8Array): void;
@@ -42,7 +42,7 @@ export interface BoardOptions {
 }
 
 /** A board that runs itself from the clock's timers, from the moment that it is made. */
-export interface SimBoard extends SerialDevice {
+export interface SimBoard extends BoardSerialPeer {
   /** As by the reset pin or a brown-out: pulses cease, and the program starts again knowing nothing. */
   reset(cause: 'external' | 'brown-out'): void;
   /** Power off. */

@@ -1,7 +1,7 @@
 import { GRAVITY_MPS2, toDeg } from '../../control/math/scalar.js';
 import type { ImuConfig } from '../../hardware/config.js';
 import { InertialElements } from './inertial.js';
-import type { TwinParts } from './parts.js';
+import type { SimSensorParts } from './parts.js';
 import { RegisterChip, toInt16 } from './register-chip.js';
 
 const PAGE_ID = 0x07;
@@ -25,7 +25,7 @@ const INTO_CONFIG_S = 0.019;
 const OUT_OF_CONFIG_S = 0.007;
 
 /** A BNO055's accelerometer and gyro. Its magnetometer and its own fusion read zero. */
-export class Bno055Twin extends RegisterChip {
+export class SimBno055 extends RegisterChip {
   private readonly elements: InertialElements;
   private accelConfig = 0;
   private gyroConfig = 0;
@@ -33,7 +33,7 @@ export class Bno055Twin extends RegisterChip {
   private bootS = POWER_ON_S;
 
   constructor(
-    private readonly parts: TwinParts,
+    private readonly parts: SimSensorParts,
     config: ImuConfig,
     address: number,
   ) {

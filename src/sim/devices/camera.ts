@@ -1,8 +1,8 @@
 import type { SensorFault } from './faults.js';
-import { type Blob, type Sensor, blobOf } from './lens.js';
-import { type TwinParts, every, randomBytes } from './parts.js';
+import { type Blob, type ImageSensor, blobOf } from './lens.js';
+import { type SimSensorParts, everyWithRandomPhase, randomBytes } from './parts.js';
 
-export interface Frame {
+export interface SimCameraFrame {
   readonly number: number;
   readonly readableAtS: number;
   /** Largest first. */
@@ -13,22 +13,22 @@ export interface Frame {
 export class Camera {
   fault: SensorFault | null = null;
   readonly close: () => void;
-  private readonly inProgress: Frame[] = [];
-  private finished: Frame | null = null;
+  private readonly inProgress: SimCameraFrame[] = [];
+  private finished: SimCameraFrame | null = null;
   private number = 0;
 
   /** `refine` sees every exposure, also those that are then dropped. `exposed` is told of the others. */
   constructor(
-    private readonly parts: TwinParts,
-    private readonly sensor: Sensor,
+    private readonly parts: SimSensorParts,
+    private readonly sensor: ImageSensor,
     framesPerS: number,
-    private readonly hooks: { refine?(blobs: Blob[]): Blob[]; exposed?(frame: Frame): void } = {},
+    private readonly hooks: { refine?(blobs: Blob[]): Blob[]; exposed?(frame: SimCameraFrame): void } = {},
   ) {
-    this.close = every(parts, 1 / framesPerS, () => this.expose());
+    this.close = everyWithRandomPhase(parts, 1 / framesPerS, () => this.expose());
   }
 
   /** The newest frame that can be read by now. */
-  latest(): Frame | null {
+  latest(): SimCameraFrame | null {
     const nowS = this.parts.clock.nowS();
     for (let next = this.inProgress[0]; next && next.readableAtS <= nowS; next = this.inProgress[0]) {
       this.finished = next;

@@ -21,11 +21,11 @@ export const SENSOR_FAULTS = {
   position: ['absent', 'stopped', 'late-burst', 'garbage', 'no-fix'],
 } as const;
 
-export type SensorName = keyof typeof SENSOR_FAULTS;
-export type SensorFault<Name extends SensorName = SensorName> = (typeof SENSOR_FAULTS)[Name][number];
+export type SimSensorName = keyof typeof SENSOR_FAULTS;
+export type SensorFault<Name extends SimSensorName = SimSensorName> = (typeof SENSOR_FAULTS)[Name][number];
 
 /** A simulated sensor, as the fault switches see it. */
-export interface Twin {
+export interface SimSensor {
   setFault(fault: SensorFault | null): void;
   close?(): void;
 }

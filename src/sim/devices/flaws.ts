@@ -26,10 +26,10 @@ export function usualFlaws(
   { imu, tracker }: Pick<HardwareConfig, 'imu' | 'tracker'>,
   random: Random,
 ): SensorFlaws {
-  const near = (centre: Vec3, most: number): Vec3 => ({
-    x: centre.x + random.between(-most, most),
-    y: centre.y + random.between(-most, most),
-    z: centre.z + random.between(-most, most),
+  const near = (centre: Vec3, max: number): Vec3 => ({
+    x: centre.x + random.between(-max, max),
+    y: centre.y + random.between(-max, max),
+    z: centre.z + random.between(-max, max),
   });
   const none = { x: 0, y: 0, z: 0 };
   return {

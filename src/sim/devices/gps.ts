@@ -2,8 +2,8 @@ import { type LatLon, toLatLon } from '../../control/math/geo.js';
 import { toDeg } from '../../control/math/scalar.js';
 import { type Vec2, add, length, scale } from '../../control/math/vector.js';
 import type { PositionSourceConfig } from '../../hardware/config.js';
-import type { SensorFault, Twin } from './faults.js';
-import { type TwinParts, every, randomBytes } from './parts.js';
+import type { SensorFault, SimSensor } from './faults.js';
+import { type SimSensorParts, everyWithRandomPhase, randomBytes } from './parts.js';
 import type { SerialCable } from './serial-cable.js';
 
 const PERIOD_S = 0.2;
@@ -37,12 +37,12 @@ function sentence(body: string): string {
 }
 
 /** A 5 Hz NMEA 0183 receiver that sends RMC and GGA. The world's x is east of `origin`, and its y north. */
-export function gpsTwin(
-  parts: TwinParts,
+export function simGps(
+  parts: SimSensorParts,
   { delayS }: PositionSourceConfig,
   origin: LatLon,
   cable: SerialCable,
-): Twin {
+): SimSensor {
   const { clock, truth, random, flaws } = parts;
   const noise = (deviation: number): Vec2 => ({ x: random.normal(deviation), y: random.normal(deviation) });
   const eachWayM = flaws.gpsWanderM / Math.SQRT2;
@@ -67,7 +67,7 @@ export function gpsTwin(
     );
   }
 
-  const close = every(parts, PERIOD_S, () => {
+  const close = everyWithRandomPhase(parts, PERIOD_S, () => {
     errorM = add(scale(errorM, kept), noise(eachWayM * Math.sqrt(1 - kept * kept)));
     if (fault === 'stopped') return;
     const text = report();

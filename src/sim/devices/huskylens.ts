@@ -1,7 +1,7 @@
 import type { TrackerConfig } from '../../hardware/config.js';
 import { Camera } from './camera.js';
 import type { SensorFault } from './faults.js';
-import { type TwinParts, byteSum, wordsLE } from './parts.js';
+import { type SimSensorParts, byteSum, wordsLE } from './parts.js';
 import type { Responder } from './responder.js';
 
 const HEADER = [0x55, 0xaa, 0x11];
@@ -17,7 +17,7 @@ const COMMAND = {
 };
 const REPLY = { info: 0x29, block: 0x2a, ok: 0x2e };
 const ALGORITHMS = { colour: 4, tag: 5 };
-// A guess: the maker gives no figure.
+// A guess: the maker gives no value.
 const BOOT_S = 1.5;
 
 function frameOf(command: number, ...words: number[]): number[] {
@@ -26,7 +26,7 @@ function frameOf(command: number, ...words: number[]): number[] {
 }
 
 /** A first-generation HuskyLens that has learnt the markers in one algorithm, and sees nothing in the others. */
-export class HuskyLensTwin implements Responder {
+export class SimHuskyLens implements Responder {
   readonly filler = 0x00;
   // A guess. The maker's library allows up to 100 ms.
   readonly answerS = 0.003;
@@ -37,7 +37,7 @@ export class HuskyLensTwin implements Responder {
   private bootedAtS: number;
 
   constructor(
-    private readonly parts: TwinParts,
+    private readonly parts: SimSensorParts,
     private readonly config: TrackerConfig,
   ) {
     this.bootedAtS = parts.clock.nowS() + BOOT_S;
@@ -96,7 +96,7 @@ export class HuskyLensTwin implements Responder {
   private results(wanted: (id: number) => boolean): number[] {
     const frame = this.camera.latest();
     const taught = this.algorithm === ALGORITHMS[this.config.algorithm];
-    // The protocol promises no order, so the twin gives the least helpful one.
+    // The protocol promises no order, so the simulated sensor gives the least helpful one.
     const blobs = taught && frame ? frame.blobs.filter(({ id }) => wanted(id)).reverse() : [];
     return this.camera.spoil([
       ...frameOf(REPLY.info, blobs.length, taught ? this.config.markers.length : 0, frame?.number ?? 0, 0, 0),

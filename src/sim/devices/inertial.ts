@@ -1,6 +1,6 @@
 import type { Vec3 } from '../../control/math/vector.js';
 import type { ImuConfig } from '../../hardware/config.js';
-import type { TwinParts } from './parts.js';
+import type { SimSensorParts } from './parts.js';
 
 const triple = ({ x, y, z }: Vec3): number[] => [x, y, z];
 
@@ -16,7 +16,7 @@ export class InertialElements {
   private measuredAtS = -1e9;
 
   constructor(
-    private readonly parts: TwinParts,
+    private readonly parts: SimSensorParts,
     { forward, up }: Pick<ImuConfig, 'forward' | 'up'>,
   ) {
     const axisOf = (name: string) => ({

@@ -1,9 +1,9 @@
 import { wrapAngle } from '../../control/math/scalar.js';
 import type { PositionSourceConfig, TrackerConfig } from '../../hardware/config.js';
 import { Camera } from './camera.js';
-import type { SensorFault, Twin } from './faults.js';
+import type { SensorFault, SimSensor } from './faults.js';
 import type { Blob } from './lens.js';
-import { type TwinParts, every, randomBytes } from './parts.js';
+import { type SimSensorParts, everyWithRandomPhase, randomBytes } from './parts.js';
 import type { SerialCable } from './serial-cable.js';
 
 const PICTURE = { widthPx: 320, heightPx: 240 };
@@ -12,7 +12,7 @@ const LINES_PER_S = 30;
 const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
 
 /** A camera with a script of its own, as an OpenMV, which turns its blobs into angles and ranges. */
-export function jsonTrackerTwin(parts: TwinParts, config: TrackerConfig, cable: SerialCable): Twin {
+export function simJsonTracker(parts: SimSensorParts, config: TrackerConfig, cable: SerialCable): SimSensor {
   const focalPx = PICTURE.widthPx / 2 / Math.tan(config.horizontalFovRad / 2);
 
   function markersOf({ id, xPx, yPx, widthPx, heightPx }: Blob) {
@@ -50,10 +50,14 @@ export function jsonTrackerTwin(parts: TwinParts, config: TrackerConfig, cable: 
 }
 
 /** A camera on the ceiling. While it has lost the craft it says nothing. */
-export function overheadTwin(parts: TwinParts, { delayS }: PositionSourceConfig, cable: SerialCable): Twin {
+export function simOverheadCamera(
+  parts: SimSensorParts,
+  { delayS }: PositionSourceConfig,
+  cable: SerialCable,
+): SimSensor {
   const { clock, truth, random, flaws } = parts;
   let fault: SensorFault | null = null;
-  const close = every(parts, 1 / LINES_PER_S, () => {
+  const close = everyWithRandomPhase(parts, 1 / LINES_PER_S, () => {
     if (fault === 'stopped' || fault === 'no-fix') return;
     const { positionM, headingRad } = truth.pose();
     const line = JSON.stringify({

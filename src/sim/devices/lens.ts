@@ -1,7 +1,7 @@
-import type { TwinParts } from './parts.js';
+import type { SimSensorParts } from './parts.js';
 import type { ObjectInView } from './truth.js';
 
-export interface Sensor {
+export interface ImageSensor {
   readonly widthPx: number;
   readonly heightPx: number;
   readonly horizontalFovRad: number;
@@ -46,7 +46,11 @@ function shownSpan(
 }
 
 /** The blob that a ball makes through a pinhole lens, or null if it makes none. */
-export function blobOf(object: ObjectInView, sensor: Sensor, { random, flaws }: TwinParts): Blob | null {
+export function blobOf(
+  object: ObjectInView,
+  sensor: ImageSensor,
+  { random, flaws }: SimSensorParts,
+): Blob | null {
   const { x, y, z } = object.offsetM;
   const radiusM = object.sizeM / 2;
   if (x <= radiusM * 1.01) return null;

@@ -1,7 +1,7 @@
 import { GRAVITY_MPS2, toDeg } from '../../control/math/scalar.js';
 import type { ImuConfig } from '../../hardware/config.js';
 import { InertialElements } from './inertial.js';
-import type { TwinParts } from './parts.js';
+import type { SimSensorParts } from './parts.js';
 import { RegisterChip, toInt16 } from './register-chip.js';
 
 const CONFIG = 0x1a;
@@ -20,11 +20,11 @@ const STEPS_PER_DPS = [131, 65.5, 32.8, 16.4];
 const STEPS_AT_25_C = (25 - 36.53) * 340;
 
 /** An MPU-6050, or with another identity one of its relatives, which start awake. */
-export class Mpu6050Twin extends RegisterChip {
+export class SimMpu6050 extends RegisterChip {
   private readonly elements: InertialElements;
 
   constructor(
-    private readonly parts: TwinParts,
+    private readonly parts: SimSensorParts,
     config: ImuConfig,
     address: number,
   ) {

@@ -3,8 +3,8 @@ import type { Random } from '../random.js';
 import type { SensorFlaws } from './flaws.js';
 import type { SensorTruth } from './truth.js';
 
-/** What every twin is made from. */
-export interface TwinParts {
+/** What every simulated sensor is made from. */
+export interface SimSensorParts {
   readonly clock: SimClock;
   readonly random: Random;
   readonly truth: SensorTruth;
@@ -12,7 +12,11 @@ export interface TwinParts {
 }
 
 /** Calls back once a period, from a random point in the first. Returns the way to stop. */
-export function every({ clock, random }: TwinParts, periodS: number, callback: () => void): () => void {
+export function everyWithRandomPhase(
+  { clock, random }: SimSensorParts,
+  periodS: number,
+  callback: () => void,
+): () => void {
   let running = true;
   const tick = (): void => {
     if (!running) return;

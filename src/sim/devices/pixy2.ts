@@ -1,8 +1,8 @@
 import type { TrackerConfig } from '../../hardware/config.js';
-import { Camera, type Frame } from './camera.js';
+import { Camera, type SimCameraFrame } from './camera.js';
 import type { SensorFault } from './faults.js';
 import type { Blob } from './lens.js';
-import { type TwinParts, byteSum } from './parts.js';
+import { type SimSensorParts, byteSum } from './parts.js';
 import type { Responder } from './responder.js';
 
 const GET_RESOLUTION = 0x0c;
@@ -22,7 +22,7 @@ const MAX_BLOCKS = 18;
 const APPEAR_FRAMES = 3;
 const LINGER_FRAMES = 2;
 
-interface Track {
+interface BlockTrack {
   blob: Blob;
   readonly index: number;
   age: number;
@@ -34,19 +34,19 @@ function packet(type: number, payload: readonly number[]): number[] {
   return [0xaf, 0xc1, type, payload.length, sum & 0xff, sum >> 8, ...payload];
 }
 
-export class Pixy2Twin implements Responder {
+export class SimPixy2 implements Responder {
   readonly filler = 0x80;
   // It answers from its interrupt handler.
   readonly answerS = 0;
   private readonly camera: Camera;
-  private readonly tracks = new Map<number, Track>();
+  private readonly tracks = new Map<number, BlockTrack>();
   private nextIndex = 0;
   private request: number[] = [];
-  private fetched: Frame | null = null;
+  private fetched: SimCameraFrame | null = null;
   private bootedAtS: number;
 
   constructor(
-    private readonly parts: TwinParts,
+    private readonly parts: SimSensorParts,
     { horizontalFovRad }: TrackerConfig,
   ) {
     this.bootedAtS = parts.clock.nowS() + BOOT_S;

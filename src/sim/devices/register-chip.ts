@@ -1,9 +1,9 @@
 import type { I2cDevice } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
-import type { SensorFault, Twin } from './faults.js';
+import type { SensorFault, SimSensor } from './faults.js';
 
 /** An IMU on I2C: a write sets a register pointer, which then steps on with each byte written or read. */
-export abstract class RegisterChip implements I2cDevice, Twin {
+export abstract class RegisterChip implements I2cDevice, SimSensor {
   protected readonly registers = new Uint8Array(128);
   private fault: SensorFault | null = null;
   private pointer = 0;

@@ -1,10 +1,10 @@
 import type { I2cDevice } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
-import type { SensorFault, Twin } from './faults.js';
+import type { SensorFault, SimSensor } from './faults.js';
 import type { SerialCable } from './serial-cable.js';
 
 /** A camera that speaks only when asked, and treats I2C and its serial port alike as a stream of bytes. */
-export interface Responder extends Twin {
+export interface Responder extends SimSensor {
   /** What it sends on I2C when it has nothing to say. */
   readonly filler: number;
   /** How long it takes to have an answer ready. */
@@ -14,7 +14,7 @@ export interface Responder extends Twin {
   close(): void;
 }
 
-export function onI2c(clock: SimClock, camera: Responder, address: number): I2cDevice & Twin {
+export function onI2c(clock: SimClock, camera: Responder, address: number): I2cDevice & SimSensor {
   let answer: number[] = [];
   let at = 0;
   let readyAtS = 0;
@@ -39,7 +39,7 @@ export function onI2c(clock: SimClock, camera: Responder, address: number): I2cD
   };
 }
 
-export function onSerial(clock: SimClock, camera: Responder, cable: SerialCable): Twin {
+export function onSerial(clock: SimClock, camera: Responder, cable: SerialCable): SimSensor {
   cable.onByte = (byte) => {
     const answer = camera.receive(byte);
     if (answer) clock.after(camera.answerS, () => cable.send(answer));

@@ -2,7 +2,7 @@ import type { Port, StreamListener } from '../../hardware/host.js';
 import { BITS_PER_BYTE } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
 import type { Random } from '../random.js';
-import type { SensorFault, Twin } from './faults.js';
+import type { SensorFault, SimSensor } from './faults.js';
 import { randomBytes } from './parts.js';
 
 // A UART and the system pass bytes on in pieces of about this size.
@@ -11,12 +11,12 @@ const PIECE_BYTES = 32;
 const MAX_HELD_BYTES = 4096;
 
 /** A serial port of the simulated computer, with a sensor at its far end. */
-export interface SerialTwin {
+export interface SimSerialDevice {
   open(baud: number, listener: StreamListener): Port;
 }
 
 /** Carries bytes at the device's baud. A host that listens at another gets noise, and is not understood. */
-export class SerialCable implements SerialTwin, Twin {
+export class SerialCable implements SimSerialDevice, SimSensor {
   onByte: ((byte: number) => void) | null = null;
   private host: { readonly listener: StreamListener; baud: number } | null = null;
   private fault: SensorFault | null = null;

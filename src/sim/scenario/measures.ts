@@ -25,7 +25,7 @@ export interface Context {
   pointsToFly(): number;
 }
 
-/** Takes each sample in turn, and returns the figure so far: null while there is none. */
+/** Takes each sample in turn, and returns the value so far: null while there is none. */
 export type Meter = (sample: Sample) => number | null;
 
 export interface Measure {

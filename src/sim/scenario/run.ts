@@ -1,36 +1,36 @@
 import { toRad } from '../../control/math/scalar.js';
 import { ZERO } from '../../control/math/vector.js';
-import type { Craft, Rig, Telemetry } from '../../runtime/types.js';
-import { isTimeToArm, type Hands } from '../operator.js';
+import type { CraftRuntime, Rig, Telemetry } from '../../runtime/types.js';
+import { isTimeToArm, type SimOperator } from '../operator.js';
 import type { Workbench } from '../workbench.js';
 import type { Truth } from '../world/truth.js';
 import { Check, type CheckResult } from './judge.js';
 import type { Scenario } from './load.js';
 import { Script } from './script.js';
-import type { Stage } from './stage.js';
+import type { ScenarioSetup } from './setup.js';
 
 // Asking the controller how it is costs more than looking at the world, so it is asked less often.
 const STATUS_KEEPS_S = 0.09;
-const FIDGET_EVERY_S = 5;
+const KEEP_ALIVE_EVERY_S = 5;
 const ARM_EVERY_S = 0.5;
 // Besides the ESCs' own arming time.
 const ARM_WITHIN_S = 20;
 
-export interface Verdict {
+export interface ScenarioVerdict {
   readonly passed: boolean;
   readonly checks: readonly CheckResult[];
   /** What kept the scenario from running its course; null if nothing did. */
   readonly problem: string | null;
 }
 
-export interface Cast {
+export interface ScenarioRunParts {
   readonly scenario: Scenario;
-  readonly stage: Stage;
+  readonly setup: ScenarioSetup;
   readonly trueRig: Rig;
   readonly workbench: Workbench;
-  readonly craft: Craft;
-  readonly hands: Hands;
-  /** The name under which the hands drive. */
+  readonly craft: CraftRuntime;
+  readonly simOperator: SimOperator;
+  /** The name under which `simOperator` drives. */
   readonly operatorName: string;
 }
 
@@ -47,20 +47,20 @@ export class ScenarioRun {
   private readonly script: Script;
   private readonly checks: readonly Check[];
 
-  constructor(private readonly cast: Cast) {
-    const { scenario, stage, trueRig, workbench, craft, hands } = cast;
+  constructor(private readonly parts: ScenarioRunParts) {
+    const { scenario, setup, trueRig, workbench, craft, simOperator } = parts;
     const { follow } = craft.rig.control;
-    this.script = new Script(scenario.file.step, stage.scale, trueRig, workbench, hands);
+    this.script = new Script(scenario.file.step, setup.scale, trueRig, workbench, simOperator);
     const context = {
       standoffM: follow.standoffM,
-      startM: stage.setting.startM ?? ZERO,
-      path: stage.path,
+      startM: setup.setting.startM ?? ZERO,
+      path: setup.path,
       status: () => this.telemetry(),
       pointsToFly: () => this.script.pointsToFly,
     };
     const symbol = scenario.file.distances === 'standoffs' ? 'S' : 'm';
     this.checks = scenario.file.check.map(
-      (entry) => new Check(entry, context, { unitM: stage.scale.unitM, symbol }),
+      (entry) => new Check(entry, context, { unitM: setup.scale.unitM, symbol }),
     );
   }
 
@@ -70,22 +70,22 @@ export class ScenarioRun {
       return;
     }
     // The operator stays after the end, for whoever wants to go on watching.
-    if (truth.timeS - this.pressedAtS >= FIDGET_EVERY_S) {
+    if (truth.timeS - this.pressedAtS >= KEEP_ALIVE_EVERY_S) {
       this.pressedAtS = truth.timeS;
-      this.cast.hands.fidget();
+      this.parts.simOperator.keepAlive();
     }
     this.script.sample(truth);
     if (!this.ended) this.judge(truth.timeS - this.startedAtS, truth);
   }
 
-  verdict(): Verdict {
+  verdict(): ScenarioVerdict {
     const checks = this.checks.map((check) => check.result());
     const problem = this.ended ? this.problem : 'The run was stopped before its end.';
     return { passed: problem === null && checks.every((check) => check.passed), checks, problem };
   }
 
   private prepare(nowS: number): void {
-    const { scenario, workbench, craft, hands } = this.cast;
+    const { scenario, workbench, craft, simOperator } = this.parts;
     const { armed, reason } = this.telemetry();
     if (armed) {
       const { held, roll, pitch, yaw } = scenario.file.craft;
@@ -105,12 +105,12 @@ export class ScenarioRun {
       this.end(`The craft did not arm. ${reason}`);
     } else if (isTimeToArm(this.telemetry()) && nowS - this.pressedAtS >= ARM_EVERY_S) {
       this.pressedAtS = nowS;
-      hands.arm();
+      simOperator.arm();
     }
   }
 
   private judge(timeS: number, truth: Truth): void {
-    const { scenario, stage } = this.cast;
+    const { scenario, setup } = this.parts;
     const last = scenario.file.ends_after;
     for (const check of this.checks) check.sample(timeS, truth);
     const inLast = last === 'flight' ? this.script.pointsToFly > 0 : last && this.telemetry().mode === last;
@@ -118,7 +118,7 @@ export class ScenarioRun {
 
     if (this.sawLast && !inLast) {
       this.end(null);
-    } else if (timeS >= stage.durationS) {
+    } else if (timeS >= setup.durationS) {
       const missed = `In ${timeS.toFixed(0)} s, "${last ?? ''}" had not ${this.sawLast ? 'ended' : 'begun'}.`;
       this.end(last ? `${missed} ${this.telemetry().reason}` : null);
     }
@@ -131,13 +131,13 @@ export class ScenarioRun {
 
   private noticeTakeover(): boolean {
     const { operator, armed } = this.telemetry();
-    return (this.takenOver ||= armed && operator !== null && operator !== this.cast.operatorName);
+    return (this.takenOver ||= armed && operator !== null && operator !== this.parts.operatorName);
   }
 
   private telemetry(): Telemetry {
-    const atS = this.cast.workbench.clock.nowS();
+    const atS = this.parts.workbench.clock.nowS();
     if (!this.status || atS - this.status.atS > STATUS_KEEPS_S) {
-      this.status = { atS, telemetry: this.cast.craft.telemetry() };
+      this.status = { atS, telemetry: this.parts.craft.telemetry() };
     }
     return this.status.telemetry;
   }

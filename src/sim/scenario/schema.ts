@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { choice, type Problem, type Sound } from '../../config/toml.js';
+import { choice, type Problem, type ValidPart } from '../../config/toml.js';
 import { FAULT_NAMES } from '../faults.js';
 import { MARKER_MEASURES, MEASURE_NAMES } from './measures.js';
 
@@ -9,12 +9,12 @@ const SCENARIO_FORMAT = 1;
 const DRIVING_MODES = ['manual', 'stabilized', 'follow', 'seek', 'return', 'path', 'hold', 'tune'] as const;
 
 const table = z.strictObject;
-const between = (least: number, most: number) => z.number().min(least).max(most);
-const list = <Item extends z.ZodType>(item: Item, most: number) => z.array(item).max(most).default([]);
+const between = (min: number, max: number) => z.number().min(min).max(max);
+const list = <Item extends z.ZodType>(item: Item, max: number) => z.array(item).max(max).default([]);
 /** A number, or [least, most] for one that the seed picks. */
-const drawn = (least: number, most: number) =>
-  z.union([between(least, most), z.tuple([between(least, most), between(least, most)])], {
-    error: `must be a number from ${least} to ${most}, or [least, most] for one that the seed picks.`,
+const drawn = (min: number, max: number) =>
+  z.union([between(min, max), z.tuple([between(min, max), between(min, max)])], {
+    error: `must be a number from ${min} to ${max}, or [least, most] for one that the seed picks.`,
   });
 
 const FARTHEST = 10_000;
@@ -113,12 +113,12 @@ export const scenarioSchema = table({
 
 export type ScenarioFile = z.output<typeof scenarioSchema>;
 export type MarkerEntry = ScenarioFile['marker'][number];
-export type Step = ScenarioFile['step'][number];
+export type StepEntry = ScenarioFile['step'][number];
 export type CheckEntry = ScenarioFile['check'][number];
 
-type Complain = (key: string | null, message: string) => void;
+type ReportProblem = (key: string | null, message: string) => void;
 
-function checkMarker(entry: MarkerEntry, complain: Complain): void {
+function checkMarker(entry: MarkerEntry, complain: ReportProblem): void {
   if (!entry.at && entry.range === undefined)
     complain(null, 'has no place. Give it at = [x, y], or a range.');
   for (const key of ['range', 'bearing_deg'] as const) {
@@ -131,7 +131,7 @@ function checkMarker(entry: MarkerEntry, complain: Complain): void {
   }
 }
 
-function checkStep(entry: Step, complain: Complain): void {
+function checkStep(entry: StepEntry, complain: ReportProblem): void {
   const { press, mode, thrust, turn, keys, fly_through, fault, move_to } = entry;
   if ([press, mode, thrust, turn, keys, fly_through, fault, move_to].every((value) => value === undefined)) {
     complain(null, 'does nothing. Give it press, mode, thrust, turn, keys, fly_through, fault or move_to.');
@@ -141,7 +141,7 @@ function checkStep(entry: Step, complain: Complain): void {
 
 function checkCheck(
   { measure, mode, at_least, at_most, from_s, to_s }: CheckEntry,
-  complain: Complain,
+  complain: ReportProblem,
 ): void {
   if (measure === 'time-in-mode' && !mode) complain('measure', 'is "time-in-mode", which needs a mode.');
   if ((at_least ?? -Infinity) > (at_most ?? Infinity)) complain('at_least', 'is above at_most. Swap them.');
@@ -149,10 +149,10 @@ function checkCheck(
 }
 
 /** The rules between keys. */
-export function checkScenario(file: Sound<ScenarioFile>): Problem[] {
+export function checkScenario(file: ValidPart<ScenarioFile>): Problem[] {
   const problems: Problem[] = [];
   const about =
-    (section: string, index: number): Complain =>
+    (section: string, index: number): ReportProblem =>
     (key, message) =>
       problems.push({ path: key === null ? [section, index] : [section, index, key], message });
   const markers = file.marker?.length ?? Infinity;

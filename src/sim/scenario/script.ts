@@ -1,17 +1,17 @@
 import type { Controls } from '../../control/inputs.js';
 import type { Rig } from '../../runtime/types.js';
 import { checkFault } from '../faults.js';
-import type { Hands } from '../operator.js';
+import type { SimOperator } from '../operator.js';
 import type { Workbench } from '../workbench.js';
 import type { Truth } from '../world/truth.js';
-import { KeyFlyer } from './key-flyer.js';
-import type { Step } from './schema.js';
-import type { Scale } from './stage.js';
+import { KeyPilot } from './key-pilot.js';
+import type { StepEntry } from './schema.js';
+import type { Scale } from './setup.js';
 
 const FLYING_SPEED_SHARE = 0.5;
 const POINT_REACHED_STANDOFFS = 0.5;
 
-function controlsOf({ thrust, turn, keys }: Step): Partial<Controls> | null {
+function controlsOf({ thrust, turn, keys }: StepEntry): Partial<Controls> | null {
   if (thrust === undefined && turn === undefined && keys === undefined) return null;
   const pressed = (side: string) => Number(keys === side || keys === 'both');
   return { thrust, turn, leftKey: pressed('left'), rightKey: pressed('right') };
@@ -19,22 +19,22 @@ function controlsOf({ thrust, turn, keys }: Step): Partial<Controls> | null {
 
 /** Carries out a scenario's steps, each at its time. */
 export class Script {
-  private flyer: KeyFlyer | null = null;
-  private driving: Step | null = null;
+  private pilot: KeyPilot | null = null;
+  private driving: StepEntry | null = null;
   private pointsSkipped = 0;
 
   constructor(
-    private readonly steps: readonly Step[],
+    private readonly steps: readonly StepEntry[],
     private readonly scale: Scale,
     private readonly trueRig: Rig,
     private readonly workbench: Workbench,
-    private readonly hands: Hands,
+    private readonly simOperator: SimOperator,
   ) {
     for (const { fault } of steps) if (fault) checkFault(trueRig, fault);
   }
 
   get pointsToFly(): number {
-    return this.pointsSkipped + (this.flyer?.pointsLeft ?? 0);
+    return this.pointsSkipped + (this.pilot?.pointsLeft ?? 0);
   }
 
   /** A step is left out if `wanted` says so when its time comes. */
@@ -49,26 +49,26 @@ export class Script {
     }
   }
 
-  /** Gives the flyer a look at the course. */
+  /** Gives the key pilot a look at the course. */
   sample(truth: Truth): void {
-    if (!this.flyer) return;
-    const { left, right } = this.flyer.keys(truth);
-    this.hands.move({ leftKey: Number(left), rightKey: Number(right) });
+    if (!this.pilot) return;
+    const { left, right } = this.pilot.keys(truth);
+    this.simOperator.move({ leftKey: Number(left), rightKey: Number(right) });
   }
 
-  private begin(step: Step): void {
-    const { hands, scale, workbench } = this;
+  private begin(step: StepEntry): void {
+    const { simOperator, scale, workbench } = this;
     const { follow, craft } = this.trueRig.control;
     const controls = controlsOf(step);
     if (step.mode ?? controls ?? step.fly_through) this.letGo();
-    if (step.press) hands[step.press]();
-    if (step.mode) hands.choose(step.mode);
+    if (step.press) simOperator[step.press]();
+    if (step.mode) simOperator.choose(step.mode);
     if (controls ?? step.fly_through) this.driving = step;
-    if (controls) hands.move(controls);
+    if (controls) simOperator.move(controls);
     if (step.fly_through) {
       const speedMps = scale.speedMps(step, FLYING_SPEED_SHARE);
       const reachM = POINT_REACHED_STANDOFFS * follow.standoffM;
-      this.flyer = new KeyFlyer(step.fly_through.map(scale.pointM), speedMps, reachM, craft);
+      this.pilot = new KeyPilot(step.fly_through.map(scale.pointM), speedMps, reachM, craft);
     }
     if (step.fault) workbench.faults.set(step.fault, true, step.amount);
     if (step.move_to) {
@@ -80,14 +80,14 @@ export class Script {
     }
   }
 
-  private end(step: Step): void {
+  private end(step: StepEntry): void {
     if (step.fault) this.workbench.faults.set(step.fault, false);
     if (step === this.driving) this.letGo();
   }
 
   private letGo(): void {
-    if (this.driving) this.hands.move();
+    if (this.driving) this.simOperator.move();
     this.pointsSkipped = this.pointsToFly;
-    this.driving = this.flyer = null;
+    this.driving = this.pilot = null;
   }
 }

@@ -1,5 +1,5 @@
 import type { Port, PortInfo, Ports, StreamListener, StreamProblem } from '../../hardware/host.js';
-import { BITS_PER_BYTE, type SerialDevice } from '../board/wiring.js';
+import { BITS_PER_BYTE, type BoardSerialPeer } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
 import type { Random } from '../random.js';
 
@@ -16,7 +16,7 @@ interface Session {
 
 /** A serial cable between the computer and one device, with all that can go wrong with it. */
 export class Cable {
-  device: SerialDevice | null = null;
+  device: BoardSerialPeer | null = null;
   /** Called when the computer opens the port, which is what resets an Arduino. */
   onOpen: (() => void) | null = null;
   pluggedIn = true;

@@ -5,7 +5,7 @@ import type { CraftAsBuilt } from './setting.js';
 /** How far a real craft is from its rig file. */
 export interface Differences {
   /** Mass, inertia, each drag, thrust and each servo's lag are off by up to this share. */
-  readonly figures: number;
+  readonly parameters: number;
   /** One thruster is stronger than the other by this share. */
   readonly leftToRight: number;
 }
@@ -13,7 +13,7 @@ export interface Differences {
 /** The craft that somebody really built from a rig file. */
 export function asBuilt<T extends CraftAsBuilt>(rig: T, differences: Differences, random: Random): T {
   const { craft, thrusters, turret } = rig.control;
-  const factor = () => 1 + random.between(-differences.figures, differences.figures);
+  const factor = () => 1 + random.between(-differences.parameters, differences.parameters);
   const drag = ({ linear, quadratic }: Drag, by = factor()) => ({
     linear: linear * by,
     quadratic: quadratic * by,

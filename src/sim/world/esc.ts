@@ -2,7 +2,7 @@ import { clamp } from '../../control/math/scalar.js';
 import type { ThrusterConfig } from '../../control/config.js';
 import type { EscConfig } from '../../hardware/config.js';
 
-// The figures are those of BLHeli_S 16.7, which most small ESCs run.
+// The values are those of BLHeli_S 16.7, which most small ESCs run.
 const HOLD_S = 0.32;
 const SHORTEST_US = 900;
 const LONGEST_US = 2235;

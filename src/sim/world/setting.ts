@@ -14,7 +14,7 @@ export interface MarkerSetting {
 }
 
 /** What surrounds the craft. It starts at rest, at the origin and facing +x unless this says otherwise. */
-export interface Setting {
+export interface WorldSetting {
   readonly startM?: Vec2;
   readonly headingRad?: number;
   readonly currentMps?: Vec2;

@@ -9,12 +9,12 @@ import { Hull } from './hull.js';
 import { glide, still, type Route } from './routes.js';
 import { blocks, solidsOf, type Obstacle, type Solid, type Wall } from './scenery.js';
 import { Servo } from './servo.js';
-import type { CraftAsBuilt, MarkerSetting, Setting } from './setting.js';
+import type { CraftAsBuilt, MarkerSetting, WorldSetting } from './setting.js';
 import { STEP_S } from './step.js';
 import { Thruster } from './thruster.js';
 import type { MarkerTruth, Truth } from './truth.js';
 
-interface Marker {
+interface SimMarker {
   readonly id: number;
   readonly heightM: number;
   sizeM: number;
@@ -37,7 +37,7 @@ export class World implements SensorTruth {
   private readonly roll = new ImposedAngle();
   private readonly pitch = new ImposedAngle();
   private readonly yaw = new ImposedAngle();
-  private readonly markers: Marker[];
+  private readonly markers: SimMarker[];
   private readonly walls: readonly Wall[];
   private readonly obstacles: readonly Obstacle[];
   private readonly solids: readonly Solid[];
@@ -49,7 +49,7 @@ export class World implements SensorTruth {
   constructor(
     private readonly clock: Pick<Clock, 'nowS'>,
     private readonly craft: CraftAsBuilt,
-    setting: Setting = {},
+    setting: WorldSetting = {},
   ) {
     const { control, hardware } = craft;
     this.left = new Thruster('left', control.thrusters, hardware.escs);
@@ -227,7 +227,7 @@ export class World implements SensorTruth {
     }
   }
 
-  private positionOf(marker: Marker): Vec2 {
+  private positionOf(marker: SimMarker): Vec2 {
     return marker.route(Math.max(0, this.steps * STEP_S - marker.setOffAtS));
   }
 
@@ -235,12 +235,12 @@ export class World implements SensorTruth {
     return afterRoll(afterPitch(afterYaw(v, this.hull.headingRad), this.pitch.angleRad), this.roll.angleRad);
   }
 
-  private inSight(marker: Marker, toM: Vec2): boolean {
+  private inSight(marker: SimMarker, toM: Vec2): boolean {
     const sight = { fromM: { x: this.hull.xM, y: this.hull.yM }, toM };
     return !marker.hidden && !this.solids.some((solid) => blocks(solid, sight));
   }
 
-  private fromLens(marker: Marker, { x, y }: Vec2): Vec3 {
+  private fromLens(marker: SimMarker, { x, y }: Vec2): Vec3 {
     const body = this.inBodyAxes({ x: x - this.hull.xM, y: y - this.hull.yM, z: marker.heightM });
     const lens = this.craft.control.camera?.offsetM;
     const offsetM = lens ? { x: body.x - lens.x, y: body.y - lens.y, z: body.z - lens.z } : body;
@@ -248,7 +248,7 @@ export class World implements SensorTruth {
     return afterPitch(afterYaw(offsetM, this.pan.angleRad), -this.tilt.angleRad);
   }
 
-  private truthOf(marker: Marker): MarkerTruth {
+  private truthOf(marker: SimMarker): MarkerTruth {
     const { camera } = this.craft.control;
     const positionM = this.positionOf(marker);
     const awayM = { x: positionM.x - this.hull.xM, y: positionM.y - this.hull.yM };

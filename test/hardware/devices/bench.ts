@@ -3,7 +3,7 @@ import { toRad } from '../../../src/control/math/scalar.js';
 import { startSensors } from '../../../src/hardware/devices/sensors.js';
 import { I2cWires } from '../../../src/sim/board/i2c-wires.js';
 import { SimClock } from '../../../src/sim/clock.js';
-import { createTwins } from '../../../src/sim/devices/twins.js';
+import { createSimSensors } from '../../../src/sim/devices/sim-sensors.js';
 import { Random } from '../../../src/sim/random.js';
 
 export const NONE = { x: 0, y: 0, z: 0 };
@@ -95,7 +95,7 @@ function plainBus(clock, devices, polls) {
 }
 
 /**
- * The real drivers, wired straight to twins of the `fitted` sensors (or to `devices`), in a world
+ * The real drivers, wired straight to simulations of the `fitted` sensors (or to `devices`), in a world
  * that the test sets through `truth`.
  */
 export function sensorBench(
@@ -109,15 +109,22 @@ export function sensorBench(
     view: () => [ballAt(2)],
     pose: () => ({ positionM: { x: 0, y: 0 }, velocityMps: { x: 0, y: 0 }, headingRad: 0 }),
   };
-  const twins = createTwins({ clock, random: new Random(seed), hardware: all(fitted), truth, flaws, origin });
+  const simSensors = createSimSensors({
+    clock,
+    random: new Random(seed),
+    hardware: all(fitted),
+    truth,
+    flaws,
+    origin,
+  });
   const polls = new Set();
-  const newBus = () => plainBus(clock, devices ?? twins.i2c, polls);
+  const newBus = () => plainBus(clock, devices ?? simSensors.i2c, polls);
   const bus$ = new BehaviorSubject(newBus());
 
-  // A port with no twin is a pipe, into which the test writes.
+  // A port with no simulated sensor is a pipe, into which the test writes.
   let pipe;
   function open(path, baud, listener) {
-    if (twins.serial.has(path)) return twins.serial.get(path).open(baud, listener);
+    if (simSensors.serial.has(path)) return simSensors.serial.get(path).open(baud, listener);
     pipe = listener;
     return { write() {}, close: clock.after(0, () => listener.opened()) };
   }
@@ -126,7 +133,7 @@ export function sensorBench(
   return {
     clock,
     truth,
-    twins,
+    simSensors,
     sensors,
     polls,
     write: (data) => pipe.data(Buffer.from(data)),

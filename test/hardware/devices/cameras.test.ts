@@ -78,7 +78,7 @@ describe.each(CAMERAS)('$name', ({ tracker, minHz, timingS }) => {
 
   test('seeing no marker is an empty frame, and no problem', () => {
     const bench = started(tracker);
-    bench.twins.fail('camera', 'blind');
+    bench.simSensors.fail('camera', 'blind');
     bench.run(0.2);
     const { samples, problems } = bench.run(2).camera;
     expect(problems.size).toBe(0);
@@ -90,13 +90,13 @@ describe.each(CAMERAS)('$name', ({ tracker, minHz, timingS }) => {
     '%s: there are no frames, not even empty ones, a problem is named, and it comes back',
     (fault) => {
       const bench = started(tracker);
-      bench.twins.fail('camera', fault);
+      bench.simSensors.fail('camera', fault);
       bench.run(0.15);
       const during = bench.run(1.5).camera;
       expect(during.samples).toEqual([]);
       expect(during.problem).toMatch(/^[A-Z].*: .*\.$/);
 
-      bench.twins.restore('camera');
+      bench.simSensors.restore('camera');
       const after = bench.run(3).camera;
       expect(after.problem).toBeNull();
       expect(after.samples.at(-1).sightings).toHaveLength(1);
@@ -105,11 +105,11 @@ describe.each(CAMERAS)('$name', ({ tracker, minHz, timingS }) => {
 
   test.each([0.3, 1.5])('frames that are held for %f s and then come in a burst are dropped', (stallS) => {
     const bench = started(tracker, { flaws: PERFECT });
-    bench.twins.fail('camera', 'late-burst');
+    bench.simSensors.fail('camera', 'late-burst');
     bench.run(stallS - 0.1);
     bench.truth.view = () => [ballAt(2, 0.3)];
     bench.run(0.1);
-    bench.twins.restore('camera');
+    bench.simSensors.restore('camera');
     const { samples, problem } = bench.run(2).camera;
     expect(problem).toBeNull();
     expect(samples.length).toBeGreaterThan(minHz);
@@ -222,7 +222,7 @@ describe("the HuskyLens's packets, as its maker defines them", () => {
   });
 });
 
-describe('whatever a camera answers, frames are sound and the driver finds its way back', () => {
+describe('whatever a camera answers, frames are valid and the driver finds its way back', () => {
   const sum = (bytes) => bytes.reduce((all, byte) => all + byte, 0);
   const noise = (maxLength) => fc.array(fc.nat(255), { maxLength });
   // Mostly small numbers, so that many blocks are of a wanted id and inside the picture.

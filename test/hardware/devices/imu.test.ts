@@ -67,14 +67,14 @@ describe.each(['mpu6050', 'bno055'])('%s', (type) => {
   ])('%s: it is reported at once, gives no reading, and comes back', (fault, problem) => {
     const bench = turning(imuOf(type));
     bench.run(1.5);
-    bench.twins.fail('imu', fault);
+    bench.simSensors.fail('imu', fault);
     const early = bench.run(0.05).imu;
     expect(early.problem).not.toBeNull();
     const later = bench.run(3).imu;
     expect([...early.samples, ...later.samples]).toEqual([]);
     expect(later.problem).toMatch(problem);
 
-    bench.twins.restore('imu');
+    bench.simSensors.restore('imu');
     const after = bench.run(1.5).imu;
     expect(after.problem).toBeNull();
     for (const sample of after.samples) expectNear(sample.gyroRadps, MOTION.gyroRadps, 0.03);
@@ -83,7 +83,7 @@ describe.each(['mpu6050', 'bno055'])('%s', (type) => {
   test('after a brown-out it is set up again, and is never read as at rest', () => {
     const bench = turning(imuOf(type));
     bench.run(1.5);
-    bench.twins.fail('imu', 'brown-out');
+    bench.simSensors.fail('imu', 'brown-out');
     const { samples, problems, problem } = bench.run(1.5).imu;
     expect(problems.size).toBeGreaterThan(0);
     expect(problem).toBeNull();
@@ -131,7 +131,7 @@ describe('an "MPU-6050"', () => {
   test('that restarts awake, with its narrow ranges, is not read at the wrong scale', () => {
     const bench = turning(imuOf('mpu6050'), { flaws: { imuIdentity: 0x70 } });
     bench.run(1);
-    bench.twins.fail('imu', 'brown-out');
+    bench.simSensors.fail('imu', 'brown-out');
     const { samples, problem } = bench.run(2).imu;
     expect(problem).toBeNull();
     for (const sample of samples) expectNear(sample.accelMps2, MOTION.accelMps2, 0.5);
@@ -145,7 +145,7 @@ describe('an "MPU-6050"', () => {
     const bench = turning(imuOf('mpu6050'), {
       fitted: { imu: imuOf('mpu6050', { connection: { kind: 'i2c', address: 0x69 } }) },
     });
-    bench.twins.i2c.push(clockChip);
+    bench.simSensors.i2c.push(clockChip);
     expect(bench.run(1).imu.problem).toBeNull();
     expect(written).toEqual([0x75]);
   });

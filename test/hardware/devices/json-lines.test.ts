@@ -133,13 +133,13 @@ describe('pose', () => {
     expect(onPipe(OVERHEAD).send('{"xM":0,"yM":0,"headingRad":90}\n').problem).toMatch(/in radians/);
   });
 
-  test('the overhead twin is followed to a centimetre, and its backlog is dropped', () => {
+  test('the simulated overhead camera is followed to a centimetre, and its backlog is dropped', () => {
     const bench = sensorBench(OVERHEAD);
     bench.truth.pose = () => ({ positionM: { x: bench.clock.nowS(), y: -2 }, headingRad: 1 });
     const before = bench.run(2).position.samples;
-    bench.twins.fail('position', 'late-burst');
+    bench.simSensors.fail('position', 'late-burst');
     expect(bench.run(2).position.problem).toMatch(/overhead tracker/);
-    bench.twins.restore('position');
+    bench.simSensors.restore('position');
     const after = bench.run(2).position.samples;
     expect(Math.min(before.length, after.length)).toBeGreaterThan(40);
     const fixes = [...before, ...after];
@@ -148,7 +148,7 @@ describe('pose', () => {
   });
 });
 
-test('whatever is written, samples are sound and the next good line is read', () => {
+test('whatever is written, samples are valid and the next good line is read', () => {
   const value = fc.oneof(fc.double(), fc.constantFrom(1, 0, -0, 0.5), fc.jsonValue({ maxDepth: 1 }));
   const marker = fc.record({ id: value, bearingRad: value, elevationRad: value, rangeM: value });
   const object = fc.record(

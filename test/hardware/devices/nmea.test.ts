@@ -98,7 +98,7 @@ function underWay(flaws, seed) {
   return { ...bench, errorM };
 }
 
-test('the twin gives five fixes a second, which wander half a metre', () => {
+test('the simulated receiver gives five fixes a second, which wander half a metre', () => {
   const runs = Array.from({ length: 60 }, (_, seed) => {
     const bench = underWay({}, seed);
     bench.run(0.5);
@@ -118,15 +118,15 @@ test.each([
 ])('%s is named, and afterwards each fix has its true time', (fault, problem) => {
   const bench = underWay({ gpsWanderM: 0 });
   bench.run(2);
-  bench.twins.fail('position', fault);
+  bench.simSensors.fail('position', fault);
   expect(bench.run(4.5).position.problem).toMatch(problem);
-  bench.twins.restore('position');
+  bench.simSensors.restore('position');
   const after = bench.run(15).position;
   expect(after.problem).toBeNull();
   expect(Math.max(...after.samples.map(bench.errorM))).toBeLessThan(0.1);
 });
 
-test('whatever stands in a sentence, fixes are sound', () => {
+test('whatever stands in a sentence, fixes are valid', () => {
   const fields = 'GNRMC,120000.00,A,3351.5,S,07039.0,W,1.0,90.0,010626,,,A'.split(',');
   const junk = fc.oneof(
     fc.string({ maxLength: 8 }),

@@ -12,8 +12,8 @@ function boxRound(points) {
   const pixels = points
     .map(({ x, y, z }) => [158 - (FOCAL_PX * y) / x, 104 - (FOCAL_PX * z) / x])
     .filter(([u, v]) => u >= 0 && u <= 316 && v >= 0 && v <= 208);
-  const [left, top] = [0, 1].map((i) => pixels.reduce((least, pixel) => Math.min(least, pixel[i]), 999));
-  const [right, bottom] = [0, 1].map((i) => pixels.reduce((most, pixel) => Math.max(most, pixel[i]), 0));
+  const [left, top] = [0, 1].map((i) => pixels.reduce((min, pixel) => Math.min(min, pixel[i]), 999));
+  const [right, bottom] = [0, 1].map((i) => pixels.reduce((max, pixel) => Math.max(max, pixel[i]), 0));
   return { xPx: (left + right) / 2, yPx: (top + bottom) / 2, widthPx: right - left, heightPx: bottom - top };
 }
 

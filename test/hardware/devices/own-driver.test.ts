@@ -47,7 +47,7 @@ test("the example's driver steers the boat to a marker, and recovers from a powe
   const rig = parseRig(RIG_TEXT, undefined, { driverTypes: ['lsm6ds3'] });
   const run = launch({ rig, drivers: { imu: { lsm6ds3 } } });
   const chip = new Lsm6ds3(run);
-  run.twins.i2c.push(chip);
+  run.simSensors.i2c.push(chip);
   run.moveMarker(0, { x: 2, y: 3 });
   run.operator.arm();
 

@@ -43,7 +43,7 @@ test('sensors wait for the board, are set up at each connection, and leave nothi
   });
   expect(bench.polls.size).toBe(2);
   bench.sensors.close();
-  bench.twins.close();
+  bench.simSensors.close();
   bench.clock.advance(0.3);
   expect([bench.polls.size, bench.clock.pending]).toEqual([0, 0]);
 });

@@ -12,14 +12,14 @@ import { Check } from '../../../src/sim/scenario/judge.js';
 import { builtInScenarios, loadScenario, parseScenario } from '../../../src/sim/scenario/load.js';
 import { MEASURE_NAMES } from '../../../src/sim/scenario/measures.js';
 import { scenarioSchema } from '../../../src/sim/scenario/schema.js';
-import { setStage } from '../../../src/sim/scenario/stage.js';
+import { setUpScenario } from '../../../src/sim/scenario/setup.js';
 
 const RIGS = Object.fromEntries(PRESETS.map((name) => [name, loadRig(name)]));
-const stageOf = (scenario, rig, seed = 1) =>
-  setStage(scenario, rig, rig, rig.control.path.shape, new Random(seed));
-const stages = (name, rig) => {
+const setupOf = (scenario, rig, seed = 1) =>
+  setUpScenario(scenario, rig, rig, rig.control.path.shape, new Random(seed));
+const setups = (name, rig) => {
   const scenario = loadScenario(name);
-  return Array.from({ length: 200 }, (_, seed) => stageOf(scenario, rig, seed));
+  return Array.from({ length: 200 }, (_, seed) => setupOf(scenario, rig, seed));
 };
 const span = (values) => [Math.min(...values), Math.max(...values)].map((value) => Math.round(value) + 0);
 
@@ -53,7 +53,7 @@ describe('a scenario file', () => {
       /\[rig\] section does not suit the rig "boat":\n.*position/,
     ],
   ])('%j is refused with its cause', (text, message) => {
-    const setOut = (scenario) => stageOf(scenario, fitRig(RIGS.boat, scenario, null));
+    const setOut = (scenario) => setupOf(scenario, fitRig(RIGS.boat, scenario, null));
     expect(() => setOut(parseScenario(text))).toThrow(message);
   });
 
@@ -86,7 +86,7 @@ describe.each(PRESETS)('on the %s', (name) => {
   const { standoffM } = rig.control.follow;
 
   test('arrive has a still marker 3 to 5 standoffs away, within 80 degrees, and a current only on water', () => {
-    const settings = stages('arrive', rig).map(({ setting }) => setting);
+    const settings = setups('arrive', rig).map(({ setting }) => setting);
     const places = settings.map(({ markers }) => markers[0].route(30));
     expect(span(places.map((place) => (10 * length(place)) / standoffM))).toEqual([30, 50]);
     expect(span(places.map((place) => toDeg(angleOf(place)) / 10))).toEqual([-8, 8]);
@@ -98,7 +98,7 @@ describe.each(PRESETS)('on the %s', (name) => {
 
   test('follow has a marker that leaves from 2 standoffs, heading away, for a lap and 15 s', () => {
     const rateRadps = (0.4 * rig.control.craft.maxSpeedMps) / (4 * standoffM);
-    for (const { setting, durationS } of stages('follow', rig)) {
+    for (const { setting, durationS } of setups('follow', rig)) {
       const { route } = setting.markers[0];
       expect(length(route(0))).toBeCloseTo(2 * standoffM, 9);
       expect(Math.abs(toDeg(angleOf(route(0))))).toBeLessThanOrEqual(30);

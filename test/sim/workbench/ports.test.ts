@@ -16,38 +16,38 @@ function build() {
   const atDevice = [];
   cable.device = { baud: 500_000, receive: (bytes) => atDevice.push(...bytes) };
   function open(path = cable.path, baud = 500_000) {
-    const [news, atHost] = [[], []];
+    const [events, atHost] = [[], []];
     const port = host.ports.open(path, baud, {
-      opened: () => news.push('opened'),
+      opened: () => events.push('opened'),
       data: (bytes) => atHost.push(...bytes),
-      failed: ({ kind }) => news.push(kind),
+      failed: ({ kind }) => events.push(kind),
     });
-    expect(news).toEqual([]);
+    expect(events).toEqual([]);
     clock.advance(0);
-    return { port, news, atHost };
+    return { port, events, atHost };
   }
   return { clock, ports, process, cable, atDevice, open };
 }
 
 test('a port can be missing, forbidden, or busy with another program', () => {
   const { cable, open } = build();
-  expect(open('/dev/ttyUSB9').news).toEqual(['missing']);
+  expect(open('/dev/ttyUSB9').events).toEqual(['missing']);
   cable.refuse('forbidden');
-  expect(open().news).toEqual(['forbidden']);
+  expect(open().events).toEqual(['forbidden']);
   cable.refuse(null);
-  expect(open().news).toEqual(['opened']);
-  expect(open().news).toEqual(['busy']);
+  expect(open().events).toEqual(['opened']);
+  expect(open().events).toEqual(['busy']);
 });
 
 test('an unplugged port fails its user, leaves the list, and may come back under another path', () => {
   const { clock, ports, cable, open } = build();
-  const { news } = open();
+  const { events } = open();
   cable.unplug();
   clock.advance(0);
-  expect([news, ports.list(), ports.openCount]).toEqual([['opened', 'unplugged'], [], 0]);
+  expect([events, ports.list(), ports.openCount]).toEqual([['opened', 'unplugged'], [], 0]);
   cable.plugIn('/dev/ttyACM1');
-  expect(open('/dev/ttyACM0').news).toEqual(['missing']);
-  expect(open('/dev/ttyACM1').news).toEqual(['opened']);
+  expect(open('/dev/ttyACM0').events).toEqual(['missing']);
+  expect(open('/dev/ttyACM1').events).toEqual(['opened']);
 });
 
 test.each([

@@ -234,17 +234,17 @@ describe('markers', () => {
 test('a craft as built differs from its file by up to the stated shares', () => {
   const rig = loadRig('boat');
   const built = Array.from({ length: 200 }, (_, seed) =>
-    asBuilt(rig, { figures: 0.2, leftToRight: 0.05 }, new Random(seed)),
+    asBuilt(rig, { parameters: 0.2, leftToRight: 0.05 }, new Random(seed)),
   );
-  const figures = [
+  const parameters = [
     ({ craft }) => craft.massKg,
     ({ craft }) => craft.inertiaKgm2,
     ({ craft }) => craft.swayDrag.quadratic,
     ({ thrusters }) => thrusters.maxReverseN,
     ({ turret }) => turret.pan.lagS,
   ];
-  for (const figure of figures) {
-    const ratios = built.map(({ control }) => figure(control) / figure(rig.control));
+  for (const parameter of parameters) {
+    const ratios = built.map(({ control }) => parameter(control) / parameter(rig.control));
     expect(Math.min(...ratios)).toBeCloseTo(0.8, 1.5);
     expect(Math.max(...ratios)).toBeCloseTo(1.2, 1.5);
   }

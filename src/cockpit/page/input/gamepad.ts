@@ -1,6 +1,6 @@
 import type { DrivingMode } from '../../../control/inputs.js';
 import { pastDeadZone } from './dead-zone.js';
-import type { Driver } from './driver.js';
+import type { PageOperator } from './page-operator.js';
 
 // Numbers are those of the Gamepad API's standard layout. Each does what it does on a pad at the craft.
 const BUTTON = { b: 1, leftBumper: 4, rightBumper: 5, leftTrigger: 6, rightTrigger: 7, start: 9 };
@@ -16,7 +16,7 @@ const MODE_BUTTONS = new Map<number, DrivingMode>([
 const POLL_MS = 20;
 const RESET_HOLD_MS = 3000;
 
-export function useGamepad(driver: Driver): void {
+export function useGamepad(operator: PageOperator): void {
   // Some browsers offer gamepads only to a secure page, which one from a Pi over plain HTTP is not.
   if (!('getGamepads' in navigator)) return;
   let before: readonly boolean[] = [];
@@ -28,11 +28,11 @@ export function useGamepad(driver: Driver): void {
     // With any other layout a trigger might read as full thrust.
     const pad = navigator.getGamepads().find((candidate) => candidate?.mapping === 'standard');
     // Some browsers stop updating a pad while the window has no focus, and a stick would seem to be held.
-    if (!pad || !driver.canDrive || !document.hasFocus()) {
-      if (!pad && inUse && driver.canDrive) driver.stop();
+    if (!pad || !operator.canDrive || !document.hasFocus()) {
+      if (!pad && inUse && operator.canDrive) operator.stop();
       inUse &&= Boolean(pad);
-      driver.set('gamepad', {});
-      driver.holdArm('gamepad', false);
+      operator.set('gamepad', {});
+      operator.holdArm('gamepad', false);
       clearTimeout(resetTimer);
       return;
     }
@@ -48,12 +48,12 @@ export function useGamepad(driver: Driver): void {
       rightKey: key(BUTTON.rightBumper, BUTTON.rightTrigger),
     };
     inUse ||= now.includes(true) || Object.values(thrust).some((value) => value !== 0);
-    driver.set('gamepad', { ...thrust, aimPan: axis(2), aimTilt: axis(3) });
-    driver.holdArm('gamepad', now[BUTTON.start] === true);
-    for (const [button, mode] of MODE_BUTTONS) if (pressed(button)) driver.act({ kind: 'mode', mode });
+    operator.set('gamepad', { ...thrust, aimPan: axis(2), aimTilt: axis(3) });
+    operator.holdArm('gamepad', now[BUTTON.start] === true);
+    for (const [button, mode] of MODE_BUTTONS) if (pressed(button)) operator.act({ kind: 'mode', mode });
     if (pressed(BUTTON.b)) {
-      driver.stop();
-      resetTimer = setTimeout(() => driver.act({ kind: 'reset' }), RESET_HOLD_MS);
+      operator.stop();
+      resetTimer = setTimeout(() => operator.act({ kind: 'reset' }), RESET_HOLD_MS);
     }
     if (!now[BUTTON.b]) clearTimeout(resetTimer);
     before = now;

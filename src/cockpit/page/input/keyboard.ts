@@ -1,14 +1,14 @@
-import type { Driver } from './driver.js';
+import type { PageOperator } from './page-operator.js';
 
 /** By place, not by letter, so that the clusters hold together on any layout. */
 const DRIVING_KEYS = /^(Arrow(Left|Right|Up|Down)|Key[WASDIJKL])$/;
 
-export function useKeyboard(driver: Driver): void {
+export function useKeyboard(operator: PageOperator): void {
   const held = new Set<string>();
   const down = (...codes: string[]): number => Number(codes.some((code) => held.has(code)));
 
   function report(): void {
-    driver.set('keyboard', {
+    operator.set('keyboard', {
       leftKey: down('ArrowLeft', 'ArrowUp'),
       rightKey: down('ArrowRight', 'ArrowUp'),
       thrust: down('KeyW') - down('KeyS', 'ArrowDown'),
@@ -16,17 +16,17 @@ export function useKeyboard(driver: Driver): void {
       aimPan: down('KeyJ') - down('KeyL'),
       aimTilt: down('KeyI') - down('KeyK'),
     });
-    driver.beat();
+    operator.sendHeartbeat();
   }
 
   addEventListener('keydown', (event) => {
-    if (!driver.canDrive) return;
+    if (!operator.canDrive) return;
     const { code, target } = event;
     if (code === 'Space') {
       // Whatever has the focus.
-      if (!event.repeat) driver.stop();
+      if (!event.repeat) operator.stop();
     } else if (event.key === 'Enter' && target instanceof HTMLElement && target.matches('body, #arm')) {
-      if (!event.repeat) driver.holdArm('keyboard', true);
+      if (!event.repeat) operator.holdArm('keyboard', true);
     } else if (DRIVING_KEYS.test(code) && !(target instanceof HTMLSelectElement)) {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       // A key that is still down after the page lost the craft must be pressed anew.
@@ -42,18 +42,18 @@ export function useKeyboard(driver: Driver): void {
 
   function releaseAll(): void {
     held.clear();
-    driver.holdArm('keyboard', false);
+    operator.holdArm('keyboard', false);
     report();
   }
 
   addEventListener('keyup', (event) => {
-    if (event.code === 'Space' && driver.canDrive) event.preventDefault();
-    if (event.key === 'Enter') driver.holdArm('keyboard', false);
+    if (event.code === 'Space' && operator.canDrive) event.preventDefault();
+    if (event.key === 'Enter') operator.holdArm('keyboard', false);
     // macOS reports no release for a key that is let go while Command is down.
     if (event.key === 'Meta') releaseAll();
     if (held.delete(event.code)) report();
   });
-  driver.onRelease(releaseAll);
+  operator.onRelease(releaseAll);
 
   // What was clicked would keep the focus, and take Enter and the arrows for itself.
   const dropFocus = () => {

@@ -2,13 +2,13 @@ import type { Controls } from '../../../control/inputs.js';
 import { clamp } from '../../../control/math/scalar.js';
 import { byId, onDrag } from '../dom.js';
 import { pastDeadZone } from './dead-zone.js';
-import type { Driver } from './driver.js';
+import type { PageOperator } from './page-operator.js';
 
 /** How far the knob travels, as a share of the stick's width. */
 const TRAVEL = 0.36;
 
 function useStick(
-  driver: Driver,
+  operator: PageOperator,
   id: string,
   toControls: (left: number, up: number) => Partial<Controls>,
 ): void {
@@ -18,7 +18,7 @@ function useStick(
   function put(x: number, y: number): void {
     stick.style.setProperty('--x', String(x));
     stick.style.setProperty('--y', String(y));
-    driver.set(id, toControls(pastDeadZone(-x), pastDeadZone(-y)));
+    operator.set(id, toControls(pastDeadZone(-x), pastDeadZone(-y)));
   }
 
   function move(event: PointerEvent): void {
@@ -39,10 +39,10 @@ function useStick(
   }
 
   onDrag(stick, { start, move, end });
-  driver.onRelease(end);
+  operator.onRelease(end);
 }
 
-export function useSticks(driver: Driver): void {
-  useStick(driver, 'drive-stick', (turn, thrust) => ({ turn, thrust }));
-  useStick(driver, 'aim-stick', (aimPan, aimTilt) => ({ aimPan, aimTilt }));
+export function useSticks(operator: PageOperator): void {
+  useStick(operator, 'drive-stick', (turn, thrust) => ({ turn, thrust }));
+  useStick(operator, 'aim-stick', (aimPan, aimTilt) => ({ aimPan, aimTilt }));
 }

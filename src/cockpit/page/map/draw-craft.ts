@@ -3,8 +3,8 @@ import { TURN_RAD } from '../../../control/math/scalar.js';
 import { distance } from '../../../control/math/vector.js';
 import type { LockLight } from '../../../control/outputs.js';
 import type { Scene } from '../../messages.js';
-import { INK, type Pen } from './pen.js';
-import type { Picture } from './picture.js';
+import { COLOURS, type Painter } from './painter.js';
+import type { MapSnapshot } from './snapshot.js';
 
 /** However far the view is zoomed out. */
 const MIN_RADIUS_PX = 15;
@@ -30,9 +30,9 @@ function traceHull(context: CanvasRenderingContext2D, config: ControlConfig, siz
 }
 
 /** A plume points the way that the water goes: astern for forward thrust, and ahead for reverse. */
-function drawPlume(pen: Pen, y: number, thrust: number, size: number): void {
+function drawPlume(painter: Painter, y: number, thrust: number, size: number): void {
   if (Math.abs(thrust) < 0.005) return;
-  const { context } = pen;
+  const { context } = painter;
   const from = thrust > 0 ? -0.8 * size : 0.8 * size;
   const to = from - Math.sign(thrust) * (0.4 + 2.4 * Math.sqrt(Math.abs(thrust))) * size;
   const colour = thrust > 0 ? '#c8f7ff' : '#ffc2a1';
@@ -43,12 +43,12 @@ function drawPlume(pen: Pen, y: number, thrust: number, size: number): void {
   context.moveTo(from, y - 0.11 * size);
   context.quadraticCurveTo((from + to) / 2, y - 0.45 * size, to, y);
   context.quadraticCurveTo((from + to) / 2, y + 0.45 * size, from, y + 0.11 * size);
-  pen.paint({ fill });
+  painter.paint({ fill });
 }
 
 export function drawFieldOfView(
-  pen: Pen,
-  { craft, seenMarkers }: Picture,
+  painter: Painter,
+  { craft, seenMarkers }: MapSnapshot,
   config: ControlConfig,
   lock: LockLight,
 ): void {
@@ -58,54 +58,55 @@ export function drawFieldOfView(
     .filter(({ locked }) => locked)
     .map(({ positionM }) => distance(positionM, craft.positionM));
   const reachPx =
-    Math.max(2.4 * config.follow.standoffM, ...lockedM.map((rangeM) => 1.4 * rangeM)) * pen.lens.pxPerM;
-  pen.at(craft.positionM, craft.headingRad + craft.panRad, (context) => {
+    Math.max(2.4 * config.follow.standoffM, ...lockedM.map((rangeM) => 1.4 * rangeM)) *
+    painter.viewport.pxPerM;
+  painter.at(craft.positionM, craft.headingRad + craft.panRad, (context) => {
     const fill = context.createRadialGradient(0, 0, 0, 0, 0, reachPx);
-    fill.addColorStop(0, `${INK[lock]}66`);
-    fill.addColorStop(1, `${INK[lock]}00`);
+    fill.addColorStop(0, `${COLOURS[lock]}66`);
+    fill.addColorStop(1, `${COLOURS[lock]}00`);
     context.moveTo(0, 0);
     context.arc(0, 0, reachPx, -halfRad, halfRad);
-    pen.paint({ fill });
+    painter.paint({ fill });
   });
 }
 
 export function drawCraft(
-  pen: Pen,
-  { craft, ghost }: Picture,
+  painter: Painter,
+  { craft, ghost }: MapSnapshot,
   { config, scenery }: Scene,
   lock: LockLight,
 ): void {
   const radiusM = scenery?.hullRadiusM ?? 1.3 * config.thrusters.separationM;
-  const size = Math.max(radiusM * pen.lens.pxPerM, MIN_RADIUS_PX);
-  pen.at(craft.positionM, craft.headingRad, (context) => {
-    drawPlume(pen, -0.42 * size, craft.left, size);
-    drawPlume(pen, 0.42 * size, craft.right, size);
+  const size = Math.max(radiusM * painter.viewport.pxPerM, MIN_RADIUS_PX);
+  painter.at(craft.positionM, craft.headingRad, (context) => {
+    drawPlume(painter, -0.42 * size, craft.left, size);
+    drawPlume(painter, 0.42 * size, craft.right, size);
     context.beginPath();
     traceHull(context, config, size);
-    pen.paint({ fill: INK.hull, stroke: INK.outline });
+    painter.paint({ fill: COLOURS.hull, stroke: COLOURS.outline });
     context.beginPath();
     context.roundRect(-0.55 * size, -0.46 * size, 0.95 * size, 0.92 * size, 0.14 * size);
     context.moveTo(0.47 * size, -0.17 * size);
     context.lineTo(0.74 * size, 0);
     context.lineTo(0.47 * size, 0.17 * size);
-    pen.paint({ fill: INK.deck });
+    painter.paint({ fill: COLOURS.deck });
     context.beginPath();
     for (const y of [-0.42, 0.42])
       context.roundRect(-0.95 * size, (y - 0.12) * size, 0.32 * size, 0.24 * size, 2);
-    pen.paint({ fill: INK.outline });
+    painter.paint({ fill: COLOURS.outline });
   });
-  pen.circle(craft.positionM, 0.3 * size, { fill: INK.outline });
-  pen.at(craft.positionM, craft.headingRad + craft.panRad, (context) => {
+  painter.circle(craft.positionM, 0.3 * size, { fill: COLOURS.outline });
+  painter.at(craft.positionM, craft.headingRad + craft.panRad, (context) => {
     // A camera, seen from above: a body and a lens hood.
     context.roundRect(-0.18 * size, -0.14 * size, 0.28 * size, 0.28 * size, 2);
     context.moveTo(0.06 * size, 0);
     context.lineTo(0.3 * size, -0.16 * size);
     context.lineTo(0.3 * size, 0.16 * size);
-    pen.paint({ fill: INK[lock] });
+    painter.paint({ fill: COLOURS[lock] });
   });
   if (!ghost) return;
-  pen.at(ghost.positionM, ghost.headingRad, (context) => {
+  painter.at(ghost.positionM, ghost.headingRad, (context) => {
     traceHull(context, config, 1.15 * size);
-    pen.paint({ stroke: INK.estimate, dash: [4, 4] });
+    painter.paint({ stroke: COLOURS.estimate, dash: [4, 4] });
   });
 }

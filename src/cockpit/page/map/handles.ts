@@ -1,10 +1,10 @@
 import type { Vec2 } from '../../../control/math/vector.js';
 import { byId, make, onDrag } from '../dom.js';
-import type { Session } from '../session.js';
+import type { PageSession } from '../session.js';
 import type { MapView } from './view.js';
 
 /** Lays something to grip over each simulated marker. Unlike the canvas, it can keep a finger from scrolling. */
-export function useHandles(session: Session, view: MapView): void {
+export function useHandles(session: PageSession, view: MapView): void {
   const layer = byId('handles');
   const handles: HTMLElement[] = [];
   let wanted: { index: number; positionM: Vec2 } | null = null;
@@ -36,7 +36,7 @@ export function useHandles(session: Session, view: MapView): void {
       view.holds.delete('marker');
     }
     markers.forEach(({ positionM }, index) => {
-      const { x, y } = view.lens.toScreen(positionM);
+      const { x, y } = view.viewport.toScreen(positionM);
       (handles[index] ??= addHandle(index)).style.translate = `${x}px ${y}px`;
     });
   };

@@ -1,13 +1,13 @@
 import type { PathShape } from '../../../control/config.js';
 import { length, subtract, type Vec2 } from '../../../control/math/vector.js';
-import { FRAME_EVERY_MS, MAX_WAYPOINTS, type Frame, type Scene } from '../../messages.js';
+import { FRAME_EVERY_MS, MAX_DRAWN_WAYPOINTS, type TelemetryFrame, type Scene } from '../../messages.js';
 import { button, byId, find, onDrag } from '../dom.js';
-import type { Session } from '../session.js';
+import type { PageSession } from '../session.js';
 import { drawCraft, drawFieldOfView } from './draw-craft.js';
 import { drawGrid, drawMarkers, drawPlaces, drawRoute, drawScenery, drawTrail } from './draw-world.js';
-import { Lens } from './lens.js';
-import { Pen } from './pen.js';
-import { between, pictureOf, type Picture } from './picture.js';
+import { Viewport } from './viewport.js';
+import { Painter } from './painter.js';
+import { interpolate, snapshotOf, type MapSnapshot } from './snapshot.js';
 import { tracePath } from './route.js';
 
 const ZOOM_STEP = 1.4;
@@ -19,33 +19,33 @@ const calm = matchMedia('(prefers-reduced-motion: reduce)');
 
 /** The view from above. */
 export class MapView {
-  readonly lens = new Lens();
+  readonly viewport = new Viewport();
   /** While anything is in here the view keeps still, since the user is pointing at it. */
   readonly holds = new Set<string>();
   /** Waypoints that are being placed. They are drawn in place of the path. */
   draft: PathShape | null = null;
   onClick: (placeM: Vec2) => void = () => undefined;
-  onDrawn: (picture: Picture) => void = () => undefined;
+  onDrawn: (snapshot: MapSnapshot) => void = () => undefined;
   private readonly canvas = find('map', HTMLCanvasElement);
-  private readonly pen: Pen;
-  private pictures: { from: Picture; to: Picture; atMs: number } | null = null;
+  private readonly painter: Painter;
+  private pictures: { from: MapSnapshot; to: MapSnapshot; atMs: number } | null = null;
   private drawnAtMs = -Infinity;
   private scheduled = false;
 
-  constructor(private readonly session: Session) {
+  constructor(private readonly session: PageSession) {
     const context = this.canvas.getContext('2d');
     if (!context) throw new Error('This browser cannot draw the map.');
-    this.pen = new Pen(context, this.lens);
+    this.painter = new Painter(context, this.viewport);
     new ResizeObserver(() => this.resize()).observe(this.canvas);
     this.usePointer();
     session.onScene(({ scenery }) => {
       this.pictures = null;
       this.drawnAtMs = -Infinity;
-      this.lens.reset();
+      this.viewport.reset();
       byId('legend').hidden = scenery === null;
     });
     session.onFrame((frame, { config }) => {
-      const to = pictureOf(frame, config);
+      const to = snapshotOf(frame, config);
       this.pictures = { from: this.pictures?.to ?? to, to, atMs: performance.now() };
       this.schedule();
     });
@@ -53,11 +53,11 @@ export class MapView {
 
   placeOf({ clientX, clientY }: MouseEvent): Vec2 {
     const { x, y } = this.canvas.getBoundingClientRect();
-    return this.lens.toWorld({ x: clientX - x, y: clientY - y });
+    return this.viewport.toWorld({ x: clientX - x, y: clientY - y });
   }
 
   private usePointer(): void {
-    const { canvas, lens } = this;
+    const { canvas, viewport } = this;
     let lastPx = { x: 0, y: 0 };
     let slid = false;
     onDrag(canvas, {
@@ -70,7 +70,7 @@ export class MapView {
         // A finger scrolls the page instead.
         slid ||= event.pointerType !== 'touch' && length(subtract(nowPx, lastPx)) > CLICK_PX;
         if (!slid) return;
-        lens.slide(subtract(nowPx, lastPx));
+        viewport.slide(subtract(nowPx, lastPx));
         lastPx = nowPx;
       },
     });
@@ -79,20 +79,20 @@ export class MapView {
     });
     canvas.addEventListener('wheel', (event) => {
       event.preventDefault();
-      lens.zoomBy(ZOOM_STEP ** (-Math.sign(event.deltaY) / 4));
+      viewport.zoomBy(ZOOM_STEP ** (-Math.sign(event.deltaY) / 4));
     });
-    button('zoom-in').addEventListener('click', () => lens.zoomBy(ZOOM_STEP));
-    button('zoom-out').addEventListener('click', () => lens.zoomBy(1 / ZOOM_STEP));
-    button('zoom-fit').addEventListener('click', () => lens.reset());
+    button('zoom-in').addEventListener('click', () => viewport.zoomBy(ZOOM_STEP));
+    button('zoom-out').addEventListener('click', () => viewport.zoomBy(1 / ZOOM_STEP));
+    button('zoom-fit').addEventListener('click', () => viewport.reset());
   }
 
   private resize(): void {
-    const { canvas, lens } = this;
-    lens.widthPx = canvas.clientWidth;
-    lens.heightPx = canvas.clientHeight;
-    canvas.width = lens.widthPx * devicePixelRatio;
-    canvas.height = lens.heightPx * devicePixelRatio;
-    this.pen.context.scale(devicePixelRatio, devicePixelRatio);
+    const { canvas, viewport } = this;
+    viewport.widthPx = canvas.clientWidth;
+    viewport.heightPx = canvas.clientHeight;
+    canvas.width = viewport.widthPx * devicePixelRatio;
+    canvas.height = viewport.heightPx * devicePixelRatio;
+    this.painter.context.scale(devicePixelRatio, devicePixelRatio);
     this.schedule();
   }
 
@@ -105,13 +105,13 @@ export class MapView {
       if (!this.pictures || !frame || !scene) return;
       const { from, to, atMs } = this.pictures;
       const share = calm.matches ? 1 : Math.min((performance.now() - atMs) / FRAME_EVERY_MS, 1);
-      this.draw(between(from, to, share), frame, scene);
+      this.draw(interpolate(from, to, share), frame, scene);
       if (share < 1) this.schedule();
     });
   }
 
-  private draw(picture: Picture, { telemetry: { lock } }: Frame, scene: Scene): void {
-    const { pen, lens, session } = this;
+  private draw(snapshot: MapSnapshot, { telemetry: { lock } }: TelemetryFrame, scene: Scene): void {
+    const { painter, viewport, session } = this;
     const { config, scenery } = scene;
     const route = this.draft ?? session.path;
     const curveM = tracePath(route);
@@ -122,31 +122,31 @@ export class MapView {
     const nowMs = performance.now();
     const first = this.drawnAtMs === -Infinity;
     if (this.holds.size === 0 || first) {
-      const markersM = [...picture.trueMarkers, ...picture.seenMarkers].map(({ positionM }) => positionM);
+      const markersM = [...snapshot.trueMarkers, ...snapshot.seenMarkers].map(({ positionM }) => positionM);
       const wallsM = scenery?.walls.flatMap(({ fromM, toM }) => [fromM, toM]) ?? [];
       const pathM = tracePath(session.path);
       const roomM = config.follow.standoffM * (wallsM.length + pathM.length > 0 ? 0.5 : 1.1);
-      lens.fit(
-        [picture.craft.positionM, ...markersM, ...wallsM, ...pathM, ...pastM.slice(-FRAMES_IN_VIEW)],
+      viewport.fit(
+        [snapshot.craft.positionM, ...markersM, ...wallsM, ...pathM, ...pastM.slice(-FRAMES_IN_VIEW)],
         roomM,
         (nowMs - this.drawnAtMs) / 1000,
       );
     }
     this.drawnAtMs = nowMs;
 
-    pen.context.clearRect(0, 0, lens.widthPx, lens.heightPx);
-    drawGrid(pen);
-    drawFieldOfView(pen, picture, config, lock);
-    if (scenery) drawScenery(pen, scenery);
-    drawTrail(pen, [...pastM, picture.craft.positionM]);
+    painter.context.clearRect(0, 0, viewport.widthPx, viewport.heightPx);
+    drawGrid(painter);
+    drawFieldOfView(painter, snapshot, config, lock);
+    if (scenery) drawScenery(painter, scenery);
+    drawTrail(painter, [...pastM, snapshot.craft.positionM]);
     drawRoute(
-      pen,
+      painter,
       curveM,
-      route?.kind === 'waypoints' && route.waypoints.length <= MAX_WAYPOINTS ? route.waypoints : [],
+      route?.kind === 'waypoints' && route.waypoints.length <= MAX_DRAWN_WAYPOINTS ? route.waypoints : [],
     );
-    drawPlaces(pen, picture);
-    drawMarkers(pen, picture, config);
-    drawCraft(pen, picture, scene, lock);
-    this.onDrawn(picture);
+    drawPlaces(painter, snapshot);
+    drawMarkers(painter, snapshot, config);
+    drawCraft(painter, snapshot, scene, lock);
+    this.onDrawn(snapshot);
   }
 }

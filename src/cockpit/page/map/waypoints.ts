@@ -1,9 +1,9 @@
 import type { PathShape } from '../../../control/config.js';
 import type { Vec2 } from '../../../control/math/vector.js';
-import { MAX_WAYPOINTS } from '../../messages.js';
+import { MAX_DRAWN_WAYPOINTS } from '../../messages.js';
 import { button, byId, setPressed, setText } from '../dom.js';
-import type { Driver } from '../input/driver.js';
-import type { Session } from '../session.js';
+import type { PageOperator } from '../input/page-operator.js';
+import type { PageSession } from '../session.js';
 import type { MapView } from './view.js';
 
 const MIN_WAYPOINTS = 3;
@@ -13,7 +13,7 @@ const PATH_SCENARIO = 'path';
 const toMillimetre = (valueM: number): number => Math.round(valueM * 1000) / 1000;
 
 /** Lets the user click a loop onto the map, and send the simulated craft round it. */
-export function useWaypoints(session: Session, view: MapView, driver: Driver): void {
+export function useWaypoints(session: PageSession, view: MapView, operator: PageOperator): void {
   let waypoints: readonly Vec2[] | null = null;
 
   function place(placed: readonly Vec2[] | null): void {
@@ -40,12 +40,12 @@ export function useWaypoints(session: Session, view: MapView, driver: Driver): v
   });
   button('route-undo').addEventListener('click', () => place(waypoints?.slice(0, -1) ?? null));
   button('route-go').addEventListener('click', () => {
-    if (view.draft) driver.act({ kind: 'path', shape: view.draft });
-    driver.act({ kind: 'mode', mode: 'path' });
+    if (view.draft) operator.act({ kind: 'path', shape: view.draft });
+    operator.act({ kind: 'mode', mode: 'path' });
     place(null);
   });
   view.onClick = ({ x, y }) => {
-    if (waypoints && waypoints.length < MAX_WAYPOINTS)
+    if (waypoints && waypoints.length < MAX_DRAWN_WAYPOINTS)
       place([...waypoints, { x: toMillimetre(x), y: toMillimetre(y) }]);
   };
   session.onScene(({ config }) => place(waypoints && config.position ? [] : null));

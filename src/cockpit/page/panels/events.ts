@@ -1,11 +1,11 @@
 import type { ControlEvent } from '../../../control/outputs.js';
 import { byId, clockText, make } from '../dom.js';
-import type { Session } from '../session.js';
+import type { PageSession } from '../session.js';
 
 const SIGNS: Record<ControlEvent['level'], string> = { info: '', warning: 'Warning: ', fault: 'Fault: ' };
 
 /** The newest first. A replay lists all of its events, and a click on one goes to it. */
-export function showEvents(session: Session): void {
+export function showEvents(session: PageSession): void {
   let shown: readonly ControlEvent[] | null = null;
   let rows = new Map<ControlEvent, HTMLElement>();
 

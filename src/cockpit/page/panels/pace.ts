@@ -1,12 +1,12 @@
 import { SPEEDS } from '../../messages.js';
 import { button, byId, clockText, find, setText } from '../dom.js';
-import type { Session } from '../session.js';
+import type { PageSession } from '../session.js';
 
 /** Long enough for the server's frames to catch up with the slider. */
 const SCRUB_HOLD_MS = 400;
 
 /** Pause and speed, for a simulation and a replay, and the replay's time slider. */
-export function showPace(session: Session): void {
+export function showPace(session: PageSession): void {
   const pause = button('pause');
   const speed = find('speed', HTMLSelectElement);
   const slider = find('time', HTMLInputElement);

@@ -1,8 +1,8 @@
 import uPlot from 'uplot';
 import { toDeg } from '../../../control/math/scalar.js';
-import { HISTORY_S, type Frame, type Scene } from '../../messages.js';
+import { HISTORY_S, type TelemetryFrame, type Scene } from '../../messages.js';
 import { byId, make, setText } from '../dom.js';
-import type { Session } from '../session.js';
+import type { PageSession } from '../session.js';
 
 const REDRAW_MS = 100;
 const HEADROOM = 1.15;
@@ -10,7 +10,7 @@ const DASH = [5, 4];
 
 interface Line {
   readonly name: string;
-  readonly value: (frame: Frame, scene: Scene) => number | null;
+  readonly value: (frame: TelemetryFrame, scene: Scene) => number | null;
 }
 
 interface Plot {
@@ -18,7 +18,7 @@ interface Plot {
   readonly unit: string;
   readonly decimals: number;
   /** The axis always covers this much, so that noise does not fill the plot. */
-  readonly least: readonly [number, number];
+  readonly minRange: readonly [number, number];
   /** The second is dashed. */
   readonly lines: readonly Line[];
 }
@@ -28,7 +28,7 @@ const PLOTS: readonly Plot[] = [
     title: 'Range',
     unit: 'm',
     decimals: 2,
-    least: [0, 1],
+    minRange: [0, 1],
     lines: [
       { name: 'marker', value: ({ telemetry }) => telemetry.marker?.rangeM ?? null },
       { name: 'standoff', value: (_, { config }) => config.follow.standoffM },
@@ -38,7 +38,7 @@ const PLOTS: readonly Plot[] = [
     title: 'Yaw rate',
     unit: '°/s',
     decimals: 0,
-    least: [-20, 20],
+    minRange: [-20, 20],
     lines: [
       { name: 'gyro', value: ({ telemetry }) => toDeg(telemetry.estimate.yawRateRadps) },
       { name: 'demand', value: ({ telemetry }) => toDeg(telemetry.estimate.wantedYawRateRadps) },
@@ -48,7 +48,7 @@ const PLOTS: readonly Plot[] = [
     title: 'Thrust',
     unit: '%',
     decimals: 0,
-    least: [-100, 100],
+    minRange: [-100, 100],
     lines: [
       { name: 'left', value: ({ telemetry }) => 100 * telemetry.command.left },
       { name: 'right', value: ({ telemetry }) => 100 * telemetry.command.right },
@@ -58,7 +58,7 @@ const PLOTS: readonly Plot[] = [
     title: 'Loop time',
     unit: 'ms',
     decimals: 1,
-    least: [0, 10],
+    minRange: [0, 10],
     lines: [
       { name: 'longest', value: ({ telemetry }) => (telemetry.loopS > 0 ? 1000 * telemetry.loopS : null) },
     ],
@@ -67,7 +67,7 @@ const PLOTS: readonly Plot[] = [
 
 const colour = (name: string) => () => getComputedStyle(document.body).getPropertyValue(name);
 
-function createChart({ least, lines }: Plot, holder: HTMLElement): uPlot {
+function createChart({ minRange, lines }: Plot, holder: HTMLElement): uPlot {
   const axis = { stroke: colour('--muted'), font: '11px system-ui, sans-serif', ticks: { show: false } };
   const grid = { stroke: colour('--line'), width: 1 };
   const options: uPlot.Options = {
@@ -79,7 +79,10 @@ function createChart({ least, lines }: Plot, holder: HTMLElement): uPlot {
     scales: {
       x: { time: false, range: (_, fromS) => [fromS, fromS + HISTORY_S] },
       y: {
-        range: (_, low, high) => [Math.min(HEADROOM * low, least[0]), Math.max(HEADROOM * high, least[1])],
+        range: (_, low, high) => [
+          Math.min(HEADROOM * low, minRange[0]),
+          Math.max(HEADROOM * high, minRange[1]),
+        ],
       },
     },
     axes: [
@@ -109,12 +112,12 @@ function createChart({ least, lines }: Plot, holder: HTMLElement): uPlot {
   return chart;
 }
 
-export function showPlots(session: Session): void {
+export function showPlots(session: PageSession): void {
   const redraws = PLOTS.map((plot) => {
     const { title, unit, decimals, lines } = plot;
-    const figures = lines.map(() => make('b'));
+    const readouts = lines.map(() => make('b'));
     const keys = lines.map(({ name }, at) =>
-      make('span', at === 0 ? 'solid' : 'dashed', name, figures[at] ?? ''),
+      make('span', at === 0 ? 'solid' : 'dashed', name, readouts[at] ?? ''),
     );
     const holder = make('div', 'chart');
     const heading = make('h2', '', `${title} `, make('small', '', unit));
@@ -124,8 +127,8 @@ export function showPlots(session: Session): void {
       const { history } = session;
       const series = lines.map(({ value }) => history.map((frame) => value(frame, scene)));
       chart.setData([history.map(({ telemetry }) => telemetry.timeS), ...series]);
-      figures.forEach((figure, at) =>
-        setText(figure, series[at]?.at(-1)?.toFixed(decimals).replace(/^-0$/, '0') ?? '–'),
+      readouts.forEach((readout, at) =>
+        setText(readout, series[at]?.at(-1)?.toFixed(decimals).replace(/^-0$/, '0') ?? '–'),
       );
     };
   });

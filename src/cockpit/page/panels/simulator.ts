@@ -1,8 +1,8 @@
 import { button, byId, find, make, setPressed, setText } from '../dom.js';
-import type { Session } from '../session.js';
+import type { PageSession } from '../session.js';
 
 /** The choice of craft and scenario, and the fault switches. */
-export function showSimulator(session: Session): void {
+export function showSimulator(session: PageSession): void {
   const rig = find('rig', HTMLSelectElement);
   const scenario = find('scenario', HTMLSelectElement);
   let switches: { name: string; element: HTMLButtonElement }[] = [];

@@ -2,7 +2,7 @@ import type { LockLight, SensorStatus } from '../../../control/outputs.js';
 import type { Telemetry } from '../../../runtime/types.js';
 import type { Scene } from '../../messages.js';
 import { byId, find, make, setText } from '../dom.js';
-import type { Session } from '../session.js';
+import type { PageSession } from '../session.js';
 
 /** Each has a sign of its own in the style sheet, as well as a colour. */
 type Tone = 'good' | 'bad' | 'idle';
@@ -54,14 +54,14 @@ function showScene({ name, menu, replay }: Scene): void {
 }
 
 /** The answer to a button that did nothing, for a while: the event list can be far down the page. */
-function notice({ events, frame, scene }: Session): string[] {
+function notice({ events, frame, scene }: PageSession): string[] {
   const last = events.findLast(({ kind }) => kind === 'refused' || kind === 'cockpit');
   if (!last || !frame || scene?.replay) return [];
   return frame.telemetry.timeS - last.timeS < NOTICE_S * (frame.pace?.speed ?? 1) ? [last.text] : [];
 }
 
 /** The mode and its reason, the lock, the gauges and the health of each device. */
-export function showStatus(session: Session): void {
+export function showStatus(session: PageSession): void {
   let shownWarnings = '';
   session.onScene(showScene);
   session.onFrame(({ telemetry }, { config, menu }) => {

@@ -6,7 +6,7 @@ const MAX_DRIFT = 0.01;
 const WINDOW_S = 0.025;
 const JITTER_S = 0.005;
 
-/** Puts the board's time stamps on the control clock. The least delayed message is the best witness of the offset. */
+/** Puts the board's time stamps on the control clock. The least delayed message gives the best estimate of the offset. */
 export class BoardTime {
   /** The newest stamp, which commands echo. */
   newestUs = 0;

@@ -46,8 +46,8 @@ export class CheckedBus implements I2cBus {
     const index = this.slots.indexOf(null);
     if (index < 0)
       throw new UserError(`The board runs ${LIMITS.pollSlots} I2C polls at most: cancel one first.`, 1);
-    const { least, most } = LIMITS.pollPeriodUs;
-    const periodUs = Math.min(Math.max(periodS * 1e6, least), most);
+    const { min, max } = LIMITS.pollPeriodUs;
+    const periodUs = Math.min(Math.max(periodS * 1e6, min), max);
     const slot: Slot = {
       message: { kind: 'poll', slot: index, periodUs, ...this.job(request) },
       each,

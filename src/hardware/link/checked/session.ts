@@ -14,7 +14,7 @@ import {
   batteryV,
   type BoardUp,
   NewestOnly,
-  type Session,
+  type LinkSession,
   type SessionContext,
   type SessionHealth,
   SILENCE_S,
@@ -33,7 +33,7 @@ const FRAME_BYTES = 16;
 const UNHEARD_COMMANDS = 8;
 
 /** Our firmware's dialect, in which every frame is checked and the board has the veto. See docs/protocol.md. */
-export class CheckedSession implements Session {
+export class CheckedSession implements LinkSession {
   input: BoardUp | null = null;
   private readonly parser = boardMessageParser((message) => this.onMessage(message));
   private readonly outbox = new NewestOnly<PinFrame>((frame, sent) => this.write(frame, sent));

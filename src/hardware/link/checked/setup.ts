@@ -5,7 +5,7 @@ import {
   type BoardStatus,
   PROTOCOL_VERSION,
   type Trip,
-  type Verdict,
+  type ConfigureVerdict,
   type Welcome,
 } from '../../wire/index.js';
 import { type LinkFault, WAS_RESET } from '../faults.js';
@@ -55,7 +55,7 @@ export function welcomeFault(
   };
 }
 
-export const refusedFault = (verdict: Verdict): LinkFault => ({
+export const refusedFault = (verdict: ConfigureVerdict): LinkFault => ({
   kind: 'settings-refused',
   reason: `The board refused the rig's settings (${verdict}): check the pins and pulse widths in the rig file.`,
 });

@@ -6,7 +6,7 @@ import {
   batteryV,
   type BoardUp,
   NewestOnly,
-  type Session,
+  type LinkSession,
   type SessionContext,
   type SessionHealth,
   SILENCE_S,
@@ -17,7 +17,7 @@ import { StockBus } from './bus.js';
 // Below this the board takes a width for an angle. Its own limits wrap unless they are near these two.
 const SHORTEST_US = 544;
 const LONGEST_US = 2700;
-// Nothing is acknowledged, so everything is sent again this often to mend a lost write.
+// Nothing is acknowledged, so everything is sent again this often to replace a lost write.
 const REFRESH_S = 0.07;
 const DEAF_S = 0.5;
 // Questions that waited out the board's boot are answered in a row, 8 ms each. Meanwhile it reads nothing, and
@@ -27,7 +27,7 @@ const QUIET_S = 0.03;
 const SETTLE_S = 1;
 
 /** Stock StandardFirmata: no checksum and no deadline, so the host does what little it can about both. */
-export class StockSession implements Session {
+export class StockSession implements LinkSession {
   input: BoardUp | null = null;
   private bus: StockBus | null = null;
   private readonly outbox = new NewestOnly<PinFrame>((frame, sent) => this.write(frame, sent));

@@ -12,7 +12,7 @@ const MISSING_ENTRY_CYCLES = 2;
 
 export type Interrupt = Parameters<CPU['setInterruptFlag']>[0];
 
-export interface Alarm {
+export interface CycleEvent {
   /** Infinity while it is not set. */
   cycle: number;
   /** Is given the cycle that it was set for, which an instruction may have run past. */
@@ -24,7 +24,7 @@ export class Core {
   readonly cpu: CPU;
   halted = false;
   private asleep = false;
-  private readonly alarms: Alarm[] = [];
+  private readonly alarms: CycleEvent[] = [];
   private stopCycle = 0;
   private readonly page: Uint8Array;
 
@@ -55,13 +55,13 @@ export class Core {
     };
   }
 
-  alarm(ring: (cycle: number) => void): Alarm {
+  alarm(ring: (cycle: number) => void): CycleEvent {
     const alarm = { cycle: Infinity, ring };
     this.alarms.push(alarm);
     return alarm;
   }
 
-  set(alarm: Alarm, cycle: number): void {
+  set(alarm: CycleEvent, cycle: number): void {
     alarm.cycle = cycle;
     if (cycle < this.stopCycle) this.stopCycle = cycle;
   }

@@ -1,7 +1,7 @@
 import type { BoardProfile } from '../../../hardware/profiles.js';
 import type { BoardWiring } from '../wiring.js';
 import { CPU_HZ, PORT_ADDRESSES } from './chips.js';
-import type { Alarm, Core } from './core.js';
+import type { CycleEvent, Core } from './core.js';
 
 /** A pin that stays high for longer is an indicator, not a servo. An ESC pin's pulse may have any length. */
 const LONGEST_SERVO_CYCLES = 0.003 * CPU_HZ;
@@ -19,9 +19,9 @@ interface Pin {
 }
 
 /** The digital pins, and what the wiring sees of them. */
-export class Ports {
+export class GpioPorts {
   private readonly pins: readonly Pin[];
-  private readonly lightAlarm: Alarm;
+  private readonly lightAlarm: CycleEvent;
 
   constructor(
     private readonly core: Core,

@@ -1,5 +1,5 @@
-import { type Alarm, type Core, interruptAt } from './core.js';
-import type { Ports } from './ports.js';
+import { type CycleEvent, type Core, interruptAt } from './core.js';
+import type { GpioPorts } from './ports.js';
 
 interface TimerLayout {
   /** TCCRnA, which TCCRnB and any TCCRnC follow. */
@@ -37,7 +37,7 @@ class Timer {
   private origin = 0;
   private highByte = 0;
   private readonly levels = [false, false];
-  private readonly alarms: readonly Alarm[];
+  private readonly alarms: readonly CycleEvent[];
 
   constructor(
     private readonly core: Core,
@@ -139,7 +139,7 @@ class Timer {
 }
 
 /** Timers 0, 1 and 2. Only Timer1's compare units reach their pins. */
-export function attachTimers(core: Core, ports: Ports): void {
+export function attachTimers(core: Core, ports: GpioPorts): void {
   TIMERS.forEach((layout, index) => {
     const pins: readonly number[] = index === 1 ? ports.profile.escPins : [];
     new Timer(core, layout, index, (unit, high, cycle) => ports.override(pins[unit] ?? -1, high, cycle));

@@ -1,7 +1,7 @@
 import { I2cWires } from '../i2c-wires.js';
 import type { BoardWiring } from '../wiring.js';
 import { CPU_HZ } from './chips.js';
-import { type Alarm, type Core, type Interrupt, interruptAt } from './core.js';
+import { type CycleEvent, type Core, type Interrupt, interruptAt } from './core.js';
 
 const [TWBR, TWSR, TWDR, TWCR] = [0xb8, 0xb9, 0xbb, 0xbc];
 const CONTROL = { done: 0x80, acknowledge: 0x40, start: 0x20, stop: 0x10, enable: 4, interrupt: 1 };
@@ -21,7 +21,7 @@ const STUCK_RETRY_CYCLES = CPU_HZ / 4000;
 export class Twi {
   private readonly wires: I2cWires;
   private readonly interrupt: Interrupt;
-  private readonly completion: Alarm;
+  private readonly completion: CycleEvent;
   private state: 'idle' | 'addressing' | 'writing' | 'reading' = 'idle';
 
   constructor(

@@ -1,7 +1,7 @@
 import { FIRMATA } from '../../../hardware/wire/index.js';
 import { BITS_PER_BYTE, type BoardWiring } from '../wiring.js';
 import { CPU_HZ } from './chips.js';
-import { type Alarm, type Core, type Interrupt, interruptAt } from './core.js';
+import { type CycleEvent, type Core, type Interrupt, interruptAt } from './core.js';
 
 const [UCSRA, UCSRB, UBRR, UDR] = [0xc0, 0xc1, 0xc4, 0xc6];
 const STATUS = { received: 0x80, sent: 0x40, empty: 0x20, doubleSpeed: 2 };
@@ -17,8 +17,8 @@ export class Uart {
   private readonly received: number[] = [];
   private readonly sending: number[] = [];
   private sent: number[] = [];
-  private readonly arrival: Alarm;
-  private readonly departure: Alarm;
+  private readonly arrival: CycleEvent;
+  private readonly departure: CycleEvent;
   private readonly receivedInterrupt: Interrupt;
   private readonly emptyInterrupt: Interrupt;
 

@@ -1,10 +1,10 @@
 import type { BoardProfile } from '../../../hardware/profiles.js';
-import { type BoardSetup, LIMITS, type Verdict } from '../../../hardware/wire/index.js';
+import { type BoardSetup, LIMITS, type ConfigureVerdict } from '../../../hardware/wire/index.js';
 
 const rising = (...values: number[]) => values.every((value, i) => value >= (values[i - 1] ?? value));
 
 /** The same checks as the firmware's, in the same order. */
-export function checkSetup(profile: BoardProfile, setup: BoardSetup): Verdict {
+export function checkSetup(profile: BoardProfile, setup: BoardSetup): ConfigureVerdict {
   const { escs, pan, tilt, killPin } = setup;
   const signals = [pan.pin, tilt.pin, killPin].filter((pin) => pin !== null);
   const indicators = setup.indicatorPins.filter((pin) => pin !== null);
@@ -21,10 +21,10 @@ export function checkSetup(profile: BoardProfile, setup: BoardSetup): Verdict {
 
   const { pulseHz, escUs, servoUs, i2cKhz } = LIMITS;
   const pulsesFit =
-    rising(pulseHz.least, escs.pulseHz, pulseHz.most) &&
-    rising(escUs.least, escs.minUs, escs.stopUs, escs.maxUs, escUs.most) &&
+    rising(pulseHz.min, escs.pulseHz, pulseHz.max) &&
+    rising(escUs.min, escs.minUs, escs.stopUs, escs.maxUs, escUs.max) &&
     escs.maxUs + LIMITS.escGapUs <= 1e6 / escs.pulseHz &&
-    [pan, tilt].every((s) => rising(servoUs.least, s.minUs, s.parkUs, s.maxUs, servoUs.most));
+    [pan, tilt].every((s) => rising(servoUs.min, s.minUs, s.parkUs, s.maxUs, servoUs.max));
   if (!pulsesFit) return 'bad-pulse';
-  return rising(i2cKhz.least, setup.i2cKhz, i2cKhz.most) ? 'ok' : 'bad-i2c-rate';
+  return rising(i2cKhz.min, setup.i2cKhz, i2cKhz.max) ? 'ok' : 'bad-i2c-rate';
 }

@@ -88,10 +88,10 @@ export class I2cJobs {
   }
 
   private allows(request: Poll | Transfer): boolean {
-    const { least, most } = LIMITS.pollPeriodUs;
+    const { min, max } = LIMITS.pollPeriodUs;
     const hasRoom =
       request.kind === 'poll'
-        ? request.slot < LIMITS.pollSlots && request.periodUs >= least && request.periodUs <= most
+        ? request.slot < LIMITS.pollSlots && request.periodUs >= min && request.periodUs <= max
         : this.transfers.length + Number(this.chip.power.nowS() < this.transferEndS) < LIMITS.transfers;
     const fits = request.write.length <= LIMITS.writeBytes && request.readLength <= LIMITS.readBytes;
     return hasRoom && fits && request.address < 0x80;

@@ -19,7 +19,7 @@ import {
   STATUS_PERIOD_US,
   SYSEX,
   type Trip,
-  type Verdict,
+  type ConfigureVerdict,
 } from '../../../hardware/wire/index.js';
 import { checkSetup } from './check-setup.js';
 import { handshakeAnswer, type Identity, versionReport } from './handshake.js';
@@ -137,7 +137,7 @@ export class TwinhelmProgram implements Program {
     else this.i2c.add(message);
   }
 
-  private configure({ session, setup }: Configure): Verdict {
+  private configure({ session, setup }: Configure): ConfigureVerdict {
     if (this.setup && session === this.session) return 'ok';
     if (session !== this.offer) return 'stale';
     const verdict = checkSetup(this.profile, setup);

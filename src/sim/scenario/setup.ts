@@ -8,11 +8,11 @@ import type { Rig } from '../../runtime/types.js';
 import type { SensorFlaws } from '../devices/flaws.js';
 import type { Random } from '../random.js';
 import { figureOfEight, still, wander, type Route } from '../world/routes.js';
-import { markerOf, type MarkerSetting, type Setting } from '../world/setting.js';
+import { markerOf, type MarkerSetting, type WorldSetting } from '../world/setting.js';
 import type { Scenario } from './load.js';
 import type { MarkerEntry, ScenarioFile } from './schema.js';
 
-/** Turns a scenario file's figures into SI, for one rig. */
+/** Turns a scenario file's values into SI, for one rig. */
 export class Scale {
   readonly unitM: number;
   private readonly topSpeedMps: number;
@@ -30,9 +30,9 @@ export class Scale {
 }
 
 /** A scenario as one seed sets it out for one rig. */
-export interface Stage {
+export interface ScenarioSetup {
   readonly scale: Scale;
-  readonly setting: Setting;
+  readonly setting: WorldSetting;
   readonly flaws: Partial<SensorFlaws>;
   readonly durationS: number;
   readonly path: Curve | null;
@@ -83,13 +83,13 @@ function flawsOf({ sensors }: ScenarioFile): Partial<SensorFlaws> {
   return Object.fromEntries(Object.entries(flaws).filter(([, value]) => value !== undefined));
 }
 
-export function setStage(
+export function setUpScenario(
   { file, source }: Scenario,
   rig: Rig,
   trueRig: Rig,
   shape: PathShape | null,
   random: Random,
-): Stage {
+): ScenarioSetup {
   const scale = new Scale(file, rig);
   const startM = scale.pointM(file.craft.at);
   const headingRad = toRad(draw(file.craft.heading_deg, random.fork('heading')));
@@ -122,7 +122,7 @@ export function setStage(
 
   const water = random.fork('current');
   const { current } = file;
-  const setting: Setting = {
+  const setting: WorldSetting = {
     startM,
     headingRad,
     markers,

@@ -1,9 +1,9 @@
 import { TURN_RAD } from '../../../control/math/scalar.js';
 import type { Vec2 } from '../../../control/math/vector.js';
-import type { Lens } from './lens.js';
+import type { Viewport } from './viewport.js';
 
 /** The map is deep water by day and by night, so its colours are not the style sheet's. */
-export const INK = {
+export const COLOURS = {
   text: '#e8f6fb',
   faint: '#bfe6f599',
   grid: '#bfe6f516',
@@ -29,27 +29,27 @@ export interface Style {
 }
 
 /** Draws shapes that are given in metres, with lines and letters that stay the same size at any zoom. */
-export class Pen {
+export class Painter {
   constructor(
     readonly context: CanvasRenderingContext2D,
-    readonly lens: Lens,
+    readonly viewport: Viewport,
   ) {}
 
   line(pointsM: readonly Vec2[], style: Style): void {
     this.context.beginPath();
-    for (const { x, y } of pointsM.map((pointM) => this.lens.toScreen(pointM))) this.context.lineTo(x, y);
+    for (const { x, y } of pointsM.map((pointM) => this.viewport.toScreen(pointM))) this.context.lineTo(x, y);
     this.paint(style);
   }
 
   circle(centreM: Vec2, radiusPx: number, style: Style): void {
-    const { x, y } = this.lens.toScreen(centreM);
+    const { x, y } = this.viewport.toScreen(centreM);
     this.context.beginPath();
     this.context.arc(x, y, radiusPx, 0, TURN_RAD);
     this.paint(style);
   }
 
   label(text: string, atM: Vec2, belowPx: number, colour: string): void {
-    const { x, y } = this.lens.toScreen(atM);
+    const { x, y } = this.viewport.toScreen(atM);
     this.text(text, x, y + belowPx, colour);
   }
 
@@ -65,7 +65,7 @@ export class Pen {
   /** Runs `draw` with the origin at a place and x along a heading. Units are pixels, and y is to starboard. */
   at(positionM: Vec2, headingRad: number, draw: (context: CanvasRenderingContext2D) => void): void {
     const { context } = this;
-    const { x, y } = this.lens.toScreen(positionM);
+    const { x, y } = this.viewport.toScreen(positionM);
     context.save();
     context.translate(x, y);
     context.rotate(-headingRad);

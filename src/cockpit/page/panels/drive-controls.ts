@@ -1,7 +1,7 @@
 import type { DrivingMode } from '../../../control/inputs.js';
 import { button, byId, find, make, onDrag, setPressed, setText } from '../dom.js';
-import { ARM_HOLD_MS, type Driver } from '../input/driver.js';
-import type { Session } from '../session.js';
+import { ARM_HOLD_MS, type PageOperator } from '../input/page-operator.js';
+import type { PageSession } from '../session.js';
 
 const MODES: Record<DrivingMode, string> = {
   manual: 'Sticks and keys drive the thrusters directly',
@@ -14,31 +14,34 @@ const MODES: Record<DrivingMode, string> = {
   tune: 'Make gentle manoeuvres, to measure the craft',
 };
 
-function useStopButton(stop: HTMLElement, driver: Driver): void {
+function useStopButton(stop: HTMLElement, operator: PageOperator): void {
   // At the press: a click waits for the release, and a second finger makes none at all.
-  stop.addEventListener('pointerdown', () => driver.stop());
+  stop.addEventListener('pointerdown', () => operator.stop());
   stop.addEventListener('click', (event) => {
-    if (event.detail === 0) driver.stop();
+    if (event.detail === 0) operator.stop();
   });
 }
 
 /** Arm, stop, reset and the modes. */
-export function showHelm(session: Session, driver: Driver): void {
+export function showDriveControls(session: PageSession, operator: PageOperator): void {
   const arm = button('arm');
   arm.style.setProperty('--hold', `${ARM_HOLD_MS}ms`);
-  driver.onArming = (holding) => arm.classList.toggle('holding', holding);
-  onDrag(arm, { start: () => driver.holdArm('button', true), end: () => driver.holdArm('button', false) });
-  useStopButton(button('stop'), driver);
-  useStopButton(button('tune-stop'), driver);
-  button('reset').addEventListener('click', () => driver.act({ kind: 'reset' }));
-  button('tune-start').addEventListener('click', () => driver.act({ kind: 'mode', mode: 'tune' }));
+  operator.onArming = (holding) => arm.classList.toggle('holding', holding);
+  onDrag(arm, {
+    start: () => operator.holdArm('button', true),
+    end: () => operator.holdArm('button', false),
+  });
+  useStopButton(button('stop'), operator);
+  useStopButton(button('tune-stop'), operator);
+  button('reset').addEventListener('click', () => operator.act({ kind: 'reset' }));
+  button('tune-start').addEventListener('click', () => operator.act({ kind: 'mode', mode: 'tune' }));
 
   const modeButtons = (Object.keys(MODES) as DrivingMode[]).map((mode) => {
     const element = make('button', '', mode);
     element.title = MODES[mode];
     element.addEventListener('click', () => {
       if (mode === 'tune') find('tune-dialog', HTMLDialogElement).showModal();
-      else driver.act({ kind: 'mode', mode });
+      else operator.act({ kind: 'mode', mode });
     });
     byId('modes').append(element);
     return { mode, element };

@@ -4,14 +4,14 @@ import type { Rig } from '../runtime/types.js';
 import type { Fit } from './fit.js';
 import { dragFactor } from './hull-fit.js';
 import type { TypicalSpeeds } from './hull-model.js';
-import type { Estimate } from './least-squares.js';
+import type { FittedValue } from './least-squares.js';
 
 interface Row {
   readonly label: string;
   readonly unit: string;
   /** What a rig file says of it; null where the rig has no such thing. */
   stated(rig: Rig, typical: TypicalSpeeds): number | null;
-  fitted(fit: Fit, rig: Rig): Estimate | null;
+  fitted(fit: Fit, rig: Rig): FittedValue | null;
   /** An error that no run can show, as a standard deviation: a share of the value, and an amount. */
   readonly unseen: readonly [share: number, amount: number];
   /** It counts as found if its uncertainty is under this share of its size, or this amount. */
@@ -28,7 +28,7 @@ const TIMING_S = 0.003;
 const TURRET_TIMING_S = 0.0045;
 
 const escSpanUs = ({ hardware }: Rig): number => hardware.escs.maxUs - hardware.escs.stopUs;
-const times = ({ value, deviation }: Estimate, factor: number): Estimate => ({
+const times = ({ value, deviation }: FittedValue, factor: number): FittedValue => ({
   value: value * factor,
   deviation: deviation * factor,
 });
@@ -39,7 +39,7 @@ const ROWS = {
     label: 'Thrust per mass',
     unit: 'm/s²',
     stated: ({ control }) => control.thrusters.maxForwardN / control.craft.massKg,
-    fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.figures.thrustMps2 : null),
+    fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.parameters.thrustMps2 : null),
     unseen: [IMU_SCALE, 0],
     enough: [0.3, 0],
     hint: 'it needs spurts ahead on calm water',
@@ -49,7 +49,7 @@ const ROWS = {
     unit: 'rad/s²',
     stated: ({ control: { thrusters, craft } }) =>
       (thrusters.maxForwardN * thrusters.separationM) / 2 / craft.inertiaKgm2,
-    fitted: ({ hull }) => hull.figures.turnRadps2,
+    fitted: ({ hull }) => hull.parameters.turnRadps2,
     unseen: [IMU_SCALE, 0],
     enough: [0.45, 0],
     hint: 'it needs turns both ways',
@@ -58,7 +58,7 @@ const ROWS = {
     label: 'Balance, left over right',
     unit: '',
     stated: ({ control }) => control.thrusters.balance,
-    fitted: ({ hull }) => hull.figures.balance,
+    fitted: ({ hull }) => hull.parameters.balance,
     unseen: [0, 0.002],
     enough: [0, 0.04],
     hint: 'it needs both thrusters on together',
@@ -68,7 +68,7 @@ const ROWS = {
     unit: '',
     stated: ({ control: { thrusters } }) =>
       thrusters.kind === 'forward-only' ? null : thrusters.maxReverseN / thrusters.maxForwardN,
-    fitted: ({ hull }) => hull.figures.reverse,
+    fitted: ({ hull }) => hull.parameters.reverse,
     unseen: [0.005, 0],
     enough: [0.2, 0],
     hint: 'it needs some thrust astern',
@@ -77,7 +77,7 @@ const ROWS = {
     label: 'Dead band',
     unit: 'us',
     stated: ({ hardware }) => hardware.escs.deadbandUs,
-    fitted: ({ hull }, rig) => times(hull.figures.deadband, escSpanUs(rig)),
+    fitted: ({ hull }, rig) => times(hull.parameters.deadband, escSpanUs(rig)),
     unseen: [0, 0.6],
     enough: [0, 12],
     hint: 'it needs some very soft throttle',
@@ -86,7 +86,7 @@ const ROWS = {
     label: 'Thrust curve (expo)',
     unit: '',
     stated: ({ control }) => control.thrusters.expo,
-    fitted: ({ hull }) => hull.figures.expo,
+    fitted: ({ hull }) => hull.parameters.expo,
     unseen: [0, 0.01],
     enough: [0, 0.2],
     hint: 'it needs both soft and hard throttle',
@@ -95,7 +95,7 @@ const ROWS = {
     label: 'Thruster lag',
     unit: 's',
     stated: ({ control }) => control.thrusters.spinUpS,
-    fitted: ({ hull }) => hull.figures.lagS,
+    fitted: ({ hull }) => hull.parameters.lagS,
     unseen: [0, TIMING_S],
     enough: [0.3, 0.02],
     hint: 'it needs sudden changes of throttle',
@@ -104,21 +104,21 @@ const ROWS = {
     ...DRAG,
     label: 'Drag ahead, per mass',
     stated: ({ control: { craft } }, { surgeMps }) => dragFactor(craft.surgeDrag, surgeMps) / craft.massKg,
-    fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.figures.surgePerS : null),
+    fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.parameters.surgePerS : null),
     hint: 'it was too small to feel in this run',
   },
   swayDrag: {
     ...DRAG,
     label: 'Drag sideways, per mass',
     stated: ({ control: { craft } }, { swayMps }) => dragFactor(craft.swayDrag, swayMps) / craft.massKg,
-    fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.figures.swayPerS : null),
+    fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.parameters.swayPerS : null),
     hint: 'it was too small to feel in this run',
   },
   yawDrag: {
     ...DRAG,
     label: 'Drag in a turn, per inertia',
     stated: ({ control: { craft } }, { yawRadps }) => dragFactor(craft.yawDrag, yawRadps) / craft.inertiaKgm2,
-    fitted: ({ hull }) => hull.figures.yawPerS,
+    fitted: ({ hull }) => hull.parameters.yawPerS,
     hint: 'it was too small to feel in this run',
   },
   cameraDelay: {
@@ -141,10 +141,10 @@ const ROWS = {
   },
 } as const satisfies Record<string, Row>;
 
-export type FigureName = keyof typeof ROWS;
+export type ParameterName = keyof typeof ROWS;
 
-export type Figure = {
-  readonly name: FigureName;
+export type Parameter = {
+  readonly name: ParameterName;
   readonly label: string;
   readonly unit: string;
   readonly old: number;
@@ -158,19 +158,19 @@ export type Figure = {
   | { readonly found: false; readonly why: string }
 );
 
-export const statedFigure = (name: FigureName, rig: Rig, fit: Fit): number | null =>
+export const statedParameter = (name: ParameterName, rig: Rig, fit: Fit): number | null =>
   ROWS[name].stated(rig, fit.hull.typical);
 
-/** Each figure that the rig has, beside what its file says now. */
-export function figuresOf(fit: Fit, rig: Rig): Figure[] {
-  return (Object.entries(ROWS) as [FigureName, Row][]).flatMap(([name, row]): Figure[] => {
+/** Each parameter that the rig has, beside what its file says now. */
+export function parametersOf(fit: Fit, rig: Rig): Parameter[] {
+  return (Object.entries(ROWS) as [ParameterName, Row][]).flatMap(([name, row]): Parameter[] => {
     const old = row.stated(rig, fit.hull.typical);
     if (old === null) return [];
     const named = { name, label: row.label, unit: row.unit, old };
     const { value, deviation } = row.fitted(fit, rig) ?? { value: old, deviation: Infinity };
     const uncertainty = 2 * Math.hypot(deviation, row.unseen[0] * value, row.unseen[1]);
     const sharp = uncertainty <= Math.max(row.enough[0] * Math.abs(value), row.enough[1]);
-    // Even a rough figure is worth having when it rules the old one out.
+    // Even a rough parameter is worth having when it rules the old one out.
     const found = sharp || Math.abs(value - old) > 3 * uncertainty;
     return [found ? { ...named, found, value, uncertainty } : { ...named, found, why: row.hint }];
   });
@@ -179,31 +179,31 @@ export function figuresOf(fit: Fit, rig: Rig): Figure[] {
 const rounded = (value: number): number => Number(value.toPrecision(3));
 
 /**
- * The rig file's keys for the figures. No run can weigh the craft, so the mass stays and the rest is scaled to it.
- * A figure that was not found keeps its old value, also where that means changing a key that it depends on.
+ * The rig file's keys for the parameters. No run can weigh the craft, so the mass stays and the rest is scaled to it.
+ * A parameter that was not found keeps its old value, also where that means changing a key that it depends on.
  */
 export function changesFor(fit: Fit, rig: Rig): Changes {
-  const figures = new Map(figuresOf(fit, rig).map((figure) => [figure.name, figure]));
-  const best = (name: FigureName): number => {
-    const figure = figures.get(name);
-    return figure?.found ? figure.value : (figure?.old ?? 0);
+  const parameters = new Map(parametersOf(fit, rig).map((parameter) => [parameter.name, parameter]));
+  const best = (name: ParameterName): number => {
+    const parameter = parameters.get(name);
+    return parameter?.found ? parameter.value : (parameter?.old ?? 0);
   };
-  const ifFound = (name: FigureName, key: string, value = rounded(best(name))): Changes =>
-    figures.get(name)?.found ? { [key]: value } : {};
+  const ifFound = (name: ParameterName, key: string, value = rounded(best(name))): Changes =>
+    parameters.get(name)?.found ? { [key]: value } : {};
 
   const { craft, thrusters } = rig.control;
-  const { typical, figures: hull } = fit.hull;
+  const { typical, parameters: hull } = fit.hull;
   const forwardN = best('thrustPerMass') * craft.massKg;
   const inertiaKgm2 = (forwardN * thrusters.separationM) / 2 / best('thrustPerInertia');
   const drag = (
-    name: FigureName,
+    name: ParameterName,
     key: string,
     inertia: number,
-    share: Estimate,
+    share: FittedValue,
     speed: number,
     old: Drag,
   ): Changes => {
-    const quadraticShare = figures.get(name)?.found
+    const quadraticShare = parameters.get(name)?.found
       ? share.value
       : (old.quadratic * speed) / (dragFactor(old, speed) || 1);
     return {
@@ -224,7 +224,7 @@ export function changesFor(fit: Fit, rig: Rig): Changes {
     ...drag('swayDrag', 'craft.sway_drag', craft.massKg, hull.swayShare, typical.swayMps, craft.swayDrag),
     ...drag('yawDrag', 'craft.yaw_drag', inertiaKgm2, hull.yawShare, typical.yawRadps, craft.yawDrag),
     ...ifFound('thrustPerMass', 'thrusters.max_forward_n', rounded(forwardN)),
-    ...(figures.has('reverse') && { 'thrusters.max_reverse_n': rounded(best('reverse') * forwardN) }),
+    ...(parameters.has('reverse') && { 'thrusters.max_reverse_n': rounded(best('reverse') * forwardN) }),
     ...ifFound('balance', 'thrusters.balance', Number(best('balance').toFixed(3))),
     ...ifFound('deadband', 'thrusters.deadband_us', Math.round(best('deadband'))),
     ...ifFound('expo', 'thrusters.expo'),

@@ -1,13 +1,13 @@
 import type { Action, Controls } from '../../../control/inputs.js';
 import { clamp } from '../../../control/math/scalar.js';
-import type { Session } from '../session.js';
+import type { PageSession } from '../session.js';
 
 const HEARTBEAT_MS = 50;
 /** Longer than a slip of the thumb. */
 export const ARM_HOLD_MS = 800;
 
 /** Gathers the keyboard, the sticks and the gamepad into one operator. */
-export class Driver {
+export class PageOperator {
   /** Told when the hold to arm begins and ends. */
   onArming: (holding: boolean) => void = () => undefined;
   private readonly sources = new Map<string, Partial<Controls>>();
@@ -17,8 +17,8 @@ export class Driver {
   /** A page only watches until its user touches a control. From then on the craft must keep hearing from it. */
   private engaged = false;
 
-  constructor(private readonly session: Session) {
-    setInterval(() => this.beat(), HEARTBEAT_MS);
+  constructor(private readonly session: PageSession) {
+    setInterval(() => this.sendHeartbeat(), HEARTBEAT_MS);
     document.addEventListener('visibilitychange', () => {
       if (document.hidden) this.leave('hidden');
     });
@@ -41,13 +41,13 @@ export class Driver {
     this.sources.set(source, controls);
     if (this.engaged || !Object.values(controls).some((value) => value !== 0)) return;
     this.engaged = this.canDrive;
-    this.beat();
+    this.sendHeartbeat();
   }
 
   act(action: Action): void {
     if (!this.canDrive) return;
     this.engaged = true;
-    this.beat();
+    this.sendHeartbeat();
     this.session.send({ kind: 'act', action, seenMs: this.session.seenMs });
   }
 
@@ -71,7 +71,7 @@ export class Driver {
   }
 
   /** Sends the controls now, as well as at the next heartbeat. */
-  beat(): void {
+  sendHeartbeat(): void {
     if (!this.engaged) return;
     const total = (name: keyof Controls): number =>
       clamp(

@@ -6,10 +6,10 @@ import type { Cancel, Host } from '../../hardware/host.js';
 import { connectHardware, type Hardware, type HardwareOptions } from '../../hardware/index.js';
 import { servoPulseUs } from '../../hardware/link/pulses.js';
 import { linkVerdict } from '../connect.js';
-import { every, waitFor } from '../waiting.js';
+import { every, pollUntil } from '../waiting.js';
 
 export type ServoName = 'pan' | 'tilt';
-export type JigOptions = Pick<HardwareOptions, 'host' | 'allowStockFirmata'> & {
+export type CalibrationBenchOptions = Pick<HardwareOptions, 'host' | 'allowStockFirmata'> & {
   readonly signal?: AbortSignal;
 };
 
@@ -21,7 +21,7 @@ const SERVO_US_PER_S = 900;
 const THROTTLE_LAPSES_S = 0.1;
 const SENSOR_START_S = 5;
 
-/** With these figures an "angle" is a pulse width, so that a new trim needs no new connection. */
+/** With these values an "angle" is a pulse width, so that a new trim needs no new connection. */
 const inPulses = (servo: ServoWiring): ServoWiring => ({
   ...servo,
   minRad: servo.minUs,
@@ -41,7 +41,7 @@ function keepRecent<Sample extends { capturedAtS: number }>(
 }
 
 /** The board and its sensors with no controller, for the steps of a calibration to work by hand. */
-export class Jig {
+export class CalibrationBench {
   private readonly host: Host;
   private readonly hardware: Hardware;
   private readonly imuSamples: ImuSample[] = [];
@@ -56,7 +56,7 @@ export class Jig {
 
   constructor(
     private readonly config: HardwareConfig,
-    private readonly options: JigOptions,
+    private readonly options: CalibrationBenchOptions,
   ) {
     const [pan, tilt] = [inPulses(config.pan), inPulses(config.tilt)];
     const imu =
@@ -106,7 +106,7 @@ export class Jig {
 
   /** Like `waitFor`, but throws as soon as the calibration has been stopped. */
   until<Found>(withinS: number, look: () => Found | false | null | undefined): Promise<Found | null> {
-    return waitFor(this.host.clock, withinS, () => {
+    return pollUntil(this.host.clock, withinS, () => {
       if (this.halted !== null) throw new UserError(this.halted, 1);
       return look();
     });

@@ -9,7 +9,7 @@ const SIDE_MARGIN_PX = 24;
 const TOP_MARGIN_PX = 50;
 
 /** Which part of the world is on the screen. The world's y points up, and the screen's down. */
-export class Lens {
+export class Viewport {
   widthPx = 1;
   heightPx = 1;
   pxPerM = 50;

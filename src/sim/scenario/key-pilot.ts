@@ -24,7 +24,7 @@ const AIMED_RAD = 0.25;
 const GOOD_ENOUGH_SHARE = 0.25;
 
 /** A player who sees the whole course from above, and has only the two thruster keys. */
-export class KeyFlyer {
+export class KeyPilot {
   private readonly pointsM: Vec2[];
 
   constructor(
@@ -48,7 +48,7 @@ export class KeyFlyer {
     const { surgeDrag, massKg } = this.craft;
     const wantedMps = scale(unit(subtract(goalM, positionM)), this.speedMps);
     const errorMps = subtract(wantedMps, velocityMps);
-    // The bow points where the push is needed: against the drag, and to mend the velocity.
+    // The bow points where the push is needed: against the drag, and to correct the velocity.
     const dragPerS = (surgeDrag.linear + surgeDrag.quadratic * this.speedMps) / massKg;
     const pushMps2 = add(scale(errorMps, 1 / CORRECT_WITHIN_S), scale(wantedMps, dragPerS));
     const offRad = wrapAngle(angleOf(pushMps2) - headingRad);

@@ -1,4 +1,4 @@
-import { Rehearsal } from '../../src/cli/rehearsal.js';
+import { SimulatedSetup } from '../../src/cli/simulated-setup.js';
 import { calibrate } from '../../src/setup/calibrate/calibrate.js';
 import { rigWith } from '../support/rigs.js';
 
@@ -9,7 +9,7 @@ export function scriptedPerson(answers = {}) {
   const person = {
     heard: [],
     onTask: null,
-    tell(text, task) {
+    say(text, task) {
       person.heard.push(text);
       if (task) person.onTask?.(task);
     },
@@ -27,17 +27,17 @@ export function scriptedPerson(answers = {}) {
 }
 
 /** A craft as it was really built, and a way to calibrate it from a rig file that may be wrong. */
-export function rehearse({ rig = rigWith(), answers = {}, hands = true, ...options } = {}) {
-  const rehearsal = new Rehearsal({ rig, ...options });
+export function simulateSetup({ rig = rigWith(), answers = {}, cooperates = true, ...options } = {}) {
+  const simulated = new SimulatedSetup({ rig, ...options });
   const person = scriptedPerson(answers);
-  const { workbench } = rehearsal;
+  const { workbench } = simulated;
   const run = (steps, more = {}) =>
-    rehearsal.finish(
+    simulated.finish(
       calibrate({
         rig,
         steps,
         host: workbench.host,
-        person: hands ? rehearsal.withHands(person) : person,
+        person: cooperates ? simulated.withSimulatedPerson(person) : person,
         save: false,
         ...more,
       }),

@@ -1,23 +1,23 @@
 import { expect, test } from 'vitest';
-import { Helm } from '../../src/runtime/helm.js';
+import { OperatorArbiter } from '../../src/runtime/operator-arbiter.js';
 import { SimClock } from '../../src/sim/clock.js';
 
 function setUp(padOptions = {}) {
   const clock = new SimClock();
   const heard = { urgent: 0, refusals: [] };
-  const helm = new Helm(clock, {
+  const arbiter = new OperatorArbiter(clock, {
     urgent: () => heard.urgent++,
     refused: (text) => heard.refusals.push(text),
   });
-  const pad = helm.addOperator('gamepad', padOptions);
-  const page = helm.addOperator('cockpit', { timeoutS: 0.4 });
-  const tick = () => helm.drain(clock.nowS());
+  const pad = arbiter.addOperator('gamepad', padOptions);
+  const page = arbiter.addOperator('cockpit', { timeoutS: 0.4 });
+  const tick = () => arbiter.drain(clock.nowS());
   const armBy = (operator) => {
     operator.act({ kind: 'arm' });
     tick();
-    helm.setArmed(true);
+    arbiter.setArmed(true);
   };
-  return { clock, helm, heard, pad, page, tick, armBy };
+  return { clock, arbiter, heard, pad, page, tick, armBy };
 }
 
 test('whoever arms drives, and the others are told so', () => {
@@ -30,12 +30,12 @@ test('whoever arms drives, and the others are told so', () => {
 });
 
 test('anyone may stop, at once, without becoming the driver', () => {
-  const { helm, pad, page, tick, armBy, heard } = setUp();
+  const { arbiter, pad, page, tick, armBy, heard } = setUp();
   armBy(pad);
   page.act({ kind: 'stop' });
   expect(heard.urgent).toBe(1);
   expect(tick().actions).toEqual([{ kind: 'stop' }]);
-  expect(helm.driverName).toBe('gamepad');
+  expect(arbiter.driverName).toBe('gamepad');
 });
 
 test('the arming check sees the sticks of whoever pressed Start', () => {
@@ -65,11 +65,11 @@ test('an operator with a time limit is gone once silent', () => {
 });
 
 test('a demonstration gives way to a person, and does not come back', () => {
-  const { helm, pad, page, tick, armBy } = setUp({ yields: true });
+  const { arbiter, pad, page, tick, armBy } = setUp({ yields: true });
   armBy(pad);
   page.move({ turn: 0.5 });
   expect(tick().operator.controls.turn).toBe(0.5);
-  helm.setArmed(false);
+  arbiter.setArmed(false);
   pad.act({ kind: 'arm' });
   expect(tick().actions).toEqual([]);
 });
@@ -105,12 +105,12 @@ test("a program's bad values are made harmless or refused", () => {
 });
 
 test('a pad that arrives with its throttle open stops a demonstration instead of taking it over', () => {
-  const { clock, helm, tick, armBy } = setUp();
-  const pad = helm.addOperator('second pad', { mayArriveHeld: true });
+  const { clock, arbiter, tick, armBy } = setUp();
+  const pad = arbiter.addOperator('second pad', { mayArriveHeld: true });
   pad.move();
   pad.move({ thrust: 1 });
   clock.advance(5);
-  armBy(helm.addOperator('tuner', { yields: true }));
+  armBy(arbiter.addOperator('tuner', { yields: true }));
   pad.move({ thrust: 1, turn: 0.1 });
   expect(tick().actions).toEqual([{ kind: 'stop', reason: expect.stringMatching(/control held/) }]);
 });

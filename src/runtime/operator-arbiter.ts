@@ -4,19 +4,19 @@ import type { Operator } from '../hardware/operator.js';
 import { checkAction, checkOptions, cleanControls, cleanReason, isAtRest } from './operator-input.js';
 import type { OperatorOptions } from './types.js';
 
-interface SeatOptions extends OperatorOptions {
+interface SlotOptions extends OperatorOptions {
   /** A pad, whose axes may be numbered wrongly and so look held from the moment that it is plugged in. */
   readonly mayArriveHeld?: boolean;
 }
 
-interface Seat extends SeatOptions {
+interface OperatorSlot extends SlotOptions {
   readonly name: string;
   arrivedAtS: number;
   heldSinceArrival: boolean;
   input: OperatorInput;
 }
 
-export interface HelmListener {
+export interface ArbiterListener {
   /** Something that must not wait for the next tick. */
   urgent(): void;
   refused(text: string): void;
@@ -33,9 +33,9 @@ const MAX_ACTIONS = 32;
 const ARRIVAL_S = 0.5;
 
 /** Decides whose controls reach the craft: whoever armed it drives, and anyone may stop it. */
-export class Helm {
-  private readonly present = new Set<Seat>();
-  private driver: Seat | null = null;
+export class OperatorArbiter {
+  private readonly present = new Set<OperatorSlot>();
+  private driver: OperatorSlot | null = null;
   private armed = false;
   /** The driver's departure, kept until a tick has seen it. */
   private departure: OperatorInput | null = null;
@@ -45,21 +45,21 @@ export class Helm {
 
   constructor(
     private readonly clock: Clock,
-    private readonly listener: HelmListener,
+    private readonly listener: ArbiterListener,
   ) {}
 
   get driverName(): string | null {
     return this.driver?.input.present ? this.driver.name : null;
   }
 
-  addOperator(name: string, options: SeatOptions = {}): Operator {
+  addOperator(name: string, options: SlotOptions = {}): Operator {
     checkOptions(name, options);
-    const seat: Seat = { ...options, name, input: NOBODY, arrivedAtS: 0, heldSinceArrival: false };
+    const slot: OperatorSlot = { ...options, name, input: NOBODY, arrivedAtS: 0, heldSinceArrival: false };
     return {
-      move: (controls) => this.move(seat, cleanControls(controls)),
-      act: (action) => this.act(seat, checkAction(action)),
+      move: (controls) => this.move(slot, cleanControls(controls)),
+      act: (action) => this.act(slot, checkAction(action)),
       leave: (reason) => {
-        if (this.leave(seat, cleanReason(reason) ?? `The ${name} has left the controls.`))
+        if (this.leave(slot, cleanReason(reason) ?? `The ${name} has left the controls.`))
           this.listener.urgent();
       },
     };
@@ -71,11 +71,11 @@ export class Helm {
   }
 
   drain(timeS: number): { operator: OperatorInput; actions: readonly Action[] } {
-    for (const seat of this.present) {
-      if (seat.timeoutS !== undefined && seat.input.present && timeS - seat.input.heardAtS > seat.timeoutS) {
+    for (const slot of this.present) {
+      if (slot.timeoutS !== undefined && slot.input.present && timeS - slot.input.heardAtS > slot.timeoutS) {
         this.leave(
-          seat,
-          `Nothing was heard from the ${seat.name} for ${seat.timeoutS} s: check its connection.`,
+          slot,
+          `Nothing was heard from the ${slot.name} for ${slot.timeoutS} s: check its connection.`,
         );
       }
     }
@@ -97,53 +97,53 @@ export class Helm {
     return this.armed || (this.actions.length > 0 && this.actions.some((action) => action.kind === 'arm'));
   }
 
-  private move(seat: Seat, controls: Controls): void {
+  private move(slot: OperatorSlot, controls: Controls): void {
     const nowS = this.clock.nowS();
     const held = !isAtRest(controls);
-    if (!seat.input.present) seat.arrivedAtS = nowS;
-    seat.heldSinceArrival = held && (seat.heldSinceArrival || nowS - seat.arrivedAtS < ARRIVAL_S);
-    seat.input = { present: true, controls, heardAtS: nowS };
-    this.present.add(seat);
-    if (held) this.claim(seat);
+    if (!slot.input.present) slot.arrivedAtS = nowS;
+    slot.heldSinceArrival = held && (slot.heldSinceArrival || nowS - slot.arrivedAtS < ARRIVAL_S);
+    slot.input = { present: true, controls, heardAtS: nowS };
+    this.present.add(slot);
+    if (held) this.claim(slot);
   }
 
-  private act(seat: Seat, action: Action): void {
-    this.move(seat, seat.input.present ? seat.input.controls : cleanControls());
+  private act(slot: OperatorSlot, action: Action): void {
+    this.move(slot, slot.input.present ? slot.input.controls : cleanControls());
     if (action.kind === 'stop') {
-      if (!seat.yields) this.demonstrationOver = true;
+      if (!slot.yields) this.demonstrationOver = true;
       this.enqueue(action);
       this.listener.urgent();
       return;
     }
     const isSetting = action.kind !== 'arm' && action.kind !== 'mode';
-    if ((isSetting && this.driver?.yields) || this.claim(seat)) this.enqueue(action);
-    else if (this.driver && !seat.yields) {
+    if ((isSetting && this.driver?.yields) || this.claim(slot)) this.enqueue(action);
+    else if (this.driver && !slot.yields) {
       this.listener.refused(
-        `The ${this.driver.name} is driving: stop the craft to take over from the ${seat.name}.`,
+        `The ${this.driver.name} is driving: stop the craft to take over from the ${slot.name}.`,
       );
     }
   }
 
-  private claim(seat: Seat): boolean {
-    if (seat.yields && this.demonstrationOver) return false;
-    if (seat === this.driver) return true;
-    if (this.taken && (seat.yields || !this.driver?.yields)) return false;
+  private claim(slot: OperatorSlot): boolean {
+    if (slot.yields && this.demonstrationOver) return false;
+    if (slot === this.driver) return true;
+    if (this.taken && (slot.yields || !this.driver?.yields)) return false;
     if (this.taken) this.demonstrationOver = true;
     // A takeover skips the arming check, and this pad would not have passed it.
-    if (this.taken && seat.mayArriveHeld && seat.heldSinceArrival) {
-      this.enqueue({ kind: 'stop', reason: `The ${seat.name} was plugged in with a control held.` });
+    if (this.taken && slot.mayArriveHeld && slot.heldSinceArrival) {
+      this.enqueue({ kind: 'stop', reason: `The ${slot.name} was plugged in with a control held.` });
     }
-    this.driver = seat;
+    this.driver = slot;
     return true;
   }
 
   /** True when the craft has just lost its driver. */
-  private leave(seat: Seat, reason: string): boolean {
-    const wasPresent = this.present.delete(seat);
-    seat.input = { present: false, reason };
-    this.driver ??= seat;
-    if (!wasPresent || seat !== this.driver || !this.taken) return false;
-    this.departure = seat.input;
+  private leave(slot: OperatorSlot, reason: string): boolean {
+    const wasPresent = this.present.delete(slot);
+    slot.input = { present: false, reason };
+    this.driver ??= slot;
+    if (!wasPresent || slot !== this.driver || !this.taken) return false;
+    this.departure = slot.input;
     return true;
   }
 }

@@ -2,31 +2,31 @@ import type { ControlConfig } from '../../../control/config.js';
 import { wrapAngle } from '../../../control/math/scalar.js';
 import { add, rotate, scale, subtract, type Vec2 } from '../../../control/math/vector.js';
 import type { Estimate } from '../../../control/outputs.js';
-import type { Frame } from '../../messages.js';
+import type { TelemetryFrame } from '../../messages.js';
 
-export interface Pose {
+export interface MapPose {
   readonly positionM: Vec2;
   readonly headingRad: number;
 }
 
 /** One frame, with everything in the map's own metres. */
-export interface Picture {
+export interface MapSnapshot {
   /** The truth in a simulation, else the estimate. */
-  readonly craft: Pose & {
+  readonly craft: MapPose & {
     readonly panRad: number;
     /** Shares of full thrust. */
     readonly left: number;
     readonly right: number;
   };
   /** Where a simulated craft believes that it is. Null when it has nothing to go by. */
-  readonly ghost: Pose | null;
+  readonly ghost: MapPose | null;
   readonly trueMarkers: readonly { readonly id: number; readonly positionM: Vec2; readonly sizeM: number }[];
   readonly seenMarkers: Estimate['markers'];
   readonly homeM: Vec2 | null;
   readonly fence: Estimate['fence'];
 }
 
-export function pictureOf({ telemetry, truth }: Frame, config: ControlConfig): Picture {
+export function snapshotOf({ telemetry, truth }: TelemetryFrame, config: ControlConfig): MapSnapshot {
   const { estimate, command } = telemetry;
   const { positionM, headingRad, panRad, markers, homeM, fence } = estimate;
   if (!truth) {
@@ -51,10 +51,10 @@ export function pictureOf({ telemetry, truth }: Frame, config: ControlConfig): P
 }
 
 /** Frames come twenty times a second. This fills in between them, for a smooth picture. */
-export function between(from: Picture, to: Picture, share: number): Picture {
+export function interpolate(from: MapSnapshot, to: MapSnapshot, share: number): MapSnapshot {
   const point = (a: Vec2, b: Vec2) => add(a, scale(subtract(b, a), share));
   const angle = (aRad: number, bRad: number) => aRad + wrapAngle(bRad - aRad) * share;
-  const pose = (a: Pose, b: Pose): Pose => ({
+  const pose = (a: MapPose, b: MapPose): MapPose => ({
     positionM: point(a.positionM, b.positionM),
     headingRad: angle(a.headingRad, b.headingRad),
   });

@@ -1,4 +1,4 @@
-// Runs the set-up commands against the simulator, with a simulated pair of hands.
+// Runs the set-up commands against the simulator, with a simulated person.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Changes, setKeys } from '../config/edit.js';
 import { parseRig } from '../config/rig.js';
@@ -6,7 +6,7 @@ import { toDeg, toRad } from '../control/math/scalar.js';
 import { ZERO } from '../control/math/vector.js';
 import type { PadControl } from '../hardware/config.js';
 import type { Rig } from '../runtime/types.js';
-import type { Person, Question, Task } from '../setup/person.js';
+import type { Person, Question, PersonTask } from '../setup/person.js';
 import type { SimPad } from '../sim/devices/pad.js';
 import { createWorkbench, type Workbench, type WorkbenchOptions } from '../sim/workbench.js';
 import { markerOf } from '../sim/world/setting.js';
@@ -42,7 +42,7 @@ function workControl(pad: SimPad, control: PadControl, on: boolean): void {
 }
 
 /** A simulated craft with no controller, on which set-up runs in lockstep. */
-export class Rehearsal {
+export class SimulatedSetup {
   readonly workbench: Workbench;
   private readonly trueRig: Rig;
   private asking = false;
@@ -71,8 +71,8 @@ export class Rehearsal {
     }
   }
 
-  /** Adds hands that do what the person is told, and eyes for the questions about the turret. */
-  withHands(person: Person): Person {
+  /** Adds a simulated person, who does each task and answers the questions about the turret. */
+  withSimulatedPerson(person: Person): Person {
     const asked = async <Answer>(answer: Promise<Answer>): Promise<Answer> => {
       this.asking = true;
       return answer.finally(() => (this.asking = false));
@@ -83,17 +83,15 @@ export class Rehearsal {
     };
     return {
       onKey: (pressed) => person.onKey(pressed),
-      tell: (text, task) => {
-        person.tell(text, task);
+      say: (text, task) => {
+        person.say(text, task);
         if (task) this.perform(task);
       },
       confirm: (question) => asked(person.confirm(question)),
       text: (question) => asked(person.text(question)),
-      number(question, least, most) {
+      number(question, min, max) {
         const seenRad = angleRad(question);
-        return seenRad === null
-          ? asked(person.number(question, least, most))
-          : Promise.resolve(toDeg(seenRad));
+        return seenRad === null ? asked(person.number(question, min, max)) : Promise.resolve(toDeg(seenRad));
       },
       choose<Name extends string>(question: Question<Name>, hints: Readonly<Record<Name, string>>) {
         const seenRad = angleRad(question);
@@ -104,7 +102,7 @@ export class Rehearsal {
     };
   }
 
-  private perform(task: Task): void {
+  private perform(task: PersonTask): void {
     const { world, pad, clock } = this.workbench;
     switch (task.kind) {
       case 'level':
