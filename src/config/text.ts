@@ -17,11 +17,15 @@ export interface TextFile {
 export const MEGABYTE = 1024 * 1024;
 const BYTE_ORDER_MARK = '\uFEFF';
 
-/** Encoding detectors misjudge files as short as ours. Only UTF-16 has zero bytes: the high half of each Latin letter. */
+/** Libraries that detect encodings misread files as short as ours, such as one with a single accent. */
 function encodingOf(bytes: Buffer): Encoding {
-  const zeroAt = bytes.indexOf(0);
-  if (zeroAt < 0) return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
-  return getBOMEncoding(bytes) ?? (zeroAt % 2 === 0 ? 'utf-16be' : 'utf-16le');
+  const marked = getBOMEncoding(bytes);
+  if (marked === 'utf-16le' || marked === 'utf-16be') return marked;
+  // In UTF-16 the high byte of each Latin letter is zero. A few zeros are only damage.
+  const start = bytes.subarray(0, 512);
+  const isUtf16 = start.filter((byte) => byte === 0).length > start.length / 8;
+  if (isUtf16) return start.indexOf(0) % 2 === 0 ? 'utf-16be' : 'utf-16le';
+  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }
 
 /** `source` names the file in an error. */

@@ -91,6 +91,12 @@ describe('updateRigFile', () => {
     expect(readFileSync(path)).toEqual(encode(text.replace('mass_kg = 2.5', 'mass_kg = 3.1')));
   });
 
+  test('does not take a file with a stray zero byte for UTF-16', () => {
+    const path = join(scratchDir(), 'rig.toml');
+    writeFileSync(path, `# \0\n${boat}`);
+    expect(() => updateRigFile(path, { 'craft.mass_kg': 3.1 })).toThrow('is not a text file');
+  });
+
   test('leaves the old file whole when there is room for only part of the new one', () => {
     const dir = scratchDir();
     writeFileSync(join(dir, 'rig.toml'), boat);
