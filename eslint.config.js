@@ -25,7 +25,7 @@ function layer(folder, { uses = [], typesOf = [], except, also = [] }) {
 }
 
 export default tseslint.config(
-  { ignores: ['dist', '.cache'] },
+  { ignores: ['dist', '.cache', 'test/compatibility/*.*.*/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['test/**/*.ts'], extends: [tseslint.configs.recommended] },
