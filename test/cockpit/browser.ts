@@ -66,7 +66,11 @@ async function pointerOf(page, screen) {
       // A finger that is lifted while moving is a fling, and the next tap only ends that.
       if (!byMouse) await page.waitForTimeout(200);
     },
-    release: () => (byMouse ? page.mouse.up() : touch('touchEnd')),
+    async release() {
+      if (!at) return;
+      at = undefined;
+      await (byMouse ? page.mouse.up() : touch('touchEnd'));
+    },
     async tap(selector) {
       await this.press(selector);
       await this.release();

@@ -3,34 +3,15 @@ import { distance } from '../../src/control/math/vector.js';
 import { fly, writeLog } from '../recording/support.js';
 import { testNeeding } from '../support/programs.js';
 import { browse, look } from './browser.js';
-import { openPage, serve, soon } from './support.js';
+import { play } from './play.js';
+import { serve, soon } from './support.js';
 
 const test = testNeeding('chromium');
-// A machine so busy that the page misses its heartbeat for 0.4 s disarms the craft, as it should.
-const IF_STARVED = { retry: 3, timeout: 120_000 };
-
-/** The simulator, a browser on it, and a second viewer through which the test sees the simulated world. */
-async function play(screen, args = []) {
-  const { link } = await serve(['sim', ...args]);
-  const watcher = await openPage(link);
-  const { page, pointer } = await browse(link, screen);
-  const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
-  const starved = new Promise((_, reject) => {
-    watcher.socket.on('message', () => {
-      if (watcher.frame?.telemetry.reason.includes('page went silent'))
-        reject(new Error('The page was starved.'));
-    });
-  });
-  starved.catch(() => undefined);
-  const world = (check) => Promise.race([starved, soon(() => check(watcher.frame.truth))]);
-  return { page, pointer, watcher, shows, world };
-}
-
-const idle = ({ leftN, rightN }) => expect(Math.abs(leftN) + Math.abs(rightN)).toBeLessThan(0.05);
+const WITH_SET_UPS = { timeout: 180_000 };
 
 describe.each(['desktop', 'phone'])('on a %s', (screen) => {
-  test('a newcomer drags the marker, stops, arms, drives and breaks something', IF_STARVED, async () => {
-    const { page, pointer, watcher, shows, world } = await play(screen);
+  test('a newcomer drags the marker, stops, arms, drives and breaks something', WITH_SET_UPS, async () => {
+    const { page, pointer, watcher, shows, world, setUp, expectStop, armIfDisarmed } = await play(screen);
     await shows('#driver', 'Demo');
     await shows('#lock', 'Locked');
     await look(page, `${screen}-follow`);
@@ -45,28 +26,31 @@ describe.each(['desktop', 'phone'])('on a %s', (screen) => {
     await pointer.tap('#pause');
     await world(({ markers }) => expect(markers[0].positionM.y).toBeLessThan(before.y - 0.5));
 
-    await pointer.tap('#stop');
+    await expectStop(() => pointer.tap('#stop'), 'was pressed in browser');
     await shows('#reason', 'was pressed in browser');
-    await world(idle);
 
-    await pointer.press('#arm');
-    await shows('#mode', 'manual');
-    await pointer.release();
-    await shows('#driver', 'You are driving');
-    expect(watcher.events.filter(({ text }) => text.startsWith('Armed'))).toHaveLength(2);
+    const arm = () => armIfDisarmed(() => pointer.press('#arm'), pointer.release);
+    const timesArmed = () => watcher.events.filter(({ text }) => text.startsWith('Armed')).length;
+    await setUp(async () => {
+      await pointer.release();
+      const timesBefore = timesArmed();
+      await arm();
+      await shows('#driver', 'You are driving');
+      expect(timesArmed()).toBe(timesBefore + 1);
 
-    const start = watcher.frame.truth;
-    await pointer.press('#drive-stick');
-    await pointer.moveBy(-25, -35);
-    await world(({ positionM, headingRad, leftN, rightN }) => {
-      expect(rightN).toBeGreaterThan(leftN);
-      expect(headingRad).toBeGreaterThan(start.headingRad + 0.3);
-      expect(distance(positionM, start.positionM)).toBeGreaterThan(0.1);
+      const start = watcher.frame.truth;
+      await pointer.press('#drive-stick');
+      await pointer.moveBy(-25, -35);
+      await world(({ positionM, headingRad, leftN, rightN }) => {
+        expect(rightN).toBeGreaterThan(leftN);
+        expect(headingRad).toBeGreaterThan(start.headingRad + 0.3);
+        expect(distance(positionM, start.positionM)).toBeGreaterThan(0.1);
+      });
     });
-    await pointer.release();
-    await world(idle);
+    await expectStop(pointer.release);
 
     await pointer.tap('#fault-card summary');
+    await setUp(arm);
     await pointer.tap('[data-fault="link-cut"]');
     await shows('#link', 'Link down');
     await shows('#mode', 'disarmed');
@@ -109,8 +93,8 @@ describe.each(['desktop', 'phone'])('on a %s', (screen) => {
   });
 });
 
-test('the keyboard and a gamepad drive, and hiding the page stops the craft', IF_STARVED, async () => {
-  const { page, watcher, shows, world } = await play('desktop');
+test('the keyboard and a gamepad drive, and hiding the page stops the craft', WITH_SET_UPS, async () => {
+  const { page, watcher, shows, world, setUp, expectStop, armIfDisarmed } = await play('desktop');
   const hide = (hidden) =>
     page.evaluate((value) => {
       Object.defineProperty(document, 'hidden', { value, configurable: true });
@@ -125,37 +109,51 @@ test('the keyboard and a gamepad drive, and hiding the page stops the craft', IF
   expect(watcher.frame.telemetry.armed).toBe(true);
   await hide(false);
 
-  await page.keyboard.down('ArrowLeft');
-  await world(({ leftN, rightN }) => expect(leftN - rightN).toBeGreaterThan(2));
-  await shows('#driver', 'You are driving');
+  await setUp(async () => {
+    await page.keyboard.up('ArrowLeft');
+    await armIfDisarmed(
+      () => page.keyboard.down('Enter'),
+      () => page.keyboard.up('Enter'),
+    );
+    await page.keyboard.down('ArrowLeft');
+    await world(({ leftN, rightN }) => expect(leftN - rightN).toBeGreaterThan(2));
+    await shows('#driver', 'You are driving');
+  });
   await page.focus('#zoom-in');
-  await page.keyboard.press('Space');
-  await world(idle);
+  await expectStop(() => page.keyboard.press('Space'), 'was pressed in browser');
   await page.keyboard.up('ArrowLeft');
 
   await page.evaluate(() => {
     const buttons = Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
     window.pad = { mapping: 'standard', axes: [0, 0, 0, 0], buttons };
     navigator.getGamepads = () => [null, window.pad];
-    buttons[9].pressed = true;
   });
-  await shows('#mode', 'manual');
-  await page.evaluate(() => (window.pad.axes[1] = -1));
-  await world(({ leftN, rightN }) => expect(Math.min(leftN, rightN)).toBeGreaterThan(2));
-
+  const pressStart = () =>
+    page.evaluate(async () => {
+      window.pad.axes[1] = 0;
+      // Long enough for the page to poll the pad, and see that Start was let go.
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      window.pad.buttons[9].pressed = true;
+    });
+  const driveByPad = async () => {
+    await armIfDisarmed(pressStart, () => page.evaluate(() => (window.pad.buttons[9].pressed = false)));
+    await page.evaluate(() => (window.pad.axes[1] = -1));
+    await world(({ leftN, rightN }) => expect(Math.min(leftN, rightN)).toBeGreaterThan(2));
+  };
   const focus = (focused) => page.evaluate((value) => void (document.hasFocus = () => value), focused);
-  await focus(false);
-  await world(idle);
+  await setUp(driveByPad);
+  await expectStop(() => focus(false));
   await focus(true);
-  await world(({ leftN }) => expect(leftN).toBeGreaterThan(2));
 
-  await hide(true);
-  await world(idle);
-  expect(watcher.frame.telemetry.reason).toContain('hidden');
+  await setUp(driveByPad);
+  await expectStop(() => hide(true), 'hidden');
 });
 
-test('another craft is chosen, and sent round waypoints that are clicked', IF_STARVED, async () => {
-  const { page, pointer, watcher, shows, world } = await play('desktop', ['--rig', 'hovercraft']);
+test('another craft is chosen, and sent round waypoints that are clicked', WITH_SET_UPS, async () => {
+  const { page, pointer, watcher, shows, world, setUp, armIfDisarmed } = await play('desktop', [
+    '--rig',
+    'hovercraft',
+  ]);
   await page.selectOption('#rig', 'boat');
   await soon(async () => expect(await page.title()).toMatch('boat'));
   await pointer.tap('#waypoints');
@@ -175,5 +173,11 @@ test('another craft is chosen, and sent round waypoints that are clicked', IF_ST
 
   const passedM = (point) => Math.min(...watcher.trail.map((place) => distance(place, point)));
   watcher.trail.length = 0;
-  await world(() => expect(Math.max(...watcher.path.waypoints.map(passedM))).toBeLessThan(0.3));
+  await setUp(async () => {
+    if (!watcher.frame.telemetry.armed) {
+      await armIfDisarmed(() => pointer.press('#arm'), pointer.release);
+      await page.click('#modes button:text-is("path")');
+    }
+    await world(() => expect(Math.max(...watcher.path.waypoints.map(passedM))).toBeLessThan(0.3));
+  });
 });

@@ -19,10 +19,12 @@ import { openLog } from '../../recording/reader.js';
 import { checkLog, type ReplayReport } from '../../recording/report.js';
 import { startUnobench, type Unobench } from '../unobench/index.js';
 import { DrivenRun } from '../driven-run.js';
+import { watchForStalls } from './stalls.js';
 
 const [LEFT_PIN, RIGHT_PIN] = [9, 10];
 /** Well above the boat's stop pulse, and well below what the stick asks. */
 const DRIVING_US = 1600;
+const MAX_ARM_ATTEMPTS = 5;
 const STEP_MS = 500;
 const KILL_EVERY_MS = 10_000;
 
@@ -39,6 +41,8 @@ export interface StrainResult {
   /** A missed deadline latches the stop pulse, so with none of these none was missed. */
   readonly stopPulses: number;
   readonly longestLoopMs: number;
+  /** The longest that the machine itself kept the run waiting for a processor. */
+  readonly longestStallMs: number;
   /** Resident, halfway through and at the end. */
   readonly controlMb: readonly number[];
   readonly cockpitMb: readonly number[];
@@ -71,16 +75,26 @@ function replayAll(dir: string): ReplayReport[] {
     .map((log) => checkLog(log, log.header && loggedRig(log.header).control));
 }
 
+/** Gives the time of the first driving pulse. A machine that stalls rightly disarms the craft, so it is armed again. */
+async function getUnderWay(bench: Unobench, run: DrivenRun): Promise<number> {
+  const lastPulses = () => [LEFT_PIN, RIGHT_PIN].map((pin) => bench.pulsesOn(pin, 0).at(-1));
+  const driving = () => lastPulses().every((pulse) => pulse && pulse.widthUs > DRIVING_US + 50);
+  for (let attempt = 0; attempt < MAX_ARM_ATTEMPTS; attempt++) {
+    await run.arm();
+    run.axis('leftY', -0.8);
+    const { armed } = await run.until('under way', ({ armed }) => !armed || driving());
+    if (armed) return Math.max(...lastPulses().map((pulse) => pulse?.timeMs ?? 0));
+  }
+  throw new Error(`twinhelm run kept disarming. It said:\n${run.stderr}`);
+}
+
 async function drive(bench: Unobench, run: DrivenRun, strain: Strain, durationS: number) {
   const pid = run.child.pid ?? NaN;
   const pages = Array.from<WebSocket | undefined>({ length: strain.pages });
   await run.until('serving its cockpit', () => run.stderr.includes('Cockpit: '));
   const port = /Cockpit: http:\S+:(\d+)/.exec(run.stderr)?.[1] ?? '';
-  await run.arm();
-  run.axis('leftY', -0.8);
-  const { timeMs: fromMs } = await bench.nextPulse(
-    ({ pin, widthUs }) => pin === LEFT_PIN && widthUs > DRIVING_US + 50,
-  );
+  const fromMs = await getUnderWay(bench, run);
+  const stalls = watchForStalls(pid);
   const firstStatus = run.statuses.length;
   const [controlMb, cockpitMb]: [number[], number[]] = [[], []];
   const steps = 2 * Math.ceil((durationS * 500) / STEP_MS);
@@ -99,6 +113,7 @@ async function drive(bench: Unobench, run: DrivenRun, strain: Strain, durationS:
       }
     }
   } finally {
+    stalls.stop();
     for (const page of pages) page?.terminate();
   }
   const pulses = [LEFT_PIN, RIGHT_PIN].flatMap((pin) => bench.pulsesOn(pin, fromMs));
@@ -106,6 +121,7 @@ async function drive(bench: Unobench, run: DrivenRun, strain: Strain, durationS:
     pulses: pulses.length,
     stopPulses: pulses.filter(({ widthUs }) => widthUs < DRIVING_US).length,
     longestLoopMs: 1000 * Math.max(...run.statuses.slice(firstStatus).map(({ loopS }) => loopS)),
+    longestStallMs: stalls.longestMs(),
     controlMb,
     cockpitMb,
     kills,
