@@ -68,4 +68,17 @@ export default tseslint.config(
       'no-restricted-properties': ['error', { object: 'Math', property: 'random' }],
     },
   },
+  {
+    files: ['test/**/*.{ts,js}', 'vitest.config.js'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "ObjectExpression > Property:matches([key.name='retry'], [key.value='retry'])",
+          message:
+            'A retried test passes a stop that fails now and then. Repeat only the set-up, or use lockstep.',
+        },
+      ],
+    },
+  },
 );
