@@ -7,7 +7,7 @@ import { SegmentCollector } from '../tuning/collector.js';
 import { describeFindings, findingsOf, type TuneFindings } from '../tuning/findings.js';
 import { fitCraft } from '../tuning/fit.js';
 import { misstate } from '../tuning/misstate.js';
-import { TUNE_FINISHED } from '../control/tune/tune.js';
+import { TUNE_FINISHED } from '../control/modes/tune/tune.js';
 
 export interface TuneReport {
   readonly passed: boolean;

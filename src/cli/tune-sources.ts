@@ -52,7 +52,7 @@ export async function fromBoard(rig: Rig, flags: RunFlags): Promise<TuneSource> 
 export async function fromSimulator(rig: Rig, seed: number): Promise<TuneSource> {
   const { launch, trueRigOf } = await import('../sim/launch.js');
   const { loadScenario } = await import('../sim/scenario/load.js');
-  const { arenaOf } = await import('../control/tune/arena.js');
+  const { arenaOf } = await import('../control/modes/tune/arena.js');
   const { still } = await import('../sim/world/routes.js');
   const trueRig = trueRigOf(rig, loadScenario('tune'), seed);
   const { nearM, farM } = arenaOf(rig.control);

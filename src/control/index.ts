@@ -13,7 +13,7 @@ export {
   type AttitudeHints,
   type AttitudeSample,
   type AttitudeState,
-} from './attitude/attitude.js';
+} from './estimation/attitude/attitude.js';
 
 export type { Term } from './config.js';
 export type { Quaternion } from './math/space.js';

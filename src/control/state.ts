@@ -1,13 +1,13 @@
 import type { ControlConfig } from './config.js';
 import type { Command } from './outputs.js';
 import { initialPilot, type PilotState } from './pilot/pilot.js';
-import { NO_ALARMS, type Alarms } from './safety/alarms.js';
-import { FULL, type Reserves } from './safety/reserves.js';
-import { ANSWERING, type ResponseWatch } from './safety/response-watch.js';
-import { STARTING_UP, type Account } from './supervisor/account.js';
-import { initialCourse, type Course } from './supervisor/decisions.js';
+import { NO_ALARMS, type Alarms } from './faults/limits.js';
+import { FULL, type Reserves } from './faults/gauges.js';
+import { ANSWERING, type ResponseWatch } from './faults/thrust-monitor.js';
+import { STARTING_UP, type Account } from './supervisor/status-message.js';
+import { initialCourse, type Course } from './supervisor/choose-mode.js';
 import type { Guide } from './supervisor/modes.js';
-import { initialSenses, type SensesState } from './supervisor/senses.js';
+import { initialSenses, type SensesState } from './sensing/sense.js';
 
 /** All that the controller remembers. Plain data, never changed in place, and the same after a trip through JSON. */
 export interface ControlState {

@@ -1,7 +1,7 @@
 import type { ControlConfig } from './config.js';
 import type { SensorStatus, Status } from './outputs.js';
 import { pilotReport } from './pilot/pilot.js';
-import { responseTo } from './safety/table.js';
+import { responseTo } from './supervisor/failsafe.js';
 import type { ControlState } from './state.js';
 import { isFitted, type Sensor } from './supervisor/modes.js';
 

@@ -1,4 +1,4 @@
-import { TUNE_FINISHED } from '../control/tune/tune.js';
+import { TUNE_FINISHED } from '../control/modes/tune/tune.js';
 import type { CraftRuntime, Telemetry } from '../runtime/types.js';
 
 export interface TuneEnding {

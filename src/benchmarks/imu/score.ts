@@ -1,7 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { attitudeQuaternion, initialAttitude, stepAttitude } from '../../control/attitude/attitude.js';
+import {
+  attitudeQuaternion,
+  initialAttitude,
+  stepAttitude,
+} from '../../control/estimation/attitude/attitude.js';
 import { toDeg, wrapAngle } from '../../control/math/scalar.js';
 import { compose, type Quaternion } from '../../control/math/space.js';
 import { mean, rms } from '../../control/math/statistics.js';

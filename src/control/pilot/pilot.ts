@@ -1,10 +1,10 @@
 import type { ControlConfig } from '../config.js';
 import type { LockLight } from '../outputs.js';
-import { STOP } from './behaviour.js';
-import { effortsFor } from './drive.js';
-import { hullOf } from './hull.js';
-import { STOPPED, type Pair } from './mixer.js';
-import { quarryOf, startTask, stepTask, type Task } from './modes.js';
+import { STOP } from '../modes/mode.js';
+import { effortsFor } from '../actuation/drive.js';
+import { hullOf } from '../model/derived-gains.js';
+import { STOPPED, type Pair } from '../actuation/mixer.js';
+import { quarryOf, startTask, stepTask, type Task } from '../modes/index.js';
 import {
   initialNavigation,
   markerOf,
@@ -12,12 +12,12 @@ import {
   stepNavigation,
   type Marker,
   type Navigation,
-} from './navigation/navigation.js';
-import type { Quarry } from './navigation/track.js';
+} from '../estimation/navigation.js';
+import type { Quarry } from '../estimation/track.js';
 import type { Orders, Outcome } from './orders.js';
-import { nextPose, remember, type Pose } from './pose.js';
-import { IDLE_THRUSTERS, stepThrusters, stepThrustModel, type ThrustersState } from './thrusters.js';
-import { parkedTurret, stepTurret, type TurretState } from './turret.js';
+import { nextPose, remember, type Pose } from '../estimation/pose.js';
+import { IDLE_THRUSTERS, stepThrusters, stepThrustModel, type ThrustersState } from '../actuation/escs.js';
+import { parkedTurret, stepTurret, type TurretState } from '../actuation/turret.js';
 
 export { pilotReport, type PilotReport } from './report.js';
 

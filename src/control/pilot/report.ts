@@ -2,8 +2,8 @@ import type { ControlConfig } from '../config.js';
 import { wrapAngle } from '../math/scalar.js';
 import { add, angleOf, distance, rotate } from '../math/vector.js';
 import type { Estimate, Status } from '../outputs.js';
-import { hullOf } from './hull.js';
-import { hasFix, markerOf, ownMotionOf, type Marker, type OwnMotion } from './navigation/navigation.js';
+import { hullOf } from '../model/derived-gains.js';
+import { hasFix, markerOf, ownMotionOf, type Marker, type OwnMotion } from '../estimation/navigation.js';
 import type { PilotState } from './pilot.js';
 
 export interface PilotReport {

@@ -1,13 +1,13 @@
-import type { AttitudeHints } from '../attitude/attitude.js';
+import type { AttitudeHints } from '../estimation/attitude/attitude.js';
 import type { ControlConfig } from '../config.js';
 import type { Controls, Inputs } from '../inputs.js';
-import { stepAlarms } from '../safety/alarms.js';
-import type { Evidence } from '../safety/faults.js';
-import { sizeOf } from '../safety/impact.js';
-import { FULL, suffer } from '../safety/reserves.js';
+import { stepAlarms } from '../faults/limits.js';
+import type { Evidence } from '../faults/find-faults.js';
+import { sizeOf } from '../estimation/impact.js';
+import { FULL, suffer } from '../faults/gauges.js';
 import type { ControlState } from '../state.js';
-import { controlsOf, heldThrustControl } from './controls.js';
-import { sense, type Sensed } from './senses.js';
+import { controlsOf, heldThrustControl } from '../sensing/controls.js';
+import { sense, type Sensed } from '../sensing/sense.js';
 
 /** How things stand at the start of a tick, before anything is decided. */
 export interface Survey extends Evidence {

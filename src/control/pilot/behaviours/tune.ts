@@ -1,5 +1,5 @@
-import { initialTune, stepTune, type TuneState } from '../../tune/tune.js';
-import type { Behaviour } from '../behaviour.js';
+import { initialTune, stepTune, type TuneState } from '../../modes/tune/tune.js';
+import type { Behaviour } from '../../modes/mode.js';
 
 /** The tuning manoeuvres steer and aim for themselves, because the model that the pilot trusts is what is in doubt. */
 export const tune: Behaviour<TuneState> = {

@@ -1,0 +1,43 @@
+import type { ThrusterConfig } from '../config.js';
+import { clamp } from '../math/scalar.js';
+import type { Drive, Situation } from '../modes/mode.js';
+import { effortOf, mix, STOPPED, type Pair } from './mixer.js';
+import { stepYawRate } from './yaw-rate.js';
+
+/** From what a behaviour asks for to each thruster's effort, through the yaw loop where it asks for a turn. */
+export function effortsFor({ config, hull, orders, pose }: Situation, drive: Drive, trimNm: number) {
+  const { thrusters } = config;
+  const open = (efforts: Pair) => ({ efforts, trimNm, wantedYawRateRadps: 0 });
+  switch (drive.kind) {
+    case 'stop':
+      return open(STOPPED);
+    case 'throttles':
+      return open({ left: effortOf(thrusters, drive.left), right: effortOf(thrusters, drive.right) });
+    case 'force':
+      return open(mix(thrusters, hull, drive.forceN, drive.torqueNm));
+    case 'turn': {
+      if (!orders.motion || !Number.isFinite(drive.forceN + drive.yawRateRadps)) return open(STOPPED);
+      const wantedRadps = clamp(drive.yawRateRadps, -hull.maxYawRateRadps, hull.maxYawRateRadps);
+      const maxTorqueNm = Math.min(hull.maxTorqueNm, (drive.maxTurnForceN ?? Infinity) * hull.armM);
+      const input = {
+        wantedRadps,
+        measuredRadps: pose.yawRateRadps,
+        maxTorqueNm,
+        gainScale: orders.gains.yawRate,
+      };
+      const yaw = stepYawRate(config.craft, hull, trimNm, input, orders.dtS);
+      const forceN = hull.brakes
+        ? drive.forceN
+        : oneWay(thrusters, drive.forceN, Math.abs(yaw.torqueNm) / hull.armM);
+      return {
+        efforts: mix(thrusters, hull, forceN, yaw.torqueNm),
+        trimNm: yaw.trimNm,
+        wantedYawRateRadps: wantedRadps,
+      };
+    }
+  }
+}
+
+/** An ESC that brakes first changes direction too slowly to steer by it, so both thrusters push the same way. */
+const oneWay = ({ maxReverseN }: ThrusterConfig, forceN: number, turnN: number): number =>
+  forceN < 0 && maxReverseN > 0 ? forceN - turnN : Math.max(forceN, turnN);

@@ -1,0 +1,124 @@
+import type { PositionConfig } from '../config.js';
+import type { PositionFix } from '../inputs.js';
+import { toLocalM, type LatLon } from '../math/geo.js';
+import { wrapAngle } from '../math/scalar.js';
+import {
+  add,
+  angleOf,
+  cross,
+  dot,
+  length,
+  rotate,
+  scale,
+  subtract,
+  ZERO,
+  type Vec2,
+} from '../math/vector.js';
+import { CURRENT, MAP_TURN, POSITION, restartVector, valueOf, vectorOf, VELOCITY } from './filter.js';
+import { correct, restart, varianceOf, type Draft } from './kalman.js';
+
+/** What the position source has shown so far. */
+export interface Survey {
+  /** Where a GPS's metres are counted from. */
+  readonly origin: LatLon | null;
+  readonly lastM: Vec2;
+  readonly lastAtS: number;
+  /** False until it is known which way the bow points on the map. A GPS shows that only once the craft moves. */
+  readonly aligned: boolean;
+  /** Each step on the map, turned back by the course that the model sailed. The sum's angle is the map's turn. */
+  readonly stepsM: Vec2;
+  readonly rejected: number;
+}
+
+const GATE_DEVIATIONS = 6;
+// So many wild fixes in a row mean that the craft was carried elsewhere.
+const MAX_REJECTED = 5;
+const HEADING_NOISE_RAD = 0.03;
+const ALIGNMENT_DEVIATION_RAD = 0.3;
+// A GPS measures velocity by Doppler shift, far better than its positions would give it. A guess for a cheap one.
+const GPS_VELOCITY_NOISE_MPS = 0.15;
+const MIN_NOISE_M = 0.005;
+
+export interface FixMoment {
+  readonly ageS: number;
+  /** The gyro's heading when the fix was taken. */
+  readonly headingRad: number;
+}
+
+/** Applies one fix to the draft. */
+export function applyFix(
+  config: PositionConfig,
+  draft: Draft,
+  survey: Survey | null,
+  fix: PositionFix,
+  moment: FixMoment,
+): Survey {
+  const origin = fix.kind === 'earth' ? (survey?.origin ?? config.origin ?? fix.place) : null;
+  const placeM = fix.kind === 'earth' ? toLocalM(origin ?? fix.place, fix.place) : fix.positionM;
+  const turnRad =
+    fix.kind === 'metres' && fix.headingRad !== null ? fix.headingRad - moment.headingRad : null;
+  const noiseM = Math.max(config.noiseM, MIN_NOISE_M);
+  const next = { origin, lastM: placeM, lastAtS: fix.capturedAtS, aligned: true, stepsM: ZERO, rejected: 0 };
+
+  if (!survey?.aligned) {
+    restartVector(draft, POSITION, placeM, noiseM);
+    if (turnRad !== null) {
+      restart(draft, MAP_TURN, wrapAngle(turnRad), HEADING_NOISE_RAD);
+      return next;
+    }
+    const stepsM = survey
+      ? add(survey.stepsM, stepAlongCourse(draft, survey, placeM, fix.capturedAtS))
+      : ZERO;
+    if (length(stepsM) < Math.max(4 * noiseM, 0.3)) return { ...next, aligned: false, stepsM };
+    restart(draft, MAP_TURN, angleOf(stepsM), ALIGNMENT_DEVIATION_RAD);
+    return next;
+  }
+
+  if (!correctPosition(draft, placeM, noiseM, moment.ageS)) {
+    if (survey.rejected < MAX_REJECTED) return { ...survey, rejected: survey.rejected + 1 };
+    restartVector(draft, POSITION, placeM, noiseM);
+    restartVector(draft, VELOCITY, vectorOf(draft, VELOCITY), 0.5);
+  }
+  if (turnRad !== null) {
+    correct(draft, [[MAP_TURN, 1]], wrapAngle(turnRad - valueOf(draft, MAP_TURN)), HEADING_NOISE_RAD ** 2);
+  }
+  if (fix.kind === 'earth' && fix.velocityMps) correctVelocity(draft, fix.velocityMps);
+  return next;
+}
+
+const groundVelocityOf = (draft: Draft): Vec2 => add(vectorOf(draft, VELOCITY), vectorOf(draft, CURRENT));
+
+function stepAlongCourse(draft: Draft, survey: Survey, placeM: Vec2, timeS: number): Vec2 {
+  const velocity = vectorOf(draft, VELOCITY);
+  const stepM = subtract(placeM, survey.lastM);
+  // Drifting, and the wander of the fixes at rest, say nothing of the heading.
+  const speedMps = length(velocity);
+  if (speedMps < 0.05 || timeS - survey.lastAtS > 2) return ZERO;
+  return { x: dot(velocity, stepM) / speedMps, y: cross(velocity, stepM) / speedMps };
+}
+
+/** False, with nothing changed, if the fix is too far off to believe. */
+function correctPosition(draft: Draft, placeM: Vec2, noiseM: number, ageS: number): boolean {
+  const sinceM = scale(rotate(groundVelocityOf(draft), valueOf(draft, MAP_TURN)), ageS);
+  const nowM = add(placeM, sinceM);
+  const doubtM2 = varianceOf(draft, [[POSITION, 1]]) + varianceOf(draft, [[POSITION + 1, 1]]) + noiseM ** 2;
+  if (length(subtract(nowM, vectorOf(draft, POSITION))) > GATE_DEVIATIONS * Math.sqrt(doubtM2) + 0.1)
+    return false;
+  correct(draft, [[POSITION, 1]], nowM.x - valueOf(draft, POSITION), noiseM ** 2);
+  correct(draft, [[POSITION + 1, 1]], nowM.y - valueOf(draft, POSITION + 1), noiseM ** 2);
+  return true;
+}
+
+function correctVelocity(draft: Draft, measuredMps: Vec2): void {
+  for (const axis of [0, 1]) {
+    const measured = rotate(measuredMps, -valueOf(draft, MAP_TURN));
+    const expected = groundVelocityOf(draft);
+    const slopes = [
+      [VELOCITY + axis, 1],
+      [CURRENT + axis, 1],
+      [MAP_TURN, axis === 0 ? -expected.y : expected.x],
+    ] as const;
+    const surpriseMps = axis === 0 ? measured.x - expected.x : measured.y - expected.y;
+    correct(draft, slopes, surpriseMps, GPS_VELOCITY_NOISE_MPS ** 2);
+  }
+}

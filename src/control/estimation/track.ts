@@ -1,0 +1,255 @@
+import type { ControlConfig } from '../config.js';
+import type { Sighting } from '../inputs.js';
+import { clamp } from '../math/scalar.js';
+import { cross, dot, length, limit, scale, ZERO, type Vec2, type Vec3 } from '../math/vector.js';
+import { CURRENT, MARKER_OFFSET, MARKER_VELOCITY, restartVector, vectorOf, VELOCITY } from './filter.js';
+import { addVariance, correct, varianceOf, type Draft, type Slopes } from './kalman.js';
+
+/** The marker that is being looked for. */
+export interface Quarry {
+  readonly id: number;
+  /** A marker known to stand still, as home does, shows the craft's own motion and so the current. */
+  readonly still: boolean;
+}
+
+/** What is known of the marker besides its place and velocity, which are in the filter. */
+export interface Track {
+  readonly id: number;
+  readonly sightings: number;
+  /** When the last frame with its direction was exposed, and when the last with its range arrived. */
+  readonly seenAtS: number;
+  readonly rangedAtS: number;
+  readonly last: Sighting;
+  readonly heightM: number;
+  /** The noise of one over the range, which is the blob's size in other units, and so the same at any distance. */
+  readonly noisePerM: number;
+  /** The recent mean surprise along and across the line of sight, in standard deviations. Large in a manoeuvre. */
+  readonly bias: Vec2;
+}
+
+/** A sighting of the right id, placed in level axes. */
+export interface Candidate {
+  readonly sighting: Sighting;
+  readonly offsetM: Vec3;
+}
+
+export interface Glimpse {
+  readonly capturedAtS: number;
+  readonly ageS: number;
+  readonly sweepRadps: number;
+  readonly candidates: readonly Candidate[];
+}
+
+/** One or two sightings may be a glint. */
+const SIGHTINGS_TO_LOCK = 3;
+/** How long an unseen marker is predicted before it counts as lost. */
+const PREDICT_S = 1;
+
+// Mostly the servo's dead band; a pixel is less.
+const BEARING_NOISE_RAD = 0.008;
+const TIMING_NOISE_S = 0.008;
+// A marker some 45 pixels wide at the standoff, measured to a pixel. The true figure is learnt from there.
+const RANGE_NOISE_AT_STANDOFF = 0.02;
+const CLIPPED_NOISE_FACTOR = 3;
+// Shares of the craft's top speed, since nobody follows a marker that is much faster.
+const MARKER_SPEED_DEVIATION = 0.4;
+const MARKER_DRIFT_PER_ROOT_S = 0.03;
+const MAX_MARKER_SPEED = 3;
+const GATE_DEVIATIONS = 5;
+const NEAR_RAD = 0.12;
+const MIN_RANGE_M = 0.01;
+
+export const isLocked = (track: Track | null, timeS: number): boolean =>
+  track !== null && track.sightings >= SIGHTINGS_TO_LOCK && timeS - track.seenAtS < PREDICT_S;
+
+export const isLive = (track: Track, timeS: number): boolean =>
+  timeS - track.seenAtS < (track.sightings >= SIGHTINGS_TO_LOCK ? PREDICT_S : 0.4 * PREDICT_S);
+
+/** The variance that the marker's velocity gains each second: little while it is as predicted, much when it is not. */
+export function markerDriftM2ps3(config: ControlConfig, track: Track | null, quarry: Quarry | null): number {
+  if (!track) return 0;
+  const alarm = Math.min((5 * Math.max(length(track.bias) - 0.7, 0)) ** 2, 1000);
+  return (MARKER_DRIFT_PER_ROOT_S * config.craft.maxSpeedMps) ** 2 * (quarry?.still ? alarm : 1 + alarm);
+}
+
+/** Applies one camera frame to the draft, as of the moment of its exposure. */
+export function applyGlimpse(
+  config: ControlConfig,
+  draft: Draft,
+  track: Track | null,
+  quarry: Quarry,
+  glimpse: Glimpse,
+): Track | null {
+  const live = track !== null && isLive(track, glimpse.capturedAtS);
+  let best: Match | null = null;
+  for (const candidate of glimpse.candidates) {
+    const match = compare(config, draft, track, glimpse, candidate);
+    if (!best || match.cost < best.cost) best = match;
+  }
+  if (!best) return track;
+  if (!live) return begin(config, draft, quarry, glimpse, best);
+
+  // A blob that has kept its place in the picture is the same blob, wherever the model has the turret.
+  const { sighting } = best.candidate;
+  const keptPlace = Math.abs(sighting.bearingRad - track.last.bearingRad) < NEAR_RAD / 4;
+  const onBearing = Math.abs(best.turnRad) < NEAR_RAD;
+  const rangeFits =
+    Math.abs(best.along.deviations) < GATE_DEVIATIONS || Math.abs(best.along.surpriseM) < 0.15 * best.rangeM;
+  const bearingFits = onBearing || keptPlace || Math.abs(best.across.deviations) < GATE_DEVIATIONS;
+  if (rangeFits ? !bearingFits : !onBearing) return track;
+  // A wrong size in the right direction is a marker half hidden, unless it lasts.
+  if (!rangeFits && glimpse.capturedAtS - track.rangedAtS > PREDICT_S) {
+    return { ...begin(config, draft, quarry, glimpse, best), sightings: track.sightings };
+  }
+  return update(config, draft, track, glimpse, best, rangeFits);
+}
+
+interface Reading {
+  readonly slopes: Slopes;
+  readonly surpriseM: number;
+  readonly noiseM: number;
+  readonly deviations: number;
+}
+
+interface Match {
+  readonly candidate: Candidate;
+  readonly rangeM: number;
+  readonly turnRad: number;
+  readonly along: Reading;
+  readonly across: Reading;
+  readonly cost: number;
+}
+
+const firstNoisePerM = (config: ControlConfig): number => RANGE_NOISE_AT_STANDOFF / config.follow.standoffM;
+
+function compare(
+  config: ControlConfig,
+  draft: Draft,
+  track: Track | null,
+  { ageS, sweepRadps }: Glimpse,
+  candidate: Candidate,
+): Match {
+  const { offsetM, sighting } = candidate;
+  const now = vectorOf(draft, MARKER_OFFSET);
+  const marker = vectorOf(draft, MARKER_VELOCITY);
+  const own = vectorOf(draft, VELOCITY);
+  const current = vectorOf(draft, CURRENT);
+  const then = {
+    x: now.x - (marker.x - own.x - current.x) * ageS,
+    y: now.y - (marker.y - own.y - current.y) * ageS,
+  };
+  const expectedM = track ? then : offsetM;
+  const rangeM = Math.max(length(expectedM), MIN_RANGE_M);
+  const seenM = Math.max(length(offsetM), MIN_RANGE_M);
+  const turnRad = Math.atan2(cross(expectedM, offsetM), dot(expectedM, offsetM));
+
+  const read = ({ x, y }: Vec2, surpriseM: number, noiseM: number): Reading => {
+    const slopes: Slopes = [
+      [MARKER_OFFSET, x],
+      [MARKER_OFFSET + 1, y],
+    ];
+    return {
+      slopes,
+      surpriseM,
+      noiseM,
+      deviations: surpriseM / Math.sqrt(varianceOf(draft, slopes) + noiseM ** 2),
+    };
+  };
+  const doubt = sighting.clipped ? CLIPPED_NOISE_FACTOR : 1;
+  const toward = scale(expectedM, 1 / rangeM);
+  // Noise is even in the blob's size, not in the range. Comparing sizes keeps a far marker from seeming farther.
+  const sizeSurpriseM = rangeM * Math.max(1 - rangeM / seenM, -1);
+  const along = read(
+    toward,
+    sizeSurpriseM,
+    doubt * (track?.noisePerM ?? firstNoisePerM(config)) * rangeM ** 2,
+  );
+  const bearingNoiseRad = doubt * BEARING_NOISE_RAD + TIMING_NOISE_S * sweepRadps;
+  const across = read({ x: -toward.y, y: toward.x }, turnRad * rangeM, bearingNoiseRad * rangeM);
+  // With nothing to go by, the marker is the one that the turret was aimed at.
+  const cost = track ? along.deviations ** 2 + across.deviations ** 2 : Math.abs(sighting.bearingRad);
+  return { candidate, rangeM, turnRad, along, across, cost };
+}
+
+function begin(config: ControlConfig, draft: Draft, quarry: Quarry, glimpse: Glimpse, match: Match): Track {
+  const { offsetM, sighting } = match.candidate;
+  // Wide, so that this first sighting, often blurred or cut by the picture's edge, is soon outweighed.
+  restartVector(draft, MARKER_OFFSET, offsetM, 0.5 * length(offsetM) + MIN_RANGE_M);
+  restartVector(
+    draft,
+    MARKER_VELOCITY,
+    ZERO,
+    quarry.still ? 0 : MARKER_SPEED_DEVIATION * config.craft.maxSpeedMps,
+  );
+  return {
+    id: quarry.id,
+    sightings: 1,
+    seenAtS: glimpse.capturedAtS,
+    rangedAtS: glimpse.capturedAtS + glimpse.ageS,
+    last: sighting,
+    heightM: offsetM.z,
+    noisePerM: firstNoisePerM(config),
+    bias: ZERO,
+  };
+}
+
+function update(
+  config: ControlConfig,
+  draft: Draft,
+  track: Track,
+  { capturedAtS, ageS }: Glimpse,
+  { candidate, along, across, rangeM }: Match,
+  rangeFits: boolean,
+): Track {
+  const { sighting, offsetM } = candidate;
+  // A surprise beyond the gate is a jump of the marker. It must not be blamed on the thrust model.
+  if (Math.abs(across.deviations) > GATE_DEVIATIONS) {
+    addVariance(draft, MARKER_OFFSET, across.surpriseM ** 2);
+    addVariance(draft, MARKER_OFFSET + 1, across.surpriseM ** 2);
+  }
+  correct(draft, across.slopes, across.surpriseM, across.noiseM ** 2);
+  if (rangeFits) correct(draft, along.slopes, along.surpriseM, along.noiseM ** 2);
+  const velocity = limit(vectorOf(draft, MARKER_VELOCITY), MAX_MARKER_SPEED * config.craft.maxSpeedMps);
+  draft.mean[MARKER_VELOCITY] = velocity.x;
+  draft.mean[MARKER_VELOCITY + 1] = velocity.y;
+
+  const sightings = Math.min(track.sightings + 1, 1000);
+  const blend = (old: number, value: number, count: number) =>
+    old + (value - old) / Math.min(sightings, count);
+  // The height goes by the elevation and the filtered range, which is far steadier than one frame's.
+  const heightM = (offsetM.z * rangeM) / Math.max(length(offsetM), MIN_RANGE_M);
+  const clean = rangeFits && !sighting.clipped && !track.last.clipped;
+  return {
+    id: track.id,
+    sightings,
+    seenAtS: capturedAtS,
+    rangedAtS: rangeFits ? capturedAtS + ageS : track.rangedAtS,
+    last: sighting,
+    heightM: blend(track.heightM, heightM, 8),
+    noisePerM: clean ? learnNoise(config, track, sighting) : track.noisePerM,
+    bias: {
+      x: rangeFits ? track.bias.x + (clamp(along.deviations, -5, 5) - track.bias.x) / 15 : track.bias.x,
+      y: track.bias.y + (clamp(across.deviations, -5, 5) - track.bias.y) / 15,
+    },
+  };
+}
+
+/** From one frame to the next the range hardly changes, so the difference is nearly all noise. */
+function learnNoise(config: ControlConfig, { noisePerM, last }: Track, sighting: Sighting): number {
+  // The mean size of a difference of two normal values is 1.13 of their deviation.
+  const samplePerM = Math.min(Math.abs(1 / sighting.rangeM - 1 / last.rangeM) / 1.13, 4 * noisePerM);
+  return Math.max(noisePerM + (samplePerM - noisePerM) / 60, 0.4 * firstNoisePerM(config));
+}
+
+/** A lost marker is taken to stay where it was last predicted, which is where the search starts. */
+export function forgetMotion(draft: Draft, rangeM: number): void {
+  restartVector(draft, MARKER_VELOCITY, ZERO, 0);
+  restartVector(draft, MARKER_OFFSET, vectorOf(draft, MARKER_OFFSET), 0.3 * rangeM);
+}
+
+/** A marker often sets off just as the craft does. That must not be taken for weak thrusters. */
+export function expectMotion(config: ControlConfig, draft: Draft): void {
+  const variance = (MARKER_SPEED_DEVIATION * config.craft.maxSpeedMps) ** 2;
+  addVariance(draft, MARKER_VELOCITY, variance);
+  addVariance(draft, MARKER_VELOCITY + 1, variance);
+}

@@ -1,0 +1,148 @@
+import type { PathShape } from '../config.js';
+import { arrivalSpeed } from '../laws/steering.js';
+import { toLatLon, toLocalM, type LatLon } from '../math/geo.js';
+import { clamp } from '../math/scalar.js';
+import { add, cross, dot, length, limit, rotate, scale, subtract, unit } from '../math/vector.js';
+import { curveOf, type Curve } from '../paths/curve.js';
+import { ended, OPERATOR_AIMS, STOP, type Behaviour, type Situation } from './mode.js';
+import { driveTo, helmFor, START_HELM, type HelmState } from '../guidance/velocity.js';
+import { offsetTo } from '../estimation/navigation.js';
+import { findingHeading } from '../guidance/goto.js';
+
+export interface PathState {
+  /** The craft's place along the curve, and the curve's length, by which a change of path shows. Null until joined. */
+  readonly place: { readonly alongM: number; readonly lengthM: number } | null;
+  /** The speed that the bends ahead allow, and when that was last worked out. */
+  readonly speedMps: number;
+  readonly plannedAtS: number;
+  readonly helm: HelmState;
+}
+
+const PLAN_EVERY_S = 0.1;
+// Shares of the thrust and of the rate of turn that a bend may use. The rest is for corrections.
+const BEND_SHARE = 0.4;
+const TURN_SHARE = 0.6;
+// Of the speed. A bend needs only a small force, and that must not be passed over.
+const SLACK_SHARE = 0.03;
+
+const reprojected = new WeakMap<PathShape, { origin: LatLon; shape: PathShape }>();
+
+/** Waypoints in latitude and longitude come in metres from an origin of their own. This moves them to the fixes'. */
+export function shapeOnMap(shape: PathShape, origin: LatLon | null): PathShape {
+  if (shape.kind !== 'waypoints' || !shape.origin || !origin) return shape;
+  const known = reprojected.get(shape);
+  if (known?.origin.latRad === origin.latRad && known.origin.lonRad === origin.lonRad) return known.shape;
+  const from = shape.origin;
+  const waypoints = shape.waypoints.map((pointM) => toLocalM(origin, toLatLon(from, pointM)));
+  const moved = { kind: shape.kind, waypoints, origin };
+  reprojected.set(shape, { origin, shape: moved });
+  return moved;
+}
+
+/** Joins a closed curve at its nearest point, and travels it at the set speed. */
+export const path: Behaviour<PathState> = {
+  start: ({ orders }) => ({
+    place: null,
+    speedMps: 0,
+    plannedAtS: orders.timeS - PLAN_EVERY_S,
+    helm: START_HELM,
+  }),
+  step(situation, state) {
+    const { navigation, orders } = situation;
+    const { survey } = navigation;
+    if (!orders.path)
+      return { state, demand: ended('failed', 'There is no path to follow: give one with --path.') };
+    if (!survey)
+      return { state, demand: { drive: STOP, look: OPERATOR_AIMS, doing: 'Waiting for a position fix.' } };
+    if (orders.path.kind === 'waypoints' && orders.path.origin && !survey.origin) {
+      const reason =
+        'The path is in latitude and longitude, which needs a GPS: give the waypoints in metres.';
+      return { state, demand: ended('failed', reason) };
+    }
+    if (!survey.aligned) return { state, demand: findingHeading(situation) };
+    return travel(situation, state, curveOf(shapeOnMap(orders.path, survey.origin)));
+  },
+};
+
+function travel(situation: Situation, state: PathState, curve: Curve) {
+  const { config, hull, orders, own } = situation;
+  const lastM =
+    state.place?.lengthM === curve.lengthM ? state.place.alongM : curve.nearestAlongM(own.positionM);
+  const point = curve.at(lastM);
+  const tangent = rotate(point.tangent, -own.mapTurnRad);
+  const toCurveM = offsetTo(own, point.positionM);
+  // Sliding the place along keeps to the right branch where a figure of eight crosses itself.
+  const maxStepM = 3 * config.craft.maxSpeedMps * orders.dtS;
+  const alongM = lastM + clamp(-dot(tangent, toCurveM), -maxStepM, maxStepM);
+
+  const replan = orders.timeS - state.plannedAtS >= PLAN_EVERY_S;
+  const speedMps = replan ? speedFor(situation, curve, alongM) : state.speedMps;
+  // The farther off the curve, the more squarely the craft heads for it, so that it sweeps in with no corner.
+  const offM = cross(tangent, toCurveM);
+  // A keel bends the course as soon as the bow turns, so a boat can close the distance sooner.
+  const keelPerS = Math.min(hull.keelNsPerM / config.craft.massKg, 0.4 * hull.steering.headingGainPerS);
+  const delay = 2.5 / ((hull.steering.sidewaysGainPerS + keelPerS) * orders.gains.position);
+  const closingMps = arrivalSpeed(offM, { standoff: 0, brake: 0.1 * hull.maxAccelMps2, delay });
+  const left = { x: -tangent.y, y: tangent.x };
+  const toward = unit(add(scale(tangent, speedMps), scale(left, closingMps)));
+  const velocityMps = scale(toward, speedMps);
+
+  // The hull takes a while to turn, so it steers for the bend a little ahead.
+  const headwayMps = Math.max(dot(tangent, own.velocityMps), 0) * dot(toward, tangent);
+  const { curvaturePerM } = curve.at(alongM + headwayMps * (hull.lagS + 0.5 / hull.steering.headingGainPerS));
+  const towardRadps = clamp(curvaturePerM * headwayMps, -hull.maxYawRateRadps, hull.maxYawRateRadps);
+  const wish = {
+    velocityMps,
+    steadyMps: scale(tangent, speedMps),
+    correctionMps2: limit(
+      scale(subtract(velocityMps, own.velocityMps), hull.speedGainPerS),
+      hull.maxAccelMps2,
+    ),
+    courseMps2: scale(left, towardRadps * headwayMps),
+    toward,
+    towardRadps,
+    maxOffRad: hull.brakes ? Math.PI : 0.6 * Math.PI,
+    holdsRange: false,
+    brakesSoon: false,
+    steering: hull.steering,
+    slackMps: SLACK_SHARE * speedMps,
+  };
+  const helm = helmFor(situation, wish, state.helm);
+  const joined = length(toCurveM) < Math.max(speedMps, 3 * (config.position?.noiseM ?? 0));
+  return {
+    state: {
+      place: { alongM, lengthM: curve.lengthM },
+      speedMps,
+      plannedAtS: replan ? orders.timeS : state.plannedAtS,
+      helm: helm.state,
+    },
+    demand: {
+      drive: driveTo(situation, helm, wish),
+      look: OPERATOR_AIMS,
+      doing: joined ? 'Following the path.' : 'Joining the path.',
+    },
+  };
+}
+
+/** The set speed, unless a bend within stopping distance is too tight for it. */
+function speedFor({ config, hull }: Situation, curve: Curve, alongM: number): number {
+  const setMps = Math.min(config.path.speedMps, config.craft.maxSpeedMps);
+  const slowingMps2 = Math.max(hull.brakes ? hull.brakeMps2 / 2 : 0, setMps / (3 * hull.coastS));
+  const reactionM = setMps * (hull.lagS + 1 / hull.speedGainPerS);
+  const stoppingM = Math.min(setMps ** 2 / (2 * slowingMps2) + reactionM, curve.lengthM / 2);
+  let speedMps = setMps;
+  for (let i = 0; i <= 8; i++) {
+    const aheadM = (stoppingM * i) / 8;
+    const radiusM = 1 / Math.abs(curve.at(alongM + aheadM).curvaturePerM);
+    const bendMps = Math.min(
+      Math.sqrt(BEND_SHARE * hull.maxAccelMps2 * radiusM),
+      TURN_SHARE * hull.maxYawRateRadps * radiusM,
+    );
+    speedMps = Math.min(
+      speedMps,
+      Math.sqrt(bendMps ** 2 + 2 * slowingMps2 * Math.max(aheadM - reactionM, 0)),
+    );
+  }
+  // A cusp allows no speed at all, and the craft would never get round it.
+  return Math.max(speedMps, 0.1 * setMps);
+}

@@ -1,0 +1,100 @@
+import type { ControlConfig } from '../../config.js';
+import type { Sighting } from '../../inputs.js';
+import { lagToward, wrapAngle } from '../../math/scalar.js';
+import {
+  add,
+  angleOf,
+  fromAngle,
+  length,
+  rotate,
+  scale,
+  subtract,
+  ZERO,
+  type Vec2,
+} from '../../math/vector.js';
+import type { Motion, Orders } from '../../pilot/orders.js';
+
+// The other behaviours navigate by the thrust model. That model is the unknown here, so this
+// filter knows nothing of the craft: it carries the accelerometer forward and corrects it by the camera.
+
+export interface Watch {
+  /** From the craft to the marker, in the frame of the IMU's heading. */
+  readonly toMarkerM: Vec2;
+  readonly velocityMps: Vec2;
+  /** Where the camera pointed when the frames now arriving were exposed. */
+  readonly axisRad: number;
+  readonly elevationRad: number;
+  readonly frames: number;
+  readonly seenAtS: number;
+}
+
+export const NOTHING_SEEN: Watch = {
+  toMarkerM: ZERO,
+  velocityMps: ZERO,
+  axisRad: 0,
+  elevationRad: 0,
+  frames: 0,
+  seenAtS: 0,
+};
+
+/** Quick enough to cancel the accelerometer's tilt error, slow enough to smooth a range that is 5% noise. */
+const BANDWIDTH_RADPS = 1.8;
+/** A typical camera's delay. Only the aim depends on it, not the fit. */
+const FRAME_AGE_S = 0.04;
+/** A sighting further than this share of the range from where the marker should be is something else. */
+const GATE = 0.45;
+
+export interface Servos {
+  readonly panRad: number;
+  readonly tiltRad: number;
+}
+
+export function stepWatch(
+  config: ControlConfig,
+  watch: Watch,
+  orders: Orders,
+  motion: Motion,
+  servos: Servos,
+): Watch {
+  const { dtS, timeS } = orders;
+  const lookingRad = motion.headingRad + servos.panRad;
+  const axisRad = watch.frames === 0 ? lookingRad : lagToward(watch.axisRad, lookingRad, FRAME_AGE_S, dtS);
+  let { toMarkerM, velocityMps, elevationRad, frames, seenAtS } = watch;
+  if (frames > 0) {
+    velocityMps = add(velocityMps, scale(rotate(motion.accelMps2, motion.headingRad), dtS));
+    toMarkerM = subtract(toMarkerM, scale(velocityMps, dtS));
+  }
+
+  const place = (sighting: Sighting): Vec2 =>
+    add(
+      rotate(config.camera?.offsetM ?? ZERO, motion.headingRad),
+      fromAngle(
+        axisRad + sighting.bearingRad,
+        sighting.rangeM * Math.cos(servos.tiltRad + sighting.elevationRad),
+      ),
+    );
+
+  for (const frame of orders.frames) {
+    let best: { sighting: Sighting; errorM: Vec2 } | null = null;
+    for (const sighting of frame.sightings) {
+      if (sighting.id !== config.follow.markerId || sighting.clipped) continue;
+      const errorM = subtract(place(sighting), toMarkerM);
+      if (!best || length(errorM) < length(best.errorM)) best = { sighting, errorM };
+    }
+    if (!best || (frames > 0 && length(best.errorM) > GATE * length(toMarkerM))) continue;
+    const gapS = frames === 0 ? 0 : Math.min(timeS - seenAtS, 0.2);
+    frames++;
+    // The first frames are simply averaged.
+    const share = Math.max(1 / frames, 1.6 * BANDWIDTH_RADPS * gapS);
+    toMarkerM = add(toMarkerM, scale(best.errorM, share));
+    velocityMps = subtract(velocityMps, scale(best.errorM, BANDWIDTH_RADPS ** 2 * gapS));
+    const seenRad = servos.tiltRad + best.sighting.elevationRad;
+    elevationRad = frames === 1 ? seenRad : lagToward(elevationRad, seenRad, 0.4, gapS);
+    seenAtS = timeS;
+  }
+  return { toMarkerM, velocityMps, axisRad, elevationRad, frames, seenAtS };
+}
+
+/** From the bow, left positive. */
+export const bearingOf = (watch: Watch, motion: Motion): number =>
+  wrapAngle(angleOf(watch.toMarkerM) - motion.headingRad);

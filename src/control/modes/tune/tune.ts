@@ -1,0 +1,231 @@
+import type { ControlConfig } from '../../config.js';
+import { clamp, toRad, TURN_RAD } from '../../math/scalar.js';
+import { dot, length, unit } from '../../math/vector.js';
+import { hullOf } from '../../model/derived-gains.js';
+import { mix, STOPPED, throttleOf, type Pair } from '../../actuation/mixer.js';
+import type { Motion, Orders, Outcome } from '../../pilot/orders.js';
+import { arenaOf } from './arena.js';
+import { patrol, shuttle, startPattern, type Pattern } from './manoeuvres.js';
+import { INITIAL_RESPONSE, stepResponse, type Response } from './yaw-response.js';
+import { bearingOf, NOTHING_SEEN, stepWatch, type Servos, type Watch } from './marker-filter.js';
+
+export interface TuneState {
+  readonly ageS: number;
+  /** The age at which the marker was first seen, and later that at which the manoeuvres began. */
+  readonly stageFromS: number;
+  readonly watch: Watch;
+  readonly response: Response;
+  /** Null while still looking at the marker. */
+  readonly pattern: Pattern | null;
+  readonly torqueNm: number;
+}
+
+export interface TuneStep {
+  readonly state: TuneState;
+  /** Throttles, with the dead band added. */
+  readonly left: number;
+  readonly right: number;
+  readonly panRad: number;
+  readonly tiltRad: number;
+  readonly outcome: Outcome | null;
+  readonly doing: string;
+}
+
+const SEARCH_S = 8;
+const LOOK_S = 2;
+const MANOEUVRES_S = 60;
+const SETTLE_S = 8;
+const STILL_S = 2;
+/** The longest that a run can take. */
+export const LONGEST_TUNE_S = SEARCH_S + LOOK_S + MANOEUVRES_S + SETTLE_S + STILL_S;
+export const TUNE_FINISHED = 'The tuning manoeuvres are finished.';
+
+const BLIND_S = 0.25;
+const LOST_S = 1.5;
+const RATE_GAIN_PER_S = 4;
+/** Of each thruster's full thrust, for turning. */
+const MAX_TURN = 0.35;
+/** The turret nods so that the picture moves: only then does the camera's delay show. */
+const NOD_RAD = toRad(6);
+const NOD_HZ = 1.3;
+const NOD_FOR_S = 25;
+
+export const initialTune = (): TuneState => ({
+  ageS: 0,
+  stageFromS: 0,
+  watch: NOTHING_SEEN,
+  response: INITIAL_RESPONSE,
+  pattern: null,
+  torqueNm: 0,
+});
+
+const metres = (valueM: number): string => `${valueM.toFixed(1)} m`;
+
+/** Why this rig cannot make the manoeuvres from anywhere, if it cannot. */
+export function cramped(config: ControlConfig): string | null {
+  const { craft, follow, tune } = config;
+  const roomy = arenaOf(config).speedMps >= 0.1 * craft.maxSpeedMps && tune.maxRangeM >= 2 * follow.standoffM;
+  return roomy
+    ? null
+    : 'There is too little room to stop in: raise tune.max_range_m, or record a drive by hand and tune from that.';
+}
+
+function misplaced(config: ControlConfig, rangeM: number): string | null {
+  const { startNearM, startFarM } = arenaOf(config);
+  if (rangeM >= startNearM && rangeM <= startFarM) return null;
+  return `The marker is ${metres(rangeM)} away: start tuning between ${metres(startNearM)} and ${metres(startFarM)} from it.`;
+}
+
+/** Why the manoeuvres must end early, if they must. */
+function danger(config: ControlConfig, watch: Watch, orders: Orders): string | null {
+  if (orders.struck) return 'Tuning stopped because the craft struck something: find clearer space.';
+  if (orders.timeS - watch.seenAtS > LOST_S) {
+    return 'Tuning stopped because the marker went out of sight: keep it still and in clear view.';
+  }
+  const { innerM, outerM } = arenaOf(config);
+  const rangeM = length(watch.toMarkerM);
+  if (rangeM < innerM) {
+    return 'Tuning stopped because the craft was nearing the standoff: start further out, in calmer conditions.';
+  }
+  if (rangeM > outerM) {
+    return 'Tuning stopped because the craft was nearing tune.max_range_m: raise that, or wait for calmer conditions.';
+  }
+  return null;
+}
+
+/** Without reverse any thrust toward the marker, even for a turn, adds to a coast that nothing can cut short. */
+function mustCoast(config: ControlConfig, watch: Watch, motion: Motion): boolean {
+  if (config.thrusters.kind !== 'forward-only' || Math.abs(bearingOf(watch, motion)) > Math.PI / 2)
+    return false;
+  const { innerM, coastS } = arenaOf(config);
+  const coastM = coastS * dot(watch.velocityMps, unit(watch.toMarkerM));
+  return length(watch.toMarkerM) - coastM < innerM;
+}
+
+function aim(
+  { turret: { pan, tilt } }: ControlConfig,
+  { ageS, watch }: TuneState,
+  motion: Motion | null,
+  servos: Servos,
+): Servos {
+  if (!motion || watch.frames === 0) {
+    // The first second is for a marker that is in view already.
+    const scan = Math.sin((TURN_RAD * (ageS - 1)) / (SEARCH_S - 1));
+    const panRad = ageS < 1 ? servos.panRad : scan * (scan > 0 ? pan.maxRad : -pan.minRad);
+    return { panRad, tiltRad: tilt.parkRad };
+  }
+  const nodRad = ageS < NOD_FOR_S ? NOD_RAD * Math.sin(TURN_RAD * NOD_HZ * ageS) : 0;
+  return {
+    panRad: clamp(bearingOf(watch, motion) + nodRad, pan.minRad, pan.maxRad),
+    tiltRad: clamp(watch.elevationRad, tilt.minRad, tilt.maxRad),
+  };
+}
+
+/** What one tick decides, apart from the turret's aim. */
+interface Decision {
+  readonly state: TuneState;
+  readonly efforts: Pair;
+  readonly doing: string;
+  readonly outcome: Outcome | null;
+}
+
+const idle = (state: TuneState, doing: string, outcome: Outcome | null = null): Decision => ({
+  state: { ...state, torqueNm: 0 },
+  efforts: STOPPED,
+  doing,
+  outcome,
+});
+const fail = (state: TuneState, reason: string): Decision => idle(state, reason, { kind: 'failed', reason });
+
+/** Finds the marker, and watches it until its range is sure. */
+function prepare(config: ControlConfig, state: TuneState, motion: Motion): Decision {
+  const { ageS, watch } = state;
+  if (watch.frames === 0) {
+    const id = config.follow.markerId;
+    return ageS < SEARCH_S
+      ? idle({ ...state, stageFromS: ageS }, 'Looking for the marker to tune by.')
+      : fail(state, `Tuning found no marker ${id}: put it in front of the craft, and try again.`);
+  }
+  const doing = 'Watching the marker before tuning.';
+  if (ageS - state.stageFromS < LOOK_S) return idle(state, doing);
+  const refused = cramped(config) ?? misplaced(config, length(watch.toMarkerM));
+  if (refused) return fail(state, refused);
+  return idle({ ...state, stageFromS: ageS, pattern: startPattern(config, watch, motion) }, doing);
+}
+
+/** The torque for a rate of turn, by the response that has been measured so far. */
+function torqueFor(
+  { craft, thrusters }: ControlConfig,
+  response: Response,
+  wantedRadps: number,
+  motion: Motion,
+): number {
+  const turnRadps2 =
+    RATE_GAIN_PER_S * (wantedRadps - motion.yawRateRadps) + response.dampingPerS * wantedRadps;
+  const maxNm = MAX_TURN * (thrusters.maxReverseN || 0.5 * thrusters.maxForwardN) * thrusters.separationM;
+  return clamp((craft.inertiaKgm2 * turnRadps2) / response.strength, -maxNm, maxNm);
+}
+
+function manoeuvre(
+  config: ControlConfig,
+  state: TuneState,
+  pattern: Pattern,
+  orders: Orders,
+  motion: Motion,
+): Decision {
+  const { thrusters } = config;
+  const { ageS, stageFromS, watch } = state;
+  const runS = ageS - stageFromS;
+  const problem = danger(config, watch, orders);
+  if (problem) return fail(state, problem);
+  if (runS > MANOEUVRES_S + SETTLE_S + STILL_S)
+    return idle(state, TUNE_FINISHED, { kind: 'done', reason: TUNE_FINISHED });
+  if (!orders.mayThrust || orders.timeS - watch.seenAtS > BLIND_S) {
+    return idle(state, 'Tuning is waiting to see the marker again.');
+  }
+  if (mustCoast(config, watch, motion)) return idle(state, 'Coasting, to keep clear of the marker.');
+
+  const vigour = runS < MANOEUVRES_S ? 1 : 0;
+  const plan = thrusters.kind === 'forward-only' ? patrol : shuttle;
+  const wish = plan(config, pattern, watch, motion, vigour, orders.dtS);
+  const response = stepResponse(config, state.response, state.torqueNm, motion.yawRateRadps, orders.dtS);
+  const torqueNm = torqueFor(
+    config,
+    response,
+    runS < MANOEUVRES_S + SETTLE_S ? wish.yawRateRadps : 0,
+    motion,
+  );
+  // An ESC that brakes first takes too long over reverse to steer with it, so both thrusters run the same way.
+  const minN = thrusters.kind === 'brake-first' ? (2 * Math.abs(torqueNm)) / thrusters.separationM : 0;
+  const { way } = wish.pattern;
+  const forceN = minN > 0 ? way * Math.max(way * wish.forceN, minN) : wish.forceN;
+  return {
+    state: { ageS, stageFromS, watch, response, pattern: wish.pattern, torqueNm },
+    efforts: mix(thrusters, hullOf(config), forceN, torqueNm),
+    doing: vigour === 1 ? 'Making the tuning manoeuvres.' : 'Coming to rest after tuning.',
+    outcome: null,
+  };
+}
+
+function decide(config: ControlConfig, state: TuneState, orders: Orders): Decision {
+  const { motion } = orders;
+  if (!motion) return fail(state, 'Tuning needs a working IMU.');
+  return state.pattern
+    ? manoeuvre(config, state, state.pattern, orders, motion)
+    : prepare(config, state, motion);
+}
+
+/** One tick of the tuning manoeuvres. `servos` is where the turret is taken to point now. */
+export function stepTune(config: ControlConfig, last: TuneState, orders: Orders, servos: Servos): TuneStep {
+  const { motion, dtS } = orders;
+  const watch = motion ? stepWatch(config, last.watch, orders, motion, servos) : last.watch;
+  const { state, efforts, doing, outcome } = decide(
+    config,
+    { ...last, ageS: last.ageS + dtS, watch },
+    orders,
+  );
+  const { panRad, tiltRad } = aim(config, state, motion, servos);
+  const left = throttleOf(config.thrusters, efforts.left);
+  const right = throttleOf(config.thrusters, efforts.right);
+  return { state, left, right, panRad, tiltRad, outcome, doing };
+}
