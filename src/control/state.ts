@@ -1,13 +1,13 @@
 import type { ControlConfig } from './config.js';
+import { FULL_GAUGES, type Gauges } from './faults/gauges.js';
+import { WITHIN_LIMITS, type Limits } from './faults/limits.js';
+import { RESPONDING, type ThrustMonitor } from './faults/thrust-monitor.js';
 import type { Command } from './outputs.js';
 import { initialPilot, type PilotState } from './pilot/pilot.js';
-import { NO_ALARMS, type Alarms } from './faults/limits.js';
-import { FULL, type Reserves } from './faults/gauges.js';
-import { ANSWERING, type ResponseWatch } from './faults/thrust-monitor.js';
-import { STARTING_UP, type Account } from './supervisor/status-message.js';
-import { initialCourse, type Course } from './supervisor/choose-mode.js';
-import type { Guide } from './supervisor/modes.js';
 import { initialSenses, type SensesState } from './sensing/sense.js';
+import { initialModeState, type ModeState } from './supervisor/choose-mode.js';
+import type { Guide } from './supervisor/modes.js';
+import { STARTING_UP, type StatusMessage } from './supervisor/status-message.js';
 
 /** All that the controller remembers. Plain data, never changed in place, and the same after a trip through JSON. */
 export interface ControlState {
@@ -15,11 +15,11 @@ export interface ControlState {
   readonly timeS: number | null;
   /** When ticks last resumed after a long gap. */
   readonly wokeAtS: number | null;
-  readonly course: Course;
+  readonly modeState: ModeState;
   readonly senses: SensesState;
-  readonly alarms: Alarms;
-  readonly watch: ResponseWatch;
-  readonly reserves: Reserves;
+  readonly limits: Limits;
+  readonly monitor: ThrustMonitor;
+  readonly gauges: Gauges;
   /** The last sign of the operator. */
   readonly heardAtS: number;
   /** Set by silence with a thrust control held, until the controls are seen at rest. */
@@ -32,17 +32,17 @@ export interface ControlState {
   readonly holdsBy: Guide;
   readonly pilot: PilotState;
   readonly command: Command;
-  readonly account: Account;
+  readonly message: StatusMessage;
 }
 
 export const initialState = (config: ControlConfig): ControlState => ({
   timeS: null,
   wokeAtS: null,
-  course: initialCourse(config),
+  modeState: initialModeState(config),
   senses: initialSenses(),
-  alarms: NO_ALARMS,
-  watch: ANSWERING,
-  reserves: FULL,
+  limits: WITHIN_LIMITS,
+  monitor: RESPONDING,
+  gauges: FULL_GAUGES,
   heardAtS: 0,
   heldSilent: false,
   thrustAtS: null,
@@ -58,5 +58,5 @@ export const initialState = (config: ControlConfig): ControlState => ({
     tiltRad: config.turret.tilt.parkRad,
     lock: 'off',
   },
-  account: STARTING_UP,
+  message: STARTING_UP,
 });

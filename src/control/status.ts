@@ -1,11 +1,11 @@
 import type { ControlConfig } from './config.js';
 import type { SensorStatus, Status } from './outputs.js';
-import { pilotReport } from './pilot/pilot.js';
-import { responseTo } from './supervisor/failsafe.js';
+import { pilotReport } from './pilot/report.js';
 import type { ControlState } from './state.js';
-import { isFitted, type Sensor } from './supervisor/modes.js';
+import { responseTo } from './supervisor/failsafe.js';
+import { isFitted, type SensorKind } from './supervisor/modes.js';
 
-function sensorStatus(config: ControlConfig, state: ControlState, sensor: Sensor): SensorStatus {
+function sensorStatus(config: ControlConfig, state: ControlState, sensor: SensorKind): SensorStatus {
   if (!isFitted(config, sensor)) return { state: 'none', problem: null };
   const { freshness, problem } = state.senses[sensor];
   return { state: freshness === 'fresh' ? 'ok' : 'fault', problem };
@@ -13,23 +13,25 @@ function sensorStatus(config: ControlConfig, state: ControlState, sensor: Sensor
 
 /** The state as people and programs see it. */
 export function describe(config: ControlConfig, state: ControlState): Status {
-  const { account, command, course, reserves } = state;
+  const { message, command, modeState, gauges } = state;
   const { marker, estimate } = pilotReport(config, state.pilot);
   const { motion } = state.senses.hull;
   return {
     timeS: state.timeS ?? 0,
-    link: account.link,
-    ready: account.ready,
+    link: message.link,
+    ready: message.ready,
     armed: command.armed,
-    mode: course.mode,
-    reason: account.reason,
-    warnings: account.faults
-      .filter((fault) => responseTo({ config, holdsBy: state.holdsBy }, fault.name, course.mode) === 'warn')
+    mode: modeState.mode,
+    reason: message.reason,
+    warnings: message.faults
+      .filter(
+        (fault) => responseTo({ config, holdsBy: state.holdsBy }, fault.name, modeState.mode) === 'warn',
+      )
       .map((fault) => fault.text),
     marker,
     lock: command.lock,
-    fuel: config.fuel ? reserves.fuel : null,
-    health: config.health ? reserves.health : null,
+    fuel: config.fuel ? gauges.fuel : null,
+    health: config.health ? gauges.health : null,
     batteryV: state.batteryV,
     sensors: {
       imu: sensorStatus(config, state, 'imu'),

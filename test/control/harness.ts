@@ -6,7 +6,7 @@ const TICK_S = 0.02;
 export const sighting = (id, rangeM) => ({ id, rangeM, bearingRad: 0, elevationRad: 0, clipped: false });
 
 /** The controller on a desk: its sensors read what the test sets, whatever the thrusters do. */
-export class Desk {
+export class ControlHarness {
   timeS = 0;
   events = [];
   board = { link: 'up', pulsesSinceS: 0, trip: null, killSwitchOpen: false, batteryV: 12 };
@@ -74,7 +74,7 @@ export class Desk {
   }
 
   start(mode = 'manual') {
-    this.run(3, () => this.state.account.ready);
+    this.run(3, () => this.state.message.ready);
     this.press('arm', mode);
     if (this.status.mode !== mode) throw new Error(`Not in ${mode}: ${this.status.reason}`);
     return this;

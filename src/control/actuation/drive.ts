@@ -1,11 +1,11 @@
 import type { ThrusterConfig } from '../config.js';
 import { clamp } from '../math/scalar.js';
-import type { Drive, Situation } from '../modes/mode.js';
+import type { Drive, ModeInput } from '../modes/mode.js';
 import { effortOf, mix, STOPPED, type Pair } from './mixer.js';
 import { stepYawRate } from './yaw-rate.js';
 
 /** From what a behaviour asks for to each thruster's effort, through the yaw loop where it asks for a turn. */
-export function effortsFor({ config, hull, orders, pose }: Situation, drive: Drive, trimNm: number) {
+export function effortsFor({ config, derived, orders, pose }: ModeInput, drive: Drive, trimNm: number) {
   const { thrusters } = config;
   const open = (efforts: Pair) => ({ efforts, trimNm, wantedYawRateRadps: 0 });
   switch (drive.kind) {
@@ -14,23 +14,23 @@ export function effortsFor({ config, hull, orders, pose }: Situation, drive: Dri
     case 'throttles':
       return open({ left: effortOf(thrusters, drive.left), right: effortOf(thrusters, drive.right) });
     case 'force':
-      return open(mix(thrusters, hull, drive.forceN, drive.torqueNm));
+      return open(mix(thrusters, derived, drive.forceN, drive.torqueNm));
     case 'turn': {
       if (!orders.motion || !Number.isFinite(drive.forceN + drive.yawRateRadps)) return open(STOPPED);
-      const wantedRadps = clamp(drive.yawRateRadps, -hull.maxYawRateRadps, hull.maxYawRateRadps);
-      const maxTorqueNm = Math.min(hull.maxTorqueNm, (drive.maxTurnForceN ?? Infinity) * hull.armM);
+      const wantedRadps = clamp(drive.yawRateRadps, -derived.maxYawRateRadps, derived.maxYawRateRadps);
+      const maxTorqueNm = Math.min(derived.maxTorqueNm, (drive.maxTurnForceN ?? Infinity) * derived.armM);
       const input = {
         wantedRadps,
         measuredRadps: pose.yawRateRadps,
         maxTorqueNm,
         gainScale: orders.gains.yawRate,
       };
-      const yaw = stepYawRate(config.craft, hull, trimNm, input, orders.dtS);
-      const forceN = hull.brakes
+      const yaw = stepYawRate(config.craft, derived, trimNm, input, orders.dtS);
+      const forceN = derived.brakes
         ? drive.forceN
-        : oneWay(thrusters, drive.forceN, Math.abs(yaw.torqueNm) / hull.armM);
+        : oneWay(thrusters, drive.forceN, Math.abs(yaw.torqueNm) / derived.armM);
       return {
-        efforts: mix(thrusters, hull, forceN, yaw.torqueNm),
+        efforts: mix(thrusters, derived, forceN, yaw.torqueNm),
         trimNm: yaw.trimNm,
         wantedYawRateRadps: wantedRadps,
       };

@@ -8,7 +8,7 @@ interface Gear {
   readonly forS: number;
 }
 
-export interface ThrustersState {
+export interface EscState {
   readonly efforts: Pair;
   readonly throttles: Pair;
   readonly leftGear: Gear;
@@ -18,7 +18,7 @@ export interface ThrustersState {
 const FORWARD: Gear = { phase: 'forward', forS: 0 };
 const REVERSE: Gear = { phase: 'reverse', forS: 0 };
 
-export const IDLE_THRUSTERS: ThrustersState = {
+export const IDLE_ESCS: EscState = {
   efforts: STOPPED,
   throttles: STOPPED,
   leftGear: FORWARD,
@@ -26,12 +26,7 @@ export const IDLE_THRUSTERS: ThrustersState = {
 };
 
 /** From the efforts that are wanted to the throttles that may be sent now. */
-export function stepThrusters(
-  config: ThrusterConfig,
-  state: ThrustersState,
-  wanted: Pair,
-  dtS: number,
-): ThrustersState {
+export function stepEscs(config: ThrusterConfig, state: EscState, wanted: Pair, dtS: number): EscState {
   const efforts = slew(config, state.efforts, wanted, dtS);
   const brakesFirst = config.kind === 'brake-first';
   const leftGear = brakesFirst ? shift(state.leftGear, efforts.left, config.brakeS, dtS) : FORWARD;
@@ -72,7 +67,7 @@ function shift(gear: Gear, effort: number, brakeS: number, dtS: number): Gear {
 export function stepThrustModel(
   config: ThrusterConfig,
   thrustN: Pair,
-  state: ThrustersState,
+  state: EscState,
   sent: Pair,
   dtS: number,
 ): Pair {

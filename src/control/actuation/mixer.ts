@@ -1,6 +1,6 @@
 import type { ThrusterConfig } from '../config.js';
 import { clamp } from '../math/scalar.js';
-import type { Hull } from '../model/derived-gains.js';
+import type { DerivedGains } from '../model/derived-gains.js';
 
 export interface Pair {
   readonly left: number;
@@ -16,9 +16,9 @@ const MIN_EFFORT = 0.001;
  * Shares a force and a torque between the thrusters, as efforts: -1..1, counted from the dead band's edge.
  * Yaw comes first, because a craft that cannot steer is lost and one that is slow is only late.
  */
-export function mix(config: ThrusterConfig, hull: Hull, forceN: number, torqueNm: number): Pair {
+export function mix(config: ThrusterConfig, derived: DerivedGains, forceN: number, torqueNm: number): Pair {
   const { maxForwardN, maxReverseN, balance } = config;
-  const turnN = clamp(torqueNm, -hull.maxTorqueNm, hull.maxTorqueNm) / (2 * hull.armM);
+  const turnN = clamp(torqueNm, -derived.maxTorqueNm, derived.maxTorqueNm) / (2 * derived.armM);
   const leftShare = 1 + balance;
   const rightShare = 1 - balance;
   const pushN = clamp(

@@ -1,10 +1,10 @@
 import type { ControlConfig, ServoConfig } from '../config.js';
-import { clamp, moveToward, TURN_RAD, wrapAngle } from '../math/scalar.js';
-import { angleOf, ZERO } from '../math/vector.js';
-import { cyclicPath } from '../paths/cyclic.js';
-import type { Look, Situation } from '../modes/mode.js';
 import type { Marker } from '../estimation/navigation.js';
 import { aimAt, SERVO_DELAY_S, type Aim } from '../estimation/pose.js';
+import { clamp, moveToward, TURN_RAD, wrapAngle } from '../math/scalar.js';
+import { angleOf, ZERO } from '../math/vector.js';
+import type { Look, ModeInput } from '../modes/mode.js';
+import { cyclicPath } from '../paths/cyclic.js';
 
 export interface TurretState {
   readonly command: Aim;
@@ -41,8 +41,8 @@ export function parkedTurret({ turret }: ControlConfig): TurretState {
   return { command: park, aim: park, aimHeldS: 0, poweredS: 0, scanS: 0 };
 }
 
-export function stepTurret(situation: Situation, state: TurretState, look: Look): TurretState {
-  const { config, orders, marker } = situation;
+export function stepTurret(input: ModeInput, state: TurretState, look: Look): TurretState {
+  const { config, orders, marker } = input;
   const { pan, tilt } = config.turret;
   const { dtS, controls } = orders;
   if (!orders.lastCommand) return state.poweredS === 0 ? state : parkedTurret(config);
@@ -67,13 +67,13 @@ export function stepTurret(situation: Situation, state: TurretState, look: Look)
   if (look.kind === 'angles') {
     wanted = look;
   } else if (marker && marker.status !== 'lost' && (look.kind === 'find' || aimHeldS === 0)) {
-    wanted = onMarker(situation, marker);
+    wanted = onMarker(input, marker);
     // A glint must not send the scan back to its start.
     scanS = marker.status === 'locked' ? 0 : state.scanS;
     steadied = true;
   } else if (look.kind === 'find') {
     scanS = orders.entered ? 0 : state.scanS + dtS;
-    wanted = scanning(situation, look.fromRad ?? (marker ? angleOf(marker.offsetM) : null), scanS);
+    wanted = scanning(input, look.fromRad ?? (marker ? angleOf(marker.offsetM) : null), scanS);
   } else if (aimHeldS === 0) {
     speedShare *= GENTLE_SHARE;
   }
@@ -101,7 +101,7 @@ function move(
 }
 
 /** Aims at where the marker will be, from where the hull will be, by the time that the servos get there. */
-function onMarker({ config, orders, pose, own }: Situation, marker: Marker): Aim {
+function onMarker({ config, orders, pose, own }: ModeInput, marker: Marker): Aim {
   const { pan, tilt } = config.turret;
   const panLeadS = pan.lagS + SERVO_DELAY_S;
   const tiltLeadS = tilt.lagS + SERVO_DELAY_S;
@@ -132,7 +132,7 @@ function sweepOf({ turret: { pan }, camera }: ControlConfig) {
 /** How long the turret takes to look everywhere that it can. */
 export const scanPeriodS = (config: ControlConfig): number => TURN_RAD / sweepOf(config).phaseRadps;
 
-function scanning({ config, pose }: Situation, fromRad: number | null, scanS: number): Aim {
+function scanning({ config, pose }: ModeInput, fromRad: number | null, scanS: number): Aim {
   const { middleRad, reachRad, phaseRadps } = sweepOf(config);
   let rightRad = middleRad - reachRad;
   let leftRad = middleRad + reachRad;

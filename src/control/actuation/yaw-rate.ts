@@ -1,7 +1,7 @@
 import type { CraftConfig, GainScales } from '../config.js';
 import { arrivalSpeed } from '../laws/steering.js';
 import { clamp, wrapAngle } from '../math/scalar.js';
-import { dragOf, type Hull, type Steering } from '../model/derived-gains.js';
+import { dragOf, type DerivedGains, type Steering } from '../model/derived-gains.js';
 
 /** The rate of turn that closes a heading error the short way round, and can still be stopped in time. */
 export function rateToHeading(steering: Steering, gains: GainScales, errorRad: number): number {
@@ -24,16 +24,22 @@ const MAX_TRIM_SHARE = 0.4;
 const MAX_TRIMMED_ERROR_RADPS = 0.2;
 
 /** The torque for a wanted rate of turn. The trim learns what unequal thrusters and wrong drag figures leave over. */
-export function stepYawRate(craft: CraftConfig, hull: Hull, trimNm: number, input: YawInput, dtS: number) {
+export function stepYawRate(
+  craft: CraftConfig,
+  derived: DerivedGains,
+  trimNm: number,
+  input: YawInput,
+  dtS: number,
+) {
   const { wantedRadps, maxTorqueNm } = input;
-  const gainPerS = hull.yawRateGainPerS * input.gainScale;
+  const gainPerS = derived.yawRateGainPerS * input.gainScale;
   const gainNmPerRadps = craft.inertiaKgm2 * gainPerS;
   const errorRadps = wantedRadps - input.measuredRadps;
   const torqueNm = dragOf(craft.yawDrag, wantedRadps) + gainNmPerRadps * errorRadps + trimNm;
   // With the mixer at its limit, more trim adds no torque now and overshoot later.
   const blocked = Math.abs(torqueNm) >= maxTorqueNm && torqueNm * errorRadps > 0;
   const trimmedRadps = blocked ? 0 : clamp(errorRadps, -MAX_TRIMMED_ERROR_RADPS, MAX_TRIMMED_ERROR_RADPS);
-  const maxTrimNm = MAX_TRIM_SHARE * hull.maxTorqueNm;
+  const maxTrimNm = MAX_TRIM_SHARE * derived.maxTorqueNm;
   const addedNm = (gainNmPerRadps * trimmedRadps * gainPerS * dtS) / TRIM_SLOWNESS;
   return {
     trimNm: clamp(trimNm + addedNm, -maxTrimNm, maxTrimNm),

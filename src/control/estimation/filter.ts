@@ -1,8 +1,8 @@
+import type { Pair } from '../actuation/mixer.js';
 import type { ControlConfig } from '../config.js';
 import { clamp } from '../math/scalar.js';
 import { subtract, ZERO, type Vec2, type Vec3 } from '../math/vector.js';
-import { GLIDE_S, hullOf } from '../model/derived-gains.js';
-import type { Pair } from '../actuation/mixer.js';
+import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
 import { addVariance, couple, draftOf, restart, type Belief, type Draft } from './kalman.js';
 
 // The craft has no speed sensor. Its velocity comes from a model of thrust and drag, which the camera and the
@@ -30,7 +30,7 @@ interface Pending {
   readonly thrustMps: Vec2;
   readonly dragMps: Vec2;
   /** The variance that the velocity has gained. */
-  readonly doubtM2ps2: number;
+  readonly varianceM2ps2: number;
 }
 
 export interface Filter extends Belief {
@@ -41,7 +41,7 @@ const NOTHING_PENDING: Pending = {
   forS: 0,
   thrustMps: { x: 0, y: 0 },
   dragMps: { x: 0, y: 0 },
-  doubtM2ps2: 0,
+  varianceM2ps2: 0,
 };
 
 // The figures of noise below were chosen in simulation. Those that are speeds are shares of the top speed.
@@ -53,7 +53,7 @@ const CURRENT_DEVIATION = 0.1;
 const CURRENT_DRIFT_PER_ROOT_S = 0.003;
 const BUFFETING_PER_ROOT_S = 0.01;
 /** The part of the thrust that no scale explains: a wrong curve, dead band or lag. */
-const THRUST_DOUBT_ROOT_S = 0.04;
+const THRUST_NOISE_ROOT_S = 0.04;
 const GYRO_DRIFT_RAD_PER_ROOT_S = 0.002;
 // The accelerometer takes any error of tilt for motion, so it is believed only for a jolt that thrust cannot give.
 const JOLT_MPS2 = 4;
@@ -76,7 +76,7 @@ function addVectorVariance(draft: Draft, index: number, variance: number): void 
 
 /** A current carries a hull only as far as the water grips it. */
 const currentScaleMps = (config: ControlConfig): number =>
-  config.craft.maxSpeedMps / (1 + hullOf(config).slideS ** 2);
+  config.craft.maxSpeedMps / (1 + derivedGainsOf(config).slideS ** 2);
 
 export function initialFilter(config: ControlConfig): Filter {
   const zeros = (length: number) => Array.from({ length }, () => 0);
@@ -90,14 +90,14 @@ export function initialFilter(config: ControlConfig): Filter {
 
 /** With no drag the model would have a craft gliding on for minutes after somebody had caught it and set it down. */
 export function assumeAtRest(config: ControlConfig, draft: Draft): void {
-  if (hullOf(config).slideS < GLIDE_S) return;
+  if (derivedGainsOf(config).slideS < GLIDE_S) return;
   const deviationMps = 0.05 * config.craft.maxSpeedMps;
   const relativeMps = subtract(vectorOf(draft, MARKER_VELOCITY), vectorOf(draft, VELOCITY));
   restartVector(draft, MARKER_VELOCITY, relativeMps, deviationMps);
   restartVector(draft, VELOCITY, ZERO, deviationMps);
 }
 
-export interface Push {
+export interface FilterInput {
   readonly thrustN: Pair;
   /** A unit vector along the bow. */
   readonly forward: Vec2;
@@ -106,9 +106,9 @@ export interface Push {
 }
 
 /** Moves the estimate on by one tick. */
-export function predict(config: ControlConfig, filter: Filter, push: Push, dtS: number): Filter {
+export function predict(config: ControlConfig, filter: Filter, input: FilterInput, dtS: number): Filter {
   const { massKg, surgeDrag, swayDrag, maxSpeedMps } = config.craft;
-  const { forward, thrustN, measuredMps2 } = push;
+  const { forward, thrustN, measuredMps2 } = input;
   const velocity = vectorOf(filter, VELOCITY);
   const dragScale = valueOf(filter, DRAG_SCALE);
   const surgeMps = velocity.x * forward.x + velocity.y * forward.y;
@@ -124,14 +124,14 @@ export function predict(config: ControlConfig, filter: Filter, push: Push, dtS: 
   let leftMps = dragScale * swayDragMps;
 
   const effortMps2 = (Math.abs(thrustN.left) + Math.abs(thrustN.right)) / massKg;
-  let doubtM2ps2 =
-    ((BUFFETING_PER_ROOT_S * maxSpeedMps) ** 2 + (THRUST_DOUBT_ROOT_S * effortMps2) ** 2) * dtS;
+  let varianceM2ps2 =
+    ((BUFFETING_PER_ROOT_S * maxSpeedMps) ** 2 + (THRUST_NOISE_ROOT_S * effortMps2) ** 2) * dtS;
   if (measuredMps2 && measuredMps2.x ** 2 + measuredMps2.y ** 2 > (JOLT_MPS2 + effortMps2) ** 2) {
     aheadMps = measuredMps2.x * dtS;
     leftMps = measuredMps2.y * dtS;
-    doubtM2ps2 += aheadMps ** 2 + leftMps ** 2;
+    varianceM2ps2 += aheadMps ** 2 + leftMps ** 2;
   }
-  if (push.struck) doubtM2ps2 += (0.5 * maxSpeedMps) ** 2;
+  if (input.struck) varianceM2ps2 += (0.5 * maxSpeedMps) ** 2;
 
   const mean = filter.mean.slice();
   const move = (index: number, x: number, y: number) => {
@@ -158,7 +158,7 @@ export function predict(config: ControlConfig, filter: Filter, push: Push, dtS: 
       x: before.dragMps.x + surgeDragMps * forward.x - swayDragMps * forward.y,
       y: before.dragMps.y + surgeDragMps * forward.y + swayDragMps * forward.x,
     },
-    doubtM2ps2: before.doubtM2ps2 + doubtM2ps2,
+    varianceM2ps2: before.varianceM2ps2 + varianceM2ps2,
   };
   return { mean, covariance: filter.covariance, pending };
 }
@@ -172,7 +172,7 @@ export interface Drift {
 /** A draft with its covariance brought up to date, ready for measurements. */
 export function catchUp(config: ControlConfig, filter: Filter, forward: Vec2, drift: Drift): Draft {
   const draft = draftOf(filter);
-  const { forS, thrustMps, dragMps, doubtM2ps2 } = filter.pending;
+  const { forS, thrustMps, dragMps, varianceM2ps2 } = filter.pending;
   const velocity = vectorOf(filter, VELOCITY);
   // Without a map nothing measures the position, so its uncertainty is of no use.
   if (drift.mapIsKnown) spreadToPosition(draft, forS);
@@ -201,7 +201,7 @@ export function catchUp(config: ControlConfig, filter: Filter, forward: Vec2, dr
   couple(draft, VELOCITY, DRAG_SCALE, dragMps.x);
   couple(draft, VELOCITY + 1, DRAG_SCALE, dragMps.y);
 
-  addVectorVariance(draft, VELOCITY, doubtM2ps2);
+  addVectorVariance(draft, VELOCITY, varianceM2ps2);
   addVectorVariance(draft, CURRENT, (CURRENT_DRIFT_PER_ROOT_S * currentScaleMps(config)) ** 2 * forS);
   addVectorVariance(draft, MARKER_VELOCITY, drift.markerM2ps3 * forS);
   addVariance(draft, THRUST_SCALE, SCALE_DRIFT_PER_ROOT_S ** 2 * forS);

@@ -82,4 +82,4 @@ export function stepImpact(
   };
 }
 
-export const sizeOf = (impact: Impact): number => impactSize(impact.speedMps, impact.yawRateRadps);
+export const sizeOfImpact = (impact: Impact): number => impactSize(impact.speedMps, impact.yawRateRadps);

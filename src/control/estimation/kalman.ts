@@ -58,8 +58,8 @@ export function varianceOf({ mean, covariance }: Belief, slopes: Slopes): number
   return variance;
 }
 
-/** Applies one measurement. `surprise` is what was measured, less what was predicted. */
-export function correct(draft: Draft, slopes: Slopes, surprise: number, noiseVariance: number): void {
+/** Applies one measurement. `innovation` is what was measured, less what was predicted. */
+export function correct(draft: Draft, slopes: Slopes, innovation: number, noiseVariance: number): void {
   const { mean, covariance } = draft;
   const size = mean.length;
   const shared = mean.slice();
@@ -73,7 +73,7 @@ export function correct(draft: Draft, slopes: Slopes, surprise: number, noiseVar
   for (let row = 0; row < size; row++) {
     const gain = (shared[row] ?? 0) / variance;
     if (gain === 0) continue;
-    mean[row] = (mean[row] ?? 0) + gain * surprise;
+    mean[row] = (mean[row] ?? 0) + gain * innovation;
     // Each pair is written from one sum, so that rounding cannot make the matrix lopsided.
     for (let column = row; column < size; column++) {
       const value = (covariance[row * size + column] ?? 0) - gain * (shared[column] ?? 0);

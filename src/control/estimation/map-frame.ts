@@ -17,8 +17,8 @@ import {
 import { CURRENT, MAP_TURN, POSITION, restartVector, valueOf, vectorOf, VELOCITY } from './filter.js';
 import { correct, restart, varianceOf, type Draft } from './kalman.js';
 
-/** What the position source has shown so far. */
-export interface Survey {
+/** How the map's frame lies, as far as the position source has shown it. */
+export interface MapFrame {
   /** Where a GPS's metres are counted from. */
   readonly origin: LatLon | null;
   readonly lastM: Vec2;
@@ -39,7 +39,7 @@ const ALIGNMENT_DEVIATION_RAD = 0.3;
 const GPS_VELOCITY_NOISE_MPS = 0.15;
 const MIN_NOISE_M = 0.005;
 
-export interface FixMoment {
+export interface FixTiming {
   readonly ageS: number;
   /** The gyro's heading when the fix was taken. */
   readonly headingRad: number;
@@ -49,33 +49,31 @@ export interface FixMoment {
 export function applyFix(
   config: PositionConfig,
   draft: Draft,
-  survey: Survey | null,
+  map: MapFrame | null,
   fix: PositionFix,
-  moment: FixMoment,
-): Survey {
-  const origin = fix.kind === 'earth' ? (survey?.origin ?? config.origin ?? fix.place) : null;
+  timing: FixTiming,
+): MapFrame {
+  const origin = fix.kind === 'earth' ? (map?.origin ?? config.origin ?? fix.place) : null;
   const placeM = fix.kind === 'earth' ? toLocalM(origin ?? fix.place, fix.place) : fix.positionM;
   const turnRad =
-    fix.kind === 'metres' && fix.headingRad !== null ? fix.headingRad - moment.headingRad : null;
+    fix.kind === 'metres' && fix.headingRad !== null ? fix.headingRad - timing.headingRad : null;
   const noiseM = Math.max(config.noiseM, MIN_NOISE_M);
   const next = { origin, lastM: placeM, lastAtS: fix.capturedAtS, aligned: true, stepsM: ZERO, rejected: 0 };
 
-  if (!survey?.aligned) {
+  if (!map?.aligned) {
     restartVector(draft, POSITION, placeM, noiseM);
     if (turnRad !== null) {
       restart(draft, MAP_TURN, wrapAngle(turnRad), HEADING_NOISE_RAD);
       return next;
     }
-    const stepsM = survey
-      ? add(survey.stepsM, stepAlongCourse(draft, survey, placeM, fix.capturedAtS))
-      : ZERO;
+    const stepsM = map ? add(map.stepsM, stepAlongCourse(draft, map, placeM, fix.capturedAtS)) : ZERO;
     if (length(stepsM) < Math.max(4 * noiseM, 0.3)) return { ...next, aligned: false, stepsM };
     restart(draft, MAP_TURN, angleOf(stepsM), ALIGNMENT_DEVIATION_RAD);
     return next;
   }
 
-  if (!correctPosition(draft, placeM, noiseM, moment.ageS)) {
-    if (survey.rejected < MAX_REJECTED) return { ...survey, rejected: survey.rejected + 1 };
+  if (!correctPosition(draft, placeM, noiseM, timing.ageS)) {
+    if (map.rejected < MAX_REJECTED) return { ...map, rejected: map.rejected + 1 };
     restartVector(draft, POSITION, placeM, noiseM);
     restartVector(draft, VELOCITY, vectorOf(draft, VELOCITY), 0.5);
   }
@@ -88,12 +86,12 @@ export function applyFix(
 
 const groundVelocityOf = (draft: Draft): Vec2 => add(vectorOf(draft, VELOCITY), vectorOf(draft, CURRENT));
 
-function stepAlongCourse(draft: Draft, survey: Survey, placeM: Vec2, timeS: number): Vec2 {
+function stepAlongCourse(draft: Draft, map: MapFrame, placeM: Vec2, timeS: number): Vec2 {
   const velocity = vectorOf(draft, VELOCITY);
-  const stepM = subtract(placeM, survey.lastM);
+  const stepM = subtract(placeM, map.lastM);
   // Drifting, and the wander of the fixes at rest, say nothing of the heading.
   const speedMps = length(velocity);
-  if (speedMps < 0.05 || timeS - survey.lastAtS > 2) return ZERO;
+  if (speedMps < 0.05 || timeS - map.lastAtS > 2) return ZERO;
   return { x: dot(velocity, stepM) / speedMps, y: cross(velocity, stepM) / speedMps };
 }
 
@@ -101,8 +99,9 @@ function stepAlongCourse(draft: Draft, survey: Survey, placeM: Vec2, timeS: numb
 function correctPosition(draft: Draft, placeM: Vec2, noiseM: number, ageS: number): boolean {
   const sinceM = scale(rotate(groundVelocityOf(draft), valueOf(draft, MAP_TURN)), ageS);
   const nowM = add(placeM, sinceM);
-  const doubtM2 = varianceOf(draft, [[POSITION, 1]]) + varianceOf(draft, [[POSITION + 1, 1]]) + noiseM ** 2;
-  if (length(subtract(nowM, vectorOf(draft, POSITION))) > GATE_DEVIATIONS * Math.sqrt(doubtM2) + 0.1)
+  const varianceM2 =
+    varianceOf(draft, [[POSITION, 1]]) + varianceOf(draft, [[POSITION + 1, 1]]) + noiseM ** 2;
+  if (length(subtract(nowM, vectorOf(draft, POSITION))) > GATE_DEVIATIONS * Math.sqrt(varianceM2) + 0.1)
     return false;
   correct(draft, [[POSITION, 1]], nowM.x - valueOf(draft, POSITION), noiseM ** 2);
   correct(draft, [[POSITION + 1, 1]], nowM.y - valueOf(draft, POSITION + 1), noiseM ** 2);
@@ -118,7 +117,7 @@ function correctVelocity(draft: Draft, measuredMps: Vec2): void {
       [CURRENT + axis, 1],
       [MAP_TURN, axis === 0 ? -expected.y : expected.x],
     ] as const;
-    const surpriseMps = axis === 0 ? measured.x - expected.x : measured.y - expected.y;
-    correct(draft, slopes, surpriseMps, GPS_VELOCITY_NOISE_MPS ** 2);
+    const innovationMps = axis === 0 ? measured.x - expected.x : measured.y - expected.y;
+    correct(draft, slopes, innovationMps, GPS_VELOCITY_NOISE_MPS ** 2);
   }
 }

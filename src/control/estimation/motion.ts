@@ -1,3 +1,8 @@
+import type { ImuSample } from '../inputs.js';
+import { clamp, GRAVITY_MPS2, wrapAngle } from '../math/scalar.js';
+import { addScaled3, blend3, dot3, earthUp, subtract3 } from '../math/space.js';
+import type { Vec3 } from '../math/vector.js';
+import type { Motion } from '../pilot/orders.js';
 import {
   attitudeQuaternion,
   initialAttitude,
@@ -7,11 +12,6 @@ import {
   type AttitudeState,
 } from './attitude/attitude.js';
 import { biasOf } from './attitude/bias.js';
-import type { ImuSample } from '../inputs.js';
-import { clamp, GRAVITY_MPS2, wrapAngle } from '../math/scalar.js';
-import { addScaled3, blend3, dot3, earthUp, subtract3 } from '../math/space.js';
-import type { Vec3 } from '../math/vector.js';
-import type { Motion } from '../pilot/orders.js';
 
 export interface MotionState {
   readonly attitude: AttitudeState;

@@ -1,56 +1,56 @@
+import type { Pair } from '../actuation/mixer.js';
 import type { ControlConfig } from '../config.js';
 import type { CameraFrame, Sighting } from '../inputs.js';
 import { add, fromAngle, length, rotate, scale, subtract, ZERO, type Vec2 } from '../math/vector.js';
-import type { Pair } from '../actuation/mixer.js';
 import type { Orders } from '../pilot/orders.js';
-import { exposureAt, offsetOfSighting, OLDEST_FRAME_S, type Pose } from './pose.js';
 import {
+  assumeAtRest,
+  catchUp,
   CURRENT,
   DRAG_SCALE,
+  finish,
+  initialFilter,
   MAP_TURN,
   MARKER_OFFSET,
   MARKER_VELOCITY,
   POSITION,
-  THRUST_SCALE,
-  VELOCITY,
-  assumeAtRest,
-  catchUp,
-  restartVector,
-  finish,
-  initialFilter,
   predict,
+  restartVector,
+  THRUST_SCALE,
   valueOf,
   vectorOf,
+  VELOCITY,
   type Filter,
 } from './filter.js';
-import { applyFix, type Survey } from './map-frame.js';
 import type { Belief, Draft } from './kalman.js';
+import { applyFix, type MapFrame } from './map-frame.js';
+import { exposureAt, offsetOfSighting, OLDEST_FRAME_S, type Pose } from './pose.js';
 import {
-  applyGlimpse,
+  applyDetections,
   expectMotion,
   forgetMotion,
   isLive,
   isLocked,
   markerDriftM2ps3,
-  type Quarry,
   type Track,
+  type WantedMarker,
 } from './track.js';
 
 export interface Navigation {
   readonly filter: Filter;
   readonly track: Track | null;
-  readonly survey: Survey | null;
+  readonly map: MapFrame | null;
   /** On the map: where the home marker was last seen, and where the craft was armed. */
   readonly homeMarkerM: Vec2 | null;
   readonly armedAtM: Vec2 | null;
 }
 
-export interface Senses {
+export interface NavigationInput {
   readonly orders: Orders;
   readonly pose: Pose;
   readonly history: readonly Pose[];
   readonly thrustN: Pair;
-  readonly quarry: Quarry | null;
+  readonly wanted: WantedMarker | null;
   readonly justArmed: boolean;
 }
 
@@ -61,19 +61,19 @@ const OLDEST_FIX_S = 2;
 export const initialNavigation = (config: ControlConfig): Navigation => ({
   filter: initialFilter(config),
   track: null,
-  survey: null,
+  map: null,
   homeMarkerM: null,
   armedAtM: null,
 });
 
-export function stepNavigation(config: ControlConfig, state: Navigation, senses: Senses): Navigation {
-  const { orders, pose, thrustN, quarry } = senses;
+export function stepNavigation(config: ControlConfig, state: Navigation, input: NavigationInput): Navigation {
+  const { orders, pose, thrustN, wanted } = input;
   const forward = fromAngle(pose.headingRad);
   const push = { thrustN, forward, measuredMps2: orders.motion?.accelMps2 ?? null, struck: orders.struck };
   let filter = predict(config, state.filter, push, orders.dtS);
-  let { survey, homeMarkerM } = state;
-  let track = state.track?.id === quarry?.id ? state.track : null;
-  let armedAtM = senses.justArmed ? null : state.armedAtM;
+  let { map, homeMarkerM } = state;
+  let track = state.track?.id === wanted?.id ? state.track : null;
+  let armedAtM = input.justArmed ? null : state.armedAtM;
 
   if (
     orders.entered ||
@@ -81,43 +81,48 @@ export function stepNavigation(config: ControlConfig, state: Navigation, senses:
     filter.pending.forS > LONGEST_PENDING_S
   ) {
     const drift = {
-      markerM2ps3: markerDriftM2ps3(config, track, quarry),
-      mapIsKnown: survey?.aligned ?? false,
+      markerM2ps3: markerDriftM2ps3(config, track, wanted),
+      mapIsKnown: map?.aligned ?? false,
     };
     const draft = catchUp(config, filter, forward, drift);
-    if (senses.justArmed && !survey) assumeAtRest(config, draft);
+    if (input.justArmed && !map) assumeAtRest(config, draft);
     if (!track) restartVector(draft, MARKER_VELOCITY, ZERO, 0);
     else if (!isLive(track, orders.timeS)) forgetMotion(draft, length(vectorOf(draft, MARKER_OFFSET)));
-    else if (orders.entered && !quarry?.still) expectMotion(config, draft);
+    else if (orders.entered && !wanted?.still) expectMotion(config, draft);
 
     for (const fix of orders.fixes) {
       const ageS = Math.max(orders.timeS - fix.capturedAtS, 0);
       if (!config.position || !(ageS < OLDEST_FIX_S)) continue;
-      const { headingRad } = exposureAt(senses.history, pose, fix.capturedAtS).hull;
-      const wasAligned = survey?.aligned ?? false;
-      survey = applyFix(config.position, draft, survey, fix, { ageS, headingRad });
+      const { headingRad } = exposureAt(input.history, pose, fix.capturedAtS).hull;
+      const wasAligned = map?.aligned ?? false;
+      map = applyFix(config.position, draft, map, fix, { ageS, headingRad });
       // Until the map is aligned it shifts with every fix, and what was marked on it would be misplaced.
       if (!wasAligned) homeMarkerM = null;
     }
     for (const frame of orders.frames) {
       if (!(orders.timeS - frame.capturedAtS < OLDEST_FRAME_S)) continue;
-      if (quarry) track = applyFrame(config, draft, track, quarry, frame, senses);
-      homeMarkerM = placeHome(config, draft, homeMarkerM, frame, senses);
+      if (wanted) track = applyFrame(config, draft, track, wanted, frame, input);
+      homeMarkerM = placeHome(config, draft, homeMarkerM, frame, input);
     }
     filter = finish(draft);
     // Should a sum ever overflow, starting afresh is safe and going on is not.
     if (!Number.isFinite(filter.mean.reduce((sum, value) => sum + value))) {
-      return { ...initialNavigation(config), armedAtM, survey: survey && { ...survey, aligned: false } };
+      return { ...initialNavigation(config), armedAtM, map: map && { ...map, aligned: false } };
     }
   }
 
-  if (!armedAtM && orders.mode !== 'disarmed' && (survey || !config.position)) {
+  if (!armedAtM && orders.mode !== 'disarmed' && (map || !config.position)) {
     armedAtM = vectorOf(filter, POSITION);
   }
-  return { filter, track, survey, homeMarkerM, armedAtM };
+  return { filter, track, map, homeMarkerM, armedAtM };
 }
 
-function candidatesIn(config: ControlConfig, frame: CameraFrame, id: number, { history, pose }: Senses) {
+function candidatesIn(
+  config: ControlConfig,
+  frame: CameraFrame,
+  id: number,
+  { history, pose }: NavigationInput,
+) {
   const usable = (one: Sighting) =>
     one.id === id && one.rangeM > 0 && Number.isFinite(one.rangeM + one.bearingRad + one.elevationRad);
   const sightings = frame.sightings.filter(usable);
@@ -139,13 +144,13 @@ function applyFrame(
   config: ControlConfig,
   draft: Draft,
   track: Track | null,
-  quarry: Quarry,
+  wanted: WantedMarker,
   frame: CameraFrame,
-  senses: Senses,
+  input: NavigationInput,
 ): Track | null {
   if (track && frame.capturedAtS < track.seenAtS) return track;
-  const glimpse = candidatesIn(config, frame, quarry.id, senses);
-  return glimpse ? applyGlimpse(config, draft, track, quarry, glimpse) : track;
+  const detections = candidatesIn(config, frame, wanted.id, input);
+  return detections ? applyDetections(config, draft, track, wanted, detections) : track;
 }
 
 /** Notes where home is whenever it passes through the picture, whatever is being looked for. */
@@ -154,10 +159,10 @@ function placeHome(
   belief: Belief,
   homeM: Vec2 | null,
   frame: CameraFrame,
-  senses: Senses,
+  input: NavigationInput,
 ) {
   if (config.home?.kind !== 'marker') return homeM;
-  const seen = candidatesIn(config, frame, config.home.markerId, senses)?.candidates[0];
+  const seen = candidatesIn(config, frame, config.home.markerId, input)?.candidates[0];
   if (!seen || seen.sighting.clipped) return homeM;
   const seenM = add(vectorOf(belief, POSITION), rotate(seen.offsetM, valueOf(belief, MAP_TURN)));
   return homeM ? add(homeM, scale(subtract(seenM, homeM), 0.2)) : seenM;
@@ -191,8 +196,8 @@ export const offsetTo = (own: OwnMotion, placeM: Vec2): Vec2 =>
 
 export interface Marker {
   readonly id: number;
-  /** `glimpsed` is too new to trust with thrust, and `lost` is only where it was. */
-  readonly status: 'glimpsed' | 'locked' | 'lost';
+  /** `tentative` is too new to trust with thrust, and `lost` is only where it was. */
+  readonly status: 'tentative' | 'locked' | 'lost';
   readonly offsetM: Vec2;
   readonly heightM: number;
   readonly rangeM: number;
@@ -201,12 +206,12 @@ export interface Marker {
   readonly unseenS: number;
 }
 
-export function markerOf({ filter, track }: Navigation, timeS: number): Marker | null {
+export function trackedMarkerOf({ filter, track }: Navigation, timeS: number): Marker | null {
   if (!track) return null;
   const offsetM = vectorOf(filter, MARKER_OFFSET);
   return {
     id: track.id,
-    status: isLocked(track, timeS) ? 'locked' : isLive(track, timeS) ? 'glimpsed' : 'lost',
+    status: isLocked(track, timeS) ? 'locked' : isLive(track, timeS) ? 'tentative' : 'lost',
     offsetM,
     heightM: track.heightM,
     rangeM: length(offsetM),
@@ -215,5 +220,5 @@ export function markerOf({ filter, track }: Navigation, timeS: number): Marker |
   };
 }
 
-export const hasFix = ({ survey }: Navigation, timeS: number): boolean =>
-  survey !== null && timeS - survey.lastAtS < OLDEST_FIX_S;
+export const hasFix = ({ map }: Navigation, timeS: number): boolean =>
+  map !== null && timeS - map.lastAtS < OLDEST_FIX_S;

@@ -6,7 +6,7 @@ import { CURRENT, MARKER_OFFSET, MARKER_VELOCITY, restartVector, vectorOf, VELOC
 import { addVariance, correct, varianceOf, type Draft, type Slopes } from './kalman.js';
 
 /** The marker that is being looked for. */
-export interface Quarry {
+export interface WantedMarker {
   readonly id: number;
   /** A marker known to stand still, as home does, shows the craft's own motion and so the current. */
   readonly still: boolean;
@@ -23,7 +23,7 @@ export interface Track {
   readonly heightM: number;
   /** The noise of one over the range, which is the blob's size in other units, and so the same at any distance. */
   readonly noisePerM: number;
-  /** The recent mean surprise along and across the line of sight, in standard deviations. Large in a manoeuvre. */
+  /** The recent mean innovation along and across the line of sight, in standard deviations. Large in a manoeuvre. */
   readonly bias: Vec2;
 }
 
@@ -33,7 +33,7 @@ export interface Candidate {
   readonly offsetM: Vec3;
 }
 
-export interface Glimpse {
+export interface Detections {
   readonly capturedAtS: number;
   readonly ageS: number;
   readonly sweepRadps: number;
@@ -66,47 +66,55 @@ export const isLive = (track: Track, timeS: number): boolean =>
   timeS - track.seenAtS < (track.sightings >= SIGHTINGS_TO_LOCK ? PREDICT_S : 0.4 * PREDICT_S);
 
 /** The variance that the marker's velocity gains each second: little while it is as predicted, much when it is not. */
-export function markerDriftM2ps3(config: ControlConfig, track: Track | null, quarry: Quarry | null): number {
+export function markerDriftM2ps3(
+  config: ControlConfig,
+  track: Track | null,
+  wanted: WantedMarker | null,
+): number {
   if (!track) return 0;
-  const alarm = Math.min((5 * Math.max(length(track.bias) - 0.7, 0)) ** 2, 1000);
-  return (MARKER_DRIFT_PER_ROOT_S * config.craft.maxSpeedMps) ** 2 * (quarry?.still ? alarm : 1 + alarm);
+  const manoeuvreFactor = Math.min((5 * Math.max(length(track.bias) - 0.7, 0)) ** 2, 1000);
+  return (
+    (MARKER_DRIFT_PER_ROOT_S * config.craft.maxSpeedMps) ** 2 *
+    (wanted?.still ? manoeuvreFactor : 1 + manoeuvreFactor)
+  );
 }
 
 /** Applies one camera frame to the draft, as of the moment of its exposure. */
-export function applyGlimpse(
+export function applyDetections(
   config: ControlConfig,
   draft: Draft,
   track: Track | null,
-  quarry: Quarry,
-  glimpse: Glimpse,
+  wanted: WantedMarker,
+  detections: Detections,
 ): Track | null {
-  const live = track !== null && isLive(track, glimpse.capturedAtS);
+  const live = track !== null && isLive(track, detections.capturedAtS);
   let best: Match | null = null;
-  for (const candidate of glimpse.candidates) {
-    const match = compare(config, draft, track, glimpse, candidate);
+  for (const candidate of detections.candidates) {
+    const match = compare(config, draft, track, detections, candidate);
     if (!best || match.cost < best.cost) best = match;
   }
   if (!best) return track;
-  if (!live) return begin(config, draft, quarry, glimpse, best);
+  if (!live) return begin(config, draft, wanted, detections, best);
 
   // A blob that has kept its place in the picture is the same blob, wherever the model has the turret.
   const { sighting } = best.candidate;
   const keptPlace = Math.abs(sighting.bearingRad - track.last.bearingRad) < NEAR_RAD / 4;
   const onBearing = Math.abs(best.turnRad) < NEAR_RAD;
   const rangeFits =
-    Math.abs(best.along.deviations) < GATE_DEVIATIONS || Math.abs(best.along.surpriseM) < 0.15 * best.rangeM;
+    Math.abs(best.along.deviations) < GATE_DEVIATIONS ||
+    Math.abs(best.along.innovationM) < 0.15 * best.rangeM;
   const bearingFits = onBearing || keptPlace || Math.abs(best.across.deviations) < GATE_DEVIATIONS;
   if (rangeFits ? !bearingFits : !onBearing) return track;
   // A wrong size in the right direction is a marker half hidden, unless it lasts.
-  if (!rangeFits && glimpse.capturedAtS - track.rangedAtS > PREDICT_S) {
-    return { ...begin(config, draft, quarry, glimpse, best), sightings: track.sightings };
+  if (!rangeFits && detections.capturedAtS - track.rangedAtS > PREDICT_S) {
+    return { ...begin(config, draft, wanted, detections, best), sightings: track.sightings };
   }
-  return update(config, draft, track, glimpse, best, rangeFits);
+  return update(config, draft, track, detections, best, rangeFits);
 }
 
 interface Reading {
   readonly slopes: Slopes;
-  readonly surpriseM: number;
+  readonly innovationM: number;
   readonly noiseM: number;
   readonly deviations: number;
 }
@@ -126,7 +134,7 @@ function compare(
   config: ControlConfig,
   draft: Draft,
   track: Track | null,
-  { ageS, sweepRadps }: Glimpse,
+  { ageS, sweepRadps }: Detections,
   candidate: Candidate,
 ): Match {
   const { offsetM, sighting } = candidate;
@@ -143,35 +151,41 @@ function compare(
   const seenM = Math.max(length(offsetM), MIN_RANGE_M);
   const turnRad = Math.atan2(cross(expectedM, offsetM), dot(expectedM, offsetM));
 
-  const read = ({ x, y }: Vec2, surpriseM: number, noiseM: number): Reading => {
+  const read = ({ x, y }: Vec2, innovationM: number, noiseM: number): Reading => {
     const slopes: Slopes = [
       [MARKER_OFFSET, x],
       [MARKER_OFFSET + 1, y],
     ];
     return {
       slopes,
-      surpriseM,
+      innovationM,
       noiseM,
-      deviations: surpriseM / Math.sqrt(varianceOf(draft, slopes) + noiseM ** 2),
+      deviations: innovationM / Math.sqrt(varianceOf(draft, slopes) + noiseM ** 2),
     };
   };
-  const doubt = sighting.clipped ? CLIPPED_NOISE_FACTOR : 1;
+  const noiseFactor = sighting.clipped ? CLIPPED_NOISE_FACTOR : 1;
   const toward = scale(expectedM, 1 / rangeM);
   // Noise is even in the blob's size, not in the range. Comparing sizes keeps a far marker from seeming farther.
-  const sizeSurpriseM = rangeM * Math.max(1 - rangeM / seenM, -1);
+  const sizeInnovationM = rangeM * Math.max(1 - rangeM / seenM, -1);
   const along = read(
     toward,
-    sizeSurpriseM,
-    doubt * (track?.noisePerM ?? firstNoisePerM(config)) * rangeM ** 2,
+    sizeInnovationM,
+    noiseFactor * (track?.noisePerM ?? firstNoisePerM(config)) * rangeM ** 2,
   );
-  const bearingNoiseRad = doubt * BEARING_NOISE_RAD + TIMING_NOISE_S * sweepRadps;
+  const bearingNoiseRad = noiseFactor * BEARING_NOISE_RAD + TIMING_NOISE_S * sweepRadps;
   const across = read({ x: -toward.y, y: toward.x }, turnRad * rangeM, bearingNoiseRad * rangeM);
   // With nothing to go by, the marker is the one that the turret was aimed at.
   const cost = track ? along.deviations ** 2 + across.deviations ** 2 : Math.abs(sighting.bearingRad);
   return { candidate, rangeM, turnRad, along, across, cost };
 }
 
-function begin(config: ControlConfig, draft: Draft, quarry: Quarry, glimpse: Glimpse, match: Match): Track {
+function begin(
+  config: ControlConfig,
+  draft: Draft,
+  wanted: WantedMarker,
+  detections: Detections,
+  match: Match,
+): Track {
   const { offsetM, sighting } = match.candidate;
   // Wide, so that this first sighting, often blurred or cut by the picture's edge, is soon outweighed.
   restartVector(draft, MARKER_OFFSET, offsetM, 0.5 * length(offsetM) + MIN_RANGE_M);
@@ -179,13 +193,13 @@ function begin(config: ControlConfig, draft: Draft, quarry: Quarry, glimpse: Gli
     draft,
     MARKER_VELOCITY,
     ZERO,
-    quarry.still ? 0 : MARKER_SPEED_DEVIATION * config.craft.maxSpeedMps,
+    wanted.still ? 0 : MARKER_SPEED_DEVIATION * config.craft.maxSpeedMps,
   );
   return {
-    id: quarry.id,
+    id: wanted.id,
     sightings: 1,
-    seenAtS: glimpse.capturedAtS,
-    rangedAtS: glimpse.capturedAtS + glimpse.ageS,
+    seenAtS: detections.capturedAtS,
+    rangedAtS: detections.capturedAtS + detections.ageS,
     last: sighting,
     heightM: offsetM.z,
     noisePerM: firstNoisePerM(config),
@@ -197,18 +211,18 @@ function update(
   config: ControlConfig,
   draft: Draft,
   track: Track,
-  { capturedAtS, ageS }: Glimpse,
+  { capturedAtS, ageS }: Detections,
   { candidate, along, across, rangeM }: Match,
   rangeFits: boolean,
 ): Track {
   const { sighting, offsetM } = candidate;
-  // A surprise beyond the gate is a jump of the marker. It must not be blamed on the thrust model.
+  // An innovation beyond the gate is a jump of the marker. It must not be blamed on the thrust model.
   if (Math.abs(across.deviations) > GATE_DEVIATIONS) {
-    addVariance(draft, MARKER_OFFSET, across.surpriseM ** 2);
-    addVariance(draft, MARKER_OFFSET + 1, across.surpriseM ** 2);
+    addVariance(draft, MARKER_OFFSET, across.innovationM ** 2);
+    addVariance(draft, MARKER_OFFSET + 1, across.innovationM ** 2);
   }
-  correct(draft, across.slopes, across.surpriseM, across.noiseM ** 2);
-  if (rangeFits) correct(draft, along.slopes, along.surpriseM, along.noiseM ** 2);
+  correct(draft, across.slopes, across.innovationM, across.noiseM ** 2);
+  if (rangeFits) correct(draft, along.slopes, along.innovationM, along.noiseM ** 2);
   const velocity = limit(vectorOf(draft, MARKER_VELOCITY), MAX_MARKER_SPEED * config.craft.maxSpeedMps);
   draft.mean[MARKER_VELOCITY] = velocity.x;
   draft.mean[MARKER_VELOCITY + 1] = velocity.y;

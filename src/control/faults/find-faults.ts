@@ -1,11 +1,11 @@
 import type { ControlConfig } from '../config.js';
 import type { BoardInput, OperatorInput } from '../inputs.js';
-import { isFitted, type Sensor } from '../supervisor/modes.js';
 import type { SensesState } from '../sensing/sense.js';
-import type { Alarms } from './limits.js';
-import type { Reserves } from './gauges.js';
-import type { ResponseWatch } from './thrust-monitor.js';
-import type { Fault, FaultName } from '../supervisor/failsafe.js';
+import type { Fault, FaultCode } from '../supervisor/failsafe.js';
+import { isFitted, type SensorKind } from '../supervisor/modes.js';
+import type { Gauges } from './gauges.js';
+import type { Limits } from './limits.js';
+import type { ThrustMonitor } from './thrust-monitor.js';
 
 /** All that faults are judged from. */
 export interface Evidence {
@@ -20,9 +20,9 @@ export interface Evidence {
   /** When ticks last resumed after a long gap. */
   readonly wokeAtS: number | null;
   readonly senses: SensesState;
-  readonly alarms: Alarms;
-  readonly watch: ResponseWatch;
-  readonly reserves: Reserves;
+  readonly limits: Limits;
+  readonly monitor: ThrustMonitor;
+  readonly gauges: Gauges;
   readonly struck: boolean;
 }
 
@@ -47,24 +47,24 @@ const TEXTS = {
   'battery-low': 'The battery is low.',
   'fuel-reserve': 'The fuel is down to the reserve for getting home.',
   'fuel-low': 'The fuel is running low.',
-} as const satisfies Partial<Record<FaultName, string>>;
+} as const satisfies Partial<Record<FaultCode, string>>;
 
 const WAKING_S = 0.3;
 
 const known = (name: keyof typeof TEXTS): Fault => ({ name, text: TEXTS[name] });
 
 /** These come of how a mode was driving, so they do not stand in the way of the next one. */
-export const PASSING_FAULTS: readonly FaultName[] = ['stuck', 'wrong-turn', 'impact', 'unattended'];
+export const PASSING_FAULTS: readonly FaultCode[] = ['stuck', 'wrong-turn', 'impact', 'unattended'];
 
 const SENSORS = [
   { sensor: 'imu', late: 'imu-late', lost: 'imu-lost' },
   { sensor: 'camera', late: 'camera-late', lost: 'camera-lost' },
   { sensor: 'position', late: 'position-late', lost: 'position-lost' },
-] as const satisfies readonly { sensor: Sensor; late: FaultName; lost: FaultName }[];
+] as const satisfies readonly { sensor: SensorKind; late: FaultCode; lost: FaultCode }[];
 
 /** What is wrong now, in the table's order. Only `marker-lost` is not here: a behaviour reports that itself. */
 export function findFaults(config: ControlConfig, evidence: Evidence): Fault[] {
-  const { board, operator, alarms, reserves, watch } = evidence;
+  const { board, operator, limits, gauges, monitor } = evidence;
   const faults: Fault[] = [];
 
   if (board.link === 'down') faults.push({ name: 'link', text: board.reason });
@@ -76,15 +76,15 @@ export function findFaults(config: ControlConfig, evidence: Evidence): Fault[] {
   if (evidence.wokeAtS !== null && evidence.timeS - evidence.wokeAtS < WAKING_S)
     faults.push(known('host-stall'));
   if (!operator.present) faults.push({ name: 'operator', text: operator.reason });
-  if (alarms.capsized.on) faults.push(known('capsize'));
-  if (alarms.batteryCritical.on) faults.push(known('battery-critical'));
-  if (reserves.health <= 0) faults.push(known('health'));
-  if (reserves.fuel <= 0) faults.push(known('fuel-empty'));
+  if (limits.capsized.on) faults.push(known('capsize'));
+  if (limits.batteryCritical.on) faults.push(known('battery-critical'));
+  if (gauges.health <= 0) faults.push(known('health'));
+  if (gauges.fuel <= 0) faults.push(known('fuel-empty'));
   if (board.link === 'up' && !(evidence.timeS - board.pulsesSinceS >= config.thrusters.armingS)) {
     faults.push(known('esc-arming'));
   }
-  if (watch.turn.wrong) faults.push(known('wrong-turn'));
-  if (watch.stuck.forS > config.safety.stuckS) faults.push(known('stuck'));
+  if (monitor.turn.wrong) faults.push(known('wrong-turn'));
+  if (monitor.stuck.forS > config.safety.stuckS) faults.push(known('stuck'));
   if (evidence.armed && evidence.quietS > config.safety.unattendedS) faults.push(known('unattended'));
   if (evidence.heldSilent) faults.push(known('held-silence'));
 
@@ -96,11 +96,11 @@ export function findFaults(config: ControlConfig, evidence: Evidence): Fault[] {
   }
 
   if (evidence.struck) faults.push(known('impact'));
-  if (alarms.outsideFence.on) faults.push(known('fence'));
-  if (alarms.batteryLow.on && !alarms.batteryCritical.on) faults.push(known('battery-low'));
-  if (config.fuel && reserves.fuel > 0) {
-    if (reserves.fuel < 100 * config.fuel.returnBelow) faults.push(known('fuel-reserve'));
-    else if (reserves.fuel < 100 * config.fuel.warnBelow) faults.push(known('fuel-low'));
+  if (limits.outsideFence.on) faults.push(known('fence'));
+  if (limits.batteryLow.on && !limits.batteryCritical.on) faults.push(known('battery-low'));
+  if (config.fuel && gauges.fuel > 0) {
+    if (gauges.fuel < 100 * config.fuel.returnBelow) faults.push(known('fuel-reserve'));
+    else if (gauges.fuel < 100 * config.fuel.warnBelow) faults.push(known('fuel-low'));
   }
   return faults;
 }

@@ -1,32 +1,32 @@
 import type { ControlConfig } from '../config.js';
-import { impactDamage } from '../laws/damage.js';
 import type { Impact } from '../estimation/impact.js';
+import { impactDamage } from '../laws/damage.js';
 
 /** Each of 100. They stay full on a rig that does not count them. */
-export interface Reserves {
+export interface Gauges {
   readonly fuel: number;
   readonly health: number;
 }
 
-export const FULL: Reserves = { fuel: 100, health: 100 };
+export const FULL_GAUGES: Gauges = { fuel: 100, health: 100 };
 
 /** One thruster at full thrust burns one thruster-second a second, and so does one key's turn on the spot. */
-export function burn(
+export function burnFuel(
   config: ControlConfig,
-  reserves: Reserves,
+  gauges: Gauges,
   thrust: { readonly leftN: number; readonly rightN: number },
   dtS: number,
-): Reserves {
-  if (!config.fuel) return reserves;
+): Gauges {
+  if (!config.fuel) return gauges;
   const burntS = ((Math.abs(thrust.leftN) + Math.abs(thrust.rightN)) / config.thrusters.maxForwardN) * dtS;
   return {
-    fuel: Math.max(reserves.fuel - (100 * burntS) / config.fuel.capacityS, 0),
-    health: reserves.health,
+    fuel: Math.max(gauges.fuel - (100 * burntS) / config.fuel.capacityS, 0),
+    health: gauges.health,
   };
 }
 
-export function suffer(config: ControlConfig, reserves: Reserves, impact: Impact): Reserves {
-  if (!config.health) return reserves;
+export function applyDamage(config: ControlConfig, gauges: Gauges, impact: Impact): Gauges {
+  if (!config.health) return gauges;
   const damage = impactDamage(impact.speedMps, impact.yawRateRadps, config.health);
-  return { fuel: reserves.fuel, health: Math.max(reserves.health - damage, 0) };
+  return { fuel: gauges.fuel, health: Math.max(gauges.health - damage, 0) };
 }

@@ -4,17 +4,17 @@ import { length3 } from '../math/space.js';
 import type { Vec3 } from '../math/vector.js';
 
 /** A condition that must last before it counts, and must be gone for a while before it is forgotten. */
-export interface Alarm {
+export interface Debouncer {
   readonly on: boolean;
-  /** How much evidence there is for a change. */
-  readonly doubtS: number;
+  /** How long the condition has disagreed with `on`. */
+  readonly changingS: number;
 }
 
-export interface Alarms {
-  readonly batteryLow: Alarm;
-  readonly batteryCritical: Alarm;
-  readonly capsized: Alarm;
-  readonly outsideFence: Alarm;
+export interface Limits {
+  readonly batteryLow: Debouncer;
+  readonly batteryCritical: Debouncer;
+  readonly capsized: Debouncer;
+  readonly outsideFence: Debouncer;
 }
 
 export interface Readings {
@@ -33,26 +33,35 @@ const CAPSIZED_FOR_S = 0.3;
 const OUTSIDE_FOR_S = 0.2;
 const CLEAR_FOR_S = 1;
 
-const OFF: Alarm = { on: false, doubtS: 0 };
-export const NO_ALARMS: Alarms = { batteryLow: OFF, batteryCritical: OFF, capsized: OFF, outsideFence: OFF };
+const OFF: Debouncer = { on: false, changingS: 0 };
+export const WITHIN_LIMITS: Limits = {
+  batteryLow: OFF,
+  batteryCritical: OFF,
+  capsized: OFF,
+  outsideFence: OFF,
+};
 
-function stepAlarm(alarm: Alarm, present: boolean, raiseS: number, dtS: number): Alarm {
-  // Doubt drains rather than vanishes, so that one noisy reading cannot start the count again.
-  if (present === alarm.on)
-    return alarm.doubtS === 0 ? alarm : { on: alarm.on, doubtS: Math.max(alarm.doubtS - dtS, 0) };
-  const doubtS = alarm.doubtS + dtS;
-  return doubtS >= (present ? raiseS : CLEAR_FOR_S) ? { on: present, doubtS: 0 } : { on: alarm.on, doubtS };
+function debounce(debouncer: Debouncer, present: boolean, raiseS: number, dtS: number): Debouncer {
+  // The count drains rather than vanishes, so that one noisy reading cannot start the count again.
+  if (present === debouncer.on)
+    return debouncer.changingS === 0
+      ? debouncer
+      : { on: debouncer.on, changingS: Math.max(debouncer.changingS - dtS, 0) };
+  const changingS = debouncer.changingS + dtS;
+  return changingS >= (present ? raiseS : CLEAR_FOR_S)
+    ? { on: present, changingS: 0 }
+    : { on: debouncer.on, changingS };
 }
 
 function stepBattery(
-  alarm: Alarm,
+  debouncer: Debouncer,
   volts: number | null,
   minV: number | undefined,
   raiseS: number,
   dtS: number,
 ) {
-  if (volts === null || minV === undefined) return alarm;
-  return stepAlarm(alarm, volts < minV * (alarm.on ? RECOVERED_SHARE : 1), raiseS, dtS);
+  if (volts === null || minV === undefined) return debouncer;
+  return debounce(debouncer, volts < minV * (debouncer.on ? RECOVERED_SHARE : 1), raiseS, dtS);
 }
 
 function isOver(gravityMps2: Vec3 | null, capsizeRad: number): boolean {
@@ -61,13 +70,13 @@ function isOver(gravityMps2: Vec3 | null, capsizeRad: number): boolean {
   return sizeMps2 > GRAVITY_MPS2 / 2 && gravityMps2.z < sizeMps2 * Math.cos(capsizeRad);
 }
 
-export function stepAlarms(config: ControlConfig, alarms: Alarms, readings: Readings, dtS: number): Alarms {
+export function stepLimits(config: ControlConfig, limits: Limits, readings: Readings, dtS: number): Limits {
   const { batteryV, gravityMps2, outsideFenceM } = readings;
   const { battery } = config;
   return {
-    batteryLow: stepBattery(alarms.batteryLow, batteryV, battery?.lowV, LOW_FOR_S, dtS),
-    batteryCritical: stepBattery(alarms.batteryCritical, batteryV, battery?.criticalV, CRITICAL_FOR_S, dtS),
-    capsized: stepAlarm(alarms.capsized, isOver(gravityMps2, config.safety.capsizeRad), CAPSIZED_FOR_S, dtS),
-    outsideFence: stepAlarm(alarms.outsideFence, (outsideFenceM ?? 0) > 0, OUTSIDE_FOR_S, dtS),
+    batteryLow: stepBattery(limits.batteryLow, batteryV, battery?.lowV, LOW_FOR_S, dtS),
+    batteryCritical: stepBattery(limits.batteryCritical, batteryV, battery?.criticalV, CRITICAL_FOR_S, dtS),
+    capsized: debounce(limits.capsized, isOver(gravityMps2, config.safety.capsizeRad), CAPSIZED_FOR_S, dtS),
+    outsideFence: debounce(limits.outsideFence, (outsideFenceM ?? 0) > 0, OUTSIDE_FOR_S, dtS),
   };
 }

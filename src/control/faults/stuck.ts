@@ -9,22 +9,22 @@ import type { Status } from '../outputs.js';
 // makes a liar of. So this looks only at whether any measurement has changed while the thrusters worked.
 
 /** Whatever is being measured now. */
-export interface Bearings {
+export interface Observations {
   readonly headingRad: number | null;
   readonly marker: Status['marker'];
   readonly fix: PositionFix | null;
 }
 
 /** Shares of the most that the thrusters can give. */
-export interface Push {
+export interface ThrustShares {
   readonly torqueShare: number;
   readonly forceShare: number;
 }
 
-export interface StuckWatch {
+export interface StuckMonitor {
   /** How long the craft has been pushed without leaving `from`. */
   readonly forS: number;
-  readonly from: Bearings;
+  readonly from: Observations;
 }
 
 // Well above what uneven thrusters need for a straight course, or a gentle current for keeping station.
@@ -37,7 +37,7 @@ const SLOWEST_SPEED_SHARE = 0.12;
 // A range comes from the marker's width in whole pixels.
 const RANGE_CHANGE_SHARE = 0.1;
 
-export const FREE: StuckWatch = { forS: 0, from: { headingRad: null, marker: null, fix: null } };
+export const FREE: StuckMonitor = { forS: 0, from: { headingRad: null, marker: null, fix: null } };
 
 function apartM(a: PositionFix, b: PositionFix): number {
   if (a.kind === 'metres' && b.kind === 'metres') return distance(a.positionM, b.positionM);
@@ -45,12 +45,12 @@ function apartM(a: PositionFix, b: PositionFix): number {
 }
 
 /** The least movement that shows above the noise. */
-function noticeableM(config: ControlConfig, { fix, marker }: Bearings): number {
+function noticeableM(config: ControlConfig, { fix, marker }: Observations): number {
   if (fix) return MIN_MOVE_M + 3 * (config.position?.noiseM ?? 0);
   return Math.max(MIN_MOVE_M, RANGE_CHANGE_SHARE * (marker?.rangeM ?? 0));
 }
 
-function hasMoved(config: ControlConfig, from: Bearings, now: Bearings): boolean {
+function hasMoved(config: ControlConfig, from: Observations, now: Observations): boolean {
   if (
     now.headingRad !== null &&
     from.headingRad !== null &&
@@ -68,12 +68,17 @@ function hasMoved(config: ControlConfig, from: Bearings, now: Bearings): boolean
 }
 
 /** From 0 to 1: how surely a free craft would change one of the measurements that there are, in the time allowed. */
-function promiseOf(config: ControlConfig, push: Push, now: Bearings, keepsStation: boolean): number {
-  if (now.headingRad !== null && Math.abs(push.torqueShare) > FIRM_TORQUE_SHARE) return 1;
+function confidenceOf(
+  config: ControlConfig,
+  shares: ThrustShares,
+  now: Observations,
+  keepsStation: boolean,
+): number {
+  if (now.headingRad !== null && Math.abs(shares.torqueShare) > FIRM_TORQUE_SHARE) return 1;
   if (!now.fix && !now.marker) return 0;
   // Keeping pace with a marker, or station in a current, takes thrust and changes nothing.
   const nearStandoff = !now.fix && Math.abs((now.marker?.rangeM ?? 0) / config.follow.standoffM - 1) < 0.3;
-  if (Math.abs(push.forceShare) < (keepsStation || nearStandoff ? STRAINING_FORCE_SHARE : FIRM_FORCE_SHARE))
+  if (Math.abs(shares.forceShare) < (keepsStation || nearStandoff ? STRAINING_FORCE_SHARE : FIRM_FORCE_SHARE))
     return 0;
   // A poor GPS, or a far marker, takes longer to show a slow craft moving.
   const slowestM = SLOWEST_SPEED_SHARE * config.craft.maxSpeedMps * config.safety.stuckS;
@@ -82,17 +87,17 @@ function promiseOf(config: ControlConfig, push: Push, now: Bearings, keepsStatio
 
 export function stepStuck(
   config: ControlConfig,
-  watch: StuckWatch,
-  push: Push,
-  now: Bearings,
+  monitor: StuckMonitor,
+  shares: ThrustShares,
+  now: Observations,
   keepsStation: boolean,
   dtS: number,
-): StuckWatch {
-  const promise = promiseOf(config, push, now, keepsStation);
-  if (watch.forS === 0 || hasMoved(config, watch.from, now)) {
-    return promise > 0 ? { forS: promise * dtS, from: now } : FREE;
+): StuckMonitor {
+  const confidence = confidenceOf(config, shares, now, keepsStation);
+  if (monitor.forS === 0 || hasMoved(config, monitor.from, now)) {
+    return confidence > 0 ? { forS: confidence * dtS, from: now } : FREE;
   }
   // A lull drains the count rather than clearing it, so that a struggle in fits and starts still adds up.
-  const forS = watch.forS + (promise > 0 ? promise : -2) * dtS;
-  return { forS: clamp(forS, 0, config.safety.stuckS + 1), from: watch.from };
+  const forS = monitor.forS + (confidence > 0 ? confidence : -2) * dtS;
+  return { forS: clamp(forS, 0, config.safety.stuckS + 1), from: monitor.from };
 }

@@ -1,6 +1,6 @@
 import { FIRM_TORQUE_SHARE } from './stuck.js';
 
-export interface TurnWatch {
+export interface TurnMonitor {
   /** How long the hull has turned against the torque without slowing from `fromRadps`. */
   readonly opposedS: number;
   readonly fromRadps: number;
@@ -17,21 +17,21 @@ const FASTEST_JUDGED_RADPS = 4;
 const RUNAWAY_RADPS = 1.5;
 const RUNAWAY_S = 0.5;
 
-export const TURNING_TRUE: TurnWatch = { opposedS: 0, fromRadps: 0, wrong: false };
+export const TURNING_CORRECTLY: TurnMonitor = { opposedS: 0, fromRadps: 0, wrong: false };
 
-export function stepTurnWatch(
-  watch: TurnWatch,
+export function stepTurnMonitor(
+  monitor: TurnMonitor,
   torqueShare: number,
   yawRateRadps: number,
   dtS: number,
-): TurnWatch {
+): TurnMonitor {
   const againstRadps = -Math.sign(torqueShare) * yawRateRadps;
   const opposed =
     Math.abs(torqueShare) > FIRM_TORQUE_SHARE &&
-    againstRadps > Math.max(TURNING_RADPS, SLOWED_SHARE * watch.fromRadps) &&
-    watch.fromRadps < FASTEST_JUDGED_RADPS;
+    againstRadps > Math.max(TURNING_RADPS, SLOWED_SHARE * monitor.fromRadps) &&
+    monitor.fromRadps < FASTEST_JUDGED_RADPS;
   if (!opposed) return { opposedS: 0, fromRadps: Math.abs(yawRateRadps), wrong: false };
-  const opposedS = watch.opposedS + dtS;
-  const runaway = opposedS > RUNAWAY_S && againstRadps > watch.fromRadps + RUNAWAY_RADPS;
-  return { opposedS, fromRadps: watch.fromRadps, wrong: watch.wrong || runaway || opposedS > OPPOSED_S };
+  const opposedS = monitor.opposedS + dtS;
+  const runaway = opposedS > RUNAWAY_S && againstRadps > monitor.fromRadps + RUNAWAY_RADPS;
+  return { opposedS, fromRadps: monitor.fromRadps, wrong: monitor.wrong || runaway || opposedS > OPPOSED_S };
 }

@@ -1,8 +1,8 @@
 import type { Arrival } from '../laws/steering.js';
 import { angleOf, cross, dot, fromAngle, length, subtract, unit } from '../math/vector.js';
-import { STOP, type Drive, type Situation, type Turn } from '../modes/mode.js';
-import { driveTo, surgeForceN } from './velocity.js';
+import { STOP, type Drive, type ModeInput, type Turn } from '../modes/mode.js';
 import type { Goal } from './homing.js';
+import { driveTo, surgeForceN } from './velocity.js';
 
 // Homing with no reverse thrust, or with one that is slow to come. Drag is the brake, and every turn is a push.
 
@@ -24,19 +24,16 @@ const CLEAR_BEYOND = 0.85;
 const LOOK_AHEAD_S = 3;
 
 // Too little drag only makes an approach slow, and too much makes a collision, so learning may add but little.
-const coastTimeS = ({ hull, own }: Situation): number => hull.coastS / Math.min(own.dragScale, 1.1);
+const coastTimeS = ({ derived, own }: ModeInput): number => derived.coastS / Math.min(own.dragScale, 1.1);
 
-const leavingSpeedMps = ({ own }: Situation, goal: Goal): number =>
+const leavingSpeedMps = ({ own }: ModeInput, goal: Goal): number =>
   dot(unit(goal.offsetM), subtract(goal.velocityMps, own.currentMps));
 
 /** Drag brakes harder the faster the craft goes, so a goal that is moving away can be closed on more briskly. */
-export function coastingArrival(situation: Situation, goal: Goal, delay: number): Arrival {
-  const coastS = COAST_MARGIN * coastTimeS(situation);
+export function coastingArrival(input: ModeInput, goal: Goal, delay: number): Arrival {
+  const coastS = COAST_MARGIN * coastTimeS(input);
   const gapM = Math.abs(length(goal.offsetM) - goal.standoffM) + 1e-6;
-  const leavingMps = Math.max(
-    leavingSpeedMps(situation, goal) - STANDING * situation.config.craft.maxSpeedMps,
-    0,
-  );
+  const leavingMps = Math.max(leavingSpeedMps(input, goal) - STANDING * input.config.craft.maxSpeedMps, 0);
   // Coasting from a closing speed w behind a goal that leaves at u closes very nearly coast * w^2 / (2u + w).
   const closingMps = (gapM + Math.sqrt(gapM * gapM + 8 * coastS * leavingMps * gapM)) / (2 * coastS);
   return { standoff: goal.standoffM, brake: closingMps ** 2 / (2 * gapM), delay };
@@ -44,17 +41,17 @@ export function coastingArrival(situation: Situation, goal: Goal, delay: number)
 
 /** Parks in place of the small corrections that it could not undo, and gets out of the way of a goal that comes at it. */
 export function withoutBrakes(
-  situation: Situation,
+  input: ModeInput,
   last: Coasting,
   goal: Goal,
   turn: Turn,
 ): { readonly coasting: Coasting; readonly drive: Drive } {
-  const { config, hull, own } = situation;
+  const { config, derived, own } = input;
   const { massKg, maxSpeedMps } = config.craft;
-  const coastS = coastTimeS(situation);
+  const coastS = coastTimeS(input);
   const rangeM = length(goal.offsetM);
   const openingMps = dot(unit(goal.offsetM), subtract(goal.velocityMps, own.velocityMps));
-  const leavingMps = leavingSpeedMps(situation, goal);
+  const leavingMps = leavingSpeedMps(input, goal);
 
   // The gap that would be left if the thrusters stopped now.
   const gapM = rangeM - goal.standoffM;
@@ -63,7 +60,7 @@ export function withoutBrakes(
   // Changing to reverse takes a brake-first ESC most of a second, so it is not done for small errors.
   if (goal.solid && reverses && spareM < (last === 'backing' ? 0.5 : -0.7) * goal.toleranceM) {
     const forceN = Math.min(
-      surgeForceN(situation, leavingMps + gapM / coastS),
+      surgeForceN(input, leavingMps + gapM / coastS),
       -MIN_REVERSE * config.thrusters.maxReverseN,
     );
     return { coasting: 'backing', drive: { kind: 'turn', forceN, yawRateRadps: turn.yawRateRadps } };
@@ -77,8 +74,8 @@ export function withoutBrakes(
     goal.solid &&
     (dodging ? soonM < CLEAR_BEYOND * goal.standoffM : threatened && rangeM < 1.5 * goal.standoffM)
   ) {
-    const coasting = dodging ? last : sideToDodge(situation, goal);
-    return { coasting, drive: dodge(situation, goal, coasting === 'dodging left' ? 1 : -1) };
+    const coasting = dodging ? last : sideToDodge(input, goal);
+    return { coasting, drive: dodge(input, goal, coasting === 'dodging left' ? 1 : -1) };
   }
 
   const parked =
@@ -88,7 +85,7 @@ export function withoutBrakes(
   if (parked) return { coasting: 'parked', drive: STOP };
   const affordableMps = Math.max(spareM, 0) / coastS + TURN_ALLOWANCE * Math.max(leavingMps, 0);
   const forceN = Math.max(turn.forceN, 0);
-  const maxTurnForceN = forceN + massKg * hull.speedGainPerS * affordableMps;
+  const maxTurnForceN = forceN + massKg * derived.speedGainPerS * affordableMps;
   return {
     coasting: 'driving',
     drive: { kind: 'turn', forceN, yawRateRadps: turn.yawRateRadps, maxTurnForceN },
@@ -96,20 +93,20 @@ export function withoutBrakes(
 }
 
 /** The side on which the goal would pass anyway, unless the bow has already turned well to the other. */
-function sideToDodge({ own, pose }: Situation, goal: Goal): Coasting {
+function sideToDodge({ own, pose }: ModeInput, goal: Goal): Coasting {
   const toward = unit(goal.offsetM);
   const passingMps = cross(toward, subtract(own.velocityMps, goal.velocityMps));
   return passingMps + 0.1 * cross(toward, fromAngle(pose.headingRad)) > 0 ? 'dodging left' : 'dodging right';
 }
 
 /** Runs as squarely away as still lets the turret see the goal. */
-function dodge(situation: Situation, goal: Goal, side: 1 | -1): Turn {
-  const { config, hull, own, pose } = situation;
+function dodge(input: ModeInput, goal: Goal, side: 1 | -1): Turn {
+  const { config, derived, own, pose } = input;
   const toward = unit(goal.offsetM);
-  const headingRad = angleOf(toward) + side * hull.viewRad;
-  const clear = dot(toward, fromAngle(pose.headingRad)) < Math.max(Math.cos(hull.viewRad), 0) + 0.5;
-  const forceN = clear ? surgeForceN(situation, DODGE_SPEED * config.craft.maxSpeedMps) : 0;
+  const headingRad = angleOf(toward) + side * derived.viewRad;
+  const clear = dot(toward, fromAngle(pose.headingRad)) < Math.max(Math.cos(derived.viewRad), 0) + 0.5;
+  const forceN = clear ? surgeForceN(input, DODGE_SPEED * config.craft.maxSpeedMps) : 0;
   const towardRadps =
     cross(toward, subtract(goal.velocityMps, own.velocityMps)) / (length(goal.offsetM) + goal.toleranceM);
-  return driveTo(situation, { headingRad, forceN }, { towardRadps, steering: hull.steering });
+  return driveTo(input, { headingRad, forceN }, { towardRadps, steering: derived.steering });
 }

@@ -1,21 +1,21 @@
-import { fromAngle, limit, scale, subtract, ZERO, type Vec2 } from '../math/vector.js';
-import { OPERATOR_AIMS, type Demand, type Situation } from '../modes/mode.js';
-import { driveTo, helmFor, surgeForceN, type HelmState } from './velocity.js';
-import type { Goal } from './homing.js';
 import { offsetTo } from '../estimation/navigation.js';
+import { fromAngle, limit, scale, subtract, ZERO, type Vec2 } from '../math/vector.js';
+import { OPERATOR_AIMS, type ModeInput, type Setpoints } from '../modes/mode.js';
+import type { Goal } from './homing.js';
+import { driveTo, stepVelocity, surgeForceN, type VelocityState } from './velocity.js';
 
 // What the behaviours that go by the map, and not by a marker, have in common.
 
 /** Runs straight, at a velocity over the ground. */
-export function cruise(situation: Situation, courseRad: number, speedMps: number, last: HelmState) {
-  const { hull, own } = situation;
+export function cruise(input: ModeInput, courseRad: number, speedMps: number, last: VelocityState) {
+  const { derived, own } = input;
   const toward = fromAngle(courseRad);
   const velocityMps = scale(toward, speedMps);
   const correctionMps2 = limit(
-    scale(subtract(velocityMps, own.velocityMps), hull.speedGainPerS),
-    hull.maxAccelMps2,
+    scale(subtract(velocityMps, own.velocityMps), derived.speedGainPerS),
+    derived.maxAccelMps2,
   );
-  const wish = {
+  const setpoint = {
     velocityMps,
     steadyMps: velocityMps,
     correctionMps2,
@@ -25,16 +25,16 @@ export function cruise(situation: Situation, courseRad: number, speedMps: number
     maxOffRad: Math.PI / 2,
     holdsRange: false,
     brakesSoon: false,
-    steering: hull.steering,
+    steering: derived.steering,
     slackMps: 0.1 * speedMps,
   };
-  const helm = helmFor(situation, wish, last);
-  return { helm: helm.state, drive: driveTo(situation, helm, wish) };
+  const velocity = stepVelocity(input, setpoint, last);
+  return { velocity: velocity.state, drive: driveTo(input, velocity, setpoint) };
 }
 
 /** A GPS has no compass: the heading shows only as the craft moves. */
-export function findingHeading(situation: Situation): Demand {
-  const forceN = surgeForceN(situation, 0.5 * situation.config.craft.maxSpeedMps);
+export function findingHeading(input: ModeInput): Setpoints {
+  const forceN = surgeForceN(input, 0.5 * input.config.craft.maxSpeedMps);
   return {
     drive: { kind: 'turn', forceN, yawRateRadps: 0 },
     look: OPERATOR_AIMS,
@@ -43,13 +43,13 @@ export function findingHeading(situation: Situation): Demand {
 }
 
 /** How near a place counts as being at it: no nearer than the fixes can tell. */
-export const placeToleranceM = ({ config }: Situation): number =>
+export const placeToleranceM = ({ config }: ModeInput): number =>
   Math.max(config.position?.noiseM ?? 0, 0.1 * config.follow.standoffM);
 
-export const goalAt = (situation: Situation, placeM: Vec2, standoffM: number): Goal => ({
-  offsetM: offsetTo(situation.own, placeM),
+export const goalAt = (input: ModeInput, placeM: Vec2, standoffM: number): Goal => ({
+  offsetM: offsetTo(input.own, placeM),
   velocityMps: ZERO,
   standoffM,
-  toleranceM: placeToleranceM(situation),
+  toleranceM: placeToleranceM(input),
   solid: false,
 });

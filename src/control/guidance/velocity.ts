@@ -1,13 +1,13 @@
+import { rateToHeading } from '../actuation/yaw-rate.js';
 import { clamp, lagToward, wrapAngle } from '../math/scalar.js';
 import { angleOf, cross, dot, fromAngle, length, subtract, type Vec2 } from '../math/vector.js';
-import type { Situation, Turn } from '../modes/mode.js';
 import { dragOf, type Steering } from '../model/derived-gains.js';
-import { nextStance, offsetInStanceRad, type Stance } from './thrust-axis.js';
-import { rateToHeading } from '../actuation/yaw-rate.js';
+import type { ModeInput, Turn } from '../modes/mode.js';
+import { bowOffsetRad, nextThrustAxis, type ThrustAxis } from './thrust-axis.js';
 
 // The steering law assumes thrust in any direction. A hull has it along the bow only, and must turn to deliver it.
 
-export interface Wish {
+export interface VelocitySetpoint {
   /** Over the ground. */
   readonly velocityMps: Vec2;
   /** What the velocity would be with no error left to close. */
@@ -29,16 +29,16 @@ export interface Wish {
   readonly steering: Steering;
 }
 
-export interface HelmState {
-  readonly stance: Stance;
+export interface VelocityState {
+  readonly axis: ThrustAxis;
   /** The force along `toward`, smoothed: the thrusters can follow the camera's noise, but the hull should not. */
   readonly alongN: number;
 }
 
-export const START_HELM: HelmState = { stance: 0, alongN: 0 };
+export const INITIAL_VELOCITY: VelocityState = { axis: 0, alongN: 0 };
 
-export interface Helm {
-  readonly state: HelmState;
+export interface VelocityOutput {
+  readonly state: VelocityState;
   /** Where the bow should point, and the thrust to give along it now. */
   readonly headingRad: number;
   readonly forceN: number;
@@ -46,61 +46,65 @@ export interface Helm {
 
 const SMOOTHING_S = 0.3;
 
-export function helmFor({ config, hull, orders, own, pose }: Situation, wish: Wish, last: HelmState): Helm {
+export function stepVelocity(
+  { config, derived, orders, own, pose }: ModeInput,
+  setpoint: VelocitySetpoint,
+  last: VelocityState,
+): VelocityOutput {
   const { massKg, surgeDrag } = config.craft;
-  const { toward, correctionMps2, courseMps2 } = wish;
-  const throughMps = subtract(wish.velocityMps, own.currentMps);
+  const { toward, correctionMps2, courseMps2 } = setpoint;
+  const throughMps = subtract(setpoint.velocityMps, own.currentMps);
   const dragNsPerM = own.dragScale * (surgeDrag.linear + surgeDrag.quadratic * length(throughMps));
   const aheadMps = dot(toward, throughMps);
   const leftMps = cross(toward, throughMps);
-  const sidewaysShare = wish.steering.sidewaysGainPerS / hull.speedGainPerS;
+  const sidewaysShare = setpoint.steering.sidewaysGainPerS / derived.speedGainPerS;
   const aheadMps2 = dot(toward, correctionMps2) + dot(toward, courseMps2);
   const leftMps2 = sidewaysShare * cross(toward, correctionMps2) + cross(toward, courseMps2);
   const aheadN = massKg * aheadMps2 + dragNsPerM * aheadMps;
   const leftN = massKg * leftMps2 + dragNsPerM * leftMps;
 
   // A keel turns the craft's way for nothing, so a boat points where it wants to go, and a puck where it must push.
-  const keelNsPerM = own.dragScale * hull.keelNsPerM;
+  const keelNsPerM = own.dragScale * derived.keelNsPerM;
   const alongN = lagToward(last.alongN, aheadN + keelNsPerM * aheadMps, SMOOTHING_S, orders.dtS);
   const acrossN = leftN + keelNsPerM * leftMps;
-  const smallN = (massKg * hull.speedGainPerS + keelNsPerM) * wish.slackMps;
+  const smallN = (massKg * derived.speedGainPerS + keelNsPerM) * setpoint.slackMps;
   const towardRad = angleOf(toward);
   const bowRad = wrapAngle(pose.headingRad - towardRad);
-  const driftMps = subtract(own.velocityMps, wish.steadyMps);
-  const along = { force: alongN / smallN, drift: dot(toward, driftMps) / wish.slackMps };
-  const across = { force: acrossN / smallN, drift: cross(toward, driftMps) / wish.slackMps };
-  const stance = hull.brakes ? nextStance(last.stance, wish, along, across, bowRad) : 0;
+  const driftMps = subtract(own.velocityMps, setpoint.steadyMps);
+  const along = { force: alongN / smallN, drift: dot(toward, driftMps) / setpoint.slackMps };
+  const across = { force: acrossN / smallN, drift: cross(toward, driftMps) / setpoint.slackMps };
+  const axis = derived.brakes ? nextThrustAxis(last.axis, setpoint, along, across, bowRad) : 0;
   // With no reverse there is only one way to lie, and a push astern is no reason to turn round.
-  const offRad = hull.brakes
-    ? offsetInStanceRad(stance, along, across)
+  const offRad = derived.brakes
+    ? bowOffsetRad(axis, along, across)
     : Math.atan2(acrossN, Math.max(alongN, smallN));
-  const headingRad = towardRad + clamp(offRad, -wish.maxOffRad, wish.maxOffRad);
+  const headingRad = towardRad + clamp(offRad, -setpoint.maxOffRad, setpoint.maxOffRad);
 
   // Thrust given while the bow is still coming round would go the wrong way.
   const readiness = Math.max(Math.cos(headingRad - pose.headingRad), 0);
   const forceN = (readiness * (aheadN * Math.cos(bowRad) + leftN * Math.sin(bowRad))) / own.thrustScale;
-  return { state: { stance, alongN }, headingRad, forceN: hull.brakes ? forceN : Math.max(forceN, 0) };
+  return { state: { axis, alongN }, headingRad, forceN: derived.brakes ? forceN : Math.max(forceN, 0) };
 }
 
 export function driveTo(
-  { orders, pose }: Situation,
-  { headingRad, forceN }: Pick<Helm, 'headingRad' | 'forceN'>,
-  { towardRadps, steering }: Pick<Wish, 'towardRadps' | 'steering'>,
+  { orders, pose }: ModeInput,
+  { headingRad, forceN }: Pick<VelocityOutput, 'headingRad' | 'forceN'>,
+  { towardRadps, steering }: Pick<VelocitySetpoint, 'towardRadps' | 'steering'>,
 ): Turn {
   const yawRateRadps = towardRadps + rateToHeading(steering, orders.gains, headingRad - pose.headingRad);
   return { kind: 'turn', forceN, yawRateRadps };
 }
 
 /** The thrust that brings the craft to a speed through the water, along its bow. */
-export function surgeForceN({ config: { craft }, hull, own, pose }: Situation, wantedMps: number): number {
+export function surgeForceN({ config: { craft }, derived, own, pose }: ModeInput, wantedMps: number): number {
   const errorMps = wantedMps - dot(fromAngle(pose.headingRad), subtract(own.velocityMps, own.currentMps));
   const dragN = own.dragScale * dragOf(craft.surgeDrag, wantedMps);
-  return (craft.massKg * hull.speedGainPerS * errorMps + dragN) / own.thrustScale;
+  return (craft.massKg * derived.speedGainPerS * errorMps + dragN) / own.thrustScale;
 }
 
 /** Reverse thrust against the craft's own headway, and never any thrust ahead. */
-export function brakingForceN(situation: Situation): number {
-  const { config, hull } = situation;
-  const forceN = surgeForceN(situation, 0);
-  return forceN < -0.02 * config.craft.massKg * hull.speedGainPerS * config.craft.maxSpeedMps ? forceN : 0;
+export function brakingForceN(input: ModeInput): number {
+  const { config, derived } = input;
+  const forceN = surgeForceN(input, 0);
+  return forceN < -0.02 * config.craft.massKg * derived.speedGainPerS * config.craft.maxSpeedMps ? forceN : 0;
 }

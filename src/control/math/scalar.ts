@@ -1,8 +1,8 @@
 export const TURN_RAD = 2 * Math.PI;
 export const GRAVITY_MPS2 = 9.80665;
 
-export const clamp = (value: number, least: number, most: number): number =>
-  value < least ? least : value > most ? most : value;
+export const clamp = (value: number, min: number, max: number): number =>
+  value < min ? min : value > max ? max : value;
 
 /** The same direction, between -pi and pi. */
 export const wrapAngle = (angleRad: number): number => angleRad - TURN_RAD * Math.round(angleRad / TURN_RAD);

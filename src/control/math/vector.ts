@@ -30,9 +30,9 @@ export function unit(v: Vec2): Vec2 {
   return size === 0 ? ZERO : { x: v.x / size, y: v.y / size };
 }
 
-export function limit(v: Vec2, most: number): Vec2 {
+export function limit(v: Vec2, max: number): Vec2 {
   const size = length(v);
-  return size > most ? scale(v, most / size) : v;
+  return size > max ? scale(v, max / size) : v;
 }
 
 export function rotate(v: Vec2, angleRad: number): Vec2 {

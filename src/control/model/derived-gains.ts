@@ -10,7 +10,7 @@ export interface Steering {
 }
 
 /** What follows from the rig's physical figures. Every gain comes from here, and none from the rig's name. */
-export interface Hull {
+export interface DerivedGains {
   readonly armM: number;
   /** The most torque there is; where thrusters reverse, the most that adds no net force. */
   readonly maxTorqueNm: number;
@@ -50,15 +50,15 @@ const VIEW_MARGIN_RAD = toRad(15);
 export const dragOf = ({ linear, quadratic }: Drag, speed: number): number =>
   (linear + quadratic * Math.abs(speed)) * speed;
 
-const hulls = new WeakMap<ControlConfig, Hull>();
+const cache = new WeakMap<ControlConfig, DerivedGains>();
 
-export function hullOf(config: ControlConfig): Hull {
-  let hull = hulls.get(config);
-  if (!hull) hulls.set(config, (hull = derive(config)));
+export function derivedGainsOf(config: ControlConfig): DerivedGains {
+  let hull = cache.get(config);
+  if (!hull) cache.set(config, (hull = derive(config)));
   return hull;
 }
 
-function derive({ craft, thrusters, turret }: ControlConfig): Hull {
+function derive({ craft, thrusters, turret }: ControlConfig): DerivedGains {
   const armM = thrusters.separationM / 2;
   const weaker = 1 - Math.abs(thrusters.balance);
   const reverseN = Math.min(thrusters.maxReverseN, thrusters.maxForwardN);

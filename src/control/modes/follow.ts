@@ -1,6 +1,5 @@
-import { cross, fromAngle } from '../math/vector.js';
-import { ended, FIND, STOP, type Behaviour, type Demand, type Situation, type Stepped } from './mode.js';
-import { brakingForceN } from '../guidance/velocity.js';
+import { scanPeriodS } from '../actuation/turret.js';
+import type { Marker } from '../estimation/navigation.js';
 import {
   hasArrived,
   plainHoming,
@@ -9,8 +8,9 @@ import {
   type Goal,
   type HomingState,
 } from '../guidance/homing.js';
-import type { Marker } from '../estimation/navigation.js';
-import { scanPeriodS } from '../actuation/turret.js';
+import { brakingForceN } from '../guidance/velocity.js';
+import { cross, fromAngle } from '../math/vector.js';
+import { ended, FIND, STOP, type Behaviour, type ModeInput, type Setpoints, type Stepped } from './mode.js';
 
 export interface FollowState {
   readonly homing: HomingState;
@@ -50,50 +50,50 @@ const goalOf = (marker: Marker, standoffM: number): Goal => ({
 });
 
 /** Homes on the marker while it is seen; brakes while it is only predicted; searches once it is lost. */
-export function followAt(situation: Situation, state: FollowState, standoffM: number): Stepped<FollowState> {
-  const { config, marker, orders } = situation;
+export function followAt(input: ModeInput, state: FollowState, standoffM: number): Stepped<FollowState> {
+  const { config, marker, orders } = input;
   if (marker?.status !== 'locked') {
     const searchedS = state.searchedS + orders.dtS;
     return {
       state: { homing: START_HOMING, searchedS, arrivedS: 0, everLocked: state.everLocked },
-      demand: searchedS < config.follow.searchS ? search(situation, searchedS) : gaveUp(state),
+      setpoints: searchedS < config.follow.searchS ? search(input, searchedS) : gaveUp(state),
     };
   }
   if (marker.unseenS > BLIND_S) {
     return {
       state,
-      demand: waiting(situation, 'The marker is out of sight: slowing down until it shows again.'),
+      setpoints: waiting(input, 'The marker is out of sight: slowing down until it shows again.'),
     };
   }
   const goal = goalOf(marker, standoffM);
   const homed = config.follow.plain
-    ? { state: state.homing, drive: plainHoming(situation, marker.offsetM) }
-    : stepHoming(situation, state.homing, goal);
-  const arrivedS = hasArrived(situation, goal) ? state.arrivedS + orders.dtS : 0;
+    ? { state: state.homing, drive: plainHoming(input, marker.offsetM) }
+    : stepHoming(input, state.homing, goal);
+  const arrivedS = hasArrived(input, goal) ? state.arrivedS + orders.dtS : 0;
   const near = marker.rangeM < 1.2 * standoffM;
   const doing =
     near || homed.state.coasting !== 'driving' ? NEAR_MARKER[homed.state.coasting] : 'Closing on the marker.';
   return {
     state: { homing: homed.state, searchedS: 0, arrivedS, everLocked: true },
-    demand: { drive: homed.drive, look: FIND, doing },
+    setpoints: { drive: homed.drive, look: FIND, doing },
   };
 }
 
-function waiting(situation: Situation, doing: string): Demand {
-  const sent = situation.orders.lastCommand;
+function waiting(input: ModeInput, doing: string): Setpoints {
+  const sent = input.orders.lastCommand;
   // By way of a stop, because only a stop is not slewed.
   if (sent && sent.left + sent.right > 0.1) return { drive: STOP, look: FIND, doing };
-  const forceN = brakingForceN(situation);
-  const brakes = situation.config.thrusters.maxReverseN > 0 && forceN < 0;
-  const turning = situation.hull.brakes && Math.abs(situation.pose.yawRateRadps) > 0.1;
+  const forceN = brakingForceN(input);
+  const brakes = input.config.thrusters.maxReverseN > 0 && forceN < 0;
+  const turning = input.derived.brakes && Math.abs(input.pose.yawRateRadps) > 0.1;
   return { drive: brakes || turning ? { kind: 'turn', forceN, yawRateRadps: 0 } : STOP, look: FIND, doing };
 }
 
 /** The turret looks first. What it cannot reach, the hull then turns to. */
-function search(situation: Situation, searchedS: number): Demand {
-  const { config, marker, pose } = situation;
-  if (searchedS < scanPeriodS(config) || marker?.status === 'glimpsed') {
-    return waiting(situation, 'Looking for the marker with the turret.');
+function search(input: ModeInput, searchedS: number): Setpoints {
+  const { config, marker, pose } = input;
+  if (searchedS < scanPeriodS(config) || marker?.status === 'tentative') {
+    return waiting(input, 'Looking for the marker with the turret.');
   }
   const alreadyTurning = Math.abs(pose.yawRateRadps) > SEARCH_TURN_RADPS / 3;
   const toLeft = alreadyTurning
@@ -104,7 +104,7 @@ function search(situation: Situation, searchedS: number): Demand {
   return {
     drive: {
       kind: 'turn',
-      forceN: brakingForceN(situation),
+      forceN: brakingForceN(input),
       yawRateRadps: toLeft < 0 ? -SEARCH_TURN_RADPS : SEARCH_TURN_RADPS,
     },
     look: FIND,
@@ -112,7 +112,7 @@ function search(situation: Situation, searchedS: number): Demand {
   };
 }
 
-const gaveUp = ({ everLocked }: FollowState): Demand =>
+const gaveUp = ({ everLocked }: FollowState): Setpoints =>
   ended(
     'marker-lost',
     everLocked
@@ -122,5 +122,5 @@ const gaveUp = ({ everLocked }: FollowState): Demand =>
 
 export const follow: Behaviour<FollowState> = {
   start: () => START_FOLLOWING,
-  step: (situation, state) => followAt(situation, state, situation.config.follow.standoffM),
+  step: (input, state) => followAt(input, state, input.config.follow.standoffM),
 };

@@ -1,9 +1,9 @@
-import { add, rotate, scale, type Vec2 } from '../math/vector.js';
-import { OPERATOR_AIMS, STOP, type Behaviour, type Situation, type Stepped } from './mode.js';
-import { START_HOMING, stepHoming, type HomingState } from '../guidance/homing.js';
 import { hasFix } from '../estimation/navigation.js';
-import { followAt, START_FOLLOWING, type FollowState } from './follow.js';
 import { findingHeading, goalAt, placeToleranceM } from '../guidance/goto.js';
+import { START_HOMING, stepHoming, type HomingState } from '../guidance/homing.js';
+import { add, rotate, scale, type Vec2 } from '../math/vector.js';
+import { followAt, START_FOLLOWING, type FollowState } from './follow.js';
+import { OPERATOR_AIMS, STOP, type Behaviour, type ModeInput, type Stepped } from './mode.js';
 
 export type HoldState =
   | { readonly on: 'marker'; readonly rangeM: number | null; readonly follow: FollowState }
@@ -11,50 +11,50 @@ export type HoldState =
 
 /** Keeps station: at the present range from a marker if one is locked, or else at the present position. */
 export const hold: Behaviour<HoldState> = {
-  start({ hull, marker, navigation, orders, own }) {
+  start({ derived, marker, navigation, orders, own }) {
     if (marker?.status === 'locked' || !hasFix(navigation, orders.timeS)) {
       return { on: 'marker', rangeM: null, follow: START_FOLLOWING };
     }
     // The station is where the craft can stop, so that it need not turn back for it.
-    const stoppingS = hull.brakes ? 1 / hull.speedGainPerS : Math.min(hull.coastS, 5);
+    const stoppingS = derived.brakes ? 1 / derived.speedGainPerS : Math.min(derived.coastS, 5);
     const aheadM = rotate(scale(own.velocityMps, stoppingS), own.mapTurnRad);
     return { on: 'place', placeM: add(own.positionM, aheadM), homing: START_HOMING };
   },
-  step(situation, state) {
-    if (state.on === 'place') return holdPlace(situation, state);
-    const rangeM = state.rangeM ?? rangeToHold(situation);
-    const { state: follow, demand } = followAt(
-      situation,
+  step(input, state) {
+    if (state.on === 'place') return holdPlace(input, state);
+    const rangeM = state.rangeM ?? rangeToHold(input);
+    const { state: follow, setpoints } = followAt(
+      input,
       state.follow,
-      rangeM ?? situation.config.follow.standoffM,
+      rangeM ?? input.config.follow.standoffM,
     );
-    return { state: { on: 'marker', rangeM, follow }, demand };
+    return { state: { on: 'marker', rangeM, follow }, setpoints };
   },
 };
 
-function rangeToHold({ config: { home, follow }, marker }: Situation): number | null {
+function rangeToHold({ config: { home, follow }, marker }: ModeInput): number | null {
   if (marker?.status !== 'locked') return null;
   const standoffM =
     home?.kind === 'marker' && home.markerId === marker.id ? home.standoffM : follow.standoffM;
   return marker.rangeM < 1.25 * standoffM ? standoffM : marker.rangeM;
 }
 
-function holdPlace(situation: Situation, state: HoldState & { on: 'place' }): Stepped<HoldState> {
+function holdPlace(input: ModeInput, state: HoldState & { on: 'place' }): Stepped<HoldState> {
   // The craft stops just short of the place, and so always has a direction to face: into the current, in the end.
-  const toleranceM = placeToleranceM(situation);
-  const goal = goalAt(situation, state.placeM, toleranceM / 2);
+  const toleranceM = placeToleranceM(input);
+  const goal = goalAt(input, state.placeM, toleranceM / 2);
   const doing = 'Holding the position.';
-  if (!situation.navigation.survey?.aligned) {
+  if (!input.navigation.map?.aligned) {
     const adrift = goal.offsetM.x ** 2 + goal.offsetM.y ** 2 > (3 * toleranceM) ** 2;
-    const underWay = situation.own.velocityMps.x ** 2 + situation.own.velocityMps.y ** 2 > 0.05 ** 2;
+    const underWay = input.own.velocityMps.x ** 2 + input.own.velocityMps.y ** 2 > 0.05 ** 2;
     return {
       state,
-      demand: adrift || underWay ? findingHeading(situation) : { drive: STOP, look: OPERATOR_AIMS, doing },
+      setpoints: adrift || underWay ? findingHeading(input) : { drive: STOP, look: OPERATOR_AIMS, doing },
     };
   }
-  const { state: homing, drive } = stepHoming(situation, state.homing, goal);
+  const { state: homing, drive } = stepHoming(input, state.homing, goal);
   return {
     state: { on: 'place', placeM: state.placeM, homing },
-    demand: { drive, look: OPERATOR_AIMS, doing },
+    setpoints: { drive, look: OPERATOR_AIMS, doing },
   };
 }

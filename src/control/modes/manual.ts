@@ -1,29 +1,32 @@
+import { rateToHeading } from '../actuation/yaw-rate.js';
 import { keyThrust } from '../laws/thrusters.js';
 import { clamp, wrapAngle } from '../math/scalar.js';
-import { OPERATOR_AIMS, STOP, type Behaviour, type Demand, type Situation } from './mode.js';
-import { rateToHeading } from '../actuation/yaw-rate.js';
+import { OPERATOR_AIMS, STOP, type Behaviour, type ModeInput, type Setpoints } from './mode.js';
 
-const RESTING: Demand = { drive: STOP, look: OPERATOR_AIMS, doing: 'Disarmed.' };
+const RESTING: Setpoints = { drive: STOP, look: OPERATOR_AIMS, doing: 'Disarmed.' };
 
-export const resting: Behaviour<null> = { start: () => null, step: () => ({ state: null, demand: RESTING }) };
+export const resting: Behaviour<null> = {
+  start: () => null,
+  step: () => ({ state: null, setpoints: RESTING }),
+};
 
 /** The stick and the keys together. The turn does not depend on the thrust, so right is clockwise in reverse too. */
-function asked({ config: { thrusters }, hull, orders: { controls } }: Situation) {
+function asked({ config: { thrusters }, derived, orders: { controls } }: ModeInput) {
   const keys = keyThrust(
     { left: controls.leftKey, right: controls.rightKey },
-    { thrust: thrusters.maxForwardN, leverArm: hull.armM },
+    { thrust: thrusters.maxForwardN, leverArm: derived.armM },
   );
   const fullN = 2 * (controls.thrust > 0 ? thrusters.maxForwardN : thrusters.maxReverseN);
   return {
     forceN: controls.thrust * fullN + keys.force,
-    torqueNm: controls.turn * hull.maxTorqueNm + keys.torque,
+    torqueNm: controls.turn * derived.maxTorqueNm + keys.torque,
   };
 }
 
-function byHand(situation: Situation): Demand {
-  const { forceN, torqueNm } = asked(situation);
+function byHand(input: ModeInput): Setpoints {
+  const { forceN, torqueNm } = asked(input);
   const doing =
-    situation.config.thrusters.maxReverseN > 0
+    input.config.thrusters.maxReverseN > 0
       ? 'Driving by hand: it thrusts only while the left stick or a thruster key is held.'
       : 'Driving by hand, with no reverse: push the left stick forward or hold a thruster key, and turn round to slow down.';
   return { drive: { kind: 'force', forceN, torqueNm }, look: OPERATOR_AIMS, doing };
@@ -31,7 +34,7 @@ function byHand(situation: Situation): Demand {
 
 export const manual: Behaviour<null> = {
   start: () => null,
-  step: (situation) => ({ state: null, demand: byHand(situation) }),
+  step: (input) => ({ state: null, setpoints: byHand(input) }),
 };
 
 export interface StabilizedState {
@@ -46,10 +49,10 @@ const MAX_HEADING_ERROR_RAD = Math.PI / 2;
 /** The stick sets the rate of turn, and when it is let go the gyro holds the heading. */
 export const stabilized: Behaviour<StabilizedState> = {
   start: () => ({ headingRad: null }),
-  step(situation, state) {
-    const { hull, orders, pose } = situation;
-    if (!orders.motion) return { state: { headingRad: null }, demand: byHand(situation) };
-    const { forceN, torqueNm } = asked(situation);
+  step(input, state) {
+    const { derived, orders, pose } = input;
+    if (!orders.motion) return { state: { headingRad: null }, setpoints: byHand(input) };
+    const { forceN, torqueNm } = asked(input);
     let { headingRad } = state;
     if (torqueNm !== 0 || !orders.mayThrust) headingRad = null;
     else if (headingRad === null)
@@ -58,14 +61,14 @@ export const stabilized: Behaviour<StabilizedState> = {
 
     const yawRateRadps =
       headingRad === null
-        ? clamp(torqueNm / hull.maxTorqueNm, -1, 1) * hull.maxYawRateRadps
-        : rateToHeading(hull.steering, orders.gains, headingRad - pose.headingRad);
+        ? clamp(torqueNm / derived.maxTorqueNm, -1, 1) * derived.maxYawRateRadps
+        : rateToHeading(derived.steering, orders.gains, headingRad - pose.headingRad);
     // With no reverse, holding a heading against the gyro's noise would creep the craft forward for ever.
     const atRest =
-      !hull.brakes && forceN === 0 && headingRad !== null && Math.abs(yawRateRadps) < TURN_ENDED_RADPS;
+      !derived.brakes && forceN === 0 && headingRad !== null && Math.abs(yawRateRadps) < TURN_ENDED_RADPS;
     return {
       state: { headingRad },
-      demand: {
+      setpoints: {
         drive: atRest ? STOP : { kind: 'turn', forceN, yawRateRadps },
         look: OPERATOR_AIMS,
         doing: 'Driving by hand: the gyro holds the heading while no turn is asked for.',

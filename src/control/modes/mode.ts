@@ -1,13 +1,13 @@
 import type { ControlConfig } from '../config.js';
-import type { Hull } from '../model/derived-gains.js';
 import type { Marker, Navigation, OwnMotion } from '../estimation/navigation.js';
-import type { Orders, Outcome } from '../pilot/orders.js';
 import type { Pose } from '../estimation/pose.js';
+import type { DerivedGains } from '../model/derived-gains.js';
+import type { Orders, Outcome } from '../pilot/orders.js';
 
 /** All that a behaviour may go by. Directions are in the gyro's axes, as `pose.headingRad` is. */
-export interface Situation {
+export interface ModeInput {
   readonly config: ControlConfig;
-  readonly hull: Hull;
+  readonly derived: DerivedGains;
   readonly orders: Orders;
   readonly pose: Pose;
   readonly navigation: Navigation;
@@ -43,7 +43,7 @@ export type Look =
   | { readonly kind: 'operator' }
   | { readonly kind: 'angles'; readonly panRad: number; readonly tiltRad: number };
 
-export interface Demand {
+export interface Setpoints {
   readonly drive: Drive;
   readonly look: Look;
   /** One sentence for the operator: what it is doing, or why it is not thrusting. */
@@ -53,13 +53,13 @@ export interface Demand {
 
 export interface Stepped<State> {
   readonly state: State;
-  readonly demand: Demand;
+  readonly setpoints: Setpoints;
 }
 
 /** One way of moving. Its state is its own, and starts afresh each time that its mode is chosen. */
 export interface Behaviour<State> {
-  start(situation: Situation): State;
-  step(situation: Situation, state: State): Stepped<State>;
+  start(input: ModeInput): State;
+  step(input: ModeInput, state: State): Stepped<State>;
 }
 
 export const STOP: Drive = { kind: 'stop' };
@@ -67,7 +67,7 @@ export const FIND: Look = { kind: 'find' };
 export const OPERATOR_AIMS: Look = { kind: 'operator' };
 
 /** Stops the thrusters and ends the behaviour. */
-export const ended = (kind: Outcome['kind'], reason: string): Demand => ({
+export const ended = (kind: Outcome['kind'], reason: string): Setpoints => ({
   drive: STOP,
   look: OPERATOR_AIMS,
   doing: reason,

@@ -1,13 +1,13 @@
 import type { PathShape } from '../config.js';
+import { offsetTo } from '../estimation/navigation.js';
+import { findingHeading } from '../guidance/goto.js';
+import { driveTo, INITIAL_VELOCITY, stepVelocity, type VelocityState } from '../guidance/velocity.js';
 import { arrivalSpeed } from '../laws/steering.js';
 import { toLatLon, toLocalM, type LatLon } from '../math/geo.js';
 import { clamp } from '../math/scalar.js';
 import { add, cross, dot, length, limit, rotate, scale, subtract, unit } from '../math/vector.js';
 import { curveOf, type Curve } from '../paths/curve.js';
-import { ended, OPERATOR_AIMS, STOP, type Behaviour, type Situation } from './mode.js';
-import { driveTo, helmFor, START_HELM, type HelmState } from '../guidance/velocity.js';
-import { offsetTo } from '../estimation/navigation.js';
-import { findingHeading } from '../guidance/goto.js';
+import { ended, OPERATOR_AIMS, STOP, type Behaviour, type ModeInput } from './mode.js';
 
 export interface PathState {
   /** The craft's place along the curve, and the curve's length, by which a change of path shows. Null until joined. */
@@ -15,7 +15,7 @@ export interface PathState {
   /** The speed that the bends ahead allow, and when that was last worked out. */
   readonly speedMps: number;
   readonly plannedAtS: number;
-  readonly helm: HelmState;
+  readonly velocity: VelocityState;
 }
 
 const PLAN_EVERY_S = 0.1;
@@ -45,27 +45,27 @@ export const path: Behaviour<PathState> = {
     place: null,
     speedMps: 0,
     plannedAtS: orders.timeS - PLAN_EVERY_S,
-    helm: START_HELM,
+    velocity: INITIAL_VELOCITY,
   }),
-  step(situation, state) {
-    const { navigation, orders } = situation;
-    const { survey } = navigation;
+  step(input, state) {
+    const { navigation, orders } = input;
+    const { map } = navigation;
     if (!orders.path)
-      return { state, demand: ended('failed', 'There is no path to follow: give one with --path.') };
-    if (!survey)
-      return { state, demand: { drive: STOP, look: OPERATOR_AIMS, doing: 'Waiting for a position fix.' } };
-    if (orders.path.kind === 'waypoints' && orders.path.origin && !survey.origin) {
+      return { state, setpoints: ended('failed', 'There is no path to follow: give one with --path.') };
+    if (!map)
+      return { state, setpoints: { drive: STOP, look: OPERATOR_AIMS, doing: 'Waiting for a position fix.' } };
+    if (orders.path.kind === 'waypoints' && orders.path.origin && !map.origin) {
       const reason =
         'The path is in latitude and longitude, which needs a GPS: give the waypoints in metres.';
-      return { state, demand: ended('failed', reason) };
+      return { state, setpoints: ended('failed', reason) };
     }
-    if (!survey.aligned) return { state, demand: findingHeading(situation) };
-    return travel(situation, state, curveOf(shapeOnMap(orders.path, survey.origin)));
+    if (!map.aligned) return { state, setpoints: findingHeading(input) };
+    return travel(input, state, curveOf(shapeOnMap(orders.path, map.origin)));
   },
 };
 
-function travel(situation: Situation, state: PathState, curve: Curve) {
-  const { config, hull, orders, own } = situation;
+function travel(input: ModeInput, state: PathState, curve: Curve) {
+  const { config, derived, orders, own } = input;
   const lastM =
     state.place?.lengthM === curve.lengthM ? state.place.alongM : curve.nearestAlongM(own.positionM);
   const point = curve.at(lastM);
@@ -76,48 +76,50 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
   const alongM = lastM + clamp(-dot(tangent, toCurveM), -maxStepM, maxStepM);
 
   const replan = orders.timeS - state.plannedAtS >= PLAN_EVERY_S;
-  const speedMps = replan ? speedFor(situation, curve, alongM) : state.speedMps;
+  const speedMps = replan ? speedFor(input, curve, alongM) : state.speedMps;
   // The farther off the curve, the more squarely the craft heads for it, so that it sweeps in with no corner.
   const offM = cross(tangent, toCurveM);
   // A keel bends the course as soon as the bow turns, so a boat can close the distance sooner.
-  const keelPerS = Math.min(hull.keelNsPerM / config.craft.massKg, 0.4 * hull.steering.headingGainPerS);
-  const delay = 2.5 / ((hull.steering.sidewaysGainPerS + keelPerS) * orders.gains.position);
-  const closingMps = arrivalSpeed(offM, { standoff: 0, brake: 0.1 * hull.maxAccelMps2, delay });
+  const keelPerS = Math.min(derived.keelNsPerM / config.craft.massKg, 0.4 * derived.steering.headingGainPerS);
+  const delay = 2.5 / ((derived.steering.sidewaysGainPerS + keelPerS) * orders.gains.position);
+  const closingMps = arrivalSpeed(offM, { standoff: 0, brake: 0.1 * derived.maxAccelMps2, delay });
   const left = { x: -tangent.y, y: tangent.x };
   const toward = unit(add(scale(tangent, speedMps), scale(left, closingMps)));
   const velocityMps = scale(toward, speedMps);
 
   // The hull takes a while to turn, so it steers for the bend a little ahead.
   const headwayMps = Math.max(dot(tangent, own.velocityMps), 0) * dot(toward, tangent);
-  const { curvaturePerM } = curve.at(alongM + headwayMps * (hull.lagS + 0.5 / hull.steering.headingGainPerS));
-  const towardRadps = clamp(curvaturePerM * headwayMps, -hull.maxYawRateRadps, hull.maxYawRateRadps);
-  const wish = {
+  const { curvaturePerM } = curve.at(
+    alongM + headwayMps * (derived.lagS + 0.5 / derived.steering.headingGainPerS),
+  );
+  const towardRadps = clamp(curvaturePerM * headwayMps, -derived.maxYawRateRadps, derived.maxYawRateRadps);
+  const setpoint = {
     velocityMps,
     steadyMps: scale(tangent, speedMps),
     correctionMps2: limit(
-      scale(subtract(velocityMps, own.velocityMps), hull.speedGainPerS),
-      hull.maxAccelMps2,
+      scale(subtract(velocityMps, own.velocityMps), derived.speedGainPerS),
+      derived.maxAccelMps2,
     ),
     courseMps2: scale(left, towardRadps * headwayMps),
     toward,
     towardRadps,
-    maxOffRad: hull.brakes ? Math.PI : 0.6 * Math.PI,
+    maxOffRad: derived.brakes ? Math.PI : 0.6 * Math.PI,
     holdsRange: false,
     brakesSoon: false,
-    steering: hull.steering,
+    steering: derived.steering,
     slackMps: SLACK_SHARE * speedMps,
   };
-  const helm = helmFor(situation, wish, state.helm);
+  const velocity = stepVelocity(input, setpoint, state.velocity);
   const joined = length(toCurveM) < Math.max(speedMps, 3 * (config.position?.noiseM ?? 0));
   return {
     state: {
       place: { alongM, lengthM: curve.lengthM },
       speedMps,
       plannedAtS: replan ? orders.timeS : state.plannedAtS,
-      helm: helm.state,
+      velocity: velocity.state,
     },
-    demand: {
-      drive: driveTo(situation, helm, wish),
+    setpoints: {
+      drive: driveTo(input, velocity, setpoint),
       look: OPERATOR_AIMS,
       doing: joined ? 'Following the path.' : 'Joining the path.',
     },
@@ -125,18 +127,18 @@ function travel(situation: Situation, state: PathState, curve: Curve) {
 }
 
 /** The set speed, unless a bend within stopping distance is too tight for it. */
-function speedFor({ config, hull }: Situation, curve: Curve, alongM: number): number {
+function speedFor({ config, derived }: ModeInput, curve: Curve, alongM: number): number {
   const setMps = Math.min(config.path.speedMps, config.craft.maxSpeedMps);
-  const slowingMps2 = Math.max(hull.brakes ? hull.brakeMps2 / 2 : 0, setMps / (3 * hull.coastS));
-  const reactionM = setMps * (hull.lagS + 1 / hull.speedGainPerS);
+  const slowingMps2 = Math.max(derived.brakes ? derived.brakeMps2 / 2 : 0, setMps / (3 * derived.coastS));
+  const reactionM = setMps * (derived.lagS + 1 / derived.speedGainPerS);
   const stoppingM = Math.min(setMps ** 2 / (2 * slowingMps2) + reactionM, curve.lengthM / 2);
   let speedMps = setMps;
   for (let i = 0; i <= 8; i++) {
     const aheadM = (stoppingM * i) / 8;
     const radiusM = 1 / Math.abs(curve.at(alongM + aheadM).curvaturePerM);
     const bendMps = Math.min(
-      Math.sqrt(BEND_SHARE * hull.maxAccelMps2 * radiusM),
-      TURN_SHARE * hull.maxYawRateRadps * radiusM,
+      Math.sqrt(BEND_SHARE * derived.maxAccelMps2 * radiusM),
+      TURN_SHARE * derived.maxYawRateRadps * radiusM,
     );
     speedMps = Math.min(
       speedMps,

@@ -1,14 +1,14 @@
-import { angleOf, distance, type Vec2 } from '../math/vector.js';
-import { ended, FIND, type Behaviour, type Situation } from './mode.js';
-import { START_HELM, type HelmState } from '../guidance/velocity.js';
-import { followAt, START_FOLLOWING, type FollowState } from './follow.js';
 import { cruise } from '../guidance/goto.js';
+import { INITIAL_VELOCITY, type VelocityState } from '../guidance/velocity.js';
+import { angleOf, distance, type Vec2 } from '../math/vector.js';
+import { followAt, START_FOLLOWING, type FollowState } from './follow.js';
+import { ended, FIND, type Behaviour, type ModeInput } from './mode.js';
 
 export interface SeekState {
   readonly courseRad: number;
   readonly fromM: Vec2;
   readonly sinceS: number;
-  readonly helm: HelmState;
+  readonly velocity: VelocityState;
   readonly follow: FollowState;
 }
 
@@ -18,41 +18,41 @@ const VISIT_S = 2;
 
 /** The reusable seeker: out along the turret's aim, in to the marker's standoff, and then home. */
 export const seek: Behaviour<SeekState> = {
-  start: (situation) => ({
-    courseRad: courseOf(situation),
-    fromM: situation.own.positionM,
-    sinceS: situation.orders.timeS,
-    helm: START_HELM,
+  start: (input) => ({
+    courseRad: courseOf(input),
+    fromM: input.own.positionM,
+    sinceS: input.orders.timeS,
+    velocity: INITIAL_VELOCITY,
     follow: START_FOLLOWING,
   }),
-  step(situation, state) {
-    const { config, marker } = situation;
-    const reason = reasonToTurnBack(situation, state);
-    if (reason) return { state, demand: ended('go-home', reason) };
+  step(input, state) {
+    const { config, marker } = input;
+    const reason = reasonToTurnBack(input, state);
+    if (reason) return { state, setpoints: ended('go-home', reason) };
     if (marker?.status === 'locked' || state.follow.everLocked) {
-      const { state: follow, demand } = followAt(situation, state.follow, config.follow.standoffM);
-      return { state: { ...state, follow }, demand };
+      const { state: follow, setpoints } = followAt(input, state.follow, config.follow.standoffM);
+      return { state: { ...state, follow }, setpoints };
     }
-    const { helm, drive } = cruise(
-      situation,
+    const { velocity, drive } = cruise(
+      input,
       state.courseRad,
       CRUISE_SHARE * config.craft.maxSpeedMps,
-      state.helm,
+      state.velocity,
     );
     return {
-      state: { ...state, helm },
-      demand: { drive, look: FIND, doing: 'Running out, and looking for the marker.' },
+      state: { ...state, velocity },
+      setpoints: { drive, look: FIND, doing: 'Running out, and looking for the marker.' },
     };
   },
 };
 
-function courseOf({ config: { home }, aimRad, previous }: Situation): number {
+function courseOf({ config: { home }, aimRad, previous }: ModeInput): number {
   // Fresh from a return the turret is on the home marker, and that way lies a collision.
   const facesHome = home?.kind === 'marker' && previous?.status === 'locked' && previous.id === home.markerId;
   return facesHome ? angleOf(previous.offsetM) + Math.PI : aimRad;
 }
 
-function reasonToTurnBack({ config, orders, own }: Situation, state: SeekState): string | null {
+function reasonToTurnBack({ config, orders, own }: ModeInput, state: SeekState): string | null {
   const { follow } = state;
   if (orders.struck) return 'The craft hit something.';
   if (follow.arrivedS > VISIT_S) return 'The marker was reached.';

@@ -1,23 +1,23 @@
-import type { ControlConfig } from '../config.js';
-import type { LockLight } from '../outputs.js';
-import { STOP } from '../modes/mode.js';
 import { effortsFor } from '../actuation/drive.js';
-import { hullOf } from '../model/derived-gains.js';
+import { IDLE_ESCS, stepEscs, stepThrustModel, type EscState } from '../actuation/escs.js';
 import { STOPPED, type Pair } from '../actuation/mixer.js';
-import { quarryOf, startTask, stepTask, type Task } from '../modes/index.js';
+import { parkedTurret, stepTurret, type TurretState } from '../actuation/turret.js';
+import type { ControlConfig } from '../config.js';
 import {
   initialNavigation,
-  markerOf,
   ownMotionOf,
   stepNavigation,
+  trackedMarkerOf,
   type Marker,
   type Navigation,
 } from '../estimation/navigation.js';
-import type { Quarry } from '../estimation/track.js';
-import type { Orders, Outcome } from './orders.js';
 import { nextPose, remember, type Pose } from '../estimation/pose.js';
-import { IDLE_THRUSTERS, stepThrusters, stepThrustModel, type ThrustersState } from '../actuation/escs.js';
-import { parkedTurret, stepTurret, type TurretState } from '../actuation/turret.js';
+import type { WantedMarker } from '../estimation/track.js';
+import { derivedGainsOf } from '../model/derived-gains.js';
+import { startMode, stepMode, wantedMarkerOf, type ActiveMode } from '../modes/index.js';
+import { STOP } from '../modes/mode.js';
+import type { LockLight } from '../outputs.js';
+import type { Orders, Outcome } from './orders.js';
 
 export { pilotReport, type PilotReport } from './report.js';
 
@@ -27,12 +27,12 @@ export interface PilotState {
   /** By the model, from the throttles that were sent. */
   readonly thrustN: Pair;
   readonly navigation: Navigation;
-  readonly quarry: Quarry | null;
-  readonly task: Task;
+  readonly wanted: WantedMarker | null;
+  readonly active: ActiveMode;
   readonly doing: string;
   readonly wantedYawRateRadps: number;
   readonly trimNm: number;
-  readonly thrusters: ThrustersState;
+  readonly thrusters: EscState;
   readonly turret: TurretState;
 }
 
@@ -55,12 +55,12 @@ export function initialPilot(config: ControlConfig): PilotState {
     history: [],
     thrustN: STOPPED,
     navigation: initialNavigation(config),
-    quarry: quarryOf(config, 'disarmed', null),
-    task: { mode: 'disarmed', memory: null },
+    wanted: wantedMarkerOf(config, 'disarmed', null),
+    active: { mode: 'disarmed', memory: null },
     doing: 'Disarmed.',
     wantedYawRateRadps: 0,
     trimNm: 0,
-    thrusters: IDLE_THRUSTERS,
+    thrusters: IDLE_ESCS,
     turret,
   };
 }
@@ -68,10 +68,10 @@ export function initialPilot(config: ControlConfig): PilotState {
 /** One tick: work out where the craft is, ask the mode's behaviour what it wants, and turn that into commands. */
 export function stepPilot(config: ControlConfig, state: PilotState, orders: Orders): PilotStep {
   const { timeS, dtS, mode, lastCommand } = orders;
-  const hull = hullOf(config);
-  const entered = orders.entered || mode !== state.task.mode;
-  const previous = entered ? markerOf(state.navigation, timeS) : null;
-  const quarry = entered ? quarryOf(config, mode, previous) : state.quarry;
+  const derived = derivedGainsOf(config);
+  const entered = orders.entered || mode !== state.active.mode;
+  const previous = entered ? trackedMarkerOf(state.navigation, timeS) : null;
+  const wanted = entered ? wantedMarkerOf(config, mode, previous) : state.wanted;
 
   const pose = nextPose(config.turret, state.pose, orders.motion, lastCommand ?? state.pose, timeS, dtS);
   const history = remember(state.history, pose);
@@ -82,21 +82,21 @@ export function stepPilot(config: ControlConfig, state: PilotState, orders: Orde
     lastCommand ?? STOPPED,
     dtS,
   );
-  const justArmed = state.task.mode === 'disarmed' && mode !== 'disarmed';
+  const justArmed = state.active.mode === 'disarmed' && mode !== 'disarmed';
   const navigation = stepNavigation(config, state.navigation, {
     orders,
     pose,
     history,
     thrustN,
-    quarry,
+    wanted,
     justArmed,
   });
 
-  const marker = markerOf(navigation, timeS);
-  const aimRad = pose.headingRad + launchPanRad(state.turret, previous, quarry);
-  const situation = {
+  const marker = trackedMarkerOf(navigation, timeS);
+  const aimRad = pose.headingRad + launchPanRad(state.turret, previous, wanted);
+  const input = {
     config,
-    hull,
+    derived,
     orders,
     pose,
     navigation,
@@ -105,12 +105,12 @@ export function stepPilot(config: ControlConfig, state: PilotState, orders: Orde
     aimRad,
     previous,
   };
-  const { task, demand } = stepTask(situation, entered ? startTask(situation, mode) : state.task);
+  const { active, setpoints } = stepMode(input, entered ? startMode(input, mode) : state.active);
 
-  const drive = orders.mayThrust && mode !== 'disarmed' ? demand.drive : STOP;
-  const { efforts, trimNm, wantedYawRateRadps } = effortsFor(situation, drive, justArmed ? 0 : state.trimNm);
-  const thrusters = stepThrusters(config.thrusters, state.thrusters, efforts, dtS);
-  const turret = stepTurret(situation, state.turret, demand.look);
+  const drive = orders.mayThrust && mode !== 'disarmed' ? setpoints.drive : STOP;
+  const { efforts, trimNm, wantedYawRateRadps } = effortsFor(input, drive, justArmed ? 0 : state.trimNm);
+  const thrusters = stepEscs(config.thrusters, state.thrusters, efforts, dtS);
+  const turret = stepTurret(input, state.turret, setpoints.look);
   return {
     state: {
       pose,
@@ -118,9 +118,9 @@ export function stepPilot(config: ControlConfig, state: PilotState, orders: Orde
       thrustN,
 
       navigation,
-      quarry,
-      task,
-      doing: demand.doing,
+      wanted,
+      active,
+      doing: setpoints.doing,
       wantedYawRateRadps,
       trimNm,
       thrusters,
@@ -130,13 +130,13 @@ export function stepPilot(config: ControlConfig, state: PilotState, orders: Orde
     right: thrusters.throttles.right,
     panRad: turret.command.panRad,
     tiltRad: turret.command.tiltRad,
-    lock: marker?.status === 'locked' ? 'green' : demand.look.kind === 'find' ? 'red' : 'off',
-    outcome: demand.outcome ?? null,
+    lock: marker?.status === 'locked' ? 'green' : setpoints.look.kind === 'find' ? 'red' : 'off',
+    outcome: setpoints.outcome ?? null,
   };
 }
 
 /** A turret that had strayed on to some other marker by itself does not show what the operator meant. */
-function launchPanRad(turret: TurretState, previous: Marker | null, quarry: Quarry | null): number {
-  const strayed = previous !== null && previous.status !== 'lost' && previous.id !== quarry?.id;
+function launchPanRad(turret: TurretState, previous: Marker | null, wanted: WantedMarker | null): number {
+  const strayed = previous !== null && previous.status !== 'lost' && previous.id !== wanted?.id;
   return strayed ? turret.aim.panRad : turret.command.panRad;
 }

@@ -1,9 +1,15 @@
 import type { ControlConfig } from '../config.js';
+import {
+  hasFix,
+  ownMotionOf,
+  trackedMarkerOf,
+  type Marker,
+  type OwnMotion,
+} from '../estimation/navigation.js';
 import { wrapAngle } from '../math/scalar.js';
 import { add, angleOf, distance, rotate } from '../math/vector.js';
+import { derivedGainsOf } from '../model/derived-gains.js';
 import type { Estimate, Status } from '../outputs.js';
-import { hullOf } from '../model/derived-gains.js';
-import { hasFix, markerOf, ownMotionOf, type Marker, type OwnMotion } from '../estimation/navigation.js';
 import type { PilotState } from './pilot.js';
 
 export interface PilotReport {
@@ -23,7 +29,7 @@ export interface PilotReport {
 export function pilotReport(config: ControlConfig, state: PilotState): PilotReport {
   const { navigation, pose, thrustN } = state;
   const own = ownMotionOf(navigation);
-  const marker = markerOf(navigation, pose.timeS);
+  const marker = trackedMarkerOf(navigation, pose.timeS);
   const locked = marker?.status === 'locked' ? marker : null;
   const positionKnown = hasFix(navigation, pose.timeS);
   const estimate = estimateOf(config, state, own, marker);
@@ -38,7 +44,7 @@ export function pilotReport(config: ControlConfig, state: PilotState): PilotRepo
     leftN: thrustN.left,
     rightN: thrustN.right,
     forceN: thrustN.left + thrustN.right,
-    torqueNm: (thrustN.right - thrustN.left) * hullOf(config).armM,
+    torqueNm: (thrustN.right - thrustN.left) * derivedGainsOf(config).armM,
     outsideFenceM: fence && positionKnown ? distance(own.positionM, fence.centreM) - fence.radiusM : null,
   };
 }
@@ -61,7 +67,7 @@ function estimateOf(
     panRad: pose.panRad,
     tiltRad: pose.tiltRad,
     markers:
-      marker && marker.status !== 'glimpsed'
+      marker && marker.status !== 'tentative'
         ? [
             {
               id: marker.id,

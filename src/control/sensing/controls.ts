@@ -3,8 +3,7 @@ import { clamp } from '../math/scalar.js';
 
 export const AT_REST: Controls = { thrust: 0, turn: 0, leftKey: 0, rightKey: 0, aimPan: 0, aimTilt: 0 };
 
-const bounded = (value: number, least: number): number =>
-  Number.isFinite(value) ? clamp(value, least, 1) : 0;
+const bounded = (value: number, min: number): number => (Number.isFinite(value) ? clamp(value, min, 1) : 0);
 
 /** A program may be the operator, so nothing is taken on trust. What is not a number is at rest. */
 export function controlsOf(operator: OperatorInput): Controls {

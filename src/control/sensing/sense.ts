@@ -1,23 +1,23 @@
-import type { AttitudeHints } from '../estimation/attitude/attitude.js';
 import type { ControlConfig } from '../config.js';
-import type { CameraFrame, Inputs, PositionFix } from '../inputs.js';
-import type { Motion } from '../pilot/orders.js';
+import type { AttitudeHints } from '../estimation/attitude/attitude.js';
 import { NO_IMPACT, stepImpact, type Impact, type ImpactState } from '../estimation/impact.js';
 import { initialMotion, spanOf, stepMotion, type MotionState } from '../estimation/motion.js';
+import type { CameraFrame, Inputs, PositionFix } from '../inputs.js';
+import type { Motion } from '../pilot/orders.js';
 import {
   CAMERA_RULES,
   IMU_RULES,
   POSITION_RULES,
-  stepSensor,
+  stepSensorHealth,
   UNHEARD,
   usable,
-  type SensorState,
+  type SensorHealth,
 } from './sensors.js';
 
 export interface SensesState {
-  readonly imu: SensorState;
-  readonly camera: SensorState;
-  readonly position: SensorState;
+  readonly imu: SensorHealth;
+  readonly camera: SensorHealth;
+  readonly position: SensorHealth;
   readonly hull: MotionState;
   readonly jolts: ImpactState;
   readonly lastFix: PositionFix | null;
@@ -64,9 +64,9 @@ export function sense(
     hull = next;
   }
 
-  const imu = stepSensor(IMU_RULES, state.imu, inputs.imu, samples.length > 0, timeS);
-  const camera = stepSensor(CAMERA_RULES, state.camera, inputs.camera, frames.length > 0, timeS);
-  const position = stepSensor(positionRules, state.position, inputs.position, fixes.length > 0, timeS);
+  const imu = stepSensorHealth(IMU_RULES, state.imu, inputs.imu, samples.length > 0, timeS);
+  const camera = stepSensorHealth(CAMERA_RULES, state.camera, inputs.camera, frames.length > 0, timeS);
+  const position = stepSensorHealth(positionRules, state.position, inputs.position, fixes.length > 0, timeS);
   const motion = imu.freshness === 'fresh' ? hull.motion : null;
   const fix = position.freshness === 'fresh' ? (fixes.at(-1) ?? state.lastFix) : null;
   return { state: { imu, camera, position, hull, jolts, lastFix: fix }, motion, frames, fixes, fix, impact };

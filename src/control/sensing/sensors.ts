@@ -4,73 +4,73 @@ import { length3 } from '../math/space.js';
 /** `late` is a gap that may pass; `lost` is one that has gone on too long. */
 export type Freshness = 'fresh' | 'late' | 'lost';
 
-export interface SensorState {
+export interface SensorHealth {
   readonly freshness: Freshness;
   /** When a usable sample last arrived; null until one has. */
   readonly heardAtS: number | null;
   readonly problem: string | null;
 }
 
-export interface SensorRules<Sample> {
+export interface SensorLimits<Sample> {
   /** A sample that arrives this much later than the device's own delay allows is backlog, and is dropped. */
   readonly oldestS: number;
   readonly lateS: number;
   readonly lostS: number;
   readonly silence: string;
-  sound(sample: Sample): boolean;
+  isValid(sample: Sample): boolean;
 }
 
 // No tracker or position source on a pond measures so far. Phrased as what must hold, so NaN fails too.
-const within = (value: number, most = 1e7): boolean => Number.isFinite(value) && Math.abs(value) <= most;
+const within = (value: number, max = 1e7): boolean => Number.isFinite(value) && Math.abs(value) <= max;
 
-export const IMU_RULES: SensorRules<ImuSample> = {
+export const IMU_RULES: SensorLimits<ImuSample> = {
   oldestS: 0.4,
   lateS: 0.15,
   lostS: 0.5,
   silence: 'The IMU sends no usable samples: check its wiring and power.',
   // Beyond the widest range of any hobby IMU: 4000 degrees/s and 32 g on every axis at once.
-  sound: (sample) => length3(sample.gyroRadps) < 125 && length3(sample.accelMps2) < 550,
+  isValid: (sample) => length3(sample.gyroRadps) < 125 && length3(sample.accelMps2) < 550,
 };
 
-const soundSighting = ({ bearingRad, elevationRad, rangeM }: Sighting): boolean =>
+const isValidSighting = ({ bearingRad, elevationRad, rangeM }: Sighting): boolean =>
   within(bearingRad) && within(elevationRad) && within(rangeM) && rangeM > 0;
 
-export const CAMERA_RULES: SensorRules<CameraFrame> = {
+export const CAMERA_RULES: SensorLimits<CameraFrame> = {
   oldestS: 0.4,
   // With the camera's own delay and one ESC pulse, thrust ends within 300 ms of the last exposure.
   lateS: 0.22,
   lostS: 2,
   silence: 'The camera sends no fresh frames: check its wiring and power, and tracker.delay_s if it is slow.',
-  sound: (frame) => frame.sightings.every(soundSighting),
+  isValid: (frame) => frame.sightings.every(isValidSighting),
 };
 
-function soundFix(fix: PositionFix): boolean {
+function isValidFix(fix: PositionFix): boolean {
   if (fix.kind === 'metres') {
     return within(fix.positionM.x) && within(fix.positionM.y) && within(fix.headingRad ?? 0);
   }
   const { place, velocityMps } = fix;
-  const soundVelocity = !velocityMps || (within(velocityMps.x) && within(velocityMps.y));
-  return soundVelocity && within(place.latRad, Math.PI / 2) && within(place.lonRad);
+  const validVelocity = !velocityMps || (within(velocityMps.x) && within(velocityMps.y));
+  return validVelocity && within(place.latRad, Math.PI / 2) && within(place.lonRad);
 }
 
 const POSITION_SILENCE =
   'The position source gives no fresh fix: check its port, and that it has a clear view.';
 
-export const POSITION_RULES: Readonly<Record<'gps' | 'overhead', SensorRules<PositionFix>>> = {
+export const POSITION_RULES: Readonly<Record<'gps' | 'overhead', SensorLimits<PositionFix>>> = {
   // Many receivers give one fix a second.
-  gps: { oldestS: 1.5, lateS: 1.5, lostS: 4, silence: POSITION_SILENCE, sound: soundFix },
-  overhead: { oldestS: 0.4, lateS: 0.5, lostS: 2, silence: POSITION_SILENCE, sound: soundFix },
+  gps: { oldestS: 1.5, lateS: 1.5, lostS: 4, silence: POSITION_SILENCE, isValid: isValidFix },
+  overhead: { oldestS: 0.4, lateS: 0.5, lostS: 2, silence: POSITION_SILENCE, isValid: isValidFix },
 };
 
 // A board's clock and ours are matched only so well.
 const MAX_AHEAD_S = 0.1;
 const NOTHING: readonly never[] = [];
 
-export const UNHEARD: SensorState = { freshness: 'lost', heardAtS: null, problem: null };
+export const UNHEARD: SensorHealth = { freshness: 'lost', heardAtS: null, problem: null };
 
 /** The samples that are fit to steer by. */
 export function usable<Sample extends { readonly capturedAtS: number }>(
-  rules: SensorRules<Sample>,
+  rules: SensorLimits<Sample>,
   input: SensorInput<Sample>,
   timeS: number,
   delayS = 0,
@@ -78,18 +78,18 @@ export function usable<Sample extends { readonly capturedAtS: number }>(
   if (input.problem !== null || input.samples.length === 0) return NOTHING;
   return input.samples.filter((sample) => {
     const ageS = timeS - sample.capturedAtS;
-    return ageS <= rules.oldestS + delayS && ageS >= -MAX_AHEAD_S && rules.sound(sample);
+    return ageS <= rules.oldestS + delayS && ageS >= -MAX_AHEAD_S && rules.isValid(sample);
   });
 }
 
 /** Judges by the clock as well as by the driver's word, since a driver that has hung says nothing. */
-export function stepSensor<Sample>(
-  rules: SensorRules<Sample>,
-  state: SensorState,
+export function stepSensorHealth<Sample>(
+  rules: SensorLimits<Sample>,
+  state: SensorHealth,
   input: SensorInput<Sample>,
   heard: boolean,
   timeS: number,
-): SensorState {
+): SensorHealth {
   const heardAtS = heard ? timeS : state.heardAtS;
   const silentS = heardAtS === null ? Infinity : timeS - heardAtS;
   if (silentS <= rules.lateS && input.problem === null)

@@ -1,5 +1,5 @@
 import { DRIVING_MODES, type ModeName } from '../inputs.js';
-import { needs, type Sensor, type Setting } from './modes.js';
+import { needs, type SensorKind, type Setting } from './modes.js';
 
 /**
  * - `warn`: say so, and drive on.
@@ -8,9 +8,9 @@ import { needs, type Sensor, type Setting } from './modes.js';
  * - `manual`: change to `manual`, where nothing moves until the operator moves it.
  * - `disarm`: stop the thrusters until the operator arms again.
  */
-export type Response = 'none' | 'warn' | 'pause' | 'home' | 'manual' | 'disarm';
+export type FaultResponse = 'none' | 'warn' | 'pause' | 'home' | 'manual' | 'disarm';
 
-export const SEVERITY: Readonly<Record<Response, number>> = {
+export const SEVERITY: Readonly<Record<FaultResponse, number>> = {
   none: 0,
   warn: 1,
   pause: 2,
@@ -20,7 +20,16 @@ export const SEVERITY: Readonly<Record<Response, number>> = {
 };
 
 /** In the order of `DRIVING_MODES`. */
-type Row = readonly [Response, Response, Response, Response, Response, Response, Response, Response];
+type Row = readonly [
+  FaultResponse,
+  FaultResponse,
+  FaultResponse,
+  FaultResponse,
+  FaultResponse,
+  FaultResponse,
+  FaultResponse,
+  FaultResponse,
+];
 
 /** Every fault, and what each mode does about it. A test holds docs/safety.md to this. Earlier rows are told first. */
 // prettier-ignore
@@ -54,15 +63,15 @@ export const RESPONSES = {
   'fuel-low':         ['warn',   'warn',   'warn',   'warn',   'warn',   'warn',   'warn',   'warn'],
 } as const satisfies Record<string, Row>;
 
-export type FaultName = keyof typeof RESPONSES;
+export type FaultCode = keyof typeof RESPONSES;
 
 export interface Fault {
-  readonly name: FaultName;
+  readonly name: FaultCode;
   /** One sentence. It holds no changing number, since every change of wording is an event. */
   readonly text: string;
 }
 
-const SENSOR_OF: Partial<Readonly<Record<FaultName, Sensor>>> = {
+const SENSOR_OF: Partial<Readonly<Record<FaultCode, SensorKind>>> = {
   'camera-lost': 'camera',
   'camera-late': 'camera',
   'position-lost': 'position',
@@ -70,7 +79,7 @@ const SENSOR_OF: Partial<Readonly<Record<FaultName, Sensor>>> = {
 };
 
 /** While disarmed the answer is manual's, since that is the mode which arming leads to. */
-export function responseTo(setting: Setting, fault: FaultName, mode: ModeName): Response {
+export function responseTo(setting: Setting, fault: FaultCode, mode: ModeName): FaultResponse {
   const row: Row = RESPONSES[fault];
   const column = mode === 'disarmed' ? 'manual' : mode;
   const sensor = SENSOR_OF[fault];
@@ -84,10 +93,10 @@ export function worstFault(
   setting: Setting,
   faults: readonly Fault[],
   mode: ModeName,
-  least: Response,
+  min: FaultResponse,
 ): Fault | null {
   let worst: Fault | null = null;
-  let severity = SEVERITY[least] - 1;
+  let severity = SEVERITY[min] - 1;
   for (const fault of faults) {
     const its = SEVERITY[responseTo(setting, fault.name, mode)];
     if (its > severity) {

@@ -1,7 +1,7 @@
 import type { ControlConfig, PathShape } from '../config.js';
 import type { DrivingMode, ModeName } from '../inputs.js';
 
-export type Sensor = 'imu' | 'camera' | 'position';
+export type SensorKind = 'imu' | 'camera' | 'position';
 
 export type Guide = 'camera' | 'position';
 
@@ -37,7 +37,7 @@ export const MODE_RULES: Readonly<Record<ModeName, ModeRules>> = {
 export const isDrivingMode = (name: string): name is DrivingMode =>
   name !== 'disarmed' && Object.hasOwn(MODE_RULES, name);
 
-export function needs(setting: Setting, mode: ModeName, sensor: Sensor): boolean {
+export function needs(setting: Setting, mode: ModeName, sensor: SensorKind): boolean {
   // Manual needs no sensor: it is what gets the craft back when they fail.
   if (sensor === 'imu') return mode !== 'disarmed' && mode !== 'manual';
   const rules = MODE_RULES[mode];
@@ -46,13 +46,13 @@ export function needs(setting: Setting, mode: ModeName, sensor: Sensor): boolean
   return fenced || rules.guide(setting) === sensor;
 }
 
-export const isFitted = (config: ControlConfig, sensor: Sensor): boolean =>
+export const isFitted = (config: ControlConfig, sensor: SensorKind): boolean =>
   sensor === 'imu' ? config.hasImu : config[sensor] !== null;
 
 /** Why this rig can never be in a mode, or null if it can. */
 export function missingFor(setting: Setting, mode: DrivingMode, path: PathShape | null): string | null {
   const { config } = setting;
-  const lacks = (sensor: Sensor) => needs(setting, mode, sensor) && !isFitted(config, sensor);
+  const lacks = (sensor: SensorKind) => needs(setting, mode, sensor) && !isFitted(config, sensor);
   if ((mode === 'seek' || mode === 'return') && !config.home)
     return 'The rig has no home: add [home] to the rig file.';
   if (lacks('position')) return 'The rig has no position source: add [position] to the rig file.';

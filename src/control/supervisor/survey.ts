@@ -1,16 +1,16 @@
-import type { AttitudeHints } from '../estimation/attitude/attitude.js';
 import type { ControlConfig } from '../config.js';
-import type { Controls, Inputs } from '../inputs.js';
-import { stepAlarms } from '../faults/limits.js';
+import type { AttitudeHints } from '../estimation/attitude/attitude.js';
+import { sizeOfImpact } from '../estimation/impact.js';
 import type { Evidence } from '../faults/find-faults.js';
-import { sizeOf } from '../estimation/impact.js';
-import { FULL, suffer } from '../faults/gauges.js';
-import type { ControlState } from '../state.js';
+import { applyDamage, FULL_GAUGES } from '../faults/gauges.js';
+import { stepLimits } from '../faults/limits.js';
+import type { Controls, Inputs } from '../inputs.js';
 import { controlsOf, heldThrustControl } from '../sensing/controls.js';
 import { sense, type Sensed } from '../sensing/sense.js';
+import type { ControlState } from '../state.js';
 
 /** How things stand at the start of a tick, before anything is decided. */
-export interface Survey extends Evidence {
+export interface TickFacts extends Evidence {
   readonly dtS: number;
   readonly controls: Controls;
   readonly sensed: Sensed;
@@ -43,7 +43,7 @@ function lastHeardS(state: ControlState, { operator, actions }: Inputs, timeS: n
     : state.heardAtS;
 }
 
-export function survey(config: ControlConfig, state: ControlState, inputs: Inputs): Survey {
+export function gatherFacts(config: ControlConfig, state: ControlState, inputs: Inputs): TickFacts {
   const { board, operator } = inputs;
   const { armed } = state.command;
   const lastS = state.timeS ?? (Number.isFinite(inputs.timeS) ? inputs.timeS : 0);
@@ -58,9 +58,9 @@ export function survey(config: ControlConfig, state: ControlState, inputs: Input
   const sensed = sense(config, state.senses, inputs, timeS, hintsFor(state, timeS));
   const batteryV = board.link === 'up' && Number.isFinite(board.batteryV) ? board.batteryV : null;
   const gravityMps2 = sensed.motion && sensed.state.hull.gravityMps2;
-  const alarms = stepAlarms(
+  const limits = stepLimits(
     config,
-    state.alarms,
+    state.limits,
     { batteryV, gravityMps2, outsideFenceM: state.outsideFenceM },
     dtS,
   );
@@ -82,11 +82,12 @@ export function survey(config: ControlConfig, state: ControlState, inputs: Input
     sensed,
     senses: sensed.state,
     batteryV,
-    alarms,
-    watch: state.watch,
+    limits,
+    monitor: state.monitor,
     refilled,
-    reserves: refilled ? FULL : impact ? suffer(config, state.reserves, impact) : state.reserves,
+    gauges: refilled ? FULL_GAUGES : impact ? applyDamage(config, state.gauges, impact) : state.gauges,
     struck:
-      impact !== null && sizeOf(impact) >= Math.min(FELT_IMPACT, config.health?.threshold ?? FELT_IMPACT),
+      impact !== null &&
+      sizeOfImpact(impact) >= Math.min(FELT_IMPACT, config.health?.threshold ?? FELT_IMPACT),
   };
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { loadRig } from '../../../src/config/rig.js';
 import { toRad } from '../../../src/control/math/scalar.js';
-import { hullOf } from '../../../src/control/model/derived-gains.js';
+import { derivedGainsOf } from '../../../src/control/model/derived-gains.js';
 import { mix } from '../../../src/control/actuation/mixer.js';
 import { rateToHeading } from '../../../src/control/actuation/yaw-rate.js';
 import { rigWith } from '../../support/rigs.js';
@@ -60,7 +60,7 @@ describe('driving by hand, with no sensor', () => {
   test('with reverse half as strong, a pure turn adds no push, and braking plans on the weaker figure', () => {
     const weak = rigWith({ 'thrusters.max_reverse_n': 2 }).control;
     for (const turn of [-1, 0.2, 0.7, 1]) expect(byHand(weak, { turn }).forceN).toBeCloseTo(0, 6);
-    expect(hullOf(weak).brakeMps2 / hullOf(boat).brakeMps2).toBeCloseTo(2 / 3, 6);
+    expect(derivedGainsOf(weak).brakeMps2 / derivedGainsOf(boat).brakeMps2).toBeCloseTo(2 / 3, 6);
   });
 
   test('the left key turns clockwise, the right key anticlockwise, and both push', () => {
@@ -111,7 +111,7 @@ describe('driving by hand, with no sensor', () => {
   test('no demand, however wild, leaves the range of the thrusters or reverses a forward-only one', () => {
     fc.assert(
       fc.property(fc.constantFrom(boat, hovercraft), fc.double(), fc.double(), (config, forceN, torqueNm) => {
-        const efforts = mix(config.thrusters, hullOf(config), forceN, torqueNm);
+        const efforts = mix(config.thrusters, derivedGainsOf(config), forceN, torqueNm);
         return Object.values(efforts).every((effort) => effort >= (config === boat ? -1 : 0) && effort <= 1);
       }),
       { seed: 1, numRuns: 500 },
@@ -121,7 +121,7 @@ describe('driving by hand, with no sensor', () => {
 
 describe('heading hold', () => {
   test('from 179 to -179 degrees is a turn of 2 degrees to the left', () => {
-    const rateFor = (errorDeg) => rateToHeading(hullOf(boat).steering, boat.gains, toRad(errorDeg));
+    const rateFor = (errorDeg) => rateToHeading(derivedGainsOf(boat).steering, boat.gains, toRad(errorDeg));
     expect(rateFor(-179 - 179)).toBeCloseTo(rateFor(2), 9);
     expect(rateFor(2)).toBeGreaterThan(0);
   });

@@ -11,7 +11,7 @@ import {
   type Quaternion,
 } from '../../math/space.js';
 import type { Vec3 } from '../../math/vector.js';
-import { BLOCKS_KEPT, steadiestReading, type Axis, type Block, type Reading } from './steadiness.js';
+import { BLOCKS_KEPT, steadiestReading, type Axis, type Reading, type SampleBlock } from './steadiness.js';
 
 /** `running` bars learning from a steady reading. `disarmed` makes a long steady reading believed sooner. */
 export type Motors = 'running' | 'disarmed';
@@ -24,12 +24,12 @@ interface AxisBias {
   readonly supportS: number;
   readonly bestErrorRadps: number;
   /** A steady reading that disagrees: either the sensor is turning now, or it was when the bias was learnt. */
-  readonly rival: { readonly radps: number; readonly forS: number } | null;
+  readonly alternative: { readonly radps: number; readonly forS: number } | null;
 }
 
 export interface BiasState extends Readonly<Record<Axis, AxisBias>> {
   /** Since the motors last ran, oldest first. */
-  readonly blocks: readonly Block[];
+  readonly blocks: readonly SampleBlock[];
   readonly last: { readonly gyroRadps: Vec3; readonly up: Vec3 } | null;
   /** The earth's level axes as the sensor sees them, smoothed about as much as the levelling is. */
   readonly earthX: Vec3;
@@ -49,7 +49,7 @@ export interface BlockSums {
 // The MPU-6050's data sheet allows 20 degrees/s.
 const MAX_BIAS_RADPS = toRad(23);
 const MAX_ERROR_RADPS = toRad(1.5);
-// About a level axis a rough figure is better than none, since the levelling goes on to mend it.
+// About a level axis a rough value is better than none, since the levelling goes on to correct it.
 const MAX_LEVEL_ERROR_RADPS = toRad(8);
 // How far a bias wanders in a second, mostly with temperature. A guess.
 const WANDER_RADPS = toRad(0.01);
@@ -64,7 +64,7 @@ const UNKNOWN_AXIS: AxisBias = {
   variance: toRad(10) ** 2,
   supportS: 0,
   bestErrorRadps: MAX_ERROR_RADPS,
-  rival: null,
+  alternative: null,
 };
 
 export const UNKNOWN_BIAS: BiasState = {
@@ -101,7 +101,7 @@ export function learnBias(state: BiasState, sums: BlockSums): BiasState {
     const reading = steadiestReading(blocks, axis);
     const maxErrorRadps = Math.abs(up[axis]) < 0.3 ? MAX_LEVEL_ERROR_RADPS : MAX_ERROR_RADPS;
     const steady = reading && reading.errorRadps < maxErrorRadps && Math.abs(reading.radps) < MAX_BIAS_RADPS;
-    const bias = steady ? fromReading(aged, reading, forS, motors) : { ...aged, rival: null };
+    const bias = steady ? fromReading(aged, reading, forS, motors) : { ...aged, alternative: null };
     return levellingRadps ? fromLevelling(bias, levellingRadps, levelX[axis], levelY[axis], forS) : bias;
   }
   return {
@@ -117,26 +117,35 @@ export function learnBias(state: BiasState, sums: BlockSums): BiasState {
 
 function fromReading(bias: AxisBias, reading: Reading, forS: number, motors: Motors | undefined): AxisBias {
   const { radps, errorRadps, blocks } = reading;
-  const surpriseRadps = radps - bias.radps;
-  if (surpriseRadps ** 2 < AGREES_WITHIN ** 2 * (bias.variance + errorRadps ** 2)) {
+  const innovationRadps = radps - bias.radps;
+  if (innovationRadps ** 2 < AGREES_WITHIN ** 2 * (bias.variance + errorRadps ** 2)) {
     // Readings share most of their blocks. But a first rough one counts in full, as there may be time for no other.
     const overlap = bias.supportS === 0 && errorRadps > MAX_ERROR_RADPS ? 1 : blocks;
     const gain = bias.variance / (bias.variance + overlap * errorRadps ** 2);
     return {
-      radps: bias.radps + gain * surpriseRadps,
+      radps: bias.radps + gain * innovationRadps,
       variance: bias.variance * (1 - gain),
       supportS: bias.supportS + forS,
       bestErrorRadps: Math.min(bias.bestErrorRadps, errorRadps),
-      rival: null,
+      alternative: null,
     };
   }
-  const same = bias.rival !== null && Math.abs(radps - bias.rival.radps) < AGREES_WITHIN * errorRadps;
-  const rival = same ? { radps: bias.rival.radps, forS: bias.rival.forS + forS } : { radps, forS: 0 };
-  if (!overturns(bias, reading, rival.forS, motors)) return { ...bias, rival };
-  return { radps, variance: errorRadps ** 2, supportS: rival.forS, bestErrorRadps: errorRadps, rival: null };
+  const same =
+    bias.alternative !== null && Math.abs(radps - bias.alternative.radps) < AGREES_WITHIN * errorRadps;
+  const alternative = same
+    ? { radps: bias.alternative.radps, forS: bias.alternative.forS + forS }
+    : { radps, forS: 0 };
+  if (!overturns(bias, reading, alternative.forS, motors)) return { ...bias, alternative };
+  return {
+    radps,
+    variance: errorRadps ** 2,
+    supportS: alternative.forS,
+    bestErrorRadps: errorRadps,
+    alternative: null,
+  };
 }
 
-/** Whether a rival reading is more likely to be the true rest than the one that was learnt. */
+/** Whether an alternative reading is more likely to be the true rest than the one that was learnt. */
 function overturns(bias: AxisBias, reading: Reading, forS: number, motors: Motors | undefined): boolean {
   if (forS < 1 || reading.errorRadps > 3 * bias.bestErrorRadps) return false;
   const muchStiller = reading.errorRadps < bias.bestErrorRadps / 3;
@@ -154,8 +163,8 @@ function fromLevelling(
   alongY: number,
   forS: number,
 ): AxisBias {
-  const surpriseRadps = -(levellingRadps.x * alongX + levellingRadps.y * alongY);
+  const innovationRadps = -(levellingRadps.x * alongX + levellingRadps.y * alongY);
   const gain = Math.min(bias.variance / LEVELLING_NOISE_RADPS ** 2, MAX_LEVELLING_GAIN_PER_S) * forS;
   const variance = bias.variance * (1 - gain * (alongX * alongX + alongY * alongY));
-  return { ...bias, radps: bias.radps + gain * surpriseRadps, variance };
+  return { ...bias, radps: bias.radps + gain * innovationRadps, variance };
 }

@@ -5,7 +5,7 @@ import type { Vec3 } from '../../math/vector.js';
 export type Axis = keyof Vec3;
 
 /** A quarter of a second of samples, in the sensor's axes. */
-export interface Block {
+export interface SampleBlock {
   readonly gyroRadps: Vec3;
   /** How fast the accelerometer saw the sensor tilt since the block before. */
   readonly tiltingRadps: Vec3;
@@ -44,7 +44,7 @@ function taperedMean(values: readonly number[]): number {
   return sum / weights;
 }
 
-function atRest(blocks: readonly Block[], axis: Axis): Reading {
+function atRest(blocks: readonly SampleBlock[], axis: Axis): Reading {
   const rates = blocks.map((block) => block.gyroRadps[axis]);
   const radps = mean(rates);
   const tiltingRadps = Math.abs(mean(blocks.map((block) => block.tiltingRadps[axis])));
@@ -57,17 +57,17 @@ function atRest(blocks: readonly Block[], axis: Axis): Reading {
   };
 }
 
-function whileRocking(blocks: readonly Block[], axis: Axis, leak: number): Reading {
+function whileRocking(blocks: readonly SampleBlock[], axis: Axis, leak: number): Reading {
   const rates = blocks.map((block) => block.unexplainedRadps[axis]);
   const radps = taperedMean(rates);
-  const most = Math.round(0.75 * rates.length);
-  const trendRadps = Math.abs(taperedMean(rates.slice(0, most)) - taperedMean(rates.slice(-most)));
+  const count = Math.round(0.75 * rates.length);
+  const trendRadps = Math.abs(taperedMean(rates.slice(0, count)) - taperedMean(rates.slice(-count)));
   const errorRadps = MIN_ERROR_RADPS + leak * rms(rates, radps) + 2 * trendRadps;
   return { radps, errorRadps, blocks: blocks.length };
 }
 
 /** The surest reading that the latest blocks allow; null if there are too few. */
-export function steadiestReading(blocks: readonly Block[], axis: Axis): Reading | null {
+export function steadiestReading(blocks: readonly SampleBlock[], axis: Axis): Reading | null {
   if (blocks.length < REST_BLOCKS) return null;
   let best = atRest(blocks.slice(-REST_BLOCKS), axis);
   for (const window of ROCKING_WINDOWS) {

@@ -3,7 +3,7 @@ import { clamp, toRad, wrapAngle } from '../../math/scalar.js';
 import { angleOf, cross, dot, fromAngle, length, unit } from '../../math/vector.js';
 import type { Motion } from '../../pilot/orders.js';
 import { arenaOf } from './arena.js';
-import { bearingOf, type Watch } from './marker-filter.js';
+import { bearingOf, type MarkerFilter } from './marker-filter.js';
 
 // The craft goes to and fro while its bow weaves. Each leg and each swing has a different strength:
 // that is what tells dead band from thrust curve, and linear drag from quadratic.
@@ -20,7 +20,7 @@ export interface Pattern {
   readonly calming: boolean;
 }
 
-export interface Wish {
+export interface PatternStep {
   readonly pattern: Pattern;
   readonly forceN: number;
   readonly yawRateRadps: number;
@@ -45,15 +45,15 @@ const SECTOR_RAD = toRad(25);
 
 const pick = (levels: readonly number[], count: number): number => levels[count % levels.length] ?? 0;
 
-export function startPattern(config: ControlConfig, watch: Watch, motion: Motion): Pattern {
+export function startPattern(config: ControlConfig, filter: MarkerFilter, motion: Motion): Pattern {
   const { nearM, farM } = arenaOf(config);
   const positive =
     config.thrusters.kind === 'forward-only'
-      ? bearingOf(watch, motion) > 0
-      : length(watch.toMarkerM) > (nearM + farM) / 2;
+      ? bearingOf(filter, motion) > 0
+      : length(filter.toMarkerM) > (nearM + farM) / 2;
   const way = positive ? 1 : -1;
   return {
-    lineRad: angleOf(watch.toMarkerM),
+    lineRad: angleOf(filter.toMarkerM),
     leg: 0,
     legAgeS: 0,
     way,
@@ -110,35 +110,35 @@ function forceFor(config: ControlConfig, wantedMps: number, speedMps: number, sh
 export function shuttle(
   config: ControlConfig,
   pattern: Pattern,
-  watch: Watch,
+  filter: MarkerFilter,
   motion: Motion,
-  vigour: 0 | 1,
+  amplitude: 0 | 1,
   dtS: number,
-): Wish {
+): PatternStep {
   const arena = arenaOf(config);
-  const rangeM = length(watch.toMarkerM);
-  const toward = unit(watch.toMarkerM);
-  const soonM = rangeM - dot(watch.velocityMps, toward) * LOOK_AHEAD_S;
-  const tired = pattern.legAgeS > LONGEST_LEG_S;
+  const rangeM = length(filter.toMarkerM);
+  const toward = unit(filter.toMarkerM);
+  const soonM = rangeM - dot(filter.velocityMps, toward) * LOOK_AHEAD_S;
+  const legTimedOut = pattern.legAgeS > LONGEST_LEG_S;
   const other = pattern.way === 1 ? -1 : 1;
-  const way = soonM < arena.nearM ? -1 : soonM > arena.farM ? 1 : tired ? other : pattern.way;
+  const way = soonM < arena.nearM ? -1 : soonM > arena.farM ? 1 : legTimedOut ? other : pattern.way;
   const strayM = Math.max(arena.nearM - soonM, soonM - arena.farM);
   const straying = strayM > 0.25 * (arena.farM - arena.nearM);
 
   // Reversals at an angle can pump a puck sideways. It then leaves off until it has all but stopped.
-  const calming = length(watch.velocityMps) > (pattern.calming ? 0.5 : 1.6) * arena.speedMps;
-  const shuttles = vigour === 1 && !calming;
+  const calming = length(filter.velocityMps) > (pattern.calming ? 0.5 : 1.6) * arena.speedMps;
+  const shuttles = amplitude === 1 && !calming;
   const gently = (speedMps: number): number => clamp(speedMps, -0.4 * arena.speedMps, 0.4 * arena.speedMps);
   const offLineM = rangeM * wrapAngle(angleOf(toward) - pattern.lineRad);
   const offMiddleM = rangeM - (arena.nearM + arena.farM) / 2;
-  const closingMps = shuttles ? way * arena.speedMps : vigour * gently(HOME_GAIN_PER_S * offMiddleM);
+  const closingMps = shuttles ? way * arena.speedMps : amplitude * gently(HOME_GAIN_PER_S * offMiddleM);
   const leftMps = shuttles ? gently(HOME_GAIN_PER_S * offLineM) : 0;
-  const bearingRad = bearingOf(watch, motion);
-  const shortMps = leftMps - cross(toward, watch.velocityMps);
+  const bearingRad = bearingOf(filter, motion);
+  const shortMps = leftMps - cross(toward, filter.velocityMps);
   // A push ahead at one end of the weave and astern at the other adds up to a push sideways, as in sculling.
   const scullMps = (pattern.swing % 2 === 0 ? 1 : -1) * 2 * gently(0.6 * shortMps);
   const wantedMps = closingMps * Math.cos(bearingRad) - leftMps * Math.sin(bearingRad) + scullMps;
-  const speedMps = dot(watch.velocityMps, fromAngle(motion.headingRad));
+  const speedMps = dot(filter.velocityMps, fromAngle(motion.headingRad));
   const share = straying || !shuttles ? MAX_THRUST : pick(LEG_THRUSTS, pattern.leg);
 
   // The weave leans to the side on which this leg's thrust will mend the sideways speed.
@@ -147,7 +147,7 @@ export function shuttle(
   return {
     pattern: { ...advance(pattern, dtS, way !== pattern.way, way, swing.ends), calming },
     forceN: forceFor(config, wantedMps, speedMps, share),
-    yawRateRadps: swing.yawRateRadps - cross(toward, watch.velocityMps) / rangeM,
+    yawRateRadps: swing.yawRateRadps - cross(toward, filter.velocityMps) / rangeM,
   };
 }
 
@@ -158,24 +158,24 @@ export function shuttle(
 export function patrol(
   config: ControlConfig,
   pattern: Pattern,
-  watch: Watch,
+  filter: MarkerFilter,
   motion: Motion,
-  vigour: 0 | 1,
+  amplitude: 0 | 1,
   dtS: number,
-): Wish {
+): PatternStep {
   const arena = arenaOf(config);
-  const toward = unit(watch.toMarkerM);
-  const soonM = length(watch.toMarkerM) - dot(watch.velocityMps, toward) * 2.5;
+  const toward = unit(filter.toMarkerM);
+  const soonM = length(filter.toMarkerM) - dot(filter.velocityMps, toward) * 2.5;
   const middleM = (arena.nearM + arena.farM) / 2;
   const roundRad = pattern.way * wrapAngle(angleOf(toward) - pattern.lineRad);
-  const turnsBack = vigour === 1 && roundRad > SECTOR_RAD && soonM > middleM;
+  const turnsBack = amplitude === 1 && roundRad > SECTOR_RAD && soonM > middleM;
   const way = turnsBack ? (pattern.way === 1 ? -1 : 1) : pattern.way;
 
   const tooNear = (middleM - soonM) / (arena.farM - arena.nearM);
   const centreRad = way * (Math.PI / 2 + clamp(0.6 * tooNear, -1, 0.6));
-  const bearingRad = bearingOf(watch, motion);
-  const alongMps = way * cross(watch.velocityMps, toward);
-  const resting = vigour === 0 || alongMps > arena.speedMps;
+  const bearingRad = bearingOf(filter, motion);
+  const alongMps = way * cross(filter.velocityMps, toward);
+  const resting = amplitude === 0 || alongMps > arena.speedMps;
   const swing = weave(config, pattern, bearingRad, centreRad, resting ? 0 : 0.6 * SWING_RAD);
 
   const lined = Math.abs(bearingRad - centreRad) < SWING_RAD;

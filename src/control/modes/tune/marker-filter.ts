@@ -17,7 +17,7 @@ import type { Motion, Orders } from '../../pilot/orders.js';
 // The other behaviours navigate by the thrust model. That model is the unknown here, so this
 // filter knows nothing of the craft: it carries the accelerometer forward and corrects it by the camera.
 
-export interface Watch {
+export interface MarkerFilter {
   /** From the craft to the marker, in the frame of the IMU's heading. */
   readonly toMarkerM: Vec2;
   readonly velocityMps: Vec2;
@@ -28,7 +28,7 @@ export interface Watch {
   readonly seenAtS: number;
 }
 
-export const NOTHING_SEEN: Watch = {
+export const NOTHING_SEEN: MarkerFilter = {
   toMarkerM: ZERO,
   velocityMps: ZERO,
   axisRad: 0,
@@ -49,17 +49,17 @@ export interface Servos {
   readonly tiltRad: number;
 }
 
-export function stepWatch(
+export function stepMarkerFilter(
   config: ControlConfig,
-  watch: Watch,
+  filter: MarkerFilter,
   orders: Orders,
   motion: Motion,
   servos: Servos,
-): Watch {
+): MarkerFilter {
   const { dtS, timeS } = orders;
   const lookingRad = motion.headingRad + servos.panRad;
-  const axisRad = watch.frames === 0 ? lookingRad : lagToward(watch.axisRad, lookingRad, FRAME_AGE_S, dtS);
-  let { toMarkerM, velocityMps, elevationRad, frames, seenAtS } = watch;
+  const axisRad = filter.frames === 0 ? lookingRad : lagToward(filter.axisRad, lookingRad, FRAME_AGE_S, dtS);
+  let { toMarkerM, velocityMps, elevationRad, frames, seenAtS } = filter;
   if (frames > 0) {
     velocityMps = add(velocityMps, scale(rotate(motion.accelMps2, motion.headingRad), dtS));
     toMarkerM = subtract(toMarkerM, scale(velocityMps, dtS));
@@ -96,5 +96,5 @@ export function stepWatch(
 }
 
 /** From the bow, left positive. */
-export const bearingOf = (watch: Watch, motion: Motion): number =>
-  wrapAngle(angleOf(watch.toMarkerM) - motion.headingRad);
+export const bearingOf = (filter: MarkerFilter, motion: Motion): number =>
+  wrapAngle(angleOf(filter.toMarkerM) - motion.headingRad);

@@ -1,20 +1,26 @@
+import { mix, STOPPED, throttleOf, type Pair } from '../../actuation/mixer.js';
 import type { ControlConfig } from '../../config.js';
 import { clamp, toRad, TURN_RAD } from '../../math/scalar.js';
 import { dot, length, unit } from '../../math/vector.js';
-import { hullOf } from '../../model/derived-gains.js';
-import { mix, STOPPED, throttleOf, type Pair } from '../../actuation/mixer.js';
+import { derivedGainsOf } from '../../model/derived-gains.js';
 import type { Motion, Orders, Outcome } from '../../pilot/orders.js';
 import { arenaOf } from './arena.js';
 import { patrol, shuttle, startPattern, type Pattern } from './manoeuvres.js';
-import { INITIAL_RESPONSE, stepResponse, type Response } from './yaw-response.js';
-import { bearingOf, NOTHING_SEEN, stepWatch, type Servos, type Watch } from './marker-filter.js';
+import {
+  bearingOf,
+  NOTHING_SEEN,
+  stepMarkerFilter,
+  type MarkerFilter,
+  type Servos,
+} from './marker-filter.js';
+import { INITIAL_YAW_RESPONSE, stepYawResponse, type YawResponse } from './yaw-response.js';
 
 export interface TuneState {
   readonly ageS: number;
   /** The age at which the marker was first seen, and later that at which the manoeuvres began. */
   readonly stageFromS: number;
-  readonly watch: Watch;
-  readonly response: Response;
+  readonly filter: MarkerFilter;
+  readonly response: YawResponse;
   /** Null while still looking at the marker. */
   readonly pattern: Pattern | null;
   readonly torqueNm: number;
@@ -53,8 +59,8 @@ const NOD_FOR_S = 25;
 export const initialTune = (): TuneState => ({
   ageS: 0,
   stageFromS: 0,
-  watch: NOTHING_SEEN,
-  response: INITIAL_RESPONSE,
+  filter: NOTHING_SEEN,
+  response: INITIAL_YAW_RESPONSE,
   pattern: null,
   torqueNm: 0,
 });
@@ -62,7 +68,7 @@ export const initialTune = (): TuneState => ({
 const metres = (valueM: number): string => `${valueM.toFixed(1)} m`;
 
 /** Why this rig cannot make the manoeuvres from anywhere, if it cannot. */
-export function cramped(config: ControlConfig): string | null {
+export function roomProblem(config: ControlConfig): string | null {
   const { craft, follow, tune } = config;
   const roomy = arenaOf(config).speedMps >= 0.1 * craft.maxSpeedMps && tune.maxRangeM >= 2 * follow.standoffM;
   return roomy
@@ -70,20 +76,20 @@ export function cramped(config: ControlConfig): string | null {
     : 'There is too little room to stop in: raise tune.max_range_m, or record a drive by hand and tune from that.';
 }
 
-function misplaced(config: ControlConfig, rangeM: number): string | null {
+function startRangeProblem(config: ControlConfig, rangeM: number): string | null {
   const { startNearM, startFarM } = arenaOf(config);
   if (rangeM >= startNearM && rangeM <= startFarM) return null;
   return `The marker is ${metres(rangeM)} away: start tuning between ${metres(startNearM)} and ${metres(startFarM)} from it.`;
 }
 
 /** Why the manoeuvres must end early, if they must. */
-function danger(config: ControlConfig, watch: Watch, orders: Orders): string | null {
+function abortReason(config: ControlConfig, filter: MarkerFilter, orders: Orders): string | null {
   if (orders.struck) return 'Tuning stopped because the craft struck something: find clearer space.';
-  if (orders.timeS - watch.seenAtS > LOST_S) {
+  if (orders.timeS - filter.seenAtS > LOST_S) {
     return 'Tuning stopped because the marker went out of sight: keep it still and in clear view.';
   }
   const { innerM, outerM } = arenaOf(config);
-  const rangeM = length(watch.toMarkerM);
+  const rangeM = length(filter.toMarkerM);
   if (rangeM < innerM) {
     return 'Tuning stopped because the craft was nearing the standoff: start further out, in calmer conditions.';
   }
@@ -94,21 +100,21 @@ function danger(config: ControlConfig, watch: Watch, orders: Orders): string | n
 }
 
 /** Without reverse any thrust toward the marker, even for a turn, adds to a coast that nothing can cut short. */
-function mustCoast(config: ControlConfig, watch: Watch, motion: Motion): boolean {
-  if (config.thrusters.kind !== 'forward-only' || Math.abs(bearingOf(watch, motion)) > Math.PI / 2)
+function mustCoast(config: ControlConfig, filter: MarkerFilter, motion: Motion): boolean {
+  if (config.thrusters.kind !== 'forward-only' || Math.abs(bearingOf(filter, motion)) > Math.PI / 2)
     return false;
   const { innerM, coastS } = arenaOf(config);
-  const coastM = coastS * dot(watch.velocityMps, unit(watch.toMarkerM));
-  return length(watch.toMarkerM) - coastM < innerM;
+  const coastM = coastS * dot(filter.velocityMps, unit(filter.toMarkerM));
+  return length(filter.toMarkerM) - coastM < innerM;
 }
 
 function aim(
   { turret: { pan, tilt } }: ControlConfig,
-  { ageS, watch }: TuneState,
+  { ageS, filter }: TuneState,
   motion: Motion | null,
   servos: Servos,
 ): Servos {
-  if (!motion || watch.frames === 0) {
+  if (!motion || filter.frames === 0) {
     // The first second is for a marker that is in view already.
     const scan = Math.sin((TURN_RAD * (ageS - 1)) / (SEARCH_S - 1));
     const panRad = ageS < 1 ? servos.panRad : scan * (scan > 0 ? pan.maxRad : -pan.minRad);
@@ -116,8 +122,8 @@ function aim(
   }
   const nodRad = ageS < NOD_FOR_S ? NOD_RAD * Math.sin(TURN_RAD * NOD_HZ * ageS) : 0;
   return {
-    panRad: clamp(bearingOf(watch, motion) + nodRad, pan.minRad, pan.maxRad),
-    tiltRad: clamp(watch.elevationRad, tilt.minRad, tilt.maxRad),
+    panRad: clamp(bearingOf(filter, motion) + nodRad, pan.minRad, pan.maxRad),
+    tiltRad: clamp(filter.elevationRad, tilt.minRad, tilt.maxRad),
   };
 }
 
@@ -139,8 +145,8 @@ const fail = (state: TuneState, reason: string): Decision => idle(state, reason,
 
 /** Finds the marker, and watches it until its range is sure. */
 function prepare(config: ControlConfig, state: TuneState, motion: Motion): Decision {
-  const { ageS, watch } = state;
-  if (watch.frames === 0) {
+  const { ageS, filter } = state;
+  if (filter.frames === 0) {
     const id = config.follow.markerId;
     return ageS < SEARCH_S
       ? idle({ ...state, stageFromS: ageS }, 'Looking for the marker to tune by.')
@@ -148,15 +154,15 @@ function prepare(config: ControlConfig, state: TuneState, motion: Motion): Decis
   }
   const doing = 'Watching the marker before tuning.';
   if (ageS - state.stageFromS < LOOK_S) return idle(state, doing);
-  const refused = cramped(config) ?? misplaced(config, length(watch.toMarkerM));
+  const refused = roomProblem(config) ?? startRangeProblem(config, length(filter.toMarkerM));
   if (refused) return fail(state, refused);
-  return idle({ ...state, stageFromS: ageS, pattern: startPattern(config, watch, motion) }, doing);
+  return idle({ ...state, stageFromS: ageS, pattern: startPattern(config, filter, motion) }, doing);
 }
 
 /** The torque for a rate of turn, by the response that has been measured so far. */
 function torqueFor(
   { craft, thrusters }: ControlConfig,
-  response: Response,
+  response: YawResponse,
   wantedRadps: number,
   motion: Motion,
 ): number {
@@ -174,35 +180,35 @@ function manoeuvre(
   motion: Motion,
 ): Decision {
   const { thrusters } = config;
-  const { ageS, stageFromS, watch } = state;
+  const { ageS, stageFromS, filter } = state;
   const runS = ageS - stageFromS;
-  const problem = danger(config, watch, orders);
+  const problem = abortReason(config, filter, orders);
   if (problem) return fail(state, problem);
   if (runS > MANOEUVRES_S + SETTLE_S + STILL_S)
     return idle(state, TUNE_FINISHED, { kind: 'done', reason: TUNE_FINISHED });
-  if (!orders.mayThrust || orders.timeS - watch.seenAtS > BLIND_S) {
+  if (!orders.mayThrust || orders.timeS - filter.seenAtS > BLIND_S) {
     return idle(state, 'Tuning is waiting to see the marker again.');
   }
-  if (mustCoast(config, watch, motion)) return idle(state, 'Coasting, to keep clear of the marker.');
+  if (mustCoast(config, filter, motion)) return idle(state, 'Coasting, to keep clear of the marker.');
 
-  const vigour = runS < MANOEUVRES_S ? 1 : 0;
+  const amplitude = runS < MANOEUVRES_S ? 1 : 0;
   const plan = thrusters.kind === 'forward-only' ? patrol : shuttle;
-  const wish = plan(config, pattern, watch, motion, vigour, orders.dtS);
-  const response = stepResponse(config, state.response, state.torqueNm, motion.yawRateRadps, orders.dtS);
+  const planned = plan(config, pattern, filter, motion, amplitude, orders.dtS);
+  const response = stepYawResponse(config, state.response, state.torqueNm, motion.yawRateRadps, orders.dtS);
   const torqueNm = torqueFor(
     config,
     response,
-    runS < MANOEUVRES_S + SETTLE_S ? wish.yawRateRadps : 0,
+    runS < MANOEUVRES_S + SETTLE_S ? planned.yawRateRadps : 0,
     motion,
   );
   // An ESC that brakes first takes too long over reverse to steer with it, so both thrusters run the same way.
   const minN = thrusters.kind === 'brake-first' ? (2 * Math.abs(torqueNm)) / thrusters.separationM : 0;
-  const { way } = wish.pattern;
-  const forceN = minN > 0 ? way * Math.max(way * wish.forceN, minN) : wish.forceN;
+  const { way } = planned.pattern;
+  const forceN = minN > 0 ? way * Math.max(way * planned.forceN, minN) : planned.forceN;
   return {
-    state: { ageS, stageFromS, watch, response, pattern: wish.pattern, torqueNm },
-    efforts: mix(thrusters, hullOf(config), forceN, torqueNm),
-    doing: vigour === 1 ? 'Making the tuning manoeuvres.' : 'Coming to rest after tuning.',
+    state: { ageS, stageFromS, filter, response, pattern: planned.pattern, torqueNm },
+    efforts: mix(thrusters, derivedGainsOf(config), forceN, torqueNm),
+    doing: amplitude === 1 ? 'Making the tuning manoeuvres.' : 'Coming to rest after tuning.',
     outcome: null,
   };
 }
@@ -218,10 +224,10 @@ function decide(config: ControlConfig, state: TuneState, orders: Orders): Decisi
 /** One tick of the tuning manoeuvres. `servos` is where the turret is taken to point now. */
 export function stepTune(config: ControlConfig, last: TuneState, orders: Orders, servos: Servos): TuneStep {
   const { motion, dtS } = orders;
-  const watch = motion ? stepWatch(config, last.watch, orders, motion, servos) : last.watch;
+  const filter = motion ? stepMarkerFilter(config, last.filter, orders, motion, servos) : last.filter;
   const { state, efforts, doing, outcome } = decide(
     config,
-    { ...last, ageS: last.ageS + dtS, watch },
+    { ...last, ageS: last.ageS + dtS, filter },
     orders,
   );
   const { panRad, tiltRad } = aim(config, state, motion, servos);

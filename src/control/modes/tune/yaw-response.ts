@@ -5,7 +5,7 @@ import { clamp, lagToward } from '../../math/scalar.js';
 // a quarter as hard. No fixed gain steers both, so the manoeuvres measure the response as they go:
 // a running least-squares fit of   change of yaw rate = strength * push - damping * angle turned.
 
-export interface Response {
+export interface YawResponse {
   /** The yaw acceleration that comes, over that which the rig file promises. */
   readonly strength: number;
   readonly dampingPerS: number;
@@ -25,7 +25,7 @@ const GUESS_WEIGHT = 0.001;
 const NEW_SLICE = { ageS: 0, pushRadps: 0, turnedRad: 0 };
 
 /** Assumes the liveliest craft, so that the first push is gentle. */
-export const INITIAL_RESPONSE: Response = {
+export const INITIAL_YAW_RESPONSE: YawResponse = {
   strength: STRONGEST,
   dampingPerS: 0,
   laggedRadps2: 0,
@@ -34,13 +34,13 @@ export const INITIAL_RESPONSE: Response = {
   sums: { pp: GUESS_WEIGHT, pt: 0, tt: 0.02, pc: GUESS_WEIGHT * STRONGEST, tc: 0 },
 };
 
-export function stepResponse(
+export function stepYawResponse(
   config: ControlConfig,
-  response: Response,
+  response: YawResponse,
   torqueNm: number,
   yawRateRadps: number,
   dtS: number,
-): Response {
+): YawResponse {
   const promisedRadps2 = torqueNm / config.craft.inertiaKgm2;
   const laggedRadps2 = lagToward(response.laggedRadps2, promisedRadps2, config.thrusters.spinUpS, dtS);
   const ageS = response.slice.ageS + dtS;
