@@ -48,22 +48,43 @@ const PREDICT_S = 1;
 // Mostly the servo's dead band; a pixel is less.
 const BEARING_NOISE_RAD = 0.008;
 const TIMING_NOISE_S = 0.008;
-// A marker some 45 pixels wide at the standoff, measured to a pixel. The true figure is learnt from there.
+// A marker some 45 pixels wide at the standoff, measured to a pixel. The true value is learnt from there.
 const RANGE_NOISE_AT_STANDOFF = 0.02;
+// The mean size of the difference of two normal values, in their deviations: 2 over the root of pi.
+const MEAN_DIFFERENCE_DEVIATIONS = 1.13;
+// Only to keep a division safe.
+const MIN_RANGE_M = 0.01;
+
+// The rest were chosen in simulation, on the three presets.
 const CLIPPED_NOISE_FACTOR = 3;
 // Shares of the craft's top speed, since nobody follows a marker that is much faster.
 const MARKER_SPEED_DEVIATION = 0.4;
 const MARKER_DRIFT_PER_ROOT_S = 0.03;
 const MAX_MARKER_SPEED = 3;
+// A sighting is the marker if it is inside the gate, or else this near in direction, in the picture, or in range.
 const GATE_DEVIATIONS = 5;
 const NEAR_RAD = 0.12;
-const MIN_RANGE_M = 0.01;
+const SAME_PLACE_RAD = NEAR_RAD / 4;
+const NEAR_RANGE_SHARE = 0.15;
+// Of PREDICT_S: a track that is not yet locked is given up sooner.
+const TENTATIVE_SHARE = 0.4;
+// Of the range: how unsure a first sighting is, and the place of a marker that has been lost.
+const FIRST_DEVIATION_SHARE = 0.5;
+const LOST_DEVIATION_SHARE = 0.3;
+// A mean innovation above `fromDeviations` is a manoeuvre. The marker's drift then grows with its square.
+const MANOEUVRE = { fromDeviations: 0.7, gain: 5, maxFactor: 1000 };
+// How many frames each running mean covers. The count of sightings stops well above them all.
+const MEAN_FRAMES = { height: 8, bias: 15, noise: 60 };
+const MAX_COUNTED_SIGHTINGS = 1000;
+// One frame's noise counts as at most this many times the learnt noise, which stays above a share of the first.
+const MAX_NOISE_STEP = 4;
+const MIN_NOISE_SHARE = 0.4;
 
 export const isLocked = (track: Track | null, timeS: number): boolean =>
   track !== null && track.sightings >= SIGHTINGS_TO_LOCK && timeS - track.seenAtS < PREDICT_S;
 
 export const isLive = (track: Track, timeS: number): boolean =>
-  timeS - track.seenAtS < (track.sightings >= SIGHTINGS_TO_LOCK ? PREDICT_S : 0.4 * PREDICT_S);
+  timeS - track.seenAtS < (track.sightings >= SIGHTINGS_TO_LOCK ? PREDICT_S : TENTATIVE_SHARE * PREDICT_S);
 
 /** The variance that the marker's velocity gains each second: little while it is as predicted, much when it is not. */
 export function markerDriftM2ps3(
@@ -72,7 +93,8 @@ export function markerDriftM2ps3(
   wanted: WantedMarker | null,
 ): number {
   if (!track) return 0;
-  const manoeuvreFactor = Math.min((5 * Math.max(length(track.bias) - 0.7, 0)) ** 2, 1000);
+  const excessDeviations = Math.max(length(track.bias) - MANOEUVRE.fromDeviations, 0);
+  const manoeuvreFactor = Math.min((MANOEUVRE.gain * excessDeviations) ** 2, MANOEUVRE.maxFactor);
   return (
     (MARKER_DRIFT_PER_ROOT_S * config.craft.maxSpeedMps) ** 2 *
     (wanted?.still ? manoeuvreFactor : 1 + manoeuvreFactor)
@@ -98,11 +120,11 @@ export function applyDetections(
 
   // A blob that has kept its place in the picture is the same blob, wherever the model has the turret.
   const { sighting } = best.candidate;
-  const keptPlace = Math.abs(sighting.bearingRad - track.last.bearingRad) < NEAR_RAD / 4;
+  const keptPlace = Math.abs(sighting.bearingRad - track.last.bearingRad) < SAME_PLACE_RAD;
   const onBearing = Math.abs(best.turnRad) < NEAR_RAD;
   const rangeFits =
     Math.abs(best.along.deviations) < GATE_DEVIATIONS ||
-    Math.abs(best.along.innovationM) < 0.15 * best.rangeM;
+    Math.abs(best.along.innovationM) < NEAR_RANGE_SHARE * best.rangeM;
   const bearingFits = onBearing || keptPlace || Math.abs(best.across.deviations) < GATE_DEVIATIONS;
   if (rangeFits ? !bearingFits : !onBearing) return track;
   // A wrong size in the right direction is a marker half hidden, unless it lasts.
@@ -188,7 +210,7 @@ function begin(
 ): Track {
   const { offsetM, sighting } = match.candidate;
   // Wide, so that this first sighting, often blurred or cut by the picture's edge, is soon outweighed.
-  restartVector(draft, MARKER_OFFSET, offsetM, 0.5 * length(offsetM) + MIN_RANGE_M);
+  restartVector(draft, MARKER_OFFSET, offsetM, FIRST_DEVIATION_SHARE * length(offsetM) + MIN_RANGE_M);
   restartVector(
     draft,
     MARKER_VELOCITY,
@@ -227,7 +249,7 @@ function update(
   draft.mean[MARKER_VELOCITY] = velocity.x;
   draft.mean[MARKER_VELOCITY + 1] = velocity.y;
 
-  const sightings = Math.min(track.sightings + 1, 1000);
+  const sightings = Math.min(track.sightings + 1, MAX_COUNTED_SIGHTINGS);
   const blend = (old: number, value: number, count: number) =>
     old + (value - old) / Math.min(sightings, count);
   // The height goes by the elevation and the filtered range, which is far steadier than one frame's.
@@ -239,26 +261,34 @@ function update(
     seenAtS: capturedAtS,
     rangedAtS: rangeFits ? capturedAtS + ageS : track.rangedAtS,
     last: sighting,
-    heightM: blend(track.heightM, heightM, 8),
+    heightM: blend(track.heightM, heightM, MEAN_FRAMES.height),
     noisePerM: clean ? learnNoise(config, track, sighting) : track.noisePerM,
     bias: {
-      x: rangeFits ? track.bias.x + (clamp(along.deviations, -5, 5) - track.bias.x) / 15 : track.bias.x,
-      y: track.bias.y + (clamp(across.deviations, -5, 5) - track.bias.y) / 15,
+      x: rangeFits ? meanInnovation(track.bias.x, along) : track.bias.x,
+      y: meanInnovation(track.bias.y, across),
     },
   };
 }
 
+const meanInnovation = (mean: number, { deviations }: Reading): number =>
+  mean + (clamp(deviations, -GATE_DEVIATIONS, GATE_DEVIATIONS) - mean) / MEAN_FRAMES.bias;
+
 /** From one frame to the next the range hardly changes, so the difference is nearly all noise. */
 function learnNoise(config: ControlConfig, { noisePerM, last }: Track, sighting: Sighting): number {
-  // The mean size of a difference of two normal values is 1.13 of their deviation.
-  const samplePerM = Math.min(Math.abs(1 / sighting.rangeM - 1 / last.rangeM) / 1.13, 4 * noisePerM);
-  return Math.max(noisePerM + (samplePerM - noisePerM) / 60, 0.4 * firstNoisePerM(config));
+  const samplePerM = Math.min(
+    Math.abs(1 / sighting.rangeM - 1 / last.rangeM) / MEAN_DIFFERENCE_DEVIATIONS,
+    MAX_NOISE_STEP * noisePerM,
+  );
+  return Math.max(
+    noisePerM + (samplePerM - noisePerM) / MEAN_FRAMES.noise,
+    MIN_NOISE_SHARE * firstNoisePerM(config),
+  );
 }
 
 /** A lost marker is taken to stay where it was last predicted, which is where the search starts. */
 export function forgetMotion(draft: Draft, rangeM: number): void {
   restartVector(draft, MARKER_VELOCITY, ZERO, 0);
-  restartVector(draft, MARKER_OFFSET, vectorOf(draft, MARKER_OFFSET), 0.3 * rangeM);
+  restartVector(draft, MARKER_OFFSET, vectorOf(draft, MARKER_OFFSET), LOST_DEVIATION_SHARE * rangeM);
 }
 
 /** A marker often sets off just as the craft does. That must not be taken for weak thrusters. */

@@ -41,7 +41,22 @@ const GRIP_S = 1;
 const SLACK_SHARE = 0.04;
 // About what a quarter turn takes, with some to spare.
 const TURN_BACK_S = 2;
+// The plain law's own default, as in its reference runs.
 const PLAIN_TURN_RADPS = toRad(200);
+
+// The rest were chosen in simulation, on the three presets.
+/** The range loop is this much slower than the speed loop inside it, which damps it to 0.84 of critical. */
+const RANGE_LOOP_SLOWNESS = 2.8;
+/** Within this many tolerances of a goal, its direction swings too wildly to steer by. */
+const CLOSE_TOLERANCES = 4;
+/** Shares of the top speed: how much a glider may outrun its goal by, and a closing speed that needs braking. */
+const OVERTAKE_SHARE = 0.5;
+const FAST_CLOSING_SHARE = 0.25;
+/** The craft has arrived inside this many tolerances, and below this share of the top speed. */
+const ARRIVED_TOLERANCES = 1.5;
+const SETTLED_SPEED_SHARE = 0.1;
+/** A current keeps a craft moving about a place, so its speed there counts only by this much. */
+const PLACE_SPEED_WEIGHT = 0.5;
 
 /** Drives to the goal's standoff and stays there, by the rig's homing law. */
 export function stepHoming(
@@ -66,25 +81,25 @@ function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): Vel
   const { maxSpeedMps } = config.craft;
   const rangeM = length(goal.offsetM);
   // Close to a place its direction swings wildly. A craft that glides keeps its own axes, and closes along each.
-  const onTheSpot = !goal.solid && derived.brakes && derived.slideS > GLIDE_S && rangeM < 4 * goal.toleranceM;
+  const onTheSpot =
+    !goal.solid && derived.brakes && derived.slideS > GLIDE_S && rangeM < CLOSE_TOLERANCES * goal.toleranceM;
   const toward =
     onTheSpot || rangeM < 1e-6 ? (lastToward ?? fromAngle(pose.headingRad)) : scale(goal.offsetM, 1 / rangeM);
   const sidewaysMps = onTheSpot ? 0 : cross(toward, subtract(goal.velocityMps, own.velocityMps));
   const closingMps = dot(toward, subtract(own.velocityMps, goal.velocityMps));
-  const towardRadps = sidewaysMps / Math.max(rangeM, 4 * goal.toleranceM);
+  const towardRadps = sidewaysMps / Math.max(rangeM, CLOSE_TOLERANCES * goal.toleranceM);
 
   // Only the range is to be held. A hull that the water grips lets the goal slip sideways, and so falls in behind it.
   // One that glides must match its sideways speed, or it would orbit.
   const grip = GLIDE_S ** 2 / (derived.slideS ** 2 + GLIDE_S ** 2);
   const slipMps = grip * cross(toward, subtract(goal.velocityMps, own.currentMps));
-  // The range loop is this much slower than the speed loop inside it, so that it does not overshoot.
-  const delay = 2.8 / (derived.speedGainPerS * orders.gains.position);
+  const delay = RANGE_LOOP_SLOWNESS / (derived.speedGainPerS * orders.gains.position);
   const arrival: Arrival = derived.brakes
     ? { standoff: onTheSpot ? 0 : goal.standoffM, brake: derived.brakeMps2, delay }
     : coastingArrival(input, goal, delay);
   const { desired, acceleration } = steer({ position: ZERO, velocity: own.velocityMps }, goal.offsetM, {
     // With no drag, the craft's own speed is a matter of reckoning. A mistake in that must not hold it back.
-    speed: Math.max(maxSpeedMps, (1 - grip) * (length(goal.velocityMps) + maxSpeedMps / 2)),
+    speed: Math.max(maxSpeedMps, (1 - grip) * (length(goal.velocityMps) + OVERTAKE_SHARE * maxSpeedMps)),
     steerForce: derived.maxAccelMps2,
     gain: derived.speedGainPerS,
     arrival,
@@ -102,7 +117,7 @@ function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): Vel
     holdsRange: goal.solid,
     brakesSoon:
       goal.solid &&
-      closingMps > 0.25 * maxSpeedMps &&
+      closingMps > FAST_CLOSING_SHARE * maxSpeedMps &&
       rangeM - goal.standoffM < closingMps * (delay + TURN_BACK_S),
     steering: derived.closeSteering,
     slackMps: SLACK_SHARE * maxSpeedMps,
@@ -146,7 +161,11 @@ export function plainHoming(input: ModeInput, offsetM: Vec2): Drive {
 /** Whether the craft is at the goal's standoff and has settled there. Round a marker it may still be swinging. */
 export function hasArrived({ config, own }: ModeInput, goal: Goal): boolean {
   const relativeMps = subtract(goal.velocityMps, own.velocityMps);
-  const movingMps = goal.solid ? Math.abs(dot(unit(goal.offsetM), relativeMps)) : length(relativeMps) / 2;
+  const movingMps = goal.solid
+    ? Math.abs(dot(unit(goal.offsetM), relativeMps))
+    : PLACE_SPEED_WEIGHT * length(relativeMps);
   const gapM = length(goal.offsetM) - goal.standoffM;
-  return gapM < 1.5 * goal.toleranceM && movingMps < 0.1 * config.craft.maxSpeedMps;
+  return (
+    gapM < ARRIVED_TOLERANCES * goal.toleranceM && movingMps < SETTLED_SPEED_SHARE * config.craft.maxSpeedMps
+  );
 }

@@ -9,7 +9,7 @@ export interface Steering {
   readonly sidewaysGainPerS: number;
 }
 
-/** What follows from the rig's physical figures. Every gain comes from here, and none from the rig's name. */
+/** What follows from the rig's physical values. Every gain comes from here, and none from the rig's name. */
 export interface DerivedGains {
   readonly armM: number;
   /** The most torque there is; where thrusters reverse, the most that adds no net force. */
@@ -40,12 +40,34 @@ export interface DerivedGains {
 const LOOP_DELAY_S = 0.01;
 // Braking is planned on this share of the reverse thrust, which leaves room for a heavy craft with weak motors.
 const BRAKE_SHARE = 0.4;
-// With no drag at all a drift never dies. This is as good as never, and keeps the figures finite.
+// With no drag at all a drift never dies. This is as good as never, and keeps the gains finite.
 const LONGEST_GLIDE_S = 600;
 
 /** A hull that slides for much longer than this has, in effect, no grip at all. */
 export const GLIDE_S = 10;
+// Room for the hull to overshoot a turn without the turret meeting its stop. A guess.
 const VIEW_MARGIN_RAD = toRad(15);
+
+// The rest were chosen in simulation, on the three presets.
+/** A slow slew acts as more lag: the time that it takes over a correction of this much throttle. */
+const TYPICAL_CORRECTION = 0.1;
+/** Of the top speed. Drag is measured here, at the speed of a slow drift. */
+const DRIFT_SPEED_SHARE = 0.1;
+/** A loop's gain times the thrusters' lag. Below 1, a loop round a first-order lag hardly overshoots. */
+const YAW_RATE_GAIN_LAGS = 0.8;
+const SPEED_GAIN_LAGS = 0.35;
+/** However quick the thrusters, a higher gain would only pass on the sensors' noise. */
+const MAX_YAW_RATE_GAIN_PER_S = 10;
+const MAX_SPEED_GAIN_PER_S = 2;
+/** Each outer loop is about a third as quick as the one inside it, so that the two do not fight. */
+const BRISK = { gainShare: 0.33, torqueShare: 0.35 };
+const GENTLE = { gainShare: 0.16, torqueShare: 0.1 };
+const SIDEWAYS_GAIN_SHARE = 0.3;
+/** Without reverse every turn is also a push. Starting one may cost this share of the top speed. */
+const TURN_COST_SHARE = 0.2;
+/** Of the pan servo's speed. The turret must be able to undo the hull's turn, with speed to spare. */
+const PAN_SPEED_SHARE = 0.3;
+const MAX_YAW_RATE_RADPS = 2;
 
 export const dragOf = ({ linear, quadratic }: Drag, speed: number): number =>
   (linear + quadratic * Math.abs(speed)) * speed;
@@ -64,23 +86,23 @@ function derive({ craft, thrusters, turret }: ControlConfig): DerivedGains {
   const reverseN = Math.min(thrusters.maxReverseN, thrusters.maxForwardN);
   const maxTorqueNm = armM * weaker * (reverseN > 0 ? 2 * reverseN : thrusters.maxForwardN);
   const brakes = thrusters.kind === 'reversible' && reverseN > 0;
-  // A slow slew acts as more lag: this is the time it takes over a typical correction, a tenth of the throttle.
-  const lagS = thrusters.spinUpS + 0.5 / thrusters.pulseHz + LOOP_DELAY_S + 0.1 / thrusters.slewPerS;
+  // A new pulse width waits half a period, on average.
+  const lagS =
+    thrusters.spinUpS + 0.5 / thrusters.pulseHz + LOOP_DELAY_S + TYPICAL_CORRECTION / thrusters.slewPerS;
 
-  const slowMps = 0.1 * craft.maxSpeedMps;
+  const slowMps = DRIFT_SPEED_SHARE * craft.maxSpeedMps;
   const surgeNsPerM = dragOf(craft.surgeDrag, slowMps) / slowMps;
   const swayNsPerM = dragOf(craft.swayDrag, slowMps) / slowMps;
   const glideS = (dragNsPerM: number) => Math.min(craft.massKg / dragNsPerM, LONGEST_GLIDE_S);
 
-  const yawRateGainPerS = Math.min(0.8 / lagS, 10);
-  const steeringAt = (gainShare: number, torqueShare: number): Steering => ({
+  const yawRateGainPerS = Math.min(YAW_RATE_GAIN_LAGS / lagS, MAX_YAW_RATE_GAIN_PER_S);
+  const steeringAt = ({ gainShare, torqueShare }: typeof BRISK): Steering => ({
     headingGainPerS: gainShare * yawRateGainPerS,
     yawAccelRadps2: Math.min((torqueShare * maxTorqueNm) / craft.inertiaKgm2, thrusters.slewPerS),
-    sidewaysGainPerS: 0.3 * gainShare * yawRateGainPerS,
+    sidewaysGainPerS: SIDEWAYS_GAIN_SHARE * gainShare * yawRateGainPerS,
   });
-  const steering = steeringAt(0.33, 0.35);
-  // Without reverse every turn is also a push: starting one may cost a fifth of the top speed.
-  const cheapTurnRadps = (0.2 * craft.maxSpeedMps * craft.massKg * armM) / craft.inertiaKgm2;
+  const steering = steeringAt(BRISK);
+  const cheapTurnRadps = (TURN_COST_SHARE * craft.maxSpeedMps * craft.massKg * armM) / craft.inertiaKgm2;
   return {
     armM,
     maxTorqueNm,
@@ -91,12 +113,15 @@ function derive({ craft, thrusters, turret }: ControlConfig): DerivedGains {
     keelNsPerM: Math.max(swayNsPerM - surgeNsPerM, 0),
     maxAccelMps2: (2 * thrusters.maxForwardN) / craft.massKg,
     brakeMps2: (BRAKE_SHARE * 2 * thrusters.maxReverseN) / craft.massKg,
-    // The turret must be able to undo the hull's turn, with speed to spare.
-    maxYawRateRadps: Math.min(0.3 * turret.pan.speedRadps, 2, brakes ? Infinity : cheapTurnRadps),
+    maxYawRateRadps: Math.min(
+      PAN_SPEED_SHARE * turret.pan.speedRadps,
+      MAX_YAW_RATE_RADPS,
+      brakes ? Infinity : cheapTurnRadps,
+    ),
     steering,
-    closeSteering: brakes ? steering : steeringAt(0.16, 0.1),
+    closeSteering: brakes ? steering : steeringAt(GENTLE),
     yawRateGainPerS,
     viewRad: Math.max(Math.min(turret.pan.maxRad, -turret.pan.minRad) - VIEW_MARGIN_RAD, VIEW_MARGIN_RAD),
-    speedGainPerS: Math.min(0.35 / lagS, 2),
+    speedGainPerS: Math.min(SPEED_GAIN_LAGS / lagS, MAX_SPEED_GAIN_PER_S),
   };
 }

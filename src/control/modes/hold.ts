@@ -9,6 +9,17 @@ export type HoldState =
   | { readonly on: 'marker'; readonly rangeM: number | null; readonly follow: FollowState }
   | { readonly on: 'place'; readonly placeM: Vec2; readonly homing: HomingState };
 
+// All chosen in simulation.
+// A craft that cannot brake takes its station no farther ahead than it coasts in this time.
+const MAX_STOPPING_S = 5;
+// Nearer than this many standoffs, as just after `follow` or `return`, it is the standoff that is meant.
+const AT_STANDOFF_SHARE = 1.25;
+// The craft stops this share of the tolerance short of the place, so that it always has a direction to face.
+const STOP_SHORT_SHARE = 0.5;
+// With its heading unknown the craft lies still, until it is this many tolerances off or moves this fast.
+const ADRIFT_TOLERANCES = 3;
+const UNDER_WAY_MPS = 0.05;
+
 /** Keeps station: at the present range from a marker if one is locked, or else at the present position. */
 export const hold: Behaviour<HoldState> = {
   start({ derived, marker, navigation, orders, own }) {
@@ -16,7 +27,7 @@ export const hold: Behaviour<HoldState> = {
       return { on: 'marker', rangeM: null, follow: START_FOLLOWING };
     }
     // The station is where the craft can stop, so that it need not turn back for it.
-    const stoppingS = derived.brakes ? 1 / derived.speedGainPerS : Math.min(derived.coastS, 5);
+    const stoppingS = derived.brakes ? 1 / derived.speedGainPerS : Math.min(derived.coastS, MAX_STOPPING_S);
     const aheadM = rotate(scale(own.velocityMps, stoppingS), own.mapTurnRad);
     return { on: 'place', placeM: add(own.positionM, aheadM), homing: START_HOMING };
   },
@@ -36,17 +47,16 @@ function rangeToHold({ config: { home, follow }, marker }: ModeInput): number | 
   if (marker?.status !== 'locked') return null;
   const standoffM =
     home?.kind === 'marker' && home.markerId === marker.id ? home.standoffM : follow.standoffM;
-  return marker.rangeM < 1.25 * standoffM ? standoffM : marker.rangeM;
+  return marker.rangeM < AT_STANDOFF_SHARE * standoffM ? standoffM : marker.rangeM;
 }
 
 function holdPlace(input: ModeInput, state: HoldState & { on: 'place' }): Stepped<HoldState> {
-  // The craft stops just short of the place, and so always has a direction to face: into the current, in the end.
   const toleranceM = placeToleranceM(input);
-  const goal = goalAt(input, state.placeM, toleranceM / 2);
+  const goal = goalAt(input, state.placeM, STOP_SHORT_SHARE * toleranceM);
   const doing = 'Holding the position.';
   if (!input.navigation.map?.aligned) {
-    const adrift = goal.offsetM.x ** 2 + goal.offsetM.y ** 2 > (3 * toleranceM) ** 2;
-    const underWay = input.own.velocityMps.x ** 2 + input.own.velocityMps.y ** 2 > 0.05 ** 2;
+    const adrift = goal.offsetM.x ** 2 + goal.offsetM.y ** 2 > (ADRIFT_TOLERANCES * toleranceM) ** 2;
+    const underWay = input.own.velocityMps.x ** 2 + input.own.velocityMps.y ** 2 > UNDER_WAY_MPS ** 2;
     return {
       state,
       setpoints: adrift || underWay ? findingHeading(input) : { drive: STOP, look: OPERATOR_AIMS, doing },

@@ -18,12 +18,34 @@ export interface PathState {
   readonly velocity: VelocityState;
 }
 
+// All chosen in simulation, on the three presets.
+// Looking ahead costs several curve look-ups, so it is done ten times a second, at this many points.
 const PLAN_EVERY_S = 0.1;
+const LOOK_AHEAD_POINTS = 8;
 // Shares of the thrust and of the rate of turn that a bend may use. The rest is for corrections.
 const BEND_SHARE = 0.4;
 const TURN_SHARE = 0.6;
 // Of the speed. A bend needs only a small force, and that must not be passed over.
 const SLACK_SHARE = 0.03;
+// The craft's place on the curve may slide at this many times its top speed, which allows for a current.
+const MAX_SLIDE_TOP_SPEEDS = 3;
+// The cross-track loop is this much slower than the sideways loop inside it, which damps it to 0.79 of critical.
+const CROSS_TRACK_SLOWNESS = 2.5;
+// Of the heading gain. A keel cannot bend the course sooner than the bow turns.
+const MAX_KEEL_SHARE = 0.4;
+// Of the full acceleration, for ending the sweep on to the curve.
+const JOIN_BRAKE_SHARE = 0.1;
+// Of the heading loop's time constant: how early a bend is steered for.
+const BEND_LEAD_SHARE = 0.5;
+// With no reverse the bow may point a little behind the beam, but never straight back.
+const MAX_OFF_COURSE_RAD = 0.6 * Math.PI;
+// The curve is joined within this many deviations of a fix, or within a second's travel.
+const JOINED_DEVIATIONS = 3;
+// Slowing for a bend is planned on this share of the brakes, or on drag over this many of its time constants.
+const SLOWING_BRAKE_SHARE = 0.5;
+const SLOWING_COAST_TIMES = 3;
+// Of the set speed. A cusp allows no speed at all, and the craft would never get round it.
+const MIN_SPEED_SHARE = 0.1;
 
 const reprojected = new WeakMap<PathShape, { origin: LatLon; shape: PathShape }>();
 
@@ -72,7 +94,7 @@ function travel(input: ModeInput, state: PathState, curve: Curve) {
   const tangent = rotate(point.tangent, -own.mapTurnRad);
   const toCurveM = offsetTo(own, point.positionM);
   // Sliding the place along keeps to the right branch where a figure of eight crosses itself.
-  const maxStepM = 3 * config.craft.maxSpeedMps * orders.dtS;
+  const maxStepM = MAX_SLIDE_TOP_SPEEDS * config.craft.maxSpeedMps * orders.dtS;
   const alongM = lastM + clamp(-dot(tangent, toCurveM), -maxStepM, maxStepM);
 
   const replan = orders.timeS - state.plannedAtS >= PLAN_EVERY_S;
@@ -80,9 +102,17 @@ function travel(input: ModeInput, state: PathState, curve: Curve) {
   // The farther off the curve, the more squarely the craft heads for it, so that it sweeps in with no corner.
   const offM = cross(tangent, toCurveM);
   // A keel bends the course as soon as the bow turns, so a boat can close the distance sooner.
-  const keelPerS = Math.min(derived.keelNsPerM / config.craft.massKg, 0.4 * derived.steering.headingGainPerS);
-  const delay = 2.5 / ((derived.steering.sidewaysGainPerS + keelPerS) * orders.gains.position);
-  const closingMps = arrivalSpeed(offM, { standoff: 0, brake: 0.1 * derived.maxAccelMps2, delay });
+  const keelPerS = Math.min(
+    derived.keelNsPerM / config.craft.massKg,
+    MAX_KEEL_SHARE * derived.steering.headingGainPerS,
+  );
+  const delay =
+    CROSS_TRACK_SLOWNESS / ((derived.steering.sidewaysGainPerS + keelPerS) * orders.gains.position);
+  const closingMps = arrivalSpeed(offM, {
+    standoff: 0,
+    brake: JOIN_BRAKE_SHARE * derived.maxAccelMps2,
+    delay,
+  });
   const left = { x: -tangent.y, y: tangent.x };
   const toward = unit(add(scale(tangent, speedMps), scale(left, closingMps)));
   const velocityMps = scale(toward, speedMps);
@@ -90,7 +120,7 @@ function travel(input: ModeInput, state: PathState, curve: Curve) {
   // The hull takes a while to turn, so it steers for the bend a little ahead.
   const headwayMps = Math.max(dot(tangent, own.velocityMps), 0) * dot(toward, tangent);
   const { curvaturePerM } = curve.at(
-    alongM + headwayMps * (derived.lagS + 0.5 / derived.steering.headingGainPerS),
+    alongM + headwayMps * (derived.lagS + BEND_LEAD_SHARE / derived.steering.headingGainPerS),
   );
   const towardRadps = clamp(curvaturePerM * headwayMps, -derived.maxYawRateRadps, derived.maxYawRateRadps);
   const setpoint = {
@@ -103,14 +133,14 @@ function travel(input: ModeInput, state: PathState, curve: Curve) {
     courseMps2: scale(left, towardRadps * headwayMps),
     toward,
     towardRadps,
-    maxOffRad: derived.brakes ? Math.PI : 0.6 * Math.PI,
+    maxOffRad: derived.brakes ? Math.PI : MAX_OFF_COURSE_RAD,
     holdsRange: false,
     brakesSoon: false,
     steering: derived.steering,
     slackMps: SLACK_SHARE * speedMps,
   };
   const velocity = stepVelocity(input, setpoint, state.velocity);
-  const joined = length(toCurveM) < Math.max(speedMps, 3 * (config.position?.noiseM ?? 0));
+  const joined = length(toCurveM) < Math.max(speedMps, JOINED_DEVIATIONS * (config.position?.noiseM ?? 0));
   return {
     state: {
       place: { alongM, lengthM: curve.lengthM },
@@ -129,12 +159,15 @@ function travel(input: ModeInput, state: PathState, curve: Curve) {
 /** The set speed, unless a bend within stopping distance is too tight for it. */
 function speedFor({ config, derived }: ModeInput, curve: Curve, alongM: number): number {
   const setMps = Math.min(config.path.speedMps, config.craft.maxSpeedMps);
-  const slowingMps2 = Math.max(derived.brakes ? derived.brakeMps2 / 2 : 0, setMps / (3 * derived.coastS));
+  const slowingMps2 = Math.max(
+    derived.brakes ? SLOWING_BRAKE_SHARE * derived.brakeMps2 : 0,
+    setMps / (SLOWING_COAST_TIMES * derived.coastS),
+  );
   const reactionM = setMps * (derived.lagS + 1 / derived.speedGainPerS);
   const stoppingM = Math.min(setMps ** 2 / (2 * slowingMps2) + reactionM, curve.lengthM / 2);
   let speedMps = setMps;
-  for (let i = 0; i <= 8; i++) {
-    const aheadM = (stoppingM * i) / 8;
+  for (let i = 0; i <= LOOK_AHEAD_POINTS; i++) {
+    const aheadM = (stoppingM * i) / LOOK_AHEAD_POINTS;
     const radiusM = 1 / Math.abs(curve.at(alongM + aheadM).curvaturePerM);
     const bendMps = Math.min(
       Math.sqrt(BEND_SHARE * derived.maxAccelMps2 * radiusM),
@@ -145,6 +178,5 @@ function speedFor({ config, derived }: ModeInput, curve: Curve, alongM: number):
       Math.sqrt(bendMps ** 2 + 2 * slowingMps2 * Math.max(aheadM - reactionM, 0)),
     );
   }
-  // A cusp allows no speed at all, and the craft would never get round it.
-  return Math.max(speedMps, 0.1 * setMps);
+  return Math.max(speedMps, MIN_SPEED_SHARE * setMps);
 }

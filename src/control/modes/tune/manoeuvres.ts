@@ -26,6 +26,7 @@ export interface PatternStep {
   readonly yawRateRadps: number;
 }
 
+// All chosen in simulation, with rig files that were wrong by up to a factor of two.
 /** Shares of full thrust. */
 const LEG_THRUSTS = [0.25, 0.6, 0.12, 0.45, 0.6] as const;
 const MAX_THRUST = 0.6;
@@ -42,6 +43,36 @@ const HOME_GAIN_PER_S = 0.15;
 const HEADING_GAIN_PER_S = 2;
 /** How far round the marker a craft that cannot brake goes before it turns back. */
 const SECTOR_RAD = toRad(25);
+/** How far past the turret's reach the marker may be, as a share of the picture's width. */
+const OFF_CENTRE_SHARE = 0.25;
+/** A swing ends within this share of its size from its goal. */
+const SWING_END_SHARE = 0.3;
+
+/** Speeds are shares of the arena's speed. */
+const SHUTTLE = {
+  /** This share of the arena's length outside it, the craft uses all the thrust that it may. */
+  strayShare: 0.25,
+  calmsAboveSpeed: 1.6,
+  calmBelowSpeed: 0.5,
+  gentleSpeed: 0.4,
+  /** How strongly a sideways error of speed is sculled away, and leant against. */
+  scullGain: 0.6,
+  leanRad: 0.5,
+};
+
+const PATROL = {
+  /** Longer than the shuttle's, since this craft must turn before it can push outward. */
+  lookAheadS: 2.5,
+  /** How far the bow turns outward for each arena's length too near, and its limits inward and outward. */
+  turnOutRad: 0.6,
+  maxInwardRad: 1,
+  maxOutwardRad: 0.6,
+  swingShare: 0.6,
+  /** Each leg begins with a spurt, toward this share of the arena's speed. */
+  legS: 4,
+  spurtS: 0.6,
+  spurtSpeed: 1.5,
+};
 
 const pick = (levels: readonly number[], count: number): number => levels[count % levels.length] ?? 0;
 
@@ -86,13 +117,14 @@ function weave(
   const { minRad, maxRad } = config.turret.pan;
   const swungRad = centreRad + (pattern.swing % 2 === 0 ? swingRad : -swingRad);
   // Only a craft that must push itself outward needs the marker past the turret's reach, off the picture's centre.
-  const pastRad = config.thrusters.kind === 'forward-only' ? (config.camera?.horizontalFovRad ?? 0) / 4 : 0;
+  const pastRad =
+    config.thrusters.kind === 'forward-only' ? (config.camera?.horizontalFovRad ?? 0) * OFF_CENTRE_SHARE : 0;
   const rightLimitRad = Math.max(minRad - pastRad, -WIDEST_RAD);
   const errorRad = bearingRad - clamp(swungRad, rightLimitRad, Math.min(maxRad + pastRad, WIDEST_RAD));
   const maxRadps = pick(SWING_RATES_RADPS, pattern.swing);
   return {
     yawRateRadps: clamp(HEADING_GAIN_PER_S * errorRad, -maxRadps, maxRadps),
-    ends: Math.abs(errorRad) < 0.3 * swingRad || pattern.swingAgeS > LONGEST_SWING_S,
+    ends: Math.abs(errorRad) < SWING_END_SHARE * swingRad || pattern.swingAgeS > LONGEST_SWING_S,
   };
 }
 
@@ -105,7 +137,7 @@ function forceFor(config: ControlConfig, wantedMps: number, speedMps: number, sh
 
 /**
  * For a craft that can reverse: toward the marker and away, facing it.
- * `vigour` is 1 for the manoeuvres, and 0 to come to rest.
+ * `amplitude` is 1 for the manoeuvres, and 0 to come to rest.
  */
 export function shuttle(
   config: ControlConfig,
@@ -123,12 +155,15 @@ export function shuttle(
   const other = pattern.way === 1 ? -1 : 1;
   const way = soonM < arena.nearM ? -1 : soonM > arena.farM ? 1 : legTimedOut ? other : pattern.way;
   const strayM = Math.max(arena.nearM - soonM, soonM - arena.farM);
-  const straying = strayM > 0.25 * (arena.farM - arena.nearM);
+  const straying = strayM > SHUTTLE.strayShare * (arena.farM - arena.nearM);
 
   // Reversals at an angle can pump a puck sideways. It then leaves off until it has all but stopped.
-  const calming = length(filter.velocityMps) > (pattern.calming ? 0.5 : 1.6) * arena.speedMps;
+  const calming =
+    length(filter.velocityMps) >
+    (pattern.calming ? SHUTTLE.calmBelowSpeed : SHUTTLE.calmsAboveSpeed) * arena.speedMps;
   const shuttles = amplitude === 1 && !calming;
-  const gently = (speedMps: number): number => clamp(speedMps, -0.4 * arena.speedMps, 0.4 * arena.speedMps);
+  const gentleMps = SHUTTLE.gentleSpeed * arena.speedMps;
+  const gently = (speedMps: number): number => clamp(speedMps, -gentleMps, gentleMps);
   const offLineM = rangeM * wrapAngle(angleOf(toward) - pattern.lineRad);
   const offMiddleM = rangeM - (arena.nearM + arena.farM) / 2;
   const closingMps = shuttles ? way * arena.speedMps : amplitude * gently(HOME_GAIN_PER_S * offMiddleM);
@@ -136,13 +171,16 @@ export function shuttle(
   const bearingRad = bearingOf(filter, motion);
   const shortMps = leftMps - cross(toward, filter.velocityMps);
   // A push ahead at one end of the weave and astern at the other adds up to a push sideways, as in sculling.
-  const scullMps = (pattern.swing % 2 === 0 ? 1 : -1) * 2 * gently(0.6 * shortMps);
+  // It is doubled because the bow, 30 degrees off, turns half of it sideways.
+  const scullMps = (pattern.swing % 2 === 0 ? 1 : -1) * 2 * gently(SHUTTLE.scullGain * shortMps);
   const wantedMps = closingMps * Math.cos(bearingRad) - leftMps * Math.sin(bearingRad) + scullMps;
   const speedMps = dot(filter.velocityMps, fromAngle(motion.headingRad));
   const share = straying || !shuttles ? MAX_THRUST : pick(LEG_THRUSTS, pattern.leg);
 
-  // The weave leans to the side on which this leg's thrust will mend the sideways speed.
-  const centreRad = shuttles ? way * clamp((-0.5 * shortMps) / arena.speedMps, -LEAN_RAD, LEAN_RAD) : 0;
+  // The weave leans to the side on which this leg's thrust will correct the sideways speed.
+  const centreRad = shuttles
+    ? way * clamp((-SHUTTLE.leanRad * shortMps) / arena.speedMps, -LEAN_RAD, LEAN_RAD)
+    : 0;
   const swing = weave(config, pattern, bearingRad, centreRad, SWING_RAD);
   return {
     pattern: { ...advance(pattern, dtS, way !== pattern.way, way, swing.ends), calming },
@@ -165,24 +203,27 @@ export function patrol(
 ): PatternStep {
   const arena = arenaOf(config);
   const toward = unit(filter.toMarkerM);
-  const soonM = length(filter.toMarkerM) - dot(filter.velocityMps, toward) * 2.5;
+  const soonM = length(filter.toMarkerM) - dot(filter.velocityMps, toward) * PATROL.lookAheadS;
   const middleM = (arena.nearM + arena.farM) / 2;
   const roundRad = pattern.way * wrapAngle(angleOf(toward) - pattern.lineRad);
   const turnsBack = amplitude === 1 && roundRad > SECTOR_RAD && soonM > middleM;
   const way = turnsBack ? (pattern.way === 1 ? -1 : 1) : pattern.way;
 
   const tooNear = (middleM - soonM) / (arena.farM - arena.nearM);
-  const centreRad = way * (Math.PI / 2 + clamp(0.6 * tooNear, -1, 0.6));
+  const centreRad =
+    way * (Math.PI / 2 + clamp(PATROL.turnOutRad * tooNear, -PATROL.maxInwardRad, PATROL.maxOutwardRad));
   const bearingRad = bearingOf(filter, motion);
   const alongMps = way * cross(filter.velocityMps, toward);
   const resting = amplitude === 0 || alongMps > arena.speedMps;
-  const swing = weave(config, pattern, bearingRad, centreRad, resting ? 0 : 0.6 * SWING_RAD);
+  const swing = weave(config, pattern, bearingRad, centreRad, resting ? 0 : PATROL.swingShare * SWING_RAD);
 
   const lined = Math.abs(bearingRad - centreRad) < SWING_RAD;
-  const spurts = !resting && lined && pattern.legAgeS < 0.6;
+  const spurts = !resting && lined && pattern.legAgeS < PATROL.spurtS;
   return {
-    pattern: advance(pattern, dtS, pattern.legAgeS > 4, way, swing.ends),
-    forceN: spurts ? forceFor(config, 1.5 * arena.speedMps, alongMps, pick(LEG_THRUSTS, pattern.leg)) : 0,
+    pattern: advance(pattern, dtS, pattern.legAgeS > PATROL.legS, way, swing.ends),
+    forceN: spurts
+      ? forceFor(config, PATROL.spurtSpeed * arena.speedMps, alongMps, pick(LEG_THRUSTS, pattern.leg))
+      : 0,
     yawRateRadps: swing.yawRateRadps,
   };
 }
