@@ -45,11 +45,11 @@ export default tseslint.config(
   layer('sim', {
     uses: ['runtime', 'config'],
     typesOf: ['control', 'hardware'],
-    except: 'wire/|math/|paths/|profiles\\.js',
+    except: 'wire/|math/|paths/|(profiles|inputs)\\.js',
   }),
   layer('recording', { uses: ['control', 'config'], typesOf: ['runtime'] }),
   layer('cockpit', { uses: ['control', 'config', 'recording'], typesOf: ['runtime'] }),
-  layer('sidecar', { uses: ['cockpit', 'recording'], typesOf: ['control', 'hardware', 'runtime'] }),
+  layer('sidecar', { uses: ['control', 'cockpit', 'recording'], typesOf: ['hardware', 'runtime'] }),
   layer('run', { uses: ['hardware', 'runtime', 'config', 'sidecar'], typesOf: ['cockpit', 'recording'] }),
   layer('setup', { uses: ['control', 'hardware', 'runtime', 'config'] }),
   layer('tuning', { uses: ['control', 'config', 'recording'], typesOf: ['runtime'] }),

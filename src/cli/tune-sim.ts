@@ -1,3 +1,4 @@
+import type { ControlEvent } from '../control/outputs.js';
 import { UserError } from '../errors.js';
 import type { Rig, Tick } from '../runtime/types.js';
 import { trueRigOf } from '../sim/launch.js';
@@ -7,7 +8,6 @@ import { SegmentCollector } from '../tuning/collector.js';
 import { describeFindings, findingsOf, type TuneFindings } from '../tuning/findings.js';
 import { fitCraft } from '../tuning/fit.js';
 import { misstate } from '../tuning/misstate.js';
-import { TUNE_FINISHED } from '../control/modes/tune/tune.js';
 
 export interface TuneReport {
   readonly passed: boolean;
@@ -30,7 +30,7 @@ export function simTune(given: Rig, scenario: Scenario, seed: number): SimTune {
   const random = new Random(seed).fork('misstated');
   const rig = misstate(given, trueRig, () => random.next());
   const collector = new SegmentCollector(rig.control);
-  let ending: string | null = null;
+  let ending: ControlEvent | null = null;
   let tuning = false;
   return {
     rig,
@@ -38,15 +38,15 @@ export function simTune(given: Rig, scenario: Scenario, seed: number): SimTune {
     onTick(tick) {
       if (ending !== null) return;
       collector.add(tick);
-      const isTuning = tick.state.pilot.task.mode === 'tune';
       const change = tick.events.findLast(({ kind }) => kind === 'mode');
-      if (tuning && change) ending = change.text;
-      tuning = isTuning;
+      if (!change) return;
+      if (tuning) ending = change;
+      tuning = change.mode === 'tune';
     },
     report() {
       const failed = (text: string): TuneReport => ({ passed: false, text, json: { tuning: null } });
-      if (!ending?.includes(TUNE_FINISHED))
-        return failed(`Nothing was tuned. ${ending ?? 'The manoeuvres did not end.'}`);
+      if (ending?.code !== 'done')
+        return failed(`Nothing was tuned. ${ending?.text ?? 'The manoeuvres did not end.'}`);
       try {
         const findings = findingsOf(fitCraft(rig, collector.segments()), rig, trueRig);
         const intro = 'The rig file was made wrong by up to a factor of two, and the craft tuned itself.';

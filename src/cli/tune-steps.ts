@@ -4,7 +4,7 @@ import { setKeys, updateRigFile, type Changes } from '../config/edit.js';
 import { loadRig, parseRig } from '../config/rig.js';
 import { saveFile } from '../config/save.js';
 import { arenaOf } from '../control/modes/tune/arena.js';
-import { cramped, LONGEST_TUNE_S } from '../control/modes/tune/tune.js';
+import { roomProblem, LONGEST_TUNE_S } from '../control/modes/tune/tune.js';
 import { UserError } from '../errors.js';
 import type { Rig } from '../runtime/types.js';
 import { describeFindings, findingsOf } from '../tuning/findings.js';
@@ -53,7 +53,7 @@ async function fromManoeuvres(rig: Rig | null, flags: TuneFlags): Promise<TuneSo
       : 'Add [imu] to the rig file.';
     throw new UserError(`The manoeuvres need an IMU and a camera. ${fix}`);
   }
-  const noRoom = cramped(rig.control);
+  const noRoom = roomProblem(rig.control);
   if (noRoom) throw new UserError(noRoom);
   console.error(briefing(rig));
   if (flags.sim) return fromSimulator(rig, flags.seed);

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { PathShape } from '../control/config.js';
 import { clamp } from '../control/math/scalar.js';
 import type { ControlEvent } from '../control/outputs.js';
-import { describe } from '../control/status.js';
+import { describe, pathOnMap } from '../control/status.js';
 import type { Log } from '../recording/reader.js';
 import { replayTicks, type Bookmark, type ReplayedTick } from '../recording/replay.js';
 import { checkLog, describeReport, type ReplayReport } from '../recording/report.js';
@@ -98,7 +98,7 @@ export class Player {
       this.runTo(Math.min(this.timeS + realS * this.speed, this.report.toS));
       this.paused = this.timeS >= this.report.toS;
     }
-    const shape = this.tick?.state.course.path ?? this.rig.control.path.shape;
+    const shape = this.tick ? pathOnMap(this.rig.control, this.tick.state) : this.rig.control.path.shape;
     if (shape !== this.shownPath) updates.push({ kind: 'path', shape });
     this.shownPath = shape;
     if (this.tick) updates.push({ kind: 'frame', frame: this.frame(this.tick) });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DRIVING_MODES } from '../control/inputs.js';
 import { MAX_DRAWN_WAYPOINTS, SPEEDS, type Request } from './messages.js';
 
 const stick = z.number().min(-1).max(1);
@@ -11,7 +12,7 @@ const action = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['arm', 'reset']) }),
   z.object({
     kind: z.literal('mode'),
-    mode: z.enum(['manual', 'stabilized', 'follow', 'seek', 'return', 'path', 'hold', 'tune']),
+    mode: z.enum(DRIVING_MODES),
   }),
   z.object({
     kind: z.literal('path'),

@@ -1,97 +1,19 @@
 import type { ControlConfig, PathShape } from './config.js';
-import type { LatLon } from './math/geo.js';
-import type { Vec2, Vec3 } from './math/vector.js';
+import type { DrivingMode } from './modes/index.js';
+import type { Readings } from './sensing/sense.js';
 
 // Everything that can change a result is here, and all of it survives JSON: logs store these very objects.
-// Body axes are x forward, y left, z up. Times are on the control clock.
 
-export interface ImuSample {
-  readonly capturedAtS: number;
-  readonly gyroRadps: Vec3;
-  /** Reads +g on z when level and still. */
-  readonly accelMps2: Vec3;
-}
-
-/** One marker, from the lens axis: left and up are positive. */
-export interface Sighting {
-  readonly id: number;
-  readonly bearingRad: number;
-  readonly elevationRad: number;
-  /** The straight line from the lens. */
-  readonly rangeM: number;
-  /** Cut by the picture's edge, so that its range and direction are less sure. */
-  readonly clipped: boolean;
-}
-
-export interface CameraFrame {
-  /** Exposure time, not arrival time. */
-  readonly capturedAtS: number;
-  /** Empty when the camera works and sees nothing. */
-  readonly sightings: readonly Sighting[];
-}
-
-export type PositionFix =
-  | {
-      readonly kind: 'metres';
-      readonly capturedAtS: number;
-      readonly positionM: Vec2;
-      readonly headingRad: number | null;
-    }
-  | {
-      readonly kind: 'earth';
-      readonly capturedAtS: number;
-      readonly place: LatLon;
-      /** Over the ground, east and north. */
-      readonly velocityMps: Vec2 | null;
-    };
-
-export interface SensorInput<Sample> {
-  /** One sentence on what is wrong and how to mend it; null while the driver sees no fault. */
-  readonly problem: string | null;
-  /** What arrived since the last tick, oldest first. */
-  readonly samples: readonly Sample[];
-}
-
-export type BoardInput =
-  | { readonly link: 'down'; readonly reason: string }
-  | {
-      readonly link: 'up';
-      /** Since when the ESCs have had pulses without a break. */
-      readonly pulsesSinceS: number;
-      /** One sentence on why the board itself stopped the thrusters; null again once it is re-armed. */
-      readonly trip: string | null;
-      readonly killSwitchOpen: boolean;
-      readonly batteryV: number | null;
-    };
-
-/** Sticks run -1..1 and keys 0..1. All are exactly zero at rest. */
-export interface Controls {
-  readonly thrust: number;
-  /** Left is positive. */
-  readonly turn: number;
-  readonly leftKey: number;
-  readonly rightKey: number;
-  /** Rates at which to move the turret's aim, left and up positive. */
-  readonly aimPan: number;
-  readonly aimTilt: number;
-}
-
-export type OperatorInput =
-  | { readonly present: false; readonly reason: string }
-  | { readonly present: true; readonly controls: Controls; readonly heardAtS: number };
-
-export const DRIVING_MODES = [
-  'manual',
-  'stabilized',
-  'follow',
-  'seek',
-  'return',
-  'path',
-  'hold',
-  'tune',
-] as const;
-export type DrivingMode = (typeof DRIVING_MODES)[number];
-export type ModeName = 'disarmed' | DrivingMode;
+export { DRIVING_MODES, type DrivingMode, type ModeName } from './modes/index.js';
+export type { Controls, OperatorInput } from './sensing/controls.js';
+export type {
+  BoardInput,
+  CameraFrame,
+  ImuSample,
+  PositionFix,
+  SensorInput,
+  Sighting,
+} from './sensing/samples.js';
 
 export type Action =
   | { readonly kind: 'arm' }
@@ -102,12 +24,6 @@ export type Action =
   | { readonly kind: 'path'; readonly shape: PathShape }
   | { readonly kind: 'gains'; readonly gains: ControlConfig['gains'] };
 
-export interface Inputs {
-  readonly timeS: number;
-  readonly board: BoardInput;
-  readonly imu: SensorInput<ImuSample>;
-  readonly camera: SensorInput<CameraFrame>;
-  readonly position: SensorInput<PositionFix>;
-  readonly operator: OperatorInput;
+export interface Inputs extends Readings {
   readonly actions: readonly Action[];
 }

@@ -1,5 +1,9 @@
-import type { ModeName } from './inputs.js';
+import type { RangeAndBearing } from './estimation/estimator.js';
+import type { Fence } from './estimation/home.js';
+import type { FaultCode } from './faults/fault.js';
+import type { Outcome } from './guidance/setpoints.js';
 import type { Vec2 } from './math/vector.js';
+import type { ModeName } from './modes/index.js';
 
 /** Red while looking for a marker, green once locked. */
 export type LockLight = 'off' | 'red' | 'green';
@@ -14,12 +18,20 @@ export interface Command {
   readonly lock: LockLight;
 }
 
+/** Why the mode changed: a fault, the end of the last mode, or the operator. */
+export type ModeChangeCode =
+  FaultCode | Outcome['kind'] | 'cannot-return' | 'chosen' | 'stopped' | 'takeover';
+
 export interface ControlEvent {
   readonly timeS: number;
   readonly level: 'info' | 'warning' | 'fault';
   /** A short, stable name for programs, such as `mode`, `ready` or `impact`. */
   readonly kind: string;
   readonly text: string;
+  /** In a `mode` event: the new mode, and why, as a code and as a sentence. A mode that was chosen has no sentence. */
+  readonly mode?: ModeName;
+  readonly code?: ModeChangeCode;
+  readonly reason?: string;
 }
 
 export interface SensorStatus {
@@ -38,7 +50,7 @@ export interface Estimate {
   readonly tiltRad: number;
   readonly markers: readonly { readonly id: number; readonly positionM: Vec2; readonly locked: boolean }[];
   readonly homeM: Vec2 | null;
-  readonly fence: { readonly centreM: Vec2; readonly radiusM: number } | null;
+  readonly fence: Fence | null;
 }
 
 export interface Status {
@@ -51,8 +63,8 @@ export interface Status {
   /** One sentence: why it is in this state, or why it will not arm. */
   readonly reason: string;
   readonly warnings: readonly string[];
-  /** From the bow, left positive; null when not locked. */
-  readonly marker: { readonly rangeM: number; readonly bearingRad: number } | null;
+  /** Null when not locked. */
+  readonly marker: RangeAndBearing | null;
   readonly lock: LockLight;
   /** Of 100; null where the rig file has none. */
   readonly fuel: number | null;

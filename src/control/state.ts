@@ -1,62 +1,43 @@
+import { initialActuators, type ActuatorState } from './actuation/actuate.js';
 import type { ControlConfig } from './config.js';
-import { FULL_GAUGES, type Gauges } from './faults/gauges.js';
-import { WITHIN_LIMITS, type Limits } from './faults/limits.js';
-import { RESPONDING, type ThrustMonitor } from './faults/thrust-monitor.js';
-import type { Command } from './outputs.js';
-import { initialPilot, type PilotState } from './pilot/pilot.js';
-import { initialSenses, type SensesState } from './sensing/sense.js';
-import { initialModeState, type ModeState } from './supervisor/choose-mode.js';
-import type { Guide } from './supervisor/modes.js';
+import { initialEstimator, type EstimatorState } from './estimation/estimator.js';
+import { INITIAL_MONITORS, type MonitorState } from './faults/find-faults.js';
+import { INITIAL_SENSING, type SensingState } from './sensing/sense.js';
+import type { ActiveMode } from './supervisor/failsafe.js';
+import { initialModeState, type ModeState } from './supervisor/mode-change.js';
 import { STARTING_UP, type StatusMessage } from './supervisor/status-message.js';
 
+/** Goes up with any change to what the stages remember, so that a log's checkpoints are never misread. */
+export const STATE_VERSION = 2;
+
 /** All that the controller remembers. Plain data, never changed in place, and the same after a trip through JSON. */
-export interface ControlState {
-  /** Null before the first tick. */
-  readonly timeS: number | null;
-  /** When ticks last resumed after a long gap. */
-  readonly wokeAtS: number | null;
+export interface StageStates {
+  readonly sensing: SensingState;
+  readonly estimator: EstimatorState;
+  readonly monitors: MonitorState;
   readonly modeState: ModeState;
-  readonly senses: SensesState;
-  readonly limits: Limits;
-  readonly monitor: ThrustMonitor;
-  readonly gauges: Gauges;
-  /** The last sign of the operator. */
-  readonly heardAtS: number;
-  /** Set by silence with a thrust control held, until the controls are seen at rest. */
-  readonly heldSilent: boolean;
-  /** When a thruster was last told to turn. */
-  readonly thrustAtS: number | null;
-  readonly batteryV: number | null;
-  /** By the pilot's last estimate; negative inside. */
-  readonly outsideFenceM: number | null;
-  readonly holdsBy: Guide;
-  readonly pilot: PilotState;
-  readonly command: Command;
+  readonly active: ActiveMode;
+  readonly actuators: ActuatorState;
   readonly message: StatusMessage;
 }
 
-export const initialState = (config: ControlConfig): ControlState => ({
-  timeS: null,
-  wokeAtS: null,
-  modeState: initialModeState(config),
-  senses: initialSenses(),
-  limits: WITHIN_LIMITS,
-  monitor: RESPONDING,
-  gauges: FULL_GAUGES,
-  heardAtS: 0,
-  heldSilent: false,
-  thrustAtS: null,
-  batteryV: null,
-  outsideFenceM: null,
-  holdsBy: config.position ? 'position' : 'camera',
-  pilot: initialPilot(config),
-  command: {
-    armed: false,
-    left: 0,
-    right: 0,
-    panRad: config.turret.pan.parkRad,
-    tiltRad: config.turret.tilt.parkRad,
-    lock: 'off',
-  },
-  message: STARTING_UP,
-});
+declare const opaque: unique symbol;
+
+/** The same, as the rest of the program holds it: to keep, to store and to pass back, but not to read. */
+export interface ControlState {
+  readonly [opaque]: true;
+}
+
+export const toOpaque = (stages: StageStates): ControlState => stages as unknown as ControlState;
+export const stagesOf = (state: ControlState): StageStates => state as unknown as StageStates;
+
+export const initialState = (config: ControlConfig): ControlState =>
+  toOpaque({
+    sensing: INITIAL_SENSING,
+    estimator: initialEstimator(config),
+    monitors: INITIAL_MONITORS,
+    modeState: initialModeState(config),
+    active: { mode: 'disarmed', state: null },
+    actuators: initialActuators(config),
+    message: STARTING_UP,
+  });

@@ -1,27 +1,23 @@
+import { actuate, lastCommandOf } from './actuation/actuate.js';
 import type { ControlConfig } from './config.js';
+import { estimate, estimateOf } from './estimation/estimator.js';
+import { stepInertial } from './estimation/inertial.js';
+import { trackedMarkerOf } from './estimation/navigation.js';
+import { faultOf } from './faults/fault.js';
 import { findFaults } from './faults/find-faults.js';
 import { burnFuel } from './faults/gauges.js';
 import { RESPONDING, stepThrustMonitor } from './faults/thrust-monitor.js';
 import type { Inputs } from './inputs.js';
-import { clamp } from './math/scalar.js';
+import { MODES } from './modes/index.js';
 import type { Command, ControlEvent } from './outputs.js';
-import { initialPilot, stepPilot, type PilotState } from './pilot/pilot.js';
-import { pilotReport } from './pilot/report.js';
-import type { ControlState } from './state.js';
-import {
-  change,
-  conclude,
-  obeyAll,
-  respond,
-  type DecisionContext,
-  type ModeState,
-} from './supervisor/choose-mode.js';
-import { pausingFault } from './supervisor/failsafe.js';
-import type { Guide } from './supervisor/modes.js';
+import { sense } from './sensing/sense.js';
+import { stagesOf, toOpaque, type ControlState } from './state.js';
+import { chooseMode } from './supervisor/choose-mode.js';
+import { changeMode } from './supervisor/mode-change.js';
+import { runMode } from './supervisor/run-mode.js';
 import { updateMessage } from './supervisor/status-message.js';
-import { gatherFacts, type TickFacts } from './supervisor/survey.js';
 
-export { initialState, type ControlState } from './state.js';
+export { initialState, STATE_VERSION, type ControlState } from './state.js';
 
 export interface StepResult {
   readonly state: ControlState;
@@ -29,128 +25,72 @@ export interface StepResult {
   readonly events: readonly ControlEvent[];
 }
 
-const NOT_FINITE =
-  'The controller worked out a value that is not a number: please report this, with the log.';
-
-/** One tick: survey the inputs, settle the mode, let the pilot fly it, and say what happened. */
+/** One tick. Only the IMU's part of the estimate is made before the mode is chosen. */
 export function step(config: ControlConfig, state: ControlState, inputs: Inputs): StepResult {
-  const now = gatherFacts(config, state, inputs);
-  const { timeS, dtS } = now;
+  const last = stagesOf(state);
+  const sent = lastCommandOf(last.actuators);
+  const sensed = sense(config, last.sensing, inputs);
+  const { timeS, controls } = sensed;
+  const inertial = stepInertial(config, last.estimator.inertial, sensed, sent);
+  const before = {
+    state: last.estimator,
+    estimate: estimateOf(config, last.estimator),
+    inertial,
+    restarted: false,
+  };
+  const refills = !sent.armed && inputs.actions.some(({ kind }) => kind === 'reset');
+  const found = findFaults(config, last.monitors, sensed, before, { armed: sent.armed, refills });
+
   const events: ControlEvent[] = [];
-  const faults = findFaults(config, now);
-  const context: DecisionContext = {
+  if (refills) events.push({ timeS, level: 'info', kind: 'reset', text: 'Fuel and health are full.' });
+  const context = {
     config,
-    holdsBy: state.holdsBy,
+    estimate: before.estimate,
+    active: last.active,
     timeS,
-    controls: now.controls,
-    faults,
+    controls,
+    faults: found.faults,
     events,
   };
-  if (now.refilled) events.push({ timeS, level: 'info', kind: 'reset', text: 'Fuel and health are full.' });
+  let chosen = chooseMode(context, last.modeState, inputs.actions);
 
-  const ordered = respond(context, obeyAll(context, state.modeState, inputs.actions));
-  const pausedBy = ordered.mode === 'disarmed' ? null : pausingFault(context, faults, ordered.mode);
-  const mayThrust = ordered.mode !== 'disarmed' && pausedBy === null;
-  const flight = fly(config, state, now, ordered, mayThrust);
-  const { report } = flight;
+  const armed = chosen.mode !== 'disarmed';
+  const previous = chosen.entered ? trackedMarkerOf(last.estimator.navigation, timeS) : null;
+  const entry = chosen.entered
+    ? { wanted: MODES[chosen.mode].wantedMarker(config, previous), justArmed: armed && !sent.armed }
+    : null;
+  const estimated = estimate(config, last.estimator, sensed, sent, inertial, entry, armed);
+  if (estimated.restarted && armed)
+    chosen = changeMode(context, chosen, 'disarmed', faultOf('not-finite'), 'fault');
+  const { command, turret } = last.actuators;
+  const run = runMode(context, { sensed, estimated, modeState: chosen, sent: command, turret, previous });
+  const actuators = actuate(run.input, last.actuators, run.setpoints, run);
 
-  let modeState = ordered.entered ? { ...ordered, entered: false } : ordered;
-  if (!flight.isValid && modeState.mode !== 'disarmed')
-    modeState = change(context, modeState, 'disarmed', NOT_FINITE, 'fault');
-  // A behaviour cannot judge its own end while it is blind or held still.
-  else if (flight.outcome && mayThrust) modeState = conclude(context, modeState, flight.outcome);
-
-  // Whatever the pilot asked for, this has the last word.
-  const thrusts = mayThrust && !modeState.entered;
-  const min = config.thrusters.kind === 'forward-only' ? 0 : -1;
-  const command: Command = {
-    armed: modeState.mode !== 'disarmed',
-    left: thrusts ? clamp(flight.left, min, 1) : 0,
-    right: thrusts ? clamp(flight.right, min, 1) : 0,
-    panRad: flight.panRad,
-    tiltRad: flight.tiltRad,
-    lock: flight.lock,
-  };
-
-  const { link } = inputs.board;
-  const activity = { link, pausedBy, doing: report.doing, locked: report.marker !== null };
-  // Each mode starts with a clean record. A pause keeps it, or a flickering sensor would hide a snag.
-  let monitor = ordered.entered || modeState.entered ? RESPONDING : state.monitor;
-  if (thrusts) monitor = stepThrustMonitor(config, monitor, modeState.mode, report, now.sensed, dtS);
+  let { thrust, gauges } = found.state;
+  if (chosen.entered || run.modeState.entered) thrust = RESPONDING;
+  if (run.thrusts) thrust = stepThrustMonitor(config, thrust, sensed, estimated, MODES[chosen.mode]);
+  if (run.armed) gauges = burnFuel(config, gauges, estimated.estimate.thrustN, sensed.dtS);
+  const locked = estimated.estimate.marker?.status === 'locked';
+  const progress = { link: sensed.board.link, pausedBy: run.pausedBy, doing: run.setpoints.doing, locked };
+  const message = updateMessage(
+    estimated.restarted ? { ...context, faults: [faultOf('not-finite')] } : context,
+    run.modeState,
+    progress,
+    last.message,
+  );
+  const { modeState, active } = run;
+  const monitors = { ...found.state, thrust, gauges };
   return {
-    command,
-    events,
-    state: {
-      timeS,
-      wokeAtS: now.wokeAtS,
+    state: toOpaque({
+      sensing: sensed.state,
+      estimator: estimated.state,
+      monitors,
       modeState,
-      senses: now.senses,
-      limits: now.limits,
-      monitor,
-      gauges: command.armed ? burnFuel(config, now.gauges, report, dtS) : now.gauges,
-      heardAtS: now.heardAtS,
-      heldSilent: now.heldSilent,
-      thrustAtS: command.left !== 0 || command.right !== 0 ? timeS : state.thrustAtS,
-      batteryV: now.batteryV,
-      outsideFenceM: report.outsideFenceM,
-      holdsBy: holdsBy(config, flight.pilot, activity.locked),
-      pilot: flight.pilot,
-      command,
-      message: updateMessage(context, modeState, activity, state.message),
-    },
-  };
-}
-
-function holdsBy(config: ControlConfig, { active }: PilotState, locked: boolean): Guide {
-  const onMarker = active.mode === 'hold' ? active.memory.on === 'marker' : locked || !config.position;
-  return onMarker ? 'camera' : 'position';
-}
-
-/** Runs the pilot. If its figures are no longer finite it starts afresh, and the turret stays where it was. */
-function fly(
-  config: ControlConfig,
-  state: ControlState,
-  now: TickFacts,
-  modeState: ModeState,
-  mayThrust: boolean,
-) {
-  const {
-    left,
-    right,
-    panRad,
-    tiltRad,
-    lock,
-    outcome,
-    state: pilot,
-  } = stepPilot(config, state.pilot, {
-    timeS: now.timeS,
-    dtS: now.dtS,
-    mode: modeState.mode,
-    entered: modeState.entered,
-    mayThrust,
-    controls: now.controls,
-    motion: now.sensed.motion,
-    frames: now.sensed.frames,
-    fixes: now.sensed.fixes,
-    path: modeState.path ?? config.path.shape,
-    gains: modeState.gains,
-    struck: now.struck,
-    lastCommand: now.board.link === 'up' ? state.command : null,
-  });
-  const report = pilotReport(config, pilot);
-  const { positionM, velocityMps, headingRad } = report.estimate;
-  // A sum is finite only if all its parts are.
-  const commanded = left + right + panRad + tiltRad + report.leftN + report.rightN + report.torqueNm;
-  const believed = positionM.x + positionM.y + velocityMps.x + velocityMps.y + headingRad;
-  if (Number.isFinite(commanded + believed + (report.marker?.rangeM ?? 0))) {
-    return { isValid: true, left, right, panRad, tiltRad, lock, outcome, pilot, report };
-  }
-  const fresh = initialPilot(config);
-  return {
-    ...state.command,
-    isValid: false,
-    outcome: null,
-    pilot: fresh,
-    report: pilotReport(config, fresh),
+      active,
+      actuators,
+      message,
+    }),
+    command: actuators.command,
+    events,
   };
 }

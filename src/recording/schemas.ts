@@ -37,7 +37,17 @@ export const SCHEMAS: Record<Topic, { readonly name: string; readonly schema: ob
     schema: object({
       inputs,
       command: object({ armed: boolean, ...numbers('left', 'right', 'panRad', 'tiltRad'), lock: string }),
-      events: list(object({ timeS: number, level: string, kind: string, text: string })),
+      events: list(
+        object({
+          timeS: number,
+          level: string,
+          kind: string,
+          text: string,
+          mode: string,
+          code: string,
+          reason: string,
+        }),
+      ),
     }),
   },
   '/status': {

@@ -1,5 +1,6 @@
 import type { PathShape } from '../control/config.js';
 import type { ControlEvent } from '../control/outputs.js';
+import { pathOnMap } from '../control/status.js';
 import { LogCollector, logHeader } from '../recording/collector.js';
 import type { Entry, LogHeader } from '../recording/format.js';
 import type { CraftRuntime, Tick } from '../runtime/types.js';
@@ -37,7 +38,7 @@ export class CraftFeed {
     this.collector?.add(tick);
     this.loopS = Math.max(this.loopS, timeS - (this.timeS ?? timeS));
     this.timeS = timeS;
-    const path = tick.state.course.path ?? this.path;
+    const path = pathOnMap(this.craft.rig.control, tick.state);
     this.pathIsNew ||= path !== this.path;
     this.path = path;
   }

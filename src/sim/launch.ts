@@ -4,7 +4,7 @@ import type { Action } from '../control/inputs.js';
 import type { LatLon } from '../control/math/geo.js';
 import { startCraft, type CraftOptions } from '../runtime/craft.js';
 import type { Rig } from '../runtime/types.js';
-import { padOperator, programOperator } from './operator.js';
+import { padOperator, programOperator, hasButton } from './operator.js';
 import { Random } from './random.js';
 import { RunningSimulation } from './running.js';
 import { fitRig } from './scenario/fit-rig.js';
@@ -88,7 +88,7 @@ export function launch(options: WorkbenchLaunchOptions): RunningSimulation {
   });
   const craft = startCraft({ ...controller, rig, host: workbench.host, padYields: true });
 
-  const onPad = scenario.file.step.every((step) => step.mode !== 'tune');
+  const onPad = scenario.file.step.every(({ mode }) => mode === undefined || hasButton(mode));
   const operatorName = onPad ? 'gamepad' : 'scenario';
   const simOperator = onPad
     ? padOperator(workbench.pad)

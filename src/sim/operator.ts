@@ -31,6 +31,8 @@ const MODE_BUTTONS = {
   hold: 'dpadDown',
 } as const;
 
+export const hasButton = (mode: DrivingMode): mode is keyof typeof MODE_BUTTONS => mode in MODE_BUTTONS;
+
 /** Uses the simulated gamepad, so that all it does reaches the controller as joydev records. */
 export function padOperator(pad: SimPad): SimOperator {
   const held = { leftBumper: false, rightBumper: false };
@@ -44,7 +46,10 @@ export function padOperator(pad: SimPad): SimOperator {
     arm: () => pad.press('start'),
     stop: () => pad.press('b'),
     choose(mode) {
-      if (mode === 'tune') throw new RangeError('No button chooses tune. Use the tune scenario.');
+      if (!hasButton(mode))
+        throw new RangeError(
+          `No button chooses ${mode}. Choose it in a scenario's step, or with craft.addOperator().`,
+        );
       pad.press(MODE_BUTTONS[mode]);
     },
     move({ thrust = 0, turn = 0, aimPan = 0, aimTilt = 0, leftKey = 0, rightKey = 0 } = {}) {

@@ -1,4 +1,4 @@
-import { TUNE_FINISHED } from '../control/modes/tune/tune.js';
+import type { ControlEvent } from '../control/outputs.js';
 import type { CraftRuntime, Telemetry } from '../runtime/types.js';
 
 export interface TuneEnding {
@@ -20,14 +20,13 @@ export function conductTune(craft: CraftRuntime, ended: (ending: TuneEnding) => 
   let stage: 'waiting' | 'arming' | 'choosing' | 'tuning' | 'taken over' | 'over' = 'waiting';
   let sinceS: number | null = null;
   let refusal: string | null = null;
-  let lastModeChange = '';
+  let lastChange: ControlEvent | null = null;
 
-  function end(reason: string): void {
+  function end(reason: string, finished = false): void {
     if (stage === 'over') return;
     stage = 'over';
     operator.act({ kind: 'stop', reason: 'Tuning is over.' });
-    // The craft will not stay in the mode that it has just announced.
-    ended({ finished: reason.includes(TUNE_FINISHED), reason: reason.replace(/^Now in \w+\. /, '') });
+    ended({ finished, reason });
   }
 
   function watch({ timeS, ready, armed, mode, reason, operator: driver }: Telemetry): void {
@@ -56,7 +55,8 @@ export function conductTune(craft: CraftRuntime, ended: (ending: TuneEnding) => 
         }
         break;
       case 'tuning':
-        if (mode !== 'tune') end(lastModeChange);
+        if (mode !== 'tune')
+          end(lastChange?.reason ?? 'Another mode was chosen.', lastChange?.code === 'done');
         break;
       case 'taken over':
         if (!armed) end('Somebody took the controls.');
@@ -66,9 +66,9 @@ export function conductTune(craft: CraftRuntime, ended: (ending: TuneEnding) => 
   }
 
   operator.move();
-  craft.events$.subscribe(({ kind, text }) => {
-    if (kind === 'refused') refusal = text;
-    if (kind === 'mode') lastModeChange = text;
+  craft.events$.subscribe((event) => {
+    if (event.kind === 'refused') refusal = event.text;
+    if (event.kind === 'mode') lastChange = event;
   });
   craft.telemetry$.subscribe({ next: watch, complete: () => end('Tuning was interrupted.') });
 }

@@ -2,13 +2,13 @@ import { describe } from '../../src/control/status.js';
 import { initialState, step } from '../../src/control/step.js';
 import { AT_REST } from '../../src/control/sensing/controls.js';
 
-const TICK_S = 0.02;
 export const sighting = (id, rangeM) => ({ id, rangeM, bearingRad: 0, elevationRad: 0, clipped: false });
 
-/** The controller on a desk: its sensors read what the test sets, whatever the thrusters do. */
+/** The controller with no world: its sensors read what the test sets, whatever the thrusters do. */
 export class ControlHarness {
   timeS = 0;
   events = [];
+  command = { left: 0, right: 0 };
   board = { link: 'up', pulsesSinceS: 0, trip: null, killSwitchOpen: false, batteryV: 12 };
   operator = { present: true, controls: AT_REST, heardAtS: 0 };
   /** A sensor that is null sends nothing. */
@@ -17,7 +17,8 @@ export class ControlHarness {
   position = { kind: 'metres', positionM: { x: 0, y: 0 }, headingRad: 0 };
   problems = { imu: null, camera: null, position: null };
 
-  constructor(rig) {
+  constructor(rig, tickS = 0.02) {
+    this.tickS = tickS;
     this.config = rig.control;
     this.state = initialState(this.config);
   }
@@ -27,12 +28,12 @@ export class ControlHarness {
   }
 
   get thrusting() {
-    return this.state.command.left !== 0 || this.state.command.right !== 0;
+    return this.command.left !== 0 || this.command.right !== 0;
   }
 
   tick(overrides = {}) {
     const { board, operator } = this;
-    const timeS = (this.timeS += TICK_S);
+    const timeS = (this.timeS += this.tickS);
     const sensor = (name) => ({
       problem: this.problems[name],
       samples: this[name] ? [{ capturedAtS: timeS, ...this[name] }] : [],
@@ -47,13 +48,14 @@ export class ControlHarness {
       ...overrides,
     });
     this.state = result.state;
+    this.command = result.command;
     this.events.push(...result.events);
     return result;
   }
 
   /** Stops early once `done` holds, and says whether it did. */
   run(forS, done = () => false) {
-    for (let ticks = Math.round(forS / TICK_S); ticks > 0; ticks--) {
+    for (let ticks = Math.round(forS / this.tickS); ticks > 0; ticks--) {
       this.tick();
       if (done()) return true;
     }
@@ -74,7 +76,7 @@ export class ControlHarness {
   }
 
   start(mode = 'manual') {
-    this.run(3, () => this.state.message.ready);
+    this.run(3, () => this.status.ready);
     this.press('arm', mode);
     if (this.status.mode !== mode) throw new Error(`Not in ${mode}: ${this.status.reason}`);
     return this;

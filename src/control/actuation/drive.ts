@@ -1,11 +1,17 @@
 import type { ThrusterConfig } from '../config.js';
+import type { ModeInput } from '../guidance/mode-input.js';
+import type { Drive } from '../guidance/setpoints.js';
 import { clamp } from '../math/scalar.js';
-import type { Drive, ModeInput } from '../modes/mode.js';
-import { effortOf, mix, STOPPED, type Pair } from './mixer.js';
+import { effortOf, STOPPED, type Pair } from '../model/thrust-curve.js';
+import { mix } from './mixer.js';
 import { stepYawRate } from './yaw-rate.js';
 
-/** From what a behaviour asks for to each thruster's effort, through the yaw loop where it asks for a turn. */
-export function effortsFor({ config, derived, orders, pose }: ModeInput, drive: Drive, trimNm: number) {
+/** From what a mode asks for to each thruster's effort, through the yaw loop where it asks for a turn. */
+export function effortsFor(
+  { config, derived, motion, gains, dtS, pose }: ModeInput,
+  drive: Drive,
+  trimNm: number,
+) {
   const { thrusters } = config;
   const open = (efforts: Pair) => ({ efforts, trimNm, wantedYawRateRadps: 0 });
   switch (drive.kind) {
@@ -16,16 +22,16 @@ export function effortsFor({ config, derived, orders, pose }: ModeInput, drive: 
     case 'force':
       return open(mix(thrusters, derived, drive.forceN, drive.torqueNm));
     case 'turn': {
-      if (!orders.motion || !Number.isFinite(drive.forceN + drive.yawRateRadps)) return open(STOPPED);
+      if (!motion || !Number.isFinite(drive.forceN + drive.yawRateRadps)) return open(STOPPED);
       const wantedRadps = clamp(drive.yawRateRadps, -derived.maxYawRateRadps, derived.maxYawRateRadps);
       const maxTorqueNm = Math.min(derived.maxTorqueNm, (drive.maxTurnForceN ?? Infinity) * derived.armM);
       const input = {
         wantedRadps,
         measuredRadps: pose.yawRateRadps,
         maxTorqueNm,
-        gainScale: orders.gains.yawRate,
+        gainScale: gains.yawRate,
       };
-      const yaw = stepYawRate(config.craft, derived, trimNm, input, orders.dtS);
+      const yaw = stepYawRate(config.craft, derived, trimNm, input, dtS);
       const forceN = derived.brakes
         ? drive.forceN
         : oneWay(thrusters, drive.forceN, Math.abs(yaw.torqueNm) / derived.armM);

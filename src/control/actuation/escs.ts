@@ -1,6 +1,6 @@
 import type { ThrusterConfig } from '../config.js';
-import { lagToward } from '../math/scalar.js';
-import { effortOf, slew, STOPPED, throttleOf, thrustOfEffortN, type Pair } from './mixer.js';
+import { STOPPED, throttleOf, type Pair } from '../model/thrust-curve.js';
+import { slew } from './mixer.js';
 
 /** Where a car ESC is on its way to reverse: it takes the first reverse pulse as a brake, and wants neutral next. */
 interface Gear {
@@ -63,24 +63,8 @@ function shift(gear: Gear, effort: number, brakeS: number, dtS: number): Gear {
   }
 }
 
-/** What the thrusters give, in newtons, as they spin up to the throttles that were really sent. */
-export function stepThrustModel(
-  config: ThrusterConfig,
-  thrustN: Pair,
-  state: EscState,
-  sent: Pair,
-  dtS: number,
-): Pair {
-  const steadyN = (throttle: number, gear: Gear) =>
-    gear.phase === 'braking' ? 0 : thrustOfEffortN(config, effortOf(config, throttle));
-  const leftN = (1 + config.balance) * steadyN(sent.left, state.leftGear);
-  const rightN = (1 - config.balance) * steadyN(sent.right, state.rightGear);
-  const share = lagToward(0, 1, config.spinUpS, dtS);
-  return {
-    left: settle(thrustN.left + (leftN - thrustN.left) * share),
-    right: settle(thrustN.right + (rightN - thrustN.right) * share),
-  };
-}
-
-// A lag never quite reaches zero, and the tiny numbers on the way there are slow to compute with.
-const settle = (thrustN: number): number => (Math.abs(thrustN) < 1e-9 ? 0 : thrustN);
+/** The part of the throttles that drives the propellers: an ESC that is braking gives no thrust. */
+export const drivingThrottles = ({ leftGear, rightGear }: EscState, sent: Pair): Pair => ({
+  left: leftGear.phase === 'braking' ? 0 : sent.left,
+  right: rightGear.phase === 'braking' ? 0 : sent.right,
+});

@@ -1,8 +1,8 @@
-import type { Pair } from '../actuation/mixer.js';
 import type { ControlConfig } from '../config.js';
 import { clamp } from '../math/scalar.js';
 import { subtract, ZERO, type Vec2, type Vec3 } from '../math/vector.js';
 import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
+import type { Pair } from '../model/thrust-curve.js';
 import { addVariance, couple, draftOf, restart, type Belief, type Draft } from './kalman.js';
 
 // The craft has no speed sensor. Its velocity comes from a model of thrust and drag, which the camera and the

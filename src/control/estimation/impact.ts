@@ -1,7 +1,7 @@
 import type { ControlConfig } from '../config.js';
 import { impactSize } from '../laws/damage.js';
 import { length, ZERO, type Vec2 } from '../math/vector.js';
-import type { Motion } from '../pilot/orders.js';
+import type { Motion } from './motion.js';
 
 /** What a collision changed, as the IMU measured it. */
 export interface Impact {

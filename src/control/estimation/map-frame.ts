@@ -1,5 +1,4 @@
 import type { PositionConfig } from '../config.js';
-import type { PositionFix } from '../inputs.js';
 import { toLocalM, type LatLon } from '../math/geo.js';
 import { wrapAngle } from '../math/scalar.js';
 import {
@@ -14,13 +13,12 @@ import {
   ZERO,
   type Vec2,
 } from '../math/vector.js';
+import type { PositionFix } from '../sensing/samples.js';
 import { CURRENT, MAP_TURN, POSITION, restartVector, valueOf, vectorOf, VELOCITY } from './filter.js';
 import { correct, restart, varianceOf, type Draft } from './kalman.js';
 
 /** How the map's frame lies, as far as the position source has shown it. */
 export interface MapFrame {
-  /** Where a GPS's metres are counted from. */
-  readonly origin: LatLon | null;
   readonly lastM: Vec2;
   readonly lastAtS: number;
   /** False until it is known which way the bow points on the map. A GPS shows that only once the craft moves. */
@@ -39,7 +37,9 @@ const ALIGNMENT_DEVIATION_RAD = 0.3;
 const GPS_VELOCITY_NOISE_MPS = 0.15;
 const MIN_NOISE_M = 0.005;
 
-export interface FixTiming {
+export interface FixContext {
+  /** Where a GPS's metres are counted from. */
+  readonly origin: LatLon | null;
   readonly ageS: number;
   /** The gyro's heading when the fix was taken. */
   readonly headingRad: number;
@@ -51,14 +51,12 @@ export function applyFix(
   draft: Draft,
   map: MapFrame | null,
   fix: PositionFix,
-  timing: FixTiming,
+  { origin, ageS, headingRad }: FixContext,
 ): MapFrame {
-  const origin = fix.kind === 'earth' ? (map?.origin ?? config.origin ?? fix.place) : null;
   const placeM = fix.kind === 'earth' ? toLocalM(origin ?? fix.place, fix.place) : fix.positionM;
-  const turnRad =
-    fix.kind === 'metres' && fix.headingRad !== null ? fix.headingRad - timing.headingRad : null;
+  const turnRad = fix.kind === 'metres' && fix.headingRad !== null ? fix.headingRad - headingRad : null;
   const noiseM = Math.max(config.noiseM, MIN_NOISE_M);
-  const next = { origin, lastM: placeM, lastAtS: fix.capturedAtS, aligned: true, stepsM: ZERO, rejected: 0 };
+  const next = { lastM: placeM, lastAtS: fix.capturedAtS, aligned: true, stepsM: ZERO, rejected: 0 };
 
   if (!map?.aligned) {
     restartVector(draft, POSITION, placeM, noiseM);
@@ -72,7 +70,7 @@ export function applyFix(
     return next;
   }
 
-  if (!correctPosition(draft, placeM, noiseM, timing.ageS)) {
+  if (!correctPosition(draft, placeM, noiseM, ageS)) {
     if (map.rejected < MAX_REJECTED) return { ...map, rejected: map.rejected + 1 };
     restartVector(draft, POSITION, placeM, noiseM);
     restartVector(draft, VELOCITY, vectorOf(draft, VELOCITY), 0.5);

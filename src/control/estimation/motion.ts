@@ -1,8 +1,7 @@
-import type { ImuSample } from '../inputs.js';
 import { clamp, GRAVITY_MPS2, wrapAngle } from '../math/scalar.js';
 import { addScaled3, blend3, dot3, earthUp, subtract3 } from '../math/space.js';
 import type { Vec3 } from '../math/vector.js';
-import type { Motion } from '../pilot/orders.js';
+import type { ImuSample } from '../sensing/samples.js';
 import {
   attitudeQuaternion,
   initialAttitude,
@@ -12,6 +11,21 @@ import {
   type AttitudeState,
 } from './attitude/attitude.js';
 import { biasOf } from './attitude/bias.js';
+
+/** The hull's motion from the IMU, with the gyro's bias taken out. */
+export interface Motion {
+  readonly capturedAtS: number;
+  /** Not wrapped, so that it never jumps. */
+  readonly headingRad: number;
+  /** Right-handed about the body's x and y: positive roll lifts the left side, positive pitch dips the bow. */
+  readonly rollRad: number;
+  readonly pitchRad: number;
+  /** About the vertical. */
+  readonly yawRateRadps: number;
+  readonly bodyRateRadps: Vec3;
+  /** In body axes, without gravity. */
+  readonly accelMps2: Vec3;
+}
 
 export interface MotionState {
   readonly attitude: AttitudeState;

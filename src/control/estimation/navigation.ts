@@ -1,8 +1,9 @@
-import type { Pair } from '../actuation/mixer.js';
 import type { ControlConfig } from '../config.js';
-import type { CameraFrame, Sighting } from '../inputs.js';
-import { add, fromAngle, length, rotate, scale, subtract, ZERO, type Vec2 } from '../math/vector.js';
-import type { Orders } from '../pilot/orders.js';
+import type { LatLon } from '../math/geo.js';
+import { add, fromAngle, length, rotate, subtract, ZERO, type Vec2 } from '../math/vector.js';
+import type { Pair } from '../model/thrust-curve.js';
+import type { Sensed } from '../sensing/sense.js';
+import { detectionsIn } from './detections.js';
 import {
   assumeAtRest,
   catchUp,
@@ -22,9 +23,10 @@ import {
   VELOCITY,
   type Filter,
 } from './filter.js';
-import type { Belief, Draft } from './kalman.js';
+import type { Inertial } from './inertial.js';
+import type { Draft } from './kalman.js';
 import { applyFix, type MapFrame } from './map-frame.js';
-import { exposureAt, offsetOfSighting, OLDEST_FRAME_S, type Pose } from './pose.js';
+import { exposureAt, OLDEST_FRAME_S, type Pose } from './pose.js';
 import {
   applyDetections,
   expectMotion,
@@ -36,20 +38,25 @@ import {
   type WantedMarker,
 } from './track.js';
 
+/** The filter, with what it knows of the marker and of the map. */
 export interface Navigation {
   readonly filter: Filter;
+  readonly wanted: WantedMarker | null;
   readonly track: Track | null;
   readonly map: MapFrame | null;
-  /** On the map: where the home marker was last seen, and where the craft was armed. */
-  readonly homeMarkerM: Vec2 | null;
-  readonly armedAtM: Vec2 | null;
 }
 
 export interface NavigationInput {
-  readonly orders: Orders;
+  readonly sensed: Sensed;
+  readonly inertial: Inertial;
   readonly pose: Pose;
   readonly history: readonly Pose[];
   readonly thrustN: Pair;
+  readonly origin: LatLon | null;
+}
+
+/** The start of a mode, as far as it matters to the estimate. */
+export interface ModeEntry {
   readonly wanted: WantedMarker | null;
   readonly justArmed: boolean;
 }
@@ -58,114 +65,65 @@ export interface NavigationInput {
 const LONGEST_PENDING_S = 0.1;
 const OLDEST_FIX_S = 2;
 
-export const initialNavigation = (config: ControlConfig): Navigation => ({
+export const initialNavigation = (config: ControlConfig, wanted: WantedMarker | null): Navigation => ({
   filter: initialFilter(config),
+  wanted,
   track: null,
   map: null,
-  homeMarkerM: null,
-  armedAtM: null,
 });
 
-export function stepNavigation(config: ControlConfig, state: Navigation, input: NavigationInput): Navigation {
-  const { orders, pose, thrustN, wanted } = input;
+export function stepNavigation(
+  config: ControlConfig,
+  last: Navigation,
+  input: NavigationInput,
+  entry: ModeEntry | null,
+): Navigation {
+  const { sensed, inertial, pose, history, thrustN, origin } = input;
+  const { timeS, dtS, frames, fixes } = sensed;
   const forward = fromAngle(pose.headingRad);
-  const push = { thrustN, forward, measuredMps2: orders.motion?.accelMps2 ?? null, struck: orders.struck };
-  let filter = predict(config, state.filter, push, orders.dtS);
-  let { map, homeMarkerM } = state;
-  let track = state.track?.id === wanted?.id ? state.track : null;
-  let armedAtM = input.justArmed ? null : state.armedAtM;
+  const measuredMps2 = inertial.motion?.accelMps2 ?? null;
+  const filter = predict(
+    config,
+    last.filter,
+    { thrustN, forward, measuredMps2, struck: inertial.struck },
+    dtS,
+  );
+  const { wanted } = entry ?? last;
+  let { map } = last;
+  let track = last.track?.id === wanted?.id ? last.track : null;
+  if (!entry && frames.length + fixes.length === 0 && !(filter.pending.forS > LONGEST_PENDING_S))
+    return { filter, wanted, track, map };
 
-  if (
-    orders.entered ||
-    orders.frames.length + orders.fixes.length > 0 ||
-    filter.pending.forS > LONGEST_PENDING_S
-  ) {
-    const drift = {
-      markerM2ps3: markerDriftM2ps3(config, track, wanted),
-      mapIsKnown: map?.aligned ?? false,
-    };
-    const draft = catchUp(config, filter, forward, drift);
-    if (input.justArmed && !map) assumeAtRest(config, draft);
-    if (!track) restartVector(draft, MARKER_VELOCITY, ZERO, 0);
-    else if (!isLive(track, orders.timeS)) forgetMotion(draft, length(vectorOf(draft, MARKER_OFFSET)));
-    else if (orders.entered && !wanted?.still) expectMotion(config, draft);
-
-    for (const fix of orders.fixes) {
-      const ageS = Math.max(orders.timeS - fix.capturedAtS, 0);
-      if (!config.position || !(ageS < OLDEST_FIX_S)) continue;
-      const { headingRad } = exposureAt(input.history, pose, fix.capturedAtS).hull;
-      const wasAligned = map?.aligned ?? false;
-      map = applyFix(config.position, draft, map, fix, { ageS, headingRad });
-      // Until the map is aligned it shifts with every fix, and what was marked on it would be misplaced.
-      if (!wasAligned) homeMarkerM = null;
-    }
-    for (const frame of orders.frames) {
-      if (!(orders.timeS - frame.capturedAtS < OLDEST_FRAME_S)) continue;
-      if (wanted) track = applyFrame(config, draft, track, wanted, frame, input);
-      homeMarkerM = placeHome(config, draft, homeMarkerM, frame, input);
-    }
-    filter = finish(draft);
-    // Should a sum ever overflow, starting afresh is safe and going on is not.
-    if (!Number.isFinite(filter.mean.reduce((sum, value) => sum + value))) {
-      return { ...initialNavigation(config), armedAtM, map: map && { ...map, aligned: false } };
-    }
+  const draft = beginUpdate(config, { filter, wanted, track, map }, pose, entry);
+  for (const fix of fixes) {
+    const ageS = Math.max(timeS - fix.capturedAtS, 0);
+    if (!config.position || !(ageS < OLDEST_FIX_S)) continue;
+    const { headingRad } = exposureAt(history, pose, fix.capturedAtS).hull;
+    map = applyFix(config.position, draft, map, fix, { origin, ageS, headingRad });
   }
-
-  if (!armedAtM && orders.mode !== 'disarmed' && (map || !config.position)) {
-    armedAtM = vectorOf(filter, POSITION);
+  for (const frame of frames) {
+    if (!(timeS - frame.capturedAtS < OLDEST_FRAME_S)) continue;
+    if (!wanted || (track && frame.capturedAtS < track.seenAtS)) continue;
+    const detections = detectionsIn(config, frame, wanted.id, input);
+    if (detections) track = applyDetections(config, draft, track, wanted, detections);
   }
-  return { filter, track, map, homeMarkerM, armedAtM };
+  return { filter: finish(draft), wanted, track, map };
 }
 
-function candidatesIn(
+/** A draft of the filter that is ready for measurements. */
+function beginUpdate(
   config: ControlConfig,
-  frame: CameraFrame,
-  id: number,
-  { history, pose }: NavigationInput,
-) {
-  const usable = (one: Sighting) =>
-    one.id === id && one.rangeM > 0 && Number.isFinite(one.rangeM + one.bearingRad + one.elevationRad);
-  const sightings = frame.sightings.filter(usable);
-  if (!config.camera || sightings.length === 0) return null;
-  const exposure = exposureAt(history, pose, frame.capturedAtS);
-  const lensM = config.camera.offsetM;
-  return {
-    capturedAtS: frame.capturedAtS,
-    ageS: Math.max(pose.timeS - frame.capturedAtS, 0),
-    sweepRadps: exposure.sweepRadps,
-    candidates: sightings.map((sighting) => ({
-      sighting,
-      offsetM: offsetOfSighting(exposure, lensM, sighting),
-    })),
-  };
-}
-
-function applyFrame(
-  config: ControlConfig,
-  draft: Draft,
-  track: Track | null,
-  wanted: WantedMarker,
-  frame: CameraFrame,
-  input: NavigationInput,
-): Track | null {
-  if (track && frame.capturedAtS < track.seenAtS) return track;
-  const detections = candidatesIn(config, frame, wanted.id, input);
-  return detections ? applyDetections(config, draft, track, wanted, detections) : track;
-}
-
-/** Notes where home is whenever it passes through the picture, whatever is being looked for. */
-function placeHome(
-  config: ControlConfig,
-  belief: Belief,
-  homeM: Vec2 | null,
-  frame: CameraFrame,
-  input: NavigationInput,
-) {
-  if (config.home?.kind !== 'marker') return homeM;
-  const seen = candidatesIn(config, frame, config.home.markerId, input)?.candidates[0];
-  if (!seen || seen.sighting.clipped) return homeM;
-  const seenM = add(vectorOf(belief, POSITION), rotate(seen.offsetM, valueOf(belief, MAP_TURN)));
-  return homeM ? add(homeM, scale(subtract(seenM, homeM), 0.2)) : seenM;
+  { filter, wanted, track, map }: Navigation,
+  pose: Pose,
+  entry: ModeEntry | null,
+): Draft {
+  const drift = { markerM2ps3: markerDriftM2ps3(config, track, wanted), mapIsKnown: map?.aligned ?? false };
+  const draft = catchUp(config, filter, fromAngle(pose.headingRad), drift);
+  if (entry?.justArmed && !map) assumeAtRest(config, draft);
+  if (!track) restartVector(draft, MARKER_VELOCITY, ZERO, 0);
+  else if (!isLive(track, pose.timeS)) forgetMotion(draft, length(vectorOf(draft, MARKER_OFFSET)));
+  else if (entry && !wanted?.still) expectMotion(config, draft);
+  return draft;
 }
 
 /** The craft's own motion. Directions are in the gyro's axes; only `positionM` is on the map. */

@@ -1,8 +1,8 @@
 import type { ServoConfig } from '../config.js';
-import type { Sighting } from '../inputs.js';
 import { clamp, lagToward } from '../math/scalar.js';
 import type { Vec3 } from '../math/vector.js';
-import type { Motion } from '../pilot/orders.js';
+import type { Sighting } from '../sensing/samples.js';
+import type { Motion } from './motion.js';
 
 export interface Attitude {
   readonly headingRad: number;

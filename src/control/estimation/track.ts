@@ -1,7 +1,8 @@
 import type { ControlConfig } from '../config.js';
-import type { Sighting } from '../inputs.js';
 import { clamp } from '../math/scalar.js';
-import { cross, dot, length, limit, scale, ZERO, type Vec2, type Vec3 } from '../math/vector.js';
+import { cross, dot, length, limit, scale, ZERO, type Vec2 } from '../math/vector.js';
+import type { Sighting } from '../sensing/samples.js';
+import type { Candidate, Detections } from './detections.js';
 import { CURRENT, MARKER_OFFSET, MARKER_VELOCITY, restartVector, vectorOf, VELOCITY } from './filter.js';
 import { addVariance, correct, varianceOf, type Draft, type Slopes } from './kalman.js';
 
@@ -25,19 +26,6 @@ export interface Track {
   readonly noisePerM: number;
   /** The recent mean innovation along and across the line of sight, in standard deviations. Large in a manoeuvre. */
   readonly bias: Vec2;
-}
-
-/** A sighting of the right id, placed in level axes. */
-export interface Candidate {
-  readonly sighting: Sighting;
-  readonly offsetM: Vec3;
-}
-
-export interface Detections {
-  readonly capturedAtS: number;
-  readonly ageS: number;
-  readonly sweepRadps: number;
-  readonly candidates: readonly Candidate[];
 }
 
 /** One or two sightings may be a glint. */

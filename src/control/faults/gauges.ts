@@ -1,6 +1,7 @@
 import type { ControlConfig } from '../config.js';
 import type { Impact } from '../estimation/impact.js';
 import { impactDamage } from '../laws/damage.js';
+import type { Pair } from '../model/thrust-curve.js';
 
 /** Each of 100. They stay full on a rig that does not count them. */
 export interface Gauges {
@@ -11,14 +12,9 @@ export interface Gauges {
 export const FULL_GAUGES: Gauges = { fuel: 100, health: 100 };
 
 /** One thruster at full thrust burns one thruster-second a second, and so does one key's turn on the spot. */
-export function burnFuel(
-  config: ControlConfig,
-  gauges: Gauges,
-  thrust: { readonly leftN: number; readonly rightN: number },
-  dtS: number,
-): Gauges {
+export function burnFuel(config: ControlConfig, gauges: Gauges, thrustN: Pair, dtS: number): Gauges {
   if (!config.fuel) return gauges;
-  const burntS = ((Math.abs(thrust.leftN) + Math.abs(thrust.rightN)) / config.thrusters.maxForwardN) * dtS;
+  const burntS = ((Math.abs(thrustN.left) + Math.abs(thrustN.right)) / config.thrusters.maxForwardN) * dtS;
   return {
     fuel: Math.max(gauges.fuel - (100 * burntS) / config.fuel.capacityS, 0),
     health: gauges.health,

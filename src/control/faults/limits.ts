@@ -2,13 +2,7 @@ import type { ControlConfig } from '../config.js';
 import { GRAVITY_MPS2 } from '../math/scalar.js';
 import { length3 } from '../math/space.js';
 import type { Vec3 } from '../math/vector.js';
-
-/** A condition that must last before it counts, and must be gone for a while before it is forgotten. */
-export interface Debouncer {
-  readonly on: boolean;
-  /** How long the condition has disagreed with `on`. */
-  readonly changingS: number;
-}
+import { debounce, OFF, type Debouncer } from './debouncer.js';
 
 export interface Limits {
   readonly batteryLow: Debouncer;
@@ -17,7 +11,7 @@ export interface Limits {
   readonly outsideFence: Debouncer;
 }
 
-export interface Readings {
+export interface LimitValues {
   readonly batteryV: number | null;
   readonly gravityMps2: Vec3 | null;
   /** Negative inside. */
@@ -31,27 +25,13 @@ const RECOVERED_SHARE = 1.03;
 // Longer than a wave's slap or a collision.
 const CAPSIZED_FOR_S = 0.3;
 const OUTSIDE_FOR_S = 0.2;
-const CLEAR_FOR_S = 1;
 
-const OFF: Debouncer = { on: false, changingS: 0 };
 export const WITHIN_LIMITS: Limits = {
   batteryLow: OFF,
   batteryCritical: OFF,
   capsized: OFF,
   outsideFence: OFF,
 };
-
-function debounce(debouncer: Debouncer, present: boolean, raiseS: number, dtS: number): Debouncer {
-  // The count drains rather than vanishes, so that one noisy reading cannot start the count again.
-  if (present === debouncer.on)
-    return debouncer.changingS === 0
-      ? debouncer
-      : { on: debouncer.on, changingS: Math.max(debouncer.changingS - dtS, 0) };
-  const changingS = debouncer.changingS + dtS;
-  return changingS >= (present ? raiseS : CLEAR_FOR_S)
-    ? { on: present, changingS: 0 }
-    : { on: debouncer.on, changingS };
-}
 
 function stepBattery(
   debouncer: Debouncer,
@@ -70,8 +50,8 @@ function isOver(gravityMps2: Vec3 | null, capsizeRad: number): boolean {
   return sizeMps2 > GRAVITY_MPS2 / 2 && gravityMps2.z < sizeMps2 * Math.cos(capsizeRad);
 }
 
-export function stepLimits(config: ControlConfig, limits: Limits, readings: Readings, dtS: number): Limits {
-  const { batteryV, gravityMps2, outsideFenceM } = readings;
+export function stepLimits(config: ControlConfig, limits: Limits, values: LimitValues, dtS: number): Limits {
+  const { batteryV, gravityMps2, outsideFenceM } = values;
   const { battery } = config;
   return {
     batteryLow: stepBattery(limits.batteryLow, batteryV, battery?.lowV, LOW_FOR_S, dtS),

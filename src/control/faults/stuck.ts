@@ -1,17 +1,17 @@
 import type { ControlConfig } from '../config.js';
-import type { PositionFix } from '../inputs.js';
+import type { RangeAndBearing } from '../estimation/estimator.js';
 import { toLocalM } from '../math/geo.js';
 import { clamp, wrapAngle } from '../math/scalar.js';
 import { distance, length } from '../math/vector.js';
-import type { Status } from '../outputs.js';
+import type { PositionFix } from '../sensing/samples.js';
 
-// There is no speed sensor, and the estimate of position leans on the thrust model, which a snagged hull
-// makes a liar of. So this looks only at whether any measurement has changed while the thrusters worked.
+// There is no speed sensor, and the estimate of position leans on the thrust model, which is wrong for a
+// snagged hull. So this looks only at whether any measurement has changed while the thrusters worked.
 
 /** Whatever is being measured now. */
 export interface Observations {
   readonly headingRad: number | null;
-  readonly marker: Status['marker'];
+  readonly marker: RangeAndBearing | null;
   readonly fix: PositionFix | null;
 }
 

@@ -1,7 +1,8 @@
 import type { Arrival } from '../laws/steering.js';
 import { angleOf, cross, dot, fromAngle, length, subtract, unit } from '../math/vector.js';
-import { STOP, type Drive, type ModeInput, type Turn } from '../modes/mode.js';
 import type { Goal } from './homing.js';
+import type { ModeInput } from './mode-input.js';
+import { STOP, type Drive, type Turn } from './setpoints.js';
 import { driveTo, surgeForceN } from './velocity.js';
 
 // Homing with no reverse thrust, or with one that is slow to come. Drag is the brake, and every turn is a push.

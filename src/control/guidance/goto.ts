@@ -1,10 +1,11 @@
 import { offsetTo } from '../estimation/navigation.js';
 import { fromAngle, limit, scale, subtract, ZERO, type Vec2 } from '../math/vector.js';
-import { OPERATOR_AIMS, type ModeInput, type Setpoints } from '../modes/mode.js';
 import type { Goal } from './homing.js';
+import type { ModeInput } from './mode-input.js';
+import { OPERATOR_AIMS, type Setpoints } from './setpoints.js';
 import { driveTo, stepVelocity, surgeForceN, type VelocityState } from './velocity.js';
 
-// What the behaviours that go by the map, and not by a marker, have in common.
+// What the modes that go by the map, and not by a marker, have in common.
 
 /** Runs straight, at a velocity over the ground. */
 export function cruise(input: ModeInput, courseRad: number, speedMps: number, last: VelocityState) {

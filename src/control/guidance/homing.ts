@@ -3,8 +3,9 @@ import { turnRateToward } from '../laws/turn-rate.js';
 import { toRad } from '../math/scalar.js';
 import { cross, dot, fromAngle, length, scale, subtract, unit, ZERO, type Vec2 } from '../math/vector.js';
 import { GLIDE_S } from '../model/derived-gains.js';
-import type { Drive, ModeInput, Turn } from '../modes/mode.js';
 import { coastingArrival, withoutBrakes, type Coasting } from './coasting.js';
+import type { ModeInput } from './mode-input.js';
+import type { Drive, Turn } from './setpoints.js';
 import {
   driveTo,
   INITIAL_VELOCITY,
@@ -77,7 +78,7 @@ export function stepHoming(
 }
 
 function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): VelocitySetpoint {
-  const { config, derived, orders, own, pose } = input;
+  const { config, derived, gains, own, pose } = input;
   const { maxSpeedMps } = config.craft;
   const rangeM = length(goal.offsetM);
   // Close to a place its direction swings wildly. A craft that glides keeps its own axes, and closes along each.
@@ -93,7 +94,7 @@ function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): Vel
   // One that glides must match its sideways speed, or it would orbit.
   const grip = GLIDE_S ** 2 / (derived.slideS ** 2 + GLIDE_S ** 2);
   const slipMps = grip * cross(toward, subtract(goal.velocityMps, own.currentMps));
-  const delay = RANGE_LOOP_SLOWNESS / (derived.speedGainPerS * orders.gains.position);
+  const delay = RANGE_LOOP_SLOWNESS / (derived.speedGainPerS * gains.position);
   const arrival: Arrival = derived.brakes
     ? { standoff: onTheSpot ? 0 : goal.standoffM, brake: derived.brakeMps2, delay }
     : coastingArrival(input, goal, delay);
@@ -126,12 +127,12 @@ function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): Vel
 
 /** Turns by the cross product, and slows as the bearing grows, so that the goal is never inside the turning circle. */
 function byTurnRate(input: ModeInput, velocity: VelocityOutput, setpoint: VelocitySetpoint): Turn {
-  const { derived, orders, own, pose } = input;
+  const { derived, gains, own, pose } = input;
   const forward = fromAngle(pose.headingRad);
   // A hull that slides must aim off to get where it is going.
   const grips = derived.slideS < GRIP_S;
   const aim = grips ? setpoint.toward : fromAngle(velocity.headingRad);
-  const law = { rotateSpeed: setpoint.steering.headingGainPerS * orders.gains.heading, fullTurnAstern: true };
+  const law = { rotateSpeed: setpoint.steering.headingGainPerS * gains.heading, fullTurnAstern: true };
   const yawRateRadps = setpoint.towardRadps + turnRateToward(ZERO, forward, aim, law);
   if (!grips) return { kind: 'turn', forceN: velocity.forceN, yawRateRadps };
   const wantedMps = dot(setpoint.toward, subtract(setpoint.velocityMps, own.currentMps));

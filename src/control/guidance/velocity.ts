@@ -1,8 +1,9 @@
-import { rateToHeading } from '../actuation/yaw-rate.js';
 import { clamp, lagToward, wrapAngle } from '../math/scalar.js';
 import { angleOf, cross, dot, fromAngle, length, subtract, type Vec2 } from '../math/vector.js';
 import { dragOf, type Steering } from '../model/derived-gains.js';
-import type { ModeInput, Turn } from '../modes/mode.js';
+import { rateToHeading } from './heading.js';
+import type { ModeInput } from './mode-input.js';
+import type { Turn } from './setpoints.js';
 import { bowOffsetRad, nextThrustAxis, type ThrustAxis } from './thrust-axis.js';
 
 // The steering law assumes thrust in any direction. A hull has it along the bow only, and must turn to deliver it.
@@ -47,7 +48,7 @@ export interface VelocityOutput {
 const SMOOTHING_S = 0.3;
 
 export function stepVelocity(
-  { config, derived, orders, own, pose }: ModeInput,
+  { config, derived, dtS, own, pose }: ModeInput,
   setpoint: VelocitySetpoint,
   last: VelocityState,
 ): VelocityOutput {
@@ -65,7 +66,7 @@ export function stepVelocity(
 
   // A keel turns the craft's way for nothing, so a boat points where it wants to go, and a puck where it must push.
   const keelNsPerM = own.dragScale * derived.keelNsPerM;
-  const alongN = lagToward(last.alongN, aheadN + keelNsPerM * aheadMps, SMOOTHING_S, orders.dtS);
+  const alongN = lagToward(last.alongN, aheadN + keelNsPerM * aheadMps, SMOOTHING_S, dtS);
   const acrossN = leftN + keelNsPerM * leftMps;
   const smallN = (massKg * derived.speedGainPerS + keelNsPerM) * setpoint.slackMps;
   const towardRad = angleOf(toward);
@@ -87,11 +88,11 @@ export function stepVelocity(
 }
 
 export function driveTo(
-  { orders, pose }: ModeInput,
+  { gains, pose }: ModeInput,
   { headingRad, forceN }: Pick<VelocityOutput, 'headingRad' | 'forceN'>,
   { towardRadps, steering }: Pick<VelocitySetpoint, 'towardRadps' | 'steering'>,
 ): Turn {
-  const yawRateRadps = towardRadps + rateToHeading(steering, orders.gains, headingRad - pose.headingRad);
+  const yawRateRadps = towardRadps + rateToHeading(steering, gains, headingRad - pose.headingRad);
   return { kind: 'turn', forceN, yawRateRadps };
 }
 

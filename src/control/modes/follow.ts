@@ -1,126 +1,17 @@
-import { scanPeriodS } from '../actuation/turret.js';
-import type { Marker } from '../estimation/navigation.js';
-import {
-  hasArrived,
-  plainHoming,
-  START_HOMING,
-  stepHoming,
-  type Goal,
-  type HomingState,
-} from '../guidance/homing.js';
-import { brakingForceN } from '../guidance/velocity.js';
-import { cross, fromAngle } from '../math/vector.js';
-import { ended, FIND, STOP, type Behaviour, type ModeInput, type Setpoints, type Stepped } from './mode.js';
+import { followAt, START_FOLLOWING, type FollowState } from '../guidance/follow-marker.js';
+import { followMarker, type Mode } from './mode.js';
 
-export interface FollowState {
-  readonly homing: HomingState;
-  /** How long the marker has been searched for, and how long the craft has been at the standoff. */
-  readonly searchedS: number;
-  readonly arrivedS: number;
-  readonly everLocked: boolean;
-}
-
-export const START_FOLLOWING: FollowState = {
-  homing: START_HOMING,
-  searchedS: 0,
-  arrivedS: 0,
-  everLocked: false,
-};
-
-/** A marker unseen for this long is not driven at. With the link and a slow ESC, thrust ends within 300 ms. */
-export const BLIND_S = 0.19;
-const TOLERANCE_SHARE = 0.06;
-// Slow enough that the turret's sweeps overlap.
-const SEARCH_TURN_RADPS = 0.6;
-
-const NEAR_MARKER: Record<HomingState['coasting'], string> = {
-  driving: 'Holding the standoff from the marker.',
-  parked: 'At the standoff, or coasting to rest there.',
-  backing: 'Backing away from the marker.',
-  'dodging left': 'Getting out of the way of the marker.',
-  'dodging right': 'Getting out of the way of the marker.',
-};
-
-const goalOf = (marker: Marker, standoffM: number): Goal => ({
-  offsetM: marker.offsetM,
-  velocityMps: marker.velocityMps,
-  standoffM,
-  toleranceM: TOLERANCE_SHARE * standoffM,
-  solid: true,
-});
-
-/** Homes on the marker while it is seen; brakes while it is only predicted; searches once it is lost. */
-export function followAt(input: ModeInput, state: FollowState, standoffM: number): Stepped<FollowState> {
-  const { config, marker, orders } = input;
-  if (marker?.status !== 'locked') {
-    const searchedS = state.searchedS + orders.dtS;
-    return {
-      state: { homing: START_HOMING, searchedS, arrivedS: 0, everLocked: state.everLocked },
-      setpoints: searchedS < config.follow.searchS ? search(input, searchedS) : gaveUp(state),
-    };
-  }
-  if (marker.unseenS > BLIND_S) {
-    return {
-      state,
-      setpoints: waiting(input, 'The marker is out of sight: slowing down until it shows again.'),
-    };
-  }
-  const goal = goalOf(marker, standoffM);
-  const homed = config.follow.plain
-    ? { state: state.homing, drive: plainHoming(input, marker.offsetM) }
-    : stepHoming(input, state.homing, goal);
-  const arrivedS = hasArrived(input, goal) ? state.arrivedS + orders.dtS : 0;
-  const near = marker.rangeM < 1.2 * standoffM;
-  const doing =
-    near || homed.state.coasting !== 'driving' ? NEAR_MARKER[homed.state.coasting] : 'Closing on the marker.';
-  return {
-    state: { homing: homed.state, searchedS: 0, arrivedS, everLocked: true },
-    setpoints: { drive: homed.drive, look: FIND, doing },
-  };
-}
-
-function waiting(input: ModeInput, doing: string): Setpoints {
-  const sent = input.orders.lastCommand;
-  // By way of a stop, because only a stop is not slewed.
-  if (sent && sent.left + sent.right > 0.1) return { drive: STOP, look: FIND, doing };
-  const forceN = brakingForceN(input);
-  const brakes = input.config.thrusters.maxReverseN > 0 && forceN < 0;
-  const turning = input.derived.brakes && Math.abs(input.pose.yawRateRadps) > 0.1;
-  return { drive: brakes || turning ? { kind: 'turn', forceN, yawRateRadps: 0 } : STOP, look: FIND, doing };
-}
-
-/** The turret looks first. What it cannot reach, the hull then turns to. */
-function search(input: ModeInput, searchedS: number): Setpoints {
-  const { config, marker, pose } = input;
-  if (searchedS < scanPeriodS(config) || marker?.status === 'tentative') {
-    return waiting(input, 'Looking for the marker with the turret.');
-  }
-  const alreadyTurning = Math.abs(pose.yawRateRadps) > SEARCH_TURN_RADPS / 3;
-  const toLeft = alreadyTurning
-    ? pose.yawRateRadps
-    : marker
-      ? cross(fromAngle(pose.headingRad), marker.offsetM)
-      : 1;
-  return {
-    drive: {
-      kind: 'turn',
-      forceN: brakingForceN(input),
-      yawRateRadps: toLeft < 0 ? -SEARCH_TURN_RADPS : SEARCH_TURN_RADPS,
-    },
-    look: FIND,
-    doing: 'Turning on the spot to look for the marker.',
-  };
-}
-
-const gaveUp = ({ everLocked }: FollowState): Setpoints =>
-  ended(
-    'marker-lost',
-    everLocked
-      ? 'The marker was lost, and the search did not find it again.'
-      : 'The search found no marker: check that it is in sight, and that the tracker knows it by the right id.',
-  );
-
-export const follow: Behaviour<FollowState> = {
+export const follow: Mode<'follow', FollowState> = {
+  name: 'follow',
+  order: 3,
+  description: 'Go to the marker, and keep the standoff',
+  automatic: true,
+  keepsStation: false,
+  next: null,
+  responses: {},
+  needs: () => ['imu', 'camera'],
+  refusal: () => null,
+  wantedMarker: followMarker,
   start: () => START_FOLLOWING,
   step: (input, state) => followAt(input, state, input.config.follow.standoffM),
 };

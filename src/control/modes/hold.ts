@@ -1,9 +1,10 @@
-import { hasFix } from '../estimation/navigation.js';
+import { followAt, START_FOLLOWING, type FollowState } from '../guidance/follow-marker.js';
 import { findingHeading, goalAt, placeToleranceM } from '../guidance/goto.js';
 import { START_HOMING, stepHoming, type HomingState } from '../guidance/homing.js';
+import type { ModeInput } from '../guidance/mode-input.js';
+import { OPERATOR_AIMS, STOP, type Stepped } from '../guidance/setpoints.js';
 import { add, rotate, scale, type Vec2 } from '../math/vector.js';
-import { followAt, START_FOLLOWING, type FollowState } from './follow.js';
-import { OPERATOR_AIMS, STOP, type Behaviour, type ModeInput, type Stepped } from './mode.js';
+import { followMarker, homeMarker, type Mode } from './mode.js';
 
 export type HoldState =
   | { readonly on: 'marker'; readonly rangeM: number | null; readonly follow: FollowState }
@@ -21,9 +22,26 @@ const ADRIFT_TOLERANCES = 3;
 const UNDER_WAY_MPS = 0.05;
 
 /** Keeps station: at the present range from a marker if one is locked, or else at the present position. */
-export const hold: Behaviour<HoldState> = {
-  start({ derived, marker, navigation, orders, own }) {
-    if (marker?.status === 'locked' || !hasFix(navigation, orders.timeS)) {
+export const hold: Mode<'hold', HoldState> = {
+  name: 'hold',
+  order: 7,
+  description: 'Keep station here',
+  automatic: true,
+  keepsStation: true,
+  next: null,
+  responses: {},
+  needs: ({ config, estimate }, state) => {
+    const onMarker = state ? state.on === 'marker' : estimate.marker?.status === 'locked' || !config.position;
+    return ['imu', onMarker ? 'camera' : 'position'];
+  },
+  refusal: () => null,
+  wantedMarker: (config, previous) => {
+    if (previous?.status !== 'locked') return followMarker(config);
+    const home = homeMarker(config);
+    return previous.id === home?.id ? home : { id: previous.id, still: false };
+  },
+  start({ derived, marker, hasFix, own }) {
+    if (marker?.status === 'locked' || !hasFix) {
       return { on: 'marker', rangeM: null, follow: START_FOLLOWING };
     }
     // The station is where the craft can stop, so that it need not turn back for it.
@@ -54,7 +72,7 @@ function holdPlace(input: ModeInput, state: HoldState & { on: 'place' }): Steppe
   const toleranceM = placeToleranceM(input);
   const goal = goalAt(input, state.placeM, STOP_SHORT_SHARE * toleranceM);
   const doing = 'Holding the position.';
-  if (!input.navigation.map?.aligned) {
+  if (!input.map?.aligned) {
     const adrift = goal.offsetM.x ** 2 + goal.offsetM.y ** 2 > (ADRIFT_TOLERANCES * toleranceM) ** 2;
     const underWay = input.own.velocityMps.x ** 2 + input.own.velocityMps.y ** 2 > UNDER_WAY_MPS ** 2;
     return {

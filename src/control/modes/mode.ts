@@ -1,75 +1,51 @@
-import type { ControlConfig } from '../config.js';
-import type { Marker, Navigation, OwnMotion } from '../estimation/navigation.js';
-import type { Pose } from '../estimation/pose.js';
-import type { DerivedGains } from '../model/derived-gains.js';
-import type { Orders, Outcome } from '../pilot/orders.js';
+import type { ControlConfig, PathShape } from '../config.js';
+import type { StateEstimate } from '../estimation/estimator.js';
+import type { Marker } from '../estimation/navigation.js';
+import type { WantedMarker } from '../estimation/track.js';
+import type { FaultClass, FaultCode, FaultResponse } from '../faults/fault.js';
+import type { ModeInput } from '../guidance/mode-input.js';
+import type { Stepped } from '../guidance/setpoints.js';
+import type { SensorKind } from '../sensing/sensors.js';
 
-/** All that a behaviour may go by. Directions are in the gyro's axes, as `pose.headingRad` is. */
-export interface ModeInput {
+/** What settles which sensors a mode needs, and whether it may start. */
+export interface ModeContext {
   readonly config: ControlConfig;
-  readonly derived: DerivedGains;
-  readonly orders: Orders;
-  readonly pose: Pose;
-  readonly navigation: Navigation;
-  readonly own: OwnMotion;
-  /** The marker that this mode looks for; null until it has been seen. */
-  readonly marker: Marker | null;
-  /** The direction that the turret is aimed in. And, on a mode's first tick only, the last mode's marker. */
-  readonly aimRad: number;
-  readonly previous: Marker | null;
+  readonly estimate: StateEstimate;
 }
 
-/** A rate of turn, closed on the gyro. Without reverse a turn is also a push, which `maxTurnForceN` limits. */
-export interface Turn {
-  readonly kind: 'turn';
-  readonly forceN: number;
-  readonly yawRateRadps: number;
-  readonly maxTurnForceN?: number;
-}
-
-/** What a behaviour asks of the thrusters. */
-export type Drive =
-  | { readonly kind: 'stop' }
-  /** With the dead band included. They are still slewed, and still wait for an ESC that brakes first. */
-  | { readonly kind: 'throttles'; readonly left: number; readonly right: number }
-  | { readonly kind: 'force'; readonly forceN: number; readonly torqueNm: number }
-  | Turn;
-
-/** What a behaviour asks of the turret. */
-export type Look =
-  /** On the marker when there is one. Otherwise a scan, outward from `fromRad` or from where the marker was lost. */
-  | { readonly kind: 'find'; readonly fromRad?: number }
-  /** Where the operator aims it; on the marker while the aim stick is left alone. */
-  | { readonly kind: 'operator' }
-  | { readonly kind: 'angles'; readonly panRad: number; readonly tiltRad: number };
-
-export interface Setpoints {
-  readonly drive: Drive;
-  readonly look: Look;
-  /** One sentence for the operator: what it is doing, or why it is not thrusting. */
-  readonly doing: string;
-  readonly outcome?: Outcome;
-}
-
-export interface Stepped<State> {
-  readonly state: State;
-  readonly setpoints: Setpoints;
-}
-
-/** One way of moving. Its state is its own, and starts afresh each time that its mode is chosen. */
-export interface Behaviour<State> {
+/** All that there is to say about one mode. Its state is its own, and starts afresh each time that it is chosen. */
+export interface Mode<Name extends string = string, State = unknown> {
+  readonly name: Name;
+  /** Its place among the cockpit's buttons and the fault table's columns. */
+  readonly order: number;
+  /** A few words, for its button. */
+  readonly description: string;
+  /** It moves the craft with the sticks at rest, and gives way when they move. */
+  readonly automatic: boolean;
+  /** It may use thrust to stay where it is, so that going nowhere is no sign of a snag. */
+  readonly keepsStation: boolean;
+  /** What follows when it is done. If that is null or refuses, `manual` does. */
+  readonly next: Mode | null;
+  /** Where its response to a fault, or to a whole class of them, is not the class's own. */
+  readonly responses: Readonly<Partial<Record<FaultCode | FaultClass, FaultResponse>>>;
+  /** The sensors that it steers by. `state` is null unless it is running. */
+  needs(context: ModeContext, state: State | null): readonly SensorKind[];
+  /** Why it cannot start, apart from a missing sensor or a fault. Null if it can. */
+  refusal(context: ModeContext, path: PathShape | null): string | null;
+  /** The marker that it looks for. `previous` is the one that the last mode had. */
+  wantedMarker(config: ControlConfig, previous: Marker | null): WantedMarker | null;
   start(input: ModeInput): State;
   step(input: ModeInput, state: State): Stepped<State>;
 }
 
-export const STOP: Drive = { kind: 'stop' };
-export const FIND: Look = { kind: 'find' };
-export const OPERATOR_AIMS: Look = { kind: 'operator' };
-
-/** Stops the thrusters and ends the behaviour. */
-export const ended = (kind: Outcome['kind'], reason: string): Setpoints => ({
-  drive: STOP,
-  look: OPERATOR_AIMS,
-  doing: reason,
-  outcome: { kind, reason },
+/** The marker of `follow`, which the turret also tracks in modes that have no marker of their own. */
+export const followMarker = ({ follow }: ControlConfig): WantedMarker => ({
+  id: follow.markerId,
+  still: false,
 });
+
+export const homeMarker = ({ home }: ControlConfig): WantedMarker | null =>
+  home?.kind === 'marker' ? { id: home.markerId, still: true } : null;
+
+export const refusalWithoutHome = ({ config }: ModeContext): string | null =>
+  config.home ? null : 'The rig has no home: add [home] to the rig file.';

@@ -1,13 +1,14 @@
-import type { PathShape } from '../config.js';
+import { shapeOnMap } from '../estimation/home.js';
 import { offsetTo } from '../estimation/navigation.js';
 import { findingHeading } from '../guidance/goto.js';
+import type { ModeInput } from '../guidance/mode-input.js';
+import { ended, OPERATOR_AIMS, STOP } from '../guidance/setpoints.js';
 import { driveTo, INITIAL_VELOCITY, stepVelocity, type VelocityState } from '../guidance/velocity.js';
 import { arrivalSpeed } from '../laws/steering.js';
-import { toLatLon, toLocalM, type LatLon } from '../math/geo.js';
 import { clamp } from '../math/scalar.js';
 import { add, cross, dot, length, limit, rotate, scale, subtract, unit } from '../math/vector.js';
 import { curveOf, type Curve } from '../paths/curve.js';
-import { ended, OPERATOR_AIMS, STOP, type Behaviour, type ModeInput } from './mode.js';
+import { followMarker, type Mode } from './mode.js';
 
 export interface PathState {
   /** The craft's place along the curve, and the curve's length, by which a change of path shows. Null until joined. */
@@ -47,57 +48,53 @@ const SLOWING_COAST_TIMES = 3;
 // Of the set speed. A cusp allows no speed at all, and the craft would never get round it.
 const MIN_SPEED_SHARE = 0.1;
 
-const reprojected = new WeakMap<PathShape, { origin: LatLon; shape: PathShape }>();
-
-/** Waypoints in latitude and longitude come in metres from an origin of their own. This moves them to the fixes'. */
-export function shapeOnMap(shape: PathShape, origin: LatLon | null): PathShape {
-  if (shape.kind !== 'waypoints' || !shape.origin || !origin) return shape;
-  const known = reprojected.get(shape);
-  if (known?.origin.latRad === origin.latRad && known.origin.lonRad === origin.lonRad) return known.shape;
-  const from = shape.origin;
-  const waypoints = shape.waypoints.map((pointM) => toLocalM(origin, toLatLon(from, pointM)));
-  const moved = { kind: shape.kind, waypoints, origin };
-  reprojected.set(shape, { origin, shape: moved });
-  return moved;
-}
-
 /** Joins a closed curve at its nearest point, and travels it at the set speed. */
-export const path: Behaviour<PathState> = {
-  start: ({ orders }) => ({
+export const path: Mode<'path', PathState> = {
+  name: 'path',
+  order: 6,
+  description: 'Drive round the path',
+  automatic: true,
+  keepsStation: false,
+  next: null,
+  responses: {},
+  needs: () => ['imu', 'position'],
+  refusal: (_context, shape) =>
+    shape ? null : 'There is no path: give one with --path, or click waypoints in the cockpit.',
+  wantedMarker: followMarker,
+  start: ({ timeS }) => ({
     place: null,
     speedMps: 0,
-    plannedAtS: orders.timeS - PLAN_EVERY_S,
+    plannedAtS: timeS - PLAN_EVERY_S,
     velocity: INITIAL_VELOCITY,
   }),
   step(input, state) {
-    const { navigation, orders } = input;
-    const { map } = navigation;
-    if (!orders.path)
+    const { map, places, path } = input;
+    if (!path)
       return { state, setpoints: ended('failed', 'There is no path to follow: give one with --path.') };
     if (!map)
       return { state, setpoints: { drive: STOP, look: OPERATOR_AIMS, doing: 'Waiting for a position fix.' } };
-    if (orders.path.kind === 'waypoints' && orders.path.origin && !map.origin) {
+    if (path.kind === 'waypoints' && path.origin && !places.origin) {
       const reason =
         'The path is in latitude and longitude, which needs a GPS: give the waypoints in metres.';
       return { state, setpoints: ended('failed', reason) };
     }
     if (!map.aligned) return { state, setpoints: findingHeading(input) };
-    return travel(input, state, curveOf(shapeOnMap(orders.path, map.origin)));
+    return travel(input, state, curveOf(shapeOnMap(path, places.origin)));
   },
 };
 
 function travel(input: ModeInput, state: PathState, curve: Curve) {
-  const { config, derived, orders, own } = input;
+  const { config, derived, dtS, timeS, gains, own } = input;
   const lastM =
     state.place?.lengthM === curve.lengthM ? state.place.alongM : curve.nearestAlongM(own.positionM);
   const point = curve.at(lastM);
   const tangent = rotate(point.tangent, -own.mapTurnRad);
   const toCurveM = offsetTo(own, point.positionM);
   // Sliding the place along keeps to the right branch where a figure of eight crosses itself.
-  const maxStepM = MAX_SLIDE_TOP_SPEEDS * config.craft.maxSpeedMps * orders.dtS;
+  const maxStepM = MAX_SLIDE_TOP_SPEEDS * config.craft.maxSpeedMps * dtS;
   const alongM = lastM + clamp(-dot(tangent, toCurveM), -maxStepM, maxStepM);
 
-  const replan = orders.timeS - state.plannedAtS >= PLAN_EVERY_S;
+  const replan = timeS - state.plannedAtS >= PLAN_EVERY_S;
   const speedMps = replan ? speedFor(input, curve, alongM) : state.speedMps;
   // The farther off the curve, the more squarely the craft heads for it, so that it sweeps in with no corner.
   const offM = cross(tangent, toCurveM);
@@ -106,8 +103,7 @@ function travel(input: ModeInput, state: PathState, curve: Curve) {
     derived.keelNsPerM / config.craft.massKg,
     MAX_KEEL_SHARE * derived.steering.headingGainPerS,
   );
-  const delay =
-    CROSS_TRACK_SLOWNESS / ((derived.steering.sidewaysGainPerS + keelPerS) * orders.gains.position);
+  const delay = CROSS_TRACK_SLOWNESS / ((derived.steering.sidewaysGainPerS + keelPerS) * gains.position);
   const closingMps = arrivalSpeed(offM, {
     standoff: 0,
     brake: JOIN_BRAKE_SHARE * derived.maxAccelMps2,
@@ -145,7 +141,7 @@ function travel(input: ModeInput, state: PathState, curve: Curve) {
     state: {
       place: { alongM, lengthM: curve.lengthM },
       speedMps,
-      plannedAtS: replan ? orders.timeS : state.plannedAtS,
+      plannedAtS: replan ? timeS : state.plannedAtS,
       velocity: velocity.state,
     },
     setpoints: {

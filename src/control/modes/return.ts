@@ -1,8 +1,11 @@
+import { BLIND_S, followAt, START_FOLLOWING, type FollowState } from '../guidance/follow-marker.js';
 import { findingHeading, goalAt, placeToleranceM } from '../guidance/goto.js';
 import { hasArrived, START_HOMING, stepHoming, type HomingState } from '../guidance/homing.js';
+import type { ModeInput } from '../guidance/mode-input.js';
+import { ended, OPERATOR_AIMS, type Stepped } from '../guidance/setpoints.js';
 import { angleOf, length } from '../math/vector.js';
-import { BLIND_S, followAt, START_FOLLOWING, type FollowState } from './follow.js';
-import { ended, OPERATOR_AIMS, type Behaviour, type ModeInput, type Stepped } from './mode.js';
+import { hold } from './hold.js';
+import { homeMarker, refusalWithoutHome, type Mode } from './mode.js';
 
 export interface ReturnState {
   readonly homing: HomingState;
@@ -15,7 +18,18 @@ export interface ReturnState {
 const BLIND_STANDOFFS = 2.5;
 const SETTLED_S = 1;
 
-export const returnHome: Behaviour<ReturnState> = {
+export const returnHome: Mode<'return', ReturnState> = {
+  name: 'return',
+  order: 5,
+  description: 'Go home',
+  automatic: true,
+  keepsStation: false,
+  // A craft that merely stopped at home would drift off again.
+  next: hold,
+  responses: { limit: 'warn' },
+  needs: ({ config: { home } }) => (home ? ['imu', home.kind === 'marker' ? 'camera' : 'position'] : []),
+  refusal: refusalWithoutHome,
+  wantedMarker: homeMarker,
   start: () => ({ homing: START_HOMING, follow: START_FOLLOWING, reckoned: false }),
   step(input, state) {
     const { home } = input.config;
@@ -29,12 +43,12 @@ export const returnHome: Behaviour<ReturnState> = {
 };
 
 function toMarker(input: ModeInput, state: ReturnState, standoffM: number): Stepped<ReturnState> {
-  const { marker, navigation } = input;
+  const { marker, places } = input;
   const inSight = marker?.status === 'locked' && marker.unseenS <= BLIND_S;
   // If home was never seen, the craft was presumably armed beside it.
-  const placeM = navigation.homeMarkerM ?? navigation.armedAtM;
+  const placeM = places.homeM ?? places.launchM;
   if (!inSight && !state.reckoned && placeM) {
-    const goal = goalAt(input, placeM, (navigation.homeMarkerM ? BLIND_STANDOFFS : 1) * standoffM);
+    const goal = goalAt(input, placeM, (places.homeM ? BLIND_STANDOFFS : 1) * standoffM);
     if (length(goal.offsetM) < goal.standoffM + standoffM / 2) {
       return toMarker(input, { ...state, reckoned: true }, standoffM);
     }
@@ -65,11 +79,14 @@ function toMarker(input: ModeInput, state: ReturnState, standoffM: number): Step
 }
 
 function toArmingPosition(input: ModeInput, state: ReturnState): Stepped<ReturnState> {
-  const { armedAtM, map } = input.navigation;
-  if (!armedAtM || !map) {
+  const {
+    map,
+    places: { homeM },
+  } = input;
+  if (!homeM || !map) {
     return { state, setpoints: ended('failed', 'There has been no position fix, so home is not known.') };
   }
-  const goal = goalAt(input, armedAtM, placeToleranceM(input) / 2);
+  const goal = goalAt(input, homeM, placeToleranceM(input) / 2);
   if (hasArrived(input, goal)) return { state, setpoints: ended('done', 'The craft is home.') };
   if (!map.aligned) return { state, setpoints: findingHeading(input) };
   const { state: homing, drive } = stepHoming(input, state.homing, goal);

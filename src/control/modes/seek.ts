@@ -1,8 +1,10 @@
+import { followAt, START_FOLLOWING, type FollowState } from '../guidance/follow-marker.js';
 import { cruise } from '../guidance/goto.js';
+import type { ModeInput } from '../guidance/mode-input.js';
+import { ended, FIND } from '../guidance/setpoints.js';
 import { INITIAL_VELOCITY, type VelocityState } from '../guidance/velocity.js';
 import { angleOf, distance, type Vec2 } from '../math/vector.js';
-import { followAt, START_FOLLOWING, type FollowState } from './follow.js';
-import { ended, FIND, type Behaviour, type ModeInput } from './mode.js';
+import { refusalWithoutHome, type Mode } from './mode.js';
 
 export interface SeekState {
   readonly courseRad: number;
@@ -17,11 +19,21 @@ const CRUISE_SHARE = 0.6;
 const VISIT_S = 2;
 
 /** The reusable seeker: out along the turret's aim, in to the marker's standoff, and then home. */
-export const seek: Behaviour<SeekState> = {
+export const seek: Mode<'seek', SeekState> = {
+  name: 'seek',
+  order: 4,
+  description: 'Leave along the turret’s aim and look for a marker',
+  automatic: true,
+  keepsStation: false,
+  next: null,
+  responses: { 'marker-lost': 'home', impact: 'home' },
+  needs: () => ['imu', 'camera'],
+  refusal: refusalWithoutHome,
+  wantedMarker: ({ seek }) => ({ id: seek.markerId, still: false }),
   start: (input) => ({
     courseRad: courseOf(input),
     fromM: input.own.positionM,
-    sinceS: input.orders.timeS,
+    sinceS: input.timeS,
     velocity: INITIAL_VELOCITY,
     follow: START_FOLLOWING,
   }),
@@ -52,12 +64,11 @@ function courseOf({ config: { home }, aimRad, previous }: ModeInput): number {
   return facesHome ? angleOf(previous.offsetM) + Math.PI : aimRad;
 }
 
-function reasonToTurnBack({ config, orders, own }: ModeInput, state: SeekState): string | null {
+function reasonToTurnBack({ config, timeS, own }: ModeInput, state: SeekState): string | null {
   const { follow } = state;
-  if (orders.struck) return 'The craft hit something.';
   if (follow.arrivedS > VISIT_S) return 'The marker was reached.';
   if (follow.searchedS > Math.min(3, config.follow.searchS / 2)) return 'The marker was lost.';
-  if (orders.timeS - state.sinceS > config.seek.maxTimeS) return 'The time limit of the search was reached.';
+  if (timeS - state.sinceS > config.seek.maxTimeS) return 'The time limit of the search was reached.';
   if (distance(own.positionM, state.fromM) > config.seek.maxDistanceM) {
     return 'The distance limit of the search was reached.';
   }

@@ -1,5 +1,20 @@
-import type { Controls, OperatorInput } from '../inputs.js';
 import { clamp } from '../math/scalar.js';
+
+/** Sticks run -1..1 and keys 0..1. All are exactly zero at rest. */
+export interface Controls {
+  readonly thrust: number;
+  /** Left is positive. */
+  readonly turn: number;
+  readonly leftKey: number;
+  readonly rightKey: number;
+  /** Rates at which to move the turret's aim, left and up positive. */
+  readonly aimPan: number;
+  readonly aimTilt: number;
+}
+
+export type OperatorInput =
+  | { readonly present: false; readonly reason: string }
+  | { readonly present: true; readonly controls: Controls; readonly heardAtS: number };
 
 export const AT_REST: Controls = { thrust: 0, turn: 0, leftKey: 0, rightKey: 0, aimPan: 0, aimTilt: 0 };
 

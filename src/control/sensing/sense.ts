@@ -1,73 +1,99 @@
 import type { ControlConfig } from '../config.js';
-import type { AttitudeHints } from '../estimation/attitude/attitude.js';
-import { NO_IMPACT, stepImpact, type Impact, type ImpactState } from '../estimation/impact.js';
-import { initialMotion, spanOf, stepMotion, type MotionState } from '../estimation/motion.js';
-import type { CameraFrame, Inputs, PositionFix } from '../inputs.js';
-import type { Motion } from '../pilot/orders.js';
+import { controlsOf, type Controls, type OperatorInput } from './controls.js';
+import type { BoardInput, CameraFrame, ImuSample, PositionFix, SensorInput } from './samples.js';
 import {
-  CAMERA_RULES,
-  IMU_RULES,
-  POSITION_RULES,
+  CAMERA_LIMITS,
+  IMU_LIMITS,
+  POSITION_LIMITS,
   stepSensorHealth,
   UNHEARD,
   usable,
   type SensorHealth,
+  type SensorKind,
 } from './sensors.js';
 
-export interface SensesState {
-  readonly imu: SensorHealth;
-  readonly camera: SensorHealth;
-  readonly position: SensorHealth;
-  readonly hull: MotionState;
-  readonly jolts: ImpactState;
-  readonly lastFix: PositionFix | null;
+/** What the devices and the operator report in one tick. */
+export interface Readings {
+  readonly timeS: number;
+  readonly board: BoardInput;
+  readonly imu: SensorInput<ImuSample>;
+  readonly camera: SensorInput<CameraFrame>;
+  readonly position: SensorInput<PositionFix>;
+  readonly operator: OperatorInput;
+  /** Any action is a sign that the operator is there. */
+  readonly actions: readonly unknown[];
 }
 
-/** One tick's worth of what the sensors say, with all that is stale or unsound left out. */
-export interface Sensed {
-  readonly state: SensesState;
-  readonly motion: Motion | null;
-  readonly frames: readonly CameraFrame[];
-  readonly fixes: readonly PositionFix[];
+export interface SensingState {
+  /** Null before the first tick. */
+  readonly timeS: number | null;
+  /** When ticks last resumed after a long gap. */
+  readonly wokeAtS: number | null;
+  /** The last sign of the operator. */
+  readonly heardAtS: number;
+  readonly health: Readonly<Record<SensorKind, SensorHealth>>;
   /** The newest, from this tick or an earlier one, while it is fresh. */
   readonly fix: PositionFix | null;
-  readonly impact: Impact | null;
+  readonly batteryV: number | null;
 }
 
-export const initialSenses = (): SensesState => ({
-  imu: UNHEARD,
-  camera: UNHEARD,
-  position: UNHEARD,
-  hull: initialMotion(),
-  jolts: NO_IMPACT,
-  lastFix: null,
-});
+/** One tick's readings, with all that is stale or invalid left out. */
+export interface Sensed {
+  readonly state: SensingState;
+  /** Never earlier than the last tick's. */
+  readonly timeS: number;
+  readonly dtS: number;
+  readonly board: BoardInput;
+  readonly operator: OperatorInput;
+  readonly controls: Controls;
+  readonly imuSamples: readonly ImuSample[];
+  readonly frames: readonly CameraFrame[];
+  readonly fixes: readonly PositionFix[];
+}
 
-export function sense(
-  config: ControlConfig,
-  state: SensesState,
-  inputs: Inputs,
-  timeS: number,
-  hints: AttitudeHints,
-): Sensed {
-  const positionRules = POSITION_RULES[config.position?.kind ?? 'overhead'];
-  const samples = usable(IMU_RULES, inputs.imu, timeS);
-  const frames = usable(CAMERA_RULES, inputs.camera, timeS, config.camera?.delayS);
-  const fixes = usable(positionRules, inputs.position, timeS, config.position?.delayS);
+// After a longer pause nothing is gained by pretending to have been in control meanwhile.
+const LONGEST_TICK_S = 0.25;
+const HUNG_S = 1;
 
-  let { hull, jolts } = state;
-  let impact: Impact | null = null;
-  for (const sample of samples) {
-    const next = stepMotion(hull, sample, hints);
-    jolts = stepImpact(config, jolts, next.motion, spanOf(hull, sample));
-    impact = jolts.impact ?? impact;
-    hull = next;
-  }
+export const INITIAL_SENSING: SensingState = {
+  timeS: null,
+  wokeAtS: null,
+  heardAtS: 0,
+  health: { imu: UNHEARD, camera: UNHEARD, position: UNHEARD },
+  fix: null,
+  batteryV: null,
+};
 
-  const imu = stepSensorHealth(IMU_RULES, state.imu, inputs.imu, samples.length > 0, timeS);
-  const camera = stepSensorHealth(CAMERA_RULES, state.camera, inputs.camera, frames.length > 0, timeS);
-  const position = stepSensorHealth(positionRules, state.position, inputs.position, fixes.length > 0, timeS);
-  const motion = imu.freshness === 'fresh' ? hull.motion : null;
-  const fix = position.freshness === 'fresh' ? (fixes.at(-1) ?? state.lastFix) : null;
-  return { state: { imu, camera, position, hull, jolts, lastFix: fix }, motion, frames, fixes, fix, impact };
+export function sense(config: ControlConfig, last: SensingState, readings: Readings): Sensed {
+  const { board, operator, imu, camera, position } = readings;
+  const lastS = last.timeS ?? (Number.isFinite(readings.timeS) ? readings.timeS : 0);
+  const timeS = Number.isFinite(readings.timeS) ? Math.max(readings.timeS, lastS) : lastS;
+
+  const positionLimits = POSITION_LIMITS[config.position?.kind ?? 'overhead'];
+  const imuSamples = usable(IMU_LIMITS, imu, timeS);
+  const frames = usable(CAMERA_LIMITS, camera, timeS, config.camera?.delayS);
+  const fixes = usable(positionLimits, position, timeS, config.position?.delayS);
+  const health = {
+    imu: stepSensorHealth(IMU_LIMITS, last.health.imu, imu, imuSamples.length > 0, timeS),
+    camera: stepSensorHealth(CAMERA_LIMITS, last.health.camera, camera, frames.length > 0, timeS),
+    position: stepSensorHealth(positionLimits, last.health.position, position, fixes.length > 0, timeS),
+  };
+
+  const state = {
+    timeS,
+    wokeAtS: timeS - lastS > HUNG_S ? timeS : last.wokeAtS,
+    heardAtS: lastHeardS(last, readings, timeS),
+    health,
+    fix: health.position.freshness === 'fresh' ? (fixes.at(-1) ?? last.fix) : null,
+    batteryV: board.link === 'up' && Number.isFinite(board.batteryV) ? board.batteryV : null,
+  };
+  const dtS = Math.min(timeS - lastS, LONGEST_TICK_S);
+  return { state, timeS, dtS, board, operator, controls: controlsOf(operator), imuSamples, frames, fixes };
+}
+
+function lastHeardS(last: SensingState, { operator, actions }: Readings, timeS: number): number {
+  if (actions.length > 0) return timeS;
+  return operator.present && operator.heardAtS > last.heardAtS
+    ? Math.min(operator.heardAtS, timeS)
+    : last.heardAtS;
 }

@@ -1,5 +1,12 @@
-import type { CameraFrame, ImuSample, PositionFix, SensorInput, Sighting } from '../inputs.js';
+import type { ControlConfig } from '../config.js';
 import { length3 } from '../math/space.js';
+import type { CameraFrame, ImuSample, PositionFix, SensorInput, Sighting } from './samples.js';
+
+export const SENSOR_KINDS = ['imu', 'camera', 'position'] as const;
+export type SensorKind = (typeof SENSOR_KINDS)[number];
+
+export const isFitted = (config: ControlConfig, sensor: SensorKind): boolean =>
+  sensor === 'imu' ? config.hasImu : config[sensor] !== null;
 
 /** `late` is a gap that may pass; `lost` is one that has gone on too long. */
 export type Freshness = 'fresh' | 'late' | 'lost';
@@ -23,7 +30,7 @@ export interface SensorLimits<Sample> {
 // No tracker or position source on a pond measures so far. Phrased as what must hold, so NaN fails too.
 const within = (value: number, max = 1e7): boolean => Number.isFinite(value) && Math.abs(value) <= max;
 
-export const IMU_RULES: SensorLimits<ImuSample> = {
+export const IMU_LIMITS: SensorLimits<ImuSample> = {
   oldestS: 0.4,
   lateS: 0.15,
   lostS: 0.5,
@@ -35,7 +42,7 @@ export const IMU_RULES: SensorLimits<ImuSample> = {
 const isValidSighting = ({ bearingRad, elevationRad, rangeM }: Sighting): boolean =>
   within(bearingRad) && within(elevationRad) && within(rangeM) && rangeM > 0;
 
-export const CAMERA_RULES: SensorLimits<CameraFrame> = {
+export const CAMERA_LIMITS: SensorLimits<CameraFrame> = {
   oldestS: 0.4,
   // With the camera's own delay and one ESC pulse, thrust ends within 300 ms of the last exposure.
   lateS: 0.22,
@@ -56,7 +63,7 @@ function isValidFix(fix: PositionFix): boolean {
 const POSITION_SILENCE =
   'The position source gives no fresh fix: check its port, and that it has a clear view.';
 
-export const POSITION_RULES: Readonly<Record<'gps' | 'overhead', SensorLimits<PositionFix>>> = {
+export const POSITION_LIMITS: Readonly<Record<'gps' | 'overhead', SensorLimits<PositionFix>>> = {
   // Many receivers give one fix a second.
   gps: { oldestS: 1.5, lateS: 1.5, lostS: 4, silence: POSITION_SILENCE, isValid: isValidFix },
   overhead: { oldestS: 0.4, lateS: 0.5, lostS: 2, silence: POSITION_SILENCE, isValid: isValidFix },
@@ -70,7 +77,7 @@ export const UNHEARD: SensorHealth = { freshness: 'lost', heardAtS: null, proble
 
 /** The samples that are fit to steer by. */
 export function usable<Sample extends { readonly capturedAtS: number }>(
-  rules: SensorLimits<Sample>,
+  limits: SensorLimits<Sample>,
   input: SensorInput<Sample>,
   timeS: number,
   delayS = 0,
@@ -78,13 +85,13 @@ export function usable<Sample extends { readonly capturedAtS: number }>(
   if (input.problem !== null || input.samples.length === 0) return NOTHING;
   return input.samples.filter((sample) => {
     const ageS = timeS - sample.capturedAtS;
-    return ageS <= rules.oldestS + delayS && ageS >= -MAX_AHEAD_S && rules.isValid(sample);
+    return ageS <= limits.oldestS + delayS && ageS >= -MAX_AHEAD_S && limits.isValid(sample);
   });
 }
 
 /** Judges by the clock as well as by the driver's word, since a driver that has hung says nothing. */
 export function stepSensorHealth<Sample>(
-  rules: SensorLimits<Sample>,
+  limits: SensorLimits<Sample>,
   state: SensorHealth,
   input: SensorInput<Sample>,
   heard: boolean,
@@ -92,11 +99,11 @@ export function stepSensorHealth<Sample>(
 ): SensorHealth {
   const heardAtS = heard ? timeS : state.heardAtS;
   const silentS = heardAtS === null ? Infinity : timeS - heardAtS;
-  if (silentS <= rules.lateS && input.problem === null)
+  if (silentS <= limits.lateS && input.problem === null)
     return { freshness: 'fresh', heardAtS, problem: null };
   return {
-    freshness: silentS > rules.lostS ? 'lost' : 'late',
+    freshness: silentS > limits.lostS ? 'lost' : 'late',
     heardAtS,
-    problem: input.problem ?? rules.silence,
+    problem: input.problem ?? limits.silence,
   };
 }

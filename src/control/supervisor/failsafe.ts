@@ -1,96 +1,46 @@
-import { DRIVING_MODES, type ModeName } from '../inputs.js';
-import { needs, type SensorKind, type Setting } from './modes.js';
+import {
+  classResponsesOf,
+  definitionOf,
+  SEVERITY,
+  type Fault,
+  type FaultCode,
+  type FaultResponse,
+} from '../faults/fault.js';
+import { MODES, type ModeName } from '../modes/index.js';
+import type { ModeContext } from '../modes/mode.js';
+import type { SensorKind } from '../sensing/sensors.js';
 
-/**
- * - `warn`: say so, and drive on.
- * - `pause`: stop the thrusters until the fault passes, and keep the mode.
- * - `home`: change to `return`, or to `manual` if that cannot be done.
- * - `manual`: change to `manual`, where nothing moves until the operator moves it.
- * - `disarm`: stop the thrusters until the operator arms again.
- */
-export type FaultResponse = 'none' | 'warn' | 'pause' | 'home' | 'manual' | 'disarm';
-
-export const SEVERITY: Readonly<Record<FaultResponse, number>> = {
-  none: 0,
-  warn: 1,
-  pause: 2,
-  home: 3,
-  manual: 4,
-  disarm: 5,
-};
-
-/** In the order of `DRIVING_MODES`. */
-type Row = readonly [
-  FaultResponse,
-  FaultResponse,
-  FaultResponse,
-  FaultResponse,
-  FaultResponse,
-  FaultResponse,
-  FaultResponse,
-  FaultResponse,
-];
-
-/** Every fault, and what each mode does about it. A test holds docs/safety.md to this. Earlier rows are told first. */
-// prettier-ignore
-export const RESPONSES = {
-  //                   manual    stabilized follow    seek      return    path      hold      tune
-  'link':             ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'kill-switch':      ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'board-trip':       ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'host-stall':       ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'operator':         ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'capsize':          ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'battery-critical': ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'health':           ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'fuel-empty':       ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'esc-arming':       ['disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'wrong-turn':       ['warn',   'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'stuck':            ['warn',   'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'none'],
-  'unattended':       ['none',   'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm', 'disarm'],
-  'held-silence':     ['pause',  'pause',  'none',   'none',   'none',   'none',   'none',   'none'],
-  'imu-lost':         ['warn',   'manual', 'manual', 'manual', 'manual', 'manual', 'manual', 'manual'],
-  'imu-late':         ['none',   'pause',  'pause',  'pause',  'pause',  'pause',  'pause',  'pause'],
-  'camera-lost':      ['warn',   'warn',   'manual', 'manual', 'manual', 'warn',   'manual', 'manual'],
-  'camera-late':      ['none',   'none',   'pause',  'pause',  'pause',  'none',   'pause',  'pause'],
-  'position-lost':    ['warn',   'warn',   'manual', 'manual', 'manual', 'manual', 'manual', 'manual'],
-  'position-late':    ['none',   'none',   'pause',  'pause',  'pause',  'pause',  'pause',  'pause'],
-  'marker-lost':      ['none',   'none',   'manual', 'home',   'manual', 'none',   'manual', 'manual'],
-  'impact':           ['warn',   'warn',   'warn',   'home',   'warn',   'warn',   'warn',   'manual'],
-  'fence':            ['warn',   'warn',   'home',   'home',   'warn',   'home',   'home',   'manual'],
-  'battery-low':      ['warn',   'warn',   'home',   'home',   'warn',   'home',   'home',   'manual'],
-  'fuel-reserve':     ['warn',   'warn',   'home',   'home',   'warn',   'home',   'home',   'manual'],
-  'fuel-low':         ['warn',   'warn',   'warn',   'warn',   'warn',   'warn',   'warn',   'warn'],
-} as const satisfies Record<string, Row>;
-
-export type FaultCode = keyof typeof RESPONSES;
-
-export interface Fault {
-  readonly name: FaultCode;
-  /** One sentence. It holds no changing number, since every change of wording is an event. */
-  readonly text: string;
+/** The mode that last ran, and what it remembers. */
+export interface ActiveMode {
+  readonly mode: ModeName;
+  readonly state: unknown;
 }
 
-const SENSOR_OF: Partial<Readonly<Record<FaultCode, SensorKind>>> = {
-  'camera-lost': 'camera',
-  'camera-late': 'camera',
-  'position-lost': 'position',
-  'position-late': 'position',
-};
-
-/** While disarmed the answer is manual's, since that is the mode which arming leads to. */
-export function responseTo(setting: Setting, fault: FaultCode, mode: ModeName): FaultResponse {
-  const row: Row = RESPONSES[fault];
-  const column = mode === 'disarmed' ? 'manual' : mode;
-  const sensor = SENSOR_OF[fault];
-  // A sensor that the mode does not use on this rig matters no more than it does in manual.
-  if (sensor && !needs(setting, column, sensor)) return row[0];
-  return row[DRIVING_MODES.indexOf(column)] ?? 'disarm';
+export interface FailsafeContext extends ModeContext {
+  readonly active: ActiveMode;
 }
 
-/** The first of the faults whose response is the most severe, if that is at least `least`. */
+export function needsSensor(context: FailsafeContext, name: ModeName, sensor: SensorKind): boolean {
+  const { config, active } = context;
+  const mode = MODES[name];
+  // With no position there is no fence.
+  if (sensor === 'position' && mode.automatic && config.position?.fence) return true;
+  return mode.needs(context, active.mode === name ? active.state : null).includes(sensor);
+}
+
+/** One cell of the fault table. While disarmed it is manual's, since that is the mode which arming leads to. */
+export function responseTo(context: FailsafeContext, code: FaultCode, current: ModeName): FaultResponse {
+  const name = current === 'disarmed' ? 'manual' : current;
+  const { responses, automatic } = MODES[name];
+  const fault = definitionOf(code);
+  const usual = classResponsesOf(code);
+  if (fault.sensor && usual.unneeded && !needsSensor(context, name, fault.sensor)) return usual.unneeded;
+  return responses[code] ?? responses[fault.class] ?? (automatic ? usual.automatic : usual.byHand);
+}
+
+/** The first of the faults whose response is the most severe, if that is at least `min`. */
 export function worstFault(
-  setting: Setting,
+  context: FailsafeContext,
   faults: readonly Fault[],
   mode: ModeName,
   min: FaultResponse,
@@ -98,7 +48,7 @@ export function worstFault(
   let worst: Fault | null = null;
   let severity = SEVERITY[min] - 1;
   for (const fault of faults) {
-    const its = SEVERITY[responseTo(setting, fault.name, mode)];
+    const its = SEVERITY[responseTo(context, fault.code, mode)];
     if (its > severity) {
       worst = fault;
       severity = its;
@@ -107,5 +57,12 @@ export function worstFault(
   return worst;
 }
 
-export const pausingFault = (setting: Setting, faults: readonly Fault[], mode: ModeName): Fault | null =>
-  faults.find((fault) => responseTo(setting, fault.name, mode) === 'pause') ?? null;
+export const pausingFault = (
+  context: FailsafeContext,
+  faults: readonly Fault[],
+  mode: ModeName,
+): Fault | null => faults.find((fault) => responseTo(context, fault.code, mode) === 'pause') ?? null;
+
+/** Those that count against a mode which has not yet run. */
+export const lastingFaults = (faults: readonly Fault[]): readonly Fault[] =>
+  faults.filter(({ code }) => !definitionOf(code).endsWithMode);

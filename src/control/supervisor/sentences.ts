@@ -4,3 +4,7 @@ export const clause = (sentence: string): string =>
 
 export const joined = (first: string, second: string, mark = ':'): string =>
   `${first.replace(/\.$/, '')}${mark} ${clause(second)}.`;
+
+/** Why it stopped is added to how things stand, unless that would say the same thing twice. */
+export const withLastStop = (now: string, cause: string): string =>
+  cause === now ? now : `${now.replace(/\.$/, '')} (last stop: ${clause(cause)}).`;

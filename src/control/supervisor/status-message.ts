@@ -1,8 +1,10 @@
+import { SEVERITY, type Fault, type FaultCode } from '../faults/fault.js';
+import { MODES } from '../modes/index.js';
 import type { ControlEvent } from '../outputs.js';
-import { armingRefusal, type DecisionContext, type ModeState } from './choose-mode.js';
-import { responseTo, SEVERITY, type Fault, type FaultCode } from './failsafe.js';
-import { MODE_RULES } from './modes.js';
-import { clause, joined } from './sentences.js';
+import { responseTo } from './failsafe.js';
+import type { DecisionContext, ModeState } from './mode-change.js';
+import { armingRefusal } from './refusals.js';
+import { joined, withLastStop } from './sentences.js';
 
 /** What the user is being told. Any change to it is an event. */
 export interface StatusMessage {
@@ -13,10 +15,10 @@ export interface StatusMessage {
   readonly faults: readonly Fault[];
 }
 
-export interface Activity {
+export interface Progress {
   readonly link: 'up' | 'down';
   readonly pausedBy: Fault | null;
-  /** The pilot's own words. */
+  /** The mode's own words. */
   readonly doing: string;
   readonly locked: boolean;
 }
@@ -37,58 +39,60 @@ export const STARTING_UP: StatusMessage = {
 function reasonFor(
   context: DecisionContext,
   modeState: ModeState,
-  activity: Activity,
+  progress: Progress,
   notReady: string | null,
 ): string {
   const { mode, cause, refusal } = modeState;
   const refused = refusal && context.timeS - refusal.atS < REFUSAL_SHOWN_S ? refusal.text : null;
   if (mode === 'disarmed') {
     const now = notReady ?? refused ?? 'Ready to arm.';
-    return cause === null || cause === now ? now : `${now.replace(/\.$/, '')} (last stop: ${clause(cause)}).`;
+    return cause ? withLastStop(now, cause.text) : now;
   }
-  if (activity.pausedBy) return activity.pausedBy.text;
+  if (progress.pausedBy) return progress.pausedBy.text;
   if (refused) return refused;
-  if (cause === null) return activity.doing;
-  // In the tick that a mode is entered, the pilot may still be speaking of the last one.
-  return MODE_RULES[mode].automatic && !modeState.entered ? joined(cause, activity.doing, ';') : cause;
+  if (cause === null) return progress.doing;
+  // In the tick that a mode is entered, `doing` may still be that of the last one.
+  return MODES[mode].automatic && !modeState.entered ? joined(cause.text, progress.doing, ';') : cause.text;
 }
 
-function worthTelling(context: DecisionContext, modeState: ModeState): readonly Fault[] {
+function worthReporting(context: DecisionContext, modeState: ModeState): readonly Fault[] {
   const { faults } = context;
   if (faults.length === 0) return faults;
-  const starting = faults.some((fault) => STARTING.includes(fault.name));
+  const starting = faults.some((fault) => STARTING.includes(fault.code));
   const min = starting ? SEVERITY.disarm : SEVERITY.warn;
-  const disarmedBy = modeState.mode === 'disarmed' ? modeState.cause : null;
+  const disarmedBy = modeState.mode === 'disarmed' ? modeState.cause?.code : null;
   return faults.filter(
-    (fault) => fault.text === disarmedBy || SEVERITY[responseTo(context, fault.name, modeState.mode)] >= min,
+    (fault) => fault.code === disarmedBy || SEVERITY[responseTo(context, fault.code, modeState.mode)] >= min,
   );
 }
 
-/** Works out the one sentence, and adds an event for whatever differs from the last account. */
+/** Works out the one sentence, and adds an event for whatever differs from the last message. */
 export function updateMessage(
   context: DecisionContext,
   modeState: ModeState,
-  activity: Activity,
+  progress: Progress,
   last: StatusMessage,
 ): StatusMessage {
   const { events, timeS } = context;
-  const { link, locked } = activity;
+  const { link, locked } = progress;
   const notReady = modeState.mode === 'disarmed' ? armingRefusal(context) : null;
   const ready = modeState.mode === 'disarmed' && notReady === null;
-  const reason = reasonFor(context, modeState, activity, notReady);
-  const faults = worthTelling(context, modeState);
-  const tell = (level: ControlEvent['level'], kind: string, text: string) =>
+  const reason = reasonFor(context, modeState, progress, notReady);
+  const faults = worthReporting(context, modeState);
+  const report = (level: ControlEvent['level'], kind: string, text: string) =>
     events.push({ timeS, level, kind, text });
 
-  if (link === 'up' && last.link === 'down') tell('info', 'link', 'The board is connected.');
-  for (const { name, text } of faults) {
-    if (last.faults.some((told) => told.name === name && told.text === text)) continue;
-    const grave = modeState.cause === text && modeState.mode !== 'return';
-    tell(name === 'esc-arming' ? 'info' : grave ? 'fault' : 'warning', name, text);
+  if (link === 'up' && last.link === 'down') report('info', 'link', 'The board is connected.');
+  for (const { code, text } of faults) {
+    // A fault whose wording has changed, as a link's does, is reported again.
+    if (last.faults.some((told) => told.code === code && told.text === text)) continue;
+    const endedMode = modeState.cause?.code === code && modeState.mode !== 'return';
+    report(code === 'esc-arming' ? 'info' : endedMode ? 'fault' : 'warning', code, text);
   }
-  if (ready && !last.ready) tell('info', 'ready', 'Ready to arm.');
+  if (ready && !last.ready) report('info', 'ready', 'Ready to arm.');
   if (locked !== last.locked)
-    tell('info', 'lock', locked ? 'Locked on the marker.' : 'No lock on the marker.');
-  if (events.length === 0 && (reason !== last.reason || ready !== last.ready)) tell('info', 'reason', reason);
+    report('info', 'lock', locked ? 'Locked on the marker.' : 'No lock on the marker.');
+  if (events.length === 0 && (reason !== last.reason || ready !== last.ready))
+    report('info', 'reason', reason);
   return { link, ready, reason, locked, faults };
 }

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { choice, type Problem, type ValidPart } from '../../config/toml.js';
+import { DRIVING_MODES } from '../../control/inputs.js';
 import { FAULT_NAMES } from '../faults.js';
 import { MARKER_MEASURES, MEASURE_NAMES } from './measures.js';
 
 // Every key of a scenario file, as docs/simulator.md lists them. A key once released stays for good.
 
 const SCENARIO_FORMAT = 1;
-const DRIVING_MODES = ['manual', 'stabilized', 'follow', 'seek', 'return', 'path', 'hold', 'tune'] as const;
 
 const table = z.strictObject;
 const between = (min: number, max: number) => z.number().min(min).max(max);

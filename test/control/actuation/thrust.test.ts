@@ -4,7 +4,7 @@ import { loadRig } from '../../../src/config/rig.js';
 import { toRad } from '../../../src/control/math/scalar.js';
 import { derivedGainsOf } from '../../../src/control/model/derived-gains.js';
 import { mix } from '../../../src/control/actuation/mixer.js';
-import { rateToHeading } from '../../../src/control/actuation/yaw-rate.js';
+import { rateToHeading } from '../../../src/control/guidance/heading.js';
 import { rigWith } from '../../support/rigs.js';
 import { fly, netForceN, onBench, TICK_S } from '../support.js';
 
@@ -24,7 +24,7 @@ function deliver({ thrusters }, { left, right }) {
 }
 
 const byHand = (config, controls) =>
-  deliver(config, onBench(config).run(0.5, { mode: 'manual', motion: null, controls }).at(-1));
+  deliver(config, onBench(config).run(0.5, { mode: 'manual', imu: null, controls }).at(-1));
 
 describe('driving by hand, with no sensor', () => {
   test('thrust is in proportion to the stick, past the dead band and along the curve', () => {
@@ -50,6 +50,7 @@ describe('driving by hand, with no sensor', () => {
   ])('right is clockwise on the %s while the thrust sweeps, or jumps, from ahead to astern', (_, config) => {
     const bench = onBench(config);
     const sweep = Array.from({ length: 41 }, (_, i) => 1 - i / 20);
+    bench.run(TICK_S, { mode: 'manual' });
     for (const thrust of [...sweep, 1, -1, 0, 1]) {
       for (const command of bench.run(0.2, { mode: 'manual', controls: { thrust, turn: -0.3 } })) {
         expect(deliver(config, command).torqueNm).toBeLessThan(0);
@@ -57,7 +58,7 @@ describe('driving by hand, with no sensor', () => {
     }
   });
 
-  test('with reverse half as strong, a pure turn adds no push, and braking plans on the weaker figure', () => {
+  test('with reverse half as strong, a pure turn adds no push, and braking plans on the weaker value', () => {
     const weak = rigWith({ 'thrusters.max_reverse_n': 2 }).control;
     for (const turn of [-1, 0.2, 0.7, 1]) expect(byHand(weak, { turn }).forceN).toBeCloseTo(0, 6);
     expect(derivedGainsOf(weak).brakeMps2 / derivedGainsOf(boat).brakeMps2).toBeCloseTo(2 / 3, 6);
@@ -78,12 +79,14 @@ describe('driving by hand, with no sensor', () => {
 
   test('a rise is slewed, and a stop never is', () => {
     const bench = onBench(boat);
-    const rise = bench.run(0.5, { mode: 'manual', controls: { thrust: 1 } });
+    bench.run(TICK_S, { mode: 'stabilized' });
+    const rise = bench.run(0.5, { controls: { thrust: 1 } });
     rise.slice(1).forEach(({ left }, i) => expect(left - rise[i].left).toBeLessThanOrEqual(4 * TICK_S));
     expect(rise.at(-1).left).toBe(1);
     expect(bench.run(TICK_S)[0]).toMatchObject({ left: 0, right: 0 });
     bench.run(0.5, { controls: { thrust: 1 } });
-    expect(bench.run(TICK_S, { controls: { thrust: 1 }, mayThrust: false })[0]).toMatchObject({
+    bench.harness.problems.imu = 'The IMU does not answer.';
+    expect(bench.run(TICK_S, { controls: { thrust: 1 } })[0]).toMatchObject({
       left: 0,
       right: 0,
     });

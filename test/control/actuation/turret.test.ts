@@ -24,7 +24,9 @@ test('the first command is the park angle, and later ones keep to the limits and
     expect(Math.max(...steps.slice(0, 80))).toBeLessThan(speedRadps * TICK_S * 0.25);
   }
   // A board that comes back starts its servos afresh.
-  expect(bench.run(TICK_S, { lastCommand: null })[0].panRad).toBe(toRad(40));
+  expect(bench.run(TICK_S, { board: { link: 'down', reason: 'The board is gone.' } })[0].panRad).toBe(
+    toRad(40),
+  );
 });
 
 test('a still marker with a pixel of noise does not make the servos jitter', () => {
@@ -72,7 +74,7 @@ describe('with the camera off the turret, so that the picture never moves', () =
     let panRad = 0;
     for (let i = 0; i < 200; i++) {
       const command = bench.run(0.05, { sightings }).at(-1);
-      const { marker } = bench.report();
+      const { marker } = bench.harness.status;
       expect(command.lock).toBe('green');
       expect(Math.sign(marker.bearingRad)).toBe(Math.sign(bearingRad));
       // While the turret swings, the marker seems to fly round the craft.
@@ -91,7 +93,7 @@ describe('with the camera off the turret, so that the picture never moves', () =
       const bench = onBench(boat.control);
       const commands = bench.run(4, { mode: 'follow', sightings: [sighting({ rangeM })] }).slice(40);
       expect(commands.every(({ left, right }) => left * sign > 0 && right * sign > 0)).toBe(true);
-      expect(Math.abs(bench.report().marker.rangeM / rangeM - 1)).toBeLessThan(0.05);
+      expect(Math.abs(bench.harness.status.marker.rangeM / rangeM - 1)).toBeLessThan(0.05);
     }
   });
 });

@@ -71,7 +71,10 @@ describe('when the camera fails or is fooled', () => {
       capturedAtS: 0.5 + i / 60,
       sightings: [sighting()],
     }));
-    const commands = [...bench.run(TICK_S, { frames }), ...bench.run(0.2)];
+    const commands = [
+      ...bench.run(TICK_S, { camera: { problem: null, samples: frames } }),
+      ...bench.run(0.2),
+    ];
     expect(commands.every(({ left, lock }) => left <= 0 && lock === 'red')).toBe(true);
   });
 
@@ -132,12 +135,12 @@ describe('when the camera fails or is fooled', () => {
 
 test('the state survives JSON, and stepping leaves the old state as it was', () => {
   const [one, other] = [onBench(boat.control), onBench(boat.control)];
-  const orders = { mode: 'follow', sightings: [sighting({ bearingRad: 0.1 })] };
+  const scene = { mode: 'follow', sightings: [sighting({ bearingRad: 0.1 })] };
   for (let i = 0; i < 100; i++) {
-    const before = one.state;
+    const before = one.harness.state;
     const text = JSON.stringify(before);
-    other.state = JSON.parse(text);
-    expect(JSON.stringify(other.run(0.015, orders))).toBe(JSON.stringify(one.run(0.015, orders)));
+    other.harness.state = JSON.parse(text);
+    expect(JSON.stringify(other.run(0.015, scene))).toBe(JSON.stringify(one.run(0.015, scene)));
     expect(JSON.stringify(before)).toBe(text);
   }
 });

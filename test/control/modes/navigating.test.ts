@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { toLatLon, toLocalM } from '../../../src/control/math/geo.js';
 import { distance } from '../../../src/control/math/vector.js';
-import { shapeOnMap } from '../../../src/control/modes/path.js';
+import { shapeOnMap } from '../../../src/control/estimation/home.js';
 import { rigWith } from '../../support/rigs.js';
 import { fly, onBench } from '../support.js';
 
@@ -37,15 +37,19 @@ describe('seek', () => {
     expect(run.truth().markers[1].rangeM).toBeGreaterThan(3);
   });
 
+  const jolt = { gyroRadps: { x: 0, y: 0, z: 0 }, accelMps2: { x: -20, y: 0, z: 9.81 } };
   test.each([
-    ['an impact', { struck: true }, 0.005, /hit something/],
-    ['the time limit', {}, 5, /time limit/],
-  ])('turns for home at %s', (_, orders, forS, reason) => {
+    ['an impact', { imu: jolt }, 0.04, { code: 'impact', reason: expect.stringMatching(/struck/) }],
+    ['the time limit', {}, 5, { code: 'go-home', reason: expect.stringMatching(/time limit/) }],
+  ])('turns for home at %s', (_, scene, forS, cause) => {
     const bench = onBench(rigWith({ 'home.marker_id': 7, 'seek.max_time_s': 5 }).control);
-    expect(bench.run(0.5, { mode: 'seek' }).some(({ outcome }) => outcome)).toBe(false);
-    expect(bench.run(forS, orders).at(-1).outcome).toEqual({
-      kind: 'go-home',
-      reason: expect.stringMatching(reason),
+    bench.run(0.5, { mode: 'seek' });
+    expect(bench.harness.status.mode).toBe('seek');
+    bench.run(forS, scene);
+    bench.run(0.05);
+    expect(bench.harness.events.findLast(({ kind }) => kind === 'mode')).toMatchObject({
+      mode: 'return',
+      ...cause,
     });
   });
 });
@@ -74,10 +78,10 @@ describe('with a position source', () => {
   test('one wild fix is ignored, and a craft that was really moved is found again', () => {
     const bench = onBench(rigWith(OVERHEAD).control);
     const fixAt = (x) => {
-      const fix = { kind: 'metres', capturedAtS: bench.ticks * 0.005, positionM: { x, y: 0 }, headingRad: 1 };
-      bench.run(0.005, { fixes: [fix] });
+      const fix = { kind: 'metres', capturedAtS: bench.harness.timeS, positionM: { x, y: 0 }, headingRad: 1 };
+      bench.run(0.005, { position: { problem: null, samples: [fix] } });
       bench.run(0.03);
-      return bench.report().estimate;
+      return bench.harness.status.estimate;
     };
     for (let i = 0; i < 10; i++) fixAt(2);
     expect(fixAt(9)).toMatchObject({

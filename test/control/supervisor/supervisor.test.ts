@@ -15,7 +15,11 @@ describe('arming', () => {
     harness.imu = harness.camera = harness.position = null;
     harness.run(1.9);
     harness.press('arm');
-    expect(harness.status).toMatchObject({ armed: false, ready: false, reason: expect.stringMatching(/ESCs/) });
+    expect(harness.status).toMatchObject({
+      armed: false,
+      ready: false,
+      reason: expect.stringMatching(/ESCs/),
+    });
     harness.run(0.2);
     expect(harness.status).toMatchObject({ armed: false, ready: true });
     harness.press('arm');
@@ -82,7 +86,10 @@ describe('choosing a mode', () => {
   ])('%s is refused by a rig that cannot do it', (mode, changes, why) => {
     const harness = new ControlHarness(rigWith(changes)).start();
     harness.camera = null;
-    expect(harness.press(mode).events[0]).toMatchObject({ kind: 'refused', text: expect.stringMatching(why) });
+    expect(harness.press(mode).events[0]).toMatchObject({
+      kind: 'refused',
+      text: expect.stringMatching(why),
+    });
     expect(harness.status).toMatchObject({ mode: 'manual', reason: expect.stringMatching(why) });
   });
 
@@ -327,12 +334,13 @@ test('whatever comes in, the state stays plain and finite, and each change is an
         if (typeof next !== 'string') next(harness);
         for (let i = 0; i < 6; i++) {
           const before = harness.status;
-          const { command, events } = typeof next === 'string' && i === 0 ? harness.press(next) : harness.tick();
+          const { command, events } =
+            typeof next === 'string' && i === 0 ? harness.press(next) : harness.tick();
           if (command.armed && !before.armed && next !== 'arm') throw new Error('It armed by itself');
           if (!command.armed && harness.thrusting) throw new Error('Thrust while disarmed');
           if (events.length === 0 && shown(harness.status) !== shown(before))
             throw new Error('An untold change');
-          if (/not a number/.test(harness.status.reason)) throw new Error('The pilot was upset');
+          if (/not a number/.test(harness.status.reason)) throw new Error('The estimator was upset');
         }
         JSON.stringify(harness.state, (key, value) => {
           const plain = typeof value === 'number' ? Number.isFinite(value) : value !== undefined;
@@ -345,12 +353,36 @@ test('whatever comes in, the state stays plain and finite, and each change is an
   );
 });
 
-test('a pilot whose figures are no longer numbers is started afresh, disarmed', () => {
-  const harness = new ControlHarness(boat).start('stabilized');
-  const { pilot } = harness.state;
-  harness.state = { ...harness.state, pilot: { ...pilot, thrustN: { left: NaN, right: 0 } } };
-  expect(harness.tick().command).toMatchObject({ armed: false, left: 0, right: 0 });
-  expect(harness.status.reason).toMatch(/not a number/);
+test('an estimator whose values are no longer numbers is started afresh, disarmed, and home is kept', () => {
+  const harness = new ControlHarness(rigWith({ ...FULLY_FITTED, home: { type: 'arming-position' } }));
+  harness.position = { ...harness.position, positionM: { x: 3, y: 4 } };
+  harness.start('stabilized');
+  const { homeM, fence } = harness.status.estimate;
+  expect(homeM.x).toBeCloseTo(3);
+  harness.state = {
+    ...harness.state,
+    estimator: { ...harness.state.estimator, thrustN: { left: NaN, right: 0 } },
+  };
+  const { command, events } = harness.tick();
+  expect(command).toMatchObject({ armed: false, left: 0, right: 0 });
+  expect(events[0]).toMatchObject({ kind: 'mode', mode: 'disarmed', code: 'not-finite' });
+  expect(harness.status).toMatchObject({
+    reason: expect.stringMatching(/not a number/),
+    estimate: { homeM, fence },
+  });
   harness.start('follow').run(1);
   expect(harness.thrusting).toBe(true);
+});
+
+test('each change of mode carries a code', () => {
+  const harness = new ControlHarness(boat).start('follow');
+  harness.move({ thrust: 1 });
+  harness.tick();
+  harness.press('stop');
+  expect(harness.events.filter(({ kind }) => kind === 'mode').map(({ mode, code }) => [mode, code])).toEqual([
+    ['manual', 'chosen'],
+    ['follow', 'chosen'],
+    ['manual', 'takeover'],
+    ['disarmed', 'stopped'],
+  ]);
 });

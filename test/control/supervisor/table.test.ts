@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DRIVING_MODES } from '../../../src/control/inputs.js';
-import { RESPONSES } from '../../../src/control/supervisor/failsafe.js';
-import { packagePath } from '../../../src/package.js';
+import { FAULT_CODES } from '../../../src/control/faults/fault.js';
 import { rigWith } from '../../support/rigs.js';
 import { ControlHarness } from '../harness.js';
 import { FULLY_FITTED } from '../rigs.js';
+import { DOCUMENTED_MODES, PAGE_ROWS, RESPONSES } from './documented-table.js';
 
 const rig = rigWith({
   ...FULLY_FITTED,
@@ -16,8 +15,12 @@ const rig = rigWith({
 const board = (change) => (harness) => (harness.board = { ...harness.board, ...change });
 const silence = (sensor) => (harness) => (harness[sensor] = null);
 // These take minutes, or a hull that moves, to come about. whole-rig.test.ts brings them about for real.
-const given = (part, change) => (harness) =>
-  (harness.state = { ...harness.state, [part]: { ...harness.state[part], ...change } });
+const given = (path, value) => (harness) =>
+  (harness.state = withValue(harness.state, path.split('.'), value));
+const withValue = (state, [key, ...rest], value) => ({
+  ...state,
+  [key]: rest.length > 0 ? withValue(state[key], rest, value) : value,
+});
 
 /** How to cause each fault, and the time within which it must be answered. */
 const CAUSES = {
@@ -25,14 +28,15 @@ const CAUSES = {
   'kill-switch': [board({ killSwitchOpen: true }), 0.02],
   'board-trip': [board({ trip: 'The board missed its deadline.' }), 0.02],
   'host-stall': [(harness) => (harness.timeS += 1.5), 0.02],
+  'not-finite': [given('estimator.thrustN.left', NaN), 0.02],
   operator: [(harness) => (harness.operator = { present: false, reason: 'The pad is gone.' }), 0.02],
   capsize: [(harness) => (harness.imu = { ...harness.imu, accelMps2: { x: 0, y: 0, z: -9.81 } }), 0.6],
   'battery-critical': [board({ batteryV: 9 }), 2.1],
-  health: [given('reserves', { health: 0 }), 0.02],
-  'fuel-empty': [given('reserves', { fuel: 0 }), 0.02],
+  health: [given('monitors.gauges.health', 0), 0.02],
+  'fuel-empty': [given('monitors.gauges.fuel', 0), 0.02],
   'esc-arming': [(harness) => board({ pulsesSinceS: harness.timeS })(harness), 0.02],
-  'wrong-turn': [(harness) => given('watch', { turn: { ...harness.state.monitor.turn, wrong: true } })(harness), 0.02],
-  stuck: [(harness) => given('watch', { stuck: { ...harness.state.monitor.stuck, forS: 9 } })(harness), 0.02],
+  'wrong-turn': [given('monitors.thrust.turn.wrong', true), 0.02],
+  stuck: [given('monitors.thrust.stuck.forS', 9), 0.02],
   unattended: [quietFor(301), 0.02],
   'held-silence': [quietFor(16), 0.02],
   'imu-lost': [silence('imu'), 0.54],
@@ -53,15 +57,15 @@ const CAUSES = {
   ],
   fence: [(harness) => (harness.position = { ...harness.position, positionM: { x: 31, y: 0 } }), 3],
   'battery-low': [board({ batteryV: 10.2 }), 4.1],
-  'fuel-reserve': [given('reserves', { fuel: 19 }), 0.02],
-  'fuel-low': [given('reserves', { fuel: 29 }), 0.02],
+  'fuel-reserve': [given('monitors.gauges.fuel', 19), 0.02],
+  'fuel-low': [given('monitors.gauges.fuel', 29), 0.02],
 };
 
 function quietFor(quietS) {
   return (harness) => {
     const heardAtS = harness.timeS - quietS;
     harness.operator = { ...harness.operator, heardAtS };
-    harness.state = { ...harness.state, heardAtS };
+    given('sensing.heardAtS', heardAtS)(harness);
   };
 }
 
@@ -82,9 +86,9 @@ function underWay(mode, fault) {
   return harness;
 }
 
-describe.each(Object.keys(RESPONSES).filter((fault) => fault !== 'marker-lost'))('%s', (fault) => {
+describe.each(FAULT_CODES.filter((fault) => fault !== 'marker-lost'))('%s', (fault) => {
   test.each(DRIVING_MODES)('in %s gets the response in the table, with a reason', (mode) => {
-    const response = RESPONSES[fault][DRIVING_MODES.indexOf(mode)];
+    const response = RESPONSES[fault][mode];
     const [cause, withinS] = CAUSES[fault];
     const harness = underWay(mode, fault);
     const told = () => harness.events.find((event) => event.kind === fault);
@@ -108,7 +112,7 @@ describe.each(Object.keys(RESPONSES).filter((fault) => fault !== 'marker-lost'))
 });
 
 test.each(DRIVING_MODES)('a lost marker in %s gets the response in the table, with a reason', (mode) => {
-  const response = RESPONSES['marker-lost'][DRIVING_MODES.indexOf(mode)];
+  const response = RESPONSES['marker-lost'][mode];
   const harness = underWay(mode);
   // Only a craft that has reached the place where home should be can miss the home marker.
   if (mode === 'return') harness.state = new ControlHarness(rig).start('return').state;
@@ -121,19 +125,9 @@ test.each(DRIVING_MODES)('a lost marker in %s gets the response in the table, wi
   if (response === 'manual') expect(harness.thrusting).toBe(false);
 });
 
-test('the safety page shows this very table', () => {
-  const rows = readFileSync(packagePath('docs/safety.md'), 'utf8')
-    .split('\n')
-    .map((line) =>
-      line
-        .split('|')
-        .slice(1, -1)
-        .map((cell) => cell.trim().replaceAll('`', '')),
-    );
-  const [header, , ...cells] = rows.filter((row) => row.length === DRIVING_MODES.length + 1);
-  expect(header.slice(1)).toEqual(DRIVING_MODES);
-  const shown = (response) => (response === 'none' ? '-' : response);
-  expect(cells).toEqual(Object.entries(RESPONSES).map(([fault, row]) => [fault, ...row.map(shown)]));
-  const explained = rows.filter((row) => row.length === 2).map(([name]) => name);
-  expect(explained).toEqual(expect.arrayContaining(Object.keys(RESPONSES)));
+test('the safety page has every mode and every fault, in order, and explains each fault', () => {
+  expect(DOCUMENTED_MODES).toEqual(DRIVING_MODES);
+  expect(Object.keys(RESPONSES)).toEqual(FAULT_CODES);
+  const explained = PAGE_ROWS.filter((row) => row.length === 2).map(([name]) => name);
+  expect(explained).toEqual(expect.arrayContaining(FAULT_CODES));
 });

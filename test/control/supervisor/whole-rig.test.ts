@@ -1,10 +1,10 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { DRIVING_MODES } from '../../../src/control/inputs.js';
-import { RESPONSES } from '../../../src/control/supervisor/failsafe.js';
 import { launch } from '../../../src/sim/launch.js';
 import { markerOf } from '../../../src/sim/world/setting.js';
 import { rigWith } from '../../support/rigs.js';
 import { FULLY_FITTED } from '../rigs.js';
+import { RESPONSES } from './documented-table.js';
 
 // Faults are caused in the simulated world, and judged at the pins. Each is tried in one mode, or in all of them
 // with SAFETY_MODES=all, which also adds the other presets to the one with the least margin.
@@ -83,7 +83,7 @@ describe.each(Object.entries(CAUSES))(
     test.each(process.env.SAFETY_MODES === 'all' ? only : [usual])(
       'in %s does what the table says',
       (mode) => {
-        const response = RESPONSES[name][DRIVING_MODES.indexOf(mode)];
+        const response = RESPONSES[name][mode];
         const rig = rigWith({ ...FULLY_FITTED, 'thrusters.arming_s': 1.3, ...changes });
         const rangeM = mode === 'tune' ? 4 : 9;
         const markers = [markerOf(rig, { x: rangeM, y: 0.5 }), markerOf(rig, { x: 8, y: -1 }, 2)];

@@ -1,18 +1,7 @@
-import type { DrivingMode } from '../../../control/inputs.js';
+import { DRIVING_MODES, MODES } from '../../../control/modes/index.js';
 import { button, byId, find, make, onDrag, setPressed, setText } from '../dom.js';
 import { ARM_HOLD_MS, type PageOperator } from '../input/page-operator.js';
 import type { PageSession } from '../session.js';
-
-const MODES: Record<DrivingMode, string> = {
-  manual: 'Sticks and keys drive the thrusters directly',
-  stabilized: 'You steer, and the gyro holds the heading',
-  follow: 'Go to the marker, and keep the standoff',
-  seek: 'Leave along the turret’s aim and look for a marker',
-  return: 'Go home',
-  path: 'Drive round the path',
-  hold: 'Keep station here',
-  tune: 'Make gentle manoeuvres, to measure the craft',
-};
 
 function useStopButton(stop: HTMLElement, operator: PageOperator): void {
   // At the press: a click waits for the release, and a second finger makes none at all.
@@ -36,9 +25,9 @@ export function showDriveControls(session: PageSession, operator: PageOperator):
   button('reset').addEventListener('click', () => operator.act({ kind: 'reset' }));
   button('tune-start').addEventListener('click', () => operator.act({ kind: 'mode', mode: 'tune' }));
 
-  const modeButtons = (Object.keys(MODES) as DrivingMode[]).map((mode) => {
+  const modeButtons = DRIVING_MODES.map((mode) => {
     const element = make('button', '', mode);
-    element.title = MODES[mode];
+    element.title = MODES[mode].description;
     element.addEventListener('click', () => {
       if (mode === 'tune') find('tune-dialog', HTMLDialogElement).showModal();
       else operator.act({ kind: 'mode', mode });

@@ -1,7 +1,7 @@
 import type { ControlConfig } from '../../config.js';
+import type { Motion } from '../../estimation/motion.js';
 import { clamp, toRad, wrapAngle } from '../../math/scalar.js';
 import { angleOf, cross, dot, fromAngle, length, unit } from '../../math/vector.js';
-import type { Motion } from '../../pilot/orders.js';
 import { arenaOf } from './arena.js';
 import { bearingOf, type MarkerFilter } from './marker-filter.js';
 

@@ -1,5 +1,7 @@
 import type { ControlConfig } from '../../config.js';
-import type { Sighting } from '../../inputs.js';
+import type { Motion } from '../../estimation/motion.js';
+import type { Aim } from '../../estimation/pose.js';
+import type { ModeInput } from '../../guidance/mode-input.js';
 import { lagToward, wrapAngle } from '../../math/scalar.js';
 import {
   add,
@@ -12,9 +14,9 @@ import {
   ZERO,
   type Vec2,
 } from '../../math/vector.js';
-import type { Motion, Orders } from '../../pilot/orders.js';
+import type { Sighting } from '../../sensing/samples.js';
 
-// The other behaviours navigate by the thrust model. That model is the unknown here, so this
+// The other modes navigate by the thrust model. That model is the unknown here, so this
 // filter knows nothing of the craft: it carries the accelerometer forward and corrects it by the camera.
 
 export interface MarkerFilter {
@@ -44,19 +46,14 @@ const FRAME_AGE_S = 0.04;
 /** A sighting further than this share of the range from where the marker should be is something else. */
 const GATE = 0.45;
 
-export interface Servos {
-  readonly panRad: number;
-  readonly tiltRad: number;
-}
-
 export function stepMarkerFilter(
   config: ControlConfig,
   filter: MarkerFilter,
-  orders: Orders,
+  input: ModeInput,
   motion: Motion,
-  servos: Servos,
+  servos: Aim,
 ): MarkerFilter {
-  const { dtS, timeS } = orders;
+  const { dtS, timeS } = input;
   const lookingRad = motion.headingRad + servos.panRad;
   const axisRad = filter.frames === 0 ? lookingRad : lagToward(filter.axisRad, lookingRad, FRAME_AGE_S, dtS);
   let { toMarkerM, velocityMps, elevationRad, frames, seenAtS } = filter;
@@ -74,7 +71,7 @@ export function stepMarkerFilter(
       ),
     );
 
-  for (const frame of orders.frames) {
+  for (const frame of input.frames) {
     let best: { sighting: Sighting; errorM: Vec2 } | null = null;
     for (const sighting of frame.sightings) {
       if (sighting.id !== config.follow.markerId || sighting.clipped) continue;

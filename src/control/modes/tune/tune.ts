@@ -1,18 +1,17 @@
-import { mix, STOPPED, throttleOf, type Pair } from '../../actuation/mixer.js';
+import { mix } from '../../actuation/mixer.js';
 import type { ControlConfig } from '../../config.js';
+import type { Motion } from '../../estimation/motion.js';
+import type { Aim } from '../../estimation/pose.js';
+import type { ModeInput } from '../../guidance/mode-input.js';
+import type { Look, Outcome } from '../../guidance/setpoints.js';
 import { clamp, toRad, TURN_RAD } from '../../math/scalar.js';
 import { dot, length, unit } from '../../math/vector.js';
 import { derivedGainsOf } from '../../model/derived-gains.js';
-import type { Motion, Orders, Outcome } from '../../pilot/orders.js';
+import { STOPPED, throttleOf, type Pair } from '../../model/thrust-curve.js';
+import { followMarker, type Mode } from '../mode.js';
 import { arenaOf } from './arena.js';
 import { patrol, shuttle, startPattern, type Pattern } from './manoeuvres.js';
-import {
-  bearingOf,
-  NOTHING_SEEN,
-  stepMarkerFilter,
-  type MarkerFilter,
-  type Servos,
-} from './marker-filter.js';
+import { bearingOf, NOTHING_SEEN, stepMarkerFilter, type MarkerFilter } from './marker-filter.js';
 import { INITIAL_YAW_RESPONSE, stepYawResponse, type YawResponse } from './yaw-response.js';
 
 export interface TuneState {
@@ -26,17 +25,6 @@ export interface TuneState {
   readonly torqueNm: number;
 }
 
-export interface TuneStep {
-  readonly state: TuneState;
-  /** Throttles, with the dead band added. */
-  readonly left: number;
-  readonly right: number;
-  readonly panRad: number;
-  readonly tiltRad: number;
-  readonly outcome: Outcome | null;
-  readonly doing: string;
-}
-
 const SEARCH_S = 8;
 const LOOK_S = 2;
 const MANOEUVRES_S = 60;
@@ -44,7 +32,7 @@ const SETTLE_S = 8;
 const STILL_S = 2;
 /** The longest that a run can take. */
 export const LONGEST_TUNE_S = SEARCH_S + LOOK_S + MANOEUVRES_S + SETTLE_S + STILL_S;
-export const TUNE_FINISHED = 'The tuning manoeuvres are finished.';
+const TUNE_FINISHED = 'The tuning manoeuvres are finished.';
 
 const BLIND_S = 0.25;
 const LOST_S = 1.5;
@@ -56,7 +44,7 @@ const NOD_RAD = toRad(6);
 const NOD_HZ = 1.3;
 const NOD_FOR_S = 25;
 
-export const initialTune = (): TuneState => ({
+const initialTune = (): TuneState => ({
   ageS: 0,
   stageFromS: 0,
   filter: NOTHING_SEEN,
@@ -83,9 +71,9 @@ function startRangeProblem(config: ControlConfig, rangeM: number): string | null
 }
 
 /** Why the manoeuvres must end early, if they must. */
-function abortReason(config: ControlConfig, filter: MarkerFilter, orders: Orders): string | null {
-  if (orders.struck) return 'Tuning stopped because the craft struck something: find clearer space.';
-  if (orders.timeS - filter.seenAtS > LOST_S) {
+function abortReason(config: ControlConfig, filter: MarkerFilter, input: ModeInput): string | null {
+  if (input.struck) return 'Tuning stopped because the craft struck something: find clearer space.';
+  if (input.timeS - filter.seenAtS > LOST_S) {
     return 'Tuning stopped because the marker went out of sight: keep it still and in clear view.';
   }
   const { innerM, outerM } = arenaOf(config);
@@ -112,8 +100,8 @@ function aim(
   { turret: { pan, tilt } }: ControlConfig,
   { ageS, filter }: TuneState,
   motion: Motion | null,
-  servos: Servos,
-): Servos {
+  servos: Aim,
+): Aim {
   if (!motion || filter.frames === 0) {
     // The first second is for a marker that is in view already.
     const scan = Math.sin((TURN_RAD * (ageS - 1)) / (SEARCH_S - 1));
@@ -176,25 +164,25 @@ function manoeuvre(
   config: ControlConfig,
   state: TuneState,
   pattern: Pattern,
-  orders: Orders,
+  input: ModeInput,
   motion: Motion,
 ): Decision {
   const { thrusters } = config;
   const { ageS, stageFromS, filter } = state;
   const runS = ageS - stageFromS;
-  const problem = abortReason(config, filter, orders);
+  const problem = abortReason(config, filter, input);
   if (problem) return fail(state, problem);
   if (runS > MANOEUVRES_S + SETTLE_S + STILL_S)
     return idle(state, TUNE_FINISHED, { kind: 'done', reason: TUNE_FINISHED });
-  if (!orders.mayThrust || orders.timeS - filter.seenAtS > BLIND_S) {
+  if (!input.mayThrust || input.timeS - filter.seenAtS > BLIND_S) {
     return idle(state, 'Tuning is waiting to see the marker again.');
   }
   if (mustCoast(config, filter, motion)) return idle(state, 'Coasting, to keep clear of the marker.');
 
   const amplitude = runS < MANOEUVRES_S ? 1 : 0;
   const plan = thrusters.kind === 'forward-only' ? patrol : shuttle;
-  const planned = plan(config, pattern, filter, motion, amplitude, orders.dtS);
-  const response = stepYawResponse(config, state.response, state.torqueNm, motion.yawRateRadps, orders.dtS);
+  const planned = plan(config, pattern, filter, motion, amplitude, input.dtS);
+  const response = stepYawResponse(config, state.response, state.torqueNm, motion.yawRateRadps, input.dtS);
   const torqueNm = torqueFor(
     config,
     response,
@@ -213,25 +201,41 @@ function manoeuvre(
   };
 }
 
-function decide(config: ControlConfig, state: TuneState, orders: Orders): Decision {
-  const { motion } = orders;
+function decide(config: ControlConfig, state: TuneState, input: ModeInput): Decision {
+  const { motion } = input;
   if (!motion) return fail(state, 'Tuning needs a working IMU.');
   return state.pattern
-    ? manoeuvre(config, state, state.pattern, orders, motion)
+    ? manoeuvre(config, state, state.pattern, input, motion)
     : prepare(config, state, motion);
 }
 
-/** One tick of the tuning manoeuvres. `servos` is where the turret is taken to point now. */
-export function stepTune(config: ControlConfig, last: TuneState, orders: Orders, servos: Servos): TuneStep {
-  const { motion, dtS } = orders;
-  const filter = motion ? stepMarkerFilter(config, last.filter, orders, motion, servos) : last.filter;
-  const { state, efforts, doing, outcome } = decide(
-    config,
-    { ...last, ageS: last.ageS + dtS, filter },
-    orders,
-  );
-  const { panRad, tiltRad } = aim(config, state, motion, servos);
-  const left = throttleOf(config.thrusters, efforts.left);
-  const right = throttleOf(config.thrusters, efforts.right);
-  return { state, left, right, panRad, tiltRad, outcome, doing };
-}
+/** The manoeuvres steer and aim for themselves, because the model that the other modes trust is what is being measured. */
+export const tune: Mode<'tune', TuneState> = {
+  name: 'tune',
+  order: 8,
+  description: 'Make gentle manoeuvres, to measure the craft',
+  automatic: true,
+  keepsStation: false,
+  next: null,
+  responses: { stuck: 'none', impact: 'manual', limit: 'manual' },
+  needs: () => ['imu', 'camera'],
+  refusal: () => null,
+  wantedMarker: followMarker,
+  start: initialTune,
+  step(input, last) {
+    const { config, motion, pose, dtS } = input;
+    const filter = motion ? stepMarkerFilter(config, last.filter, input, motion, pose) : last.filter;
+    const { state, efforts, doing, outcome } = decide(
+      config,
+      { ...last, ageS: last.ageS + dtS, filter },
+      input,
+    );
+    const left = throttleOf(config.thrusters, efforts.left);
+    const right = throttleOf(config.thrusters, efforts.right);
+    const look: Look = { kind: 'angles', ...aim(config, state, motion, pose) };
+    return {
+      state,
+      setpoints: { drive: { kind: 'throttles', left, right }, look, doing, outcome: outcome ?? undefined },
+    };
+  },
+};

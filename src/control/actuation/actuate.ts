@@ -1,0 +1,69 @@
+import type { ControlConfig } from '../config.js';
+import type { LastCommand } from '../estimation/last-command.js';
+import type { ModeInput } from '../guidance/mode-input.js';
+import { STOP, type Setpoints } from '../guidance/setpoints.js';
+import { clamp } from '../math/scalar.js';
+import { STOPPED } from '../model/thrust-curve.js';
+import type { Command } from '../outputs.js';
+import { effortsFor } from './drive.js';
+import { drivingThrottles, IDLE_ESCS, stepEscs, type EscState } from './escs.js';
+import { parkedTurret, stepTurret, type TurretState } from './turret.js';
+
+export interface ActuatorState {
+  readonly trimNm: number;
+  readonly wantedYawRateRadps: number;
+  readonly escs: EscState;
+  readonly turret: TurretState;
+  readonly command: Command;
+  /** When a thruster was last told to turn. */
+  readonly thrustAtS: number | null;
+}
+
+/** What the supervisor allows, whatever the mode has asked for. */
+export interface Permission {
+  readonly armed: boolean;
+  readonly thrusts: boolean;
+}
+
+export function initialActuators(config: ControlConfig): ActuatorState {
+  const turret = parkedTurret(config);
+  const command: Command = { armed: false, ...STOPPED, ...turret.command, lock: 'off' };
+  return { trimNm: 0, wantedYawRateRadps: 0, escs: IDLE_ESCS, turret, command, thrustAtS: null };
+}
+
+export const lastCommandOf = ({ command, escs, thrustAtS }: ActuatorState): LastCommand => ({
+  armed: command.armed,
+  throttles: drivingThrottles(escs, command),
+  aim: command,
+  thrustAtS,
+});
+
+/** Turns a mode's setpoints into the command for the board. */
+export function actuate(
+  input: ModeInput,
+  last: ActuatorState,
+  { drive, look }: Setpoints,
+  { armed, thrusts }: Permission,
+): ActuatorState {
+  const { config, marker, timeS, dtS } = input;
+  // Each arming learns its trim afresh.
+  const lastTrimNm = last.command.armed ? last.trimNm : 0;
+  const { efforts, trimNm, wantedYawRateRadps } = effortsFor(
+    input,
+    input.mayThrust ? drive : STOP,
+    lastTrimNm,
+  );
+  const escs = stepEscs(config.thrusters, last.escs, efforts, dtS);
+  const turret = stepTurret(input, last.turret, look, armed);
+  const minThrottle = config.thrusters.kind === 'forward-only' ? 0 : -1;
+  const command: Command = {
+    armed,
+    left: thrusts ? clamp(escs.throttles.left, minThrottle, 1) : 0,
+    right: thrusts ? clamp(escs.throttles.right, minThrottle, 1) : 0,
+    panRad: turret.command.panRad,
+    tiltRad: turret.command.tiltRad,
+    lock: marker?.status === 'locked' ? 'green' : look.kind === 'find' ? 'red' : 'off',
+  };
+  const thrustAtS = command.left !== 0 || command.right !== 0 ? timeS : last.thrustAtS;
+  return { trimNm, wantedYawRateRadps, escs, turret, command, thrustAtS };
+}

@@ -1,0 +1,158 @@
+import type { ControlConfig } from '../config.js';
+import { wrapAngle } from '../math/scalar.js';
+import { angleOf } from '../math/vector.js';
+import { STOPPED, type Pair } from '../model/thrust-curve.js';
+import type { Sensed } from '../sensing/sense.js';
+import {
+  afterRestart,
+  NO_HOME,
+  placesOf,
+  withHomeMarker,
+  withLaunch,
+  withOrigin,
+  withoutLaunch,
+  type HomeState,
+  type Places,
+} from './home.js';
+import { initialInertial, type Inertial, type InertialState } from './inertial.js';
+import type { LastCommand } from './last-command.js';
+import type { MapFrame } from './map-frame.js';
+import {
+  hasFix,
+  initialNavigation,
+  ownMotionOf,
+  stepNavigation,
+  trackedMarkerOf,
+  type Marker,
+  type ModeEntry,
+  type Navigation,
+  type OwnMotion,
+} from './navigation.js';
+import { nextPose, remember, type Pose } from './pose.js';
+import { stepThrustModel } from './thrust.js';
+
+export interface EstimatorState {
+  readonly inertial: InertialState;
+  readonly pose: Pose;
+  readonly history: readonly Pose[];
+  /** By the model, from the throttles that were sent. */
+  readonly thrustN: Pair;
+  readonly navigation: Navigation;
+  readonly home: HomeState;
+}
+
+/** What the controller believes. Directions are in the gyro's axes, as `pose.headingRad` is. */
+export interface StateEstimate {
+  readonly pose: Pose;
+  readonly own: OwnMotion;
+  readonly thrustN: Pair;
+  /** The marker that the mode looks for; null until it has been seen. */
+  readonly marker: Marker | null;
+  /** Null until the first fix. */
+  readonly map: MapFrame | null;
+  readonly hasFix: boolean;
+  readonly places: Places;
+}
+
+/** One tick's work of the estimator. */
+export interface Estimated {
+  readonly state: EstimatorState;
+  readonly estimate: StateEstimate;
+  readonly inertial: Inertial;
+  /** True if a value was no longer a number, so that the estimator has started afresh. */
+  readonly restarted: boolean;
+}
+
+export function initialEstimator(config: ControlConfig): EstimatorState {
+  const { pan, tilt } = config.turret;
+  return {
+    inertial: initialInertial(),
+    pose: {
+      timeS: 0,
+      headingRad: 0,
+      rollRad: 0,
+      pitchRad: 0,
+      yawRateRadps: 0,
+      panRad: pan.parkRad,
+      tiltRad: tilt.parkRad,
+    },
+    history: [],
+    thrustN: STOPPED,
+    navigation: initialNavigation(config, null),
+    home: NO_HOME,
+  };
+}
+
+export function estimateOf(
+  config: ControlConfig,
+  { pose, thrustN, navigation, home }: EstimatorState,
+): StateEstimate {
+  return {
+    pose,
+    own: ownMotionOf(navigation),
+    thrustN,
+    marker: trackedMarkerOf(navigation, pose.timeS),
+    map: navigation.map,
+    hasFix: hasFix(navigation, pose.timeS),
+    places: placesOf(config, home),
+  };
+}
+
+export function estimate(
+  config: ControlConfig,
+  last: EstimatorState,
+  sensed: Sensed,
+  sent: LastCommand,
+  inertial: Inertial,
+  entry: ModeEntry | null,
+  armed: boolean,
+): Estimated {
+  const { timeS, dtS } = sensed;
+  // While the link is down the servos stay where they are, and the board stops the thrusters.
+  const linked = sensed.board.link === 'up';
+  const pose = nextPose(config.turret, last.pose, inertial.motion, linked ? sent.aim : last.pose, timeS, dtS);
+  const history = remember(last.history, pose);
+  const thrustN = stepThrustModel(config.thrusters, last.thrustN, linked ? sent.throttles : STOPPED, dtS);
+
+  let home = withOrigin(config, last.home, sensed.fixes);
+  const input = { sensed, inertial, pose, history, thrustN, origin: home.origin };
+  const navigation = stepNavigation(config, last.navigation, input, entry);
+  // Until the map is aligned it shifts with every fix, and what was marked on it would be misplaced.
+  const mapShifted = navigation.map !== last.navigation.map && !last.navigation.map?.aligned;
+  home = withHomeMarker(config, home, navigation, input, mapShifted);
+  if (entry?.justArmed) home = withoutLaunch(home);
+  if (armed) home = withLaunch(config, home, navigation);
+
+  const next = { inertial: inertial.state, pose, history, thrustN, navigation, home };
+  const restarted = !isFiniteState(next);
+  const state = restarted ? restartEstimator(config, last) : next;
+  return { state, estimate: estimateOf(config, state), inertial, restarted };
+}
+
+// A sum is finite only if all its parts are.
+const isFiniteState = ({ pose, thrustN, navigation }: EstimatorState): boolean =>
+  Number.isFinite(
+    navigation.filter.mean.reduce(
+      (sum, value) => sum + value,
+      pose.headingRad + thrustN.left + thrustN.right,
+    ),
+  );
+
+/** Should a sum ever overflow, starting afresh is safe and going on is not. */
+const restartEstimator = (config: ControlConfig, last: EstimatorState): EstimatorState => ({
+  ...initialEstimator(config),
+  inertial: last.inertial,
+  navigation: initialNavigation(config, last.navigation.wanted),
+  home: afterRestart(config, last.home),
+});
+
+/** From the bow, left positive. */
+export interface RangeAndBearing {
+  readonly rangeM: number;
+  readonly bearingRad: number;
+}
+
+export function lockedMarkerOf({ marker, pose }: StateEstimate): RangeAndBearing | null {
+  if (marker?.status !== 'locked') return null;
+  return { rangeM: marker.rangeM, bearingRad: wrapAngle(angleOf(marker.offsetM) - pose.headingRad) };
+}

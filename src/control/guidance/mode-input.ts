@@ -1,0 +1,34 @@
+import type { ControlConfig, GainScales, PathShape } from '../config.js';
+import type { StateEstimate } from '../estimation/estimator.js';
+import type { Motion } from '../estimation/motion.js';
+import type { Marker } from '../estimation/navigation.js';
+import type { DerivedGains } from '../model/derived-gains.js';
+import type { Pair } from '../model/thrust-curve.js';
+import type { Controls } from '../sensing/controls.js';
+import type { CameraFrame } from '../sensing/samples.js';
+
+/** All that a mode, and the guidance and actuation after it, may go by in one tick. */
+export interface ModeInput extends StateEstimate {
+  readonly config: ControlConfig;
+  readonly derived: DerivedGains;
+  readonly gains: GainScales;
+  readonly timeS: number;
+  readonly dtS: number;
+  /** True on a mode's first tick, also when the same mode is chosen again. */
+  readonly entered: boolean;
+  /** False while disarmed, and while a fault holds the thrusters at stop without ending the mode. */
+  readonly mayThrust: boolean;
+  readonly controls: Controls;
+  /** Null without a working IMU. */
+  readonly motion: Motion | null;
+  /** True on the tick that an impact is measured. */
+  readonly struck: boolean;
+  readonly frames: readonly CameraFrame[];
+  readonly path: PathShape | null;
+  /** The throttles that went to the board on the last tick; null while the link is down. */
+  readonly sent: Pair | null;
+  /** The direction that the turret is aimed in. */
+  readonly aimRad: number;
+  /** The last mode's marker, on a mode's first tick only. */
+  readonly previous: Marker | null;
+}

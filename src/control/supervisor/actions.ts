@@ -1,0 +1,95 @@
+import type { PathShape } from '../config.js';
+import type { Action } from '../inputs.js';
+import { isDrivingMode } from '../modes/index.js';
+import { curveOf } from '../paths/curve.js';
+import { changeMode, type DecisionContext, type ModeState } from './mode-change.js';
+import { armingRefusal, modeRefusal } from './refusals.js';
+import { joined } from './sentences.js';
+
+const GAIN_LIMIT = 20;
+
+function refuse(context: DecisionContext, modeState: ModeState, what: string, why: string): ModeState {
+  const text = joined(`Cannot ${what}`, why);
+  context.events.push({ timeS: context.timeS, level: 'warning', kind: 'refused', text });
+  return { ...modeState, refusal: { text, atS: context.timeS } };
+}
+
+function pathProblem(shape: PathShape): string | null {
+  const origin = shape.kind === 'waypoints' ? shape.origin : null;
+  if (origin && !Number.isFinite(origin.latRad + origin.lonRad)) return 'Its origin is not a place on Earth.';
+  try {
+    curveOf(shape);
+    return null;
+  } catch (error) {
+    return error instanceof RangeError ? error.message : 'It is neither waypoints nor sine and cosine terms.';
+  }
+}
+
+function applyAction(context: DecisionContext, modeState: ModeState, action: Action): ModeState {
+  switch (action.kind) {
+    case 'arm': {
+      if (modeState.mode !== 'disarmed') return modeState;
+      const why = armingRefusal(context);
+      // The status already says why, for as long as it holds.
+      return why
+        ? { ...refuse(context, modeState, 'arm', why), refusal: null }
+        : changeMode(context, modeState, 'manual', null);
+    }
+    case 'stop':
+      if (modeState.mode === 'disarmed') return modeState;
+      return changeMode(context, modeState, 'disarmed', {
+        code: 'stopped',
+        text: action.reason ?? 'Stopped by the operator.',
+      });
+    case 'mode': {
+      const { mode } = action;
+      if (!isDrivingMode(mode)) return refuse(context, modeState, 'change mode', 'There is no such mode.');
+      const why = modeRefusal(context, modeState, mode);
+      return why
+        ? refuse(context, modeState, `start ${mode}`, why)
+        : changeMode(context, modeState, mode, null);
+    }
+    case 'reset':
+      return modeState.mode === 'disarmed'
+        ? modeState
+        : refuse(context, modeState, 'reset fuel and health', 'Disarm first.');
+    case 'path': {
+      const why = pathProblem(action.shape);
+      if (why) return refuse(context, modeState, 'use that path', why);
+      context.events.push({
+        timeS: context.timeS,
+        level: 'info',
+        kind: 'path',
+        text: 'The path has changed.',
+      });
+      return { ...modeState, path: action.shape, entered: modeState.entered || modeState.mode === 'path' };
+    }
+    case 'gains': {
+      const { yawRate, heading, position } = action.gains;
+      const isValid = (gain: number) => Number.isFinite(gain) && gain >= 1 / GAIN_LIMIT && gain <= GAIN_LIMIT;
+      if ([yawRate, heading, position].every(isValid))
+        return { ...modeState, gains: { yawRate, heading, position } };
+      return refuse(
+        context,
+        modeState,
+        'use those gains',
+        `Each must lie between ${1 / GAIN_LIMIT} and ${GAIN_LIMIT}.`,
+      );
+    }
+    default:
+      return refuse(context, modeState, 'do that', 'There is no such action.');
+  }
+}
+
+/** Takes actions in order, except that nothing arms in a tick that also holds a stop. */
+export function applyActions(
+  context: DecisionContext,
+  modeState: ModeState,
+  actions: readonly Action[],
+): ModeState {
+  if (actions.length === 0) return modeState;
+  const stops = actions.some((action) => action.kind === 'stop');
+  return actions
+    .filter((action) => !(stops && action.kind === 'arm'))
+    .reduce((next, action) => applyAction(context, next, action), modeState);
+}
