@@ -1,7 +1,7 @@
-import type { ControlConfig } from '../config.js';
+import type { ControlConfig, ThrusterConfig } from '../config.js';
 import type { LastCommand } from '../estimation/last-command.js';
 import type { ModeInput } from '../guidance/mode-input.js';
-import { STOP, type Setpoints } from '../guidance/setpoints.js';
+import type { Setpoints } from '../guidance/setpoints.js';
 import { clamp } from '../math/scalar.js';
 import { STOPPED } from '../model/thrust-curve.js';
 import type { Command } from '../outputs.js';
@@ -17,12 +17,6 @@ export interface ActuatorState {
   readonly command: Command;
   /** When a thruster was last told to turn. */
   readonly thrustAtS: number | null;
-}
-
-/** What the supervisor allows, whatever the mode has asked for. */
-export interface Permission {
-  readonly armed: boolean;
-  readonly thrusts: boolean;
 }
 
 export function initialActuators(config: ControlConfig): ActuatorState {
@@ -43,23 +37,18 @@ export function actuate(
   input: ModeInput,
   last: ActuatorState,
   { drive, look }: Setpoints,
-  { armed, thrusts }: Permission,
+  armed: boolean,
 ): ActuatorState {
   const { config, marker, timeS, dtS } = input;
   // Each arming learns its trim afresh.
   const lastTrimNm = last.command.armed ? last.trimNm : 0;
-  const { efforts, trimNm, wantedYawRateRadps } = effortsFor(
-    input,
-    input.mayThrust ? drive : STOP,
-    lastTrimNm,
-  );
+  const { efforts, trimNm, wantedYawRateRadps } = effortsFor(input, drive, lastTrimNm);
   const escs = stepEscs(config.thrusters, last.escs, efforts, dtS);
   const turret = stepTurret(input, last.turret, look, armed);
-  const minThrottle = config.thrusters.kind === 'forward-only' ? 0 : -1;
   const command: Command = {
     armed,
-    left: thrusts ? clamp(escs.throttles.left, minThrottle, 1) : 0,
-    right: thrusts ? clamp(escs.throttles.right, minThrottle, 1) : 0,
+    left: sendable(config.thrusters, escs.throttles.left),
+    right: sendable(config.thrusters, escs.throttles.right),
     panRad: turret.command.panRad,
     tiltRad: turret.command.tiltRad,
     lock: marker?.status === 'locked' ? 'green' : look.kind === 'find' ? 'red' : 'off',
@@ -67,3 +56,7 @@ export function actuate(
   const thrustAtS = command.left !== 0 || command.right !== 0 ? timeS : last.thrustAtS;
   return { trimNm, wantedYawRateRadps, escs, turret, command, thrustAtS };
 }
+
+/** The last guard before the board. What is not a number is a stop. */
+const sendable = ({ kind }: ThrusterConfig, throttle: number): number =>
+  Number.isFinite(throttle) ? clamp(throttle, kind === 'forward-only' ? 0 : -1, 1) : 0;

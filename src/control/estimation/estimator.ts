@@ -14,13 +14,14 @@ import {
   type HomeState,
   type Places,
 } from './home.js';
-import { initialInertial, type Inertial, type InertialState } from './inertial.js';
+import { initialInertial, stepInertial, type Inertial, type InertialState } from './inertial.js';
 import type { LastCommand } from './last-command.js';
 import type { MapFrame } from './map-frame.js';
 import {
   hasFix,
   initialNavigation,
   ownMotionOf,
+  retarget,
   stepNavigation,
   trackedMarkerOf,
   type Marker,
@@ -98,16 +99,15 @@ export function estimateOf(
   };
 }
 
-export function estimate(
+/** From this tick's samples and the last tick's command, to where the craft and its marker are. */
+export function stepEstimator(
   config: ControlConfig,
   last: EstimatorState,
   sensed: Sensed,
   sent: LastCommand,
-  inertial: Inertial,
-  entry: ModeEntry | null,
-  armed: boolean,
 ): Estimated {
   const { timeS, dtS } = sensed;
+  const inertial = stepInertial(config, last.inertial, sensed, sent);
   // While the link is down the servos stay where they are, and the board stops the thrusters.
   const linked = sensed.board.link === 'up';
   const pose = nextPose(config.turret, last.pose, inertial.motion, linked ? sent.aim : last.pose, timeS, dtS);
@@ -116,17 +116,25 @@ export function estimate(
 
   let home = withOrigin(config, last.home, sensed.fixes);
   const input = { sensed, inertial, pose, history, thrustN, origin: home.origin };
-  const navigation = stepNavigation(config, last.navigation, input, entry);
+  const navigation = stepNavigation(config, last.navigation, input);
   // Until the map is aligned it shifts with every fix, and what was marked on it would be misplaced.
   const mapShifted = navigation.map !== last.navigation.map && !last.navigation.map?.aligned;
   home = withHomeMarker(config, home, navigation, input, mapShifted);
-  if (entry?.justArmed) home = withoutLaunch(home);
-  if (armed) home = withLaunch(config, home, navigation);
+  if (sent.armed) home = withLaunch(config, home, navigation);
 
   const next = { inertial: inertial.state, pose, history, thrustN, navigation, home };
   const restarted = !isFiniteState(next);
   const state = restarted ? restartEstimator(config, last) : next;
   return { state, estimate: estimateOf(config, state), inertial, restarted };
+}
+
+/** A new mode may want another marker, and arming marks the launch. That is all that flows back up the pipeline. */
+export function enterMode(config: ControlConfig, estimated: Estimated, entry: ModeEntry): Estimated {
+  const last = estimated.state;
+  const navigation = retarget(config, last.navigation, last.pose, entry);
+  const home = entry.justArmed ? withLaunch(config, withoutLaunch(last.home), navigation) : last.home;
+  const state = { ...last, navigation, home };
+  return { ...estimated, state, estimate: estimateOf(config, state) };
 }
 
 // A sum is finite only if all its parts are.

@@ -72,12 +72,7 @@ export const initialNavigation = (config: ControlConfig, wanted: WantedMarker | 
   map: null,
 });
 
-export function stepNavigation(
-  config: ControlConfig,
-  last: Navigation,
-  input: NavigationInput,
-  entry: ModeEntry | null,
-): Navigation {
+export function stepNavigation(config: ControlConfig, last: Navigation, input: NavigationInput): Navigation {
   const { sensed, inertial, pose, history, thrustN, origin } = input;
   const { timeS, dtS, frames, fixes } = sensed;
   const forward = fromAngle(pose.headingRad);
@@ -88,13 +83,12 @@ export function stepNavigation(
     { thrustN, forward, measuredMps2, struck: inertial.struck },
     dtS,
   );
-  const { wanted } = entry ?? last;
-  let { map } = last;
-  let track = last.track?.id === wanted?.id ? last.track : null;
-  if (!entry && frames.length + fixes.length === 0 && !(filter.pending.forS > LONGEST_PENDING_S))
+  const { wanted } = last;
+  let { map, track } = last;
+  if (frames.length + fixes.length === 0 && !(filter.pending.forS > LONGEST_PENDING_S))
     return { filter, wanted, track, map };
 
-  const draft = beginUpdate(config, { filter, wanted, track, map }, pose, entry);
+  const draft = beginUpdate(config, { filter, wanted, track, map }, pose, null);
   for (const fix of fixes) {
     const ageS = Math.max(timeS - fix.capturedAtS, 0);
     if (!config.position || !(ageS < OLDEST_FIX_S)) continue;
@@ -108,6 +102,13 @@ export function stepNavigation(
     if (detections) track = applyDetections(config, draft, track, wanted, detections);
   }
   return { filter: finish(draft), wanted, track, map };
+}
+
+/** Turns to the marker that a new mode wants. */
+export function retarget(config: ControlConfig, last: Navigation, pose: Pose, entry: ModeEntry): Navigation {
+  const { wanted } = entry;
+  const next = { ...last, wanted, track: last.track?.id === wanted?.id ? last.track : null };
+  return { ...next, filter: finish(beginUpdate(config, next, pose, entry)) };
 }
 
 /** A draft of the filter that is ready for measurements. */

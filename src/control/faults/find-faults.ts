@@ -5,9 +5,9 @@ import { heldThrustControl } from '../sensing/controls.js';
 import type { Sensed } from '../sensing/sense.js';
 import { isFitted, SENSOR_KINDS } from '../sensing/sensors.js';
 import { faultOf, type Fault } from './fault.js';
-import { applyDamage, FULL_GAUGES, type Gauges } from './gauges.js';
+import { applyDamage, burnFuel, FULL_GAUGES, type Gauges } from './gauges.js';
 import { stepLimits, WITHIN_LIMITS, type Limits } from './limits.js';
-import { RESPONDING, type ThrustMonitor } from './thrust-monitor.js';
+import { RESPONDING, stepThrustMonitor, type Driving, type ThrustMonitor } from './thrust-monitor.js';
 
 /** What the monitors remember. */
 export interface MonitorState {
@@ -21,6 +21,8 @@ export interface MonitorState {
 /** What the craft was doing as this tick began. */
 export interface Activity {
   readonly armed: boolean;
+  /** Null unless the thrusters were allowed to turn. */
+  readonly driving: Driving | null;
   /** The operator has asked for full fuel and health. */
   readonly refills: boolean;
 }
@@ -49,13 +51,17 @@ export function findFaults(
   return { state, faults: listFaults(config, state, sensed, estimated, activity) };
 }
 
+/** Each mode starts with a clean record. */
+export const forNewMode = (state: MonitorState): MonitorState => ({ ...state, thrust: RESPONDING });
+
 function stepMonitors(
   config: ControlConfig,
   last: MonitorState,
   sensed: Sensed,
-  { estimate, inertial }: Estimated,
+  estimated: Estimated,
   activity: Activity,
 ): MonitorState {
+  const { estimate, inertial } = estimated;
   const { fence } = estimate.places;
   const values = {
     batteryV: sensed.state.batteryV,
@@ -64,10 +70,14 @@ function stepMonitors(
   };
   const held = activity.armed && heldThrustControl(sensed.controls) !== null;
   let { gauges } = last;
+  if (activity.armed) gauges = burnFuel(config, gauges, estimate.thrustN, sensed.dtS);
   if (inertial.impact) gauges = applyDamage(config, gauges, inertial.impact);
   return {
     limits: stepLimits(config, last.limits, values, sensed.dtS),
-    thrust: last.thrust,
+    // A pause keeps the count, or a flickering sensor would hide a snag.
+    thrust: activity.driving
+      ? stepThrustMonitor(config, last.thrust, sensed, estimated, activity.driving)
+      : last.thrust,
     gauges: activity.refills ? FULL_GAUGES : gauges,
     heldSilent: held && (last.heldSilent || quietS(sensed) > config.safety.heldSilenceS),
   };

@@ -50,9 +50,16 @@ function applyAction(context: DecisionContext, modeState: ModeState, action: Act
         : changeMode(context, modeState, mode, null);
     }
     case 'reset':
-      return modeState.mode === 'disarmed'
-        ? modeState
-        : refuse(context, modeState, 'reset fuel and health', 'Disarm first.');
+      // The gauges have been refilled already, unless the craft was armed when the tick began.
+      if (context.active.mode !== 'disarmed')
+        return refuse(context, modeState, 'reset fuel and health', 'Disarm first.');
+      context.events.push({
+        timeS: context.timeS,
+        level: 'info',
+        kind: 'reset',
+        text: 'Fuel and health are full.',
+      });
+      return modeState;
     case 'path': {
       const why = pathProblem(action.shape);
       if (why) return refuse(context, modeState, 'use that path', why);

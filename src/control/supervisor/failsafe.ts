@@ -14,6 +14,8 @@ import type { SensorKind } from '../sensing/sensors.js';
 export interface ActiveMode {
   readonly mode: ModeName;
   readonly state: unknown;
+  /** Its setpoints were let through to the thrusters. */
+  readonly thrusts: boolean;
 }
 
 export interface FailsafeContext extends ModeContext {

@@ -1,9 +1,11 @@
 import type { ControlConfig, GainScales, PathShape } from '../config.js';
+import type { StateEstimate } from '../estimation/estimator.js';
 import type { Fault } from '../faults/fault.js';
 import type { ModeName } from '../modes/index.js';
 import type { ControlEvent, ModeChangeCode } from '../outputs.js';
 import type { Controls } from '../sensing/controls.js';
-import type { FailsafeContext } from './failsafe.js';
+import type { Sensed } from '../sensing/sense.js';
+import type { ActiveMode, FailsafeContext } from './failsafe.js';
 
 /** What the operator and the faults have settled so far. */
 export interface ModeState {
@@ -32,6 +34,14 @@ export interface DecisionContext extends FailsafeContext {
   readonly faults: readonly Fault[];
   readonly events: ControlEvent[];
 }
+
+export const decisionContext = (
+  config: ControlConfig,
+  active: ActiveMode,
+  { timeS, controls }: Sensed,
+  estimate: StateEstimate,
+  faults: readonly Fault[],
+): DecisionContext => ({ config, active, timeS, controls, estimate, faults, events: [] });
 
 export const initialModeState = (config: ControlConfig): ModeState => ({
   mode: 'disarmed',

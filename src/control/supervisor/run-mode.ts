@@ -1,73 +1,93 @@
 import type { ControlConfig } from '../config.js';
-import type { Estimated } from '../estimation/estimator.js';
+import { enterMode, type Estimated } from '../estimation/estimator.js';
 import type { Marker } from '../estimation/navigation.js';
 import type { Aim } from '../estimation/pose.js';
 import type { Fault } from '../faults/fault.js';
 import type { ModeInput } from '../guidance/mode-input.js';
-import type { Setpoints } from '../guidance/setpoints.js';
+import { STOP, type Setpoints } from '../guidance/setpoints.js';
 import { derivedGainsOf } from '../model/derived-gains.js';
-import type { Pair } from '../model/thrust-curve.js';
 import { MODES } from '../modes/index.js';
+import type { Command } from '../outputs.js';
 import type { Sensed } from '../sensing/sense.js';
 import { conclude } from './choose-mode.js';
 import { pausingFault, type ActiveMode } from './failsafe.js';
 import type { DecisionContext, ModeState } from './mode-change.js';
 
-/** What the stages before have found and chosen. */
+/** What the stages before have found, and what the last tick left the actuators doing. */
 export interface TickFacts {
   readonly sensed: Sensed;
   readonly estimated: Estimated;
-  readonly modeState: ModeState;
-  /** As the last tick left them. */
-  readonly sent: Pair;
-  readonly turret: { readonly command: Aim; readonly aim: Aim };
-  readonly previous: Marker | null;
+  readonly actuators: {
+    readonly command: Command;
+    readonly turret: { readonly command: Aim; readonly aim: Aim };
+  };
 }
 
 export interface ModeRun {
   readonly input: ModeInput;
   readonly setpoints: Setpoints;
   readonly active: ActiveMode;
+  /** The estimate, turned to this mode's marker. */
+  readonly estimated: Estimated;
   /** It differs from the chosen one if the mode has just ended itself. */
   readonly modeState: ModeState;
   readonly pausedBy: Fault | null;
   readonly armed: boolean;
-  readonly thrusts: boolean;
 }
 
 /** Starts the chosen mode if it is new, steps it, and moves on from it if it has ended. */
-export function runMode(context: DecisionContext, facts: TickFacts): ModeRun {
-  const { mode, entered } = facts.modeState;
+export function runMode(context: DecisionContext, chosen: ModeState, facts: TickFacts): ModeRun {
+  const { config } = context;
+  const { mode, entered } = chosen;
   const armed = mode !== 'disarmed';
   const pausedBy = armed ? pausingFault(context, context.faults, mode) : null;
-  const input = modeInput(context.config, facts, armed && pausedBy === null);
+  const mayThrust = armed && pausedBy === null;
+
+  let { estimated } = facts;
+  const previous = entered ? estimated.estimate.marker : null;
+  if (entered) {
+    const justArmed = armed && !facts.actuators.command.armed;
+    estimated = enterMode(config, estimated, {
+      wanted: MODES[mode].wantedMarker(config, previous),
+      justArmed,
+    });
+  }
+  const input = modeInput(config, chosen, { ...facts, estimated }, previous, mayThrust);
   const { state, setpoints } = MODES[mode].step(
     input,
     entered ? MODES[mode].start(input) : context.active.state,
   );
 
-  let modeState = entered ? { ...facts.modeState, entered: false } : facts.modeState;
+  let modeState = entered ? { ...chosen, entered: false } : chosen;
   // A mode cannot judge its own end while it is blind or held still.
-  if (setpoints.outcome && input.mayThrust) modeState = conclude(context, modeState, setpoints.outcome);
-  const thrusts = input.mayThrust && !modeState.entered;
+  if (setpoints.outcome && mayThrust) modeState = conclude(context, modeState, setpoints.outcome);
+  // Whatever the mode asked for, this has the last word.
+  const thrusts = mayThrust && !modeState.entered;
   return {
     input,
-    setpoints,
-    active: { mode, state },
+    setpoints: thrusts ? setpoints : { ...setpoints, drive: STOP },
+    active: { mode, state, thrusts },
+    estimated,
     modeState,
     pausedBy,
     armed: modeState.mode !== 'disarmed',
-    thrusts,
   };
 }
 
-function modeInput(config: ControlConfig, facts: TickFacts, mayThrust: boolean): ModeInput {
-  const { sensed, estimated, modeState, turret, previous } = facts;
+function modeInput(
+  config: ControlConfig,
+  modeState: ModeState,
+  facts: TickFacts,
+  previous: Marker | null,
+  mayThrust: boolean,
+): ModeInput {
+  const { sensed, estimated } = facts;
+  const { command, turret } = facts.actuators;
   const { pose, own, thrustN, marker, map, hasFix, places } = estimated.estimate;
   // A turret that had strayed on to some other marker by itself does not show what the operator meant.
   const strayed =
     previous !== null && previous.status !== 'lost' && previous.id !== estimated.state.navigation.wanted?.id;
-  // Spelt out, since spreading the estimate would be the slowest line of the tick.
+  // Spelt out, since V8 is slow to add fields to a spread object.
   return {
     pose,
     own,
@@ -88,7 +108,7 @@ function modeInput(config: ControlConfig, facts: TickFacts, mayThrust: boolean):
     struck: estimated.inertial.struck,
     frames: sensed.frames,
     path: modeState.path ?? config.path.shape,
-    sent: sensed.board.link === 'up' ? facts.sent : null,
+    sent: sensed.board.link === 'up' ? command : null,
     aimRad: pose.headingRad + (strayed ? turret.aim : turret.command).panRad,
     previous,
   };

@@ -4,6 +4,7 @@ import type { ControlEvent } from '../outputs.js';
 import { responseTo } from './failsafe.js';
 import type { DecisionContext, ModeState } from './mode-change.js';
 import { armingRefusal } from './refusals.js';
+import type { ModeRun } from './run-mode.js';
 import { joined, withLastStop } from './sentences.js';
 
 /** What the user is being told. Any change to it is an event. */
@@ -13,14 +14,6 @@ export interface StatusMessage {
   readonly reason: string;
   readonly locked: boolean;
   readonly faults: readonly Fault[];
-}
-
-export interface Progress {
-  readonly link: 'up' | 'down';
-  readonly pausedBy: Fault | null;
-  /** The mode's own words. */
-  readonly doing: string;
-  readonly locked: boolean;
 }
 
 // Long enough to be read.
@@ -38,8 +31,7 @@ export const STARTING_UP: StatusMessage = {
 
 function reasonFor(
   context: DecisionContext,
-  modeState: ModeState,
-  progress: Progress,
+  { modeState, pausedBy, setpoints }: ModeRun,
   notReady: string | null,
 ): string {
   const { mode, cause, refusal } = modeState;
@@ -48,11 +40,11 @@ function reasonFor(
     const now = notReady ?? refused ?? 'Ready to arm.';
     return cause ? withLastStop(now, cause.text) : now;
   }
-  if (progress.pausedBy) return progress.pausedBy.text;
+  if (pausedBy) return pausedBy.text;
   if (refused) return refused;
-  if (cause === null) return progress.doing;
+  if (cause === null) return setpoints.doing;
   // In the tick that a mode is entered, `doing` may still be that of the last one.
-  return MODES[mode].automatic && !modeState.entered ? joined(cause.text, progress.doing, ';') : cause.text;
+  return MODES[mode].automatic && !modeState.entered ? joined(cause.text, setpoints.doing, ';') : cause.text;
 }
 
 function worthReporting(context: DecisionContext, modeState: ModeState): readonly Fault[] {
@@ -69,15 +61,16 @@ function worthReporting(context: DecisionContext, modeState: ModeState): readonl
 /** Works out the one sentence, and adds an event for whatever differs from the last message. */
 export function updateMessage(
   context: DecisionContext,
-  modeState: ModeState,
-  progress: Progress,
+  run: ModeRun,
+  link: StatusMessage['link'],
   last: StatusMessage,
 ): StatusMessage {
   const { events, timeS } = context;
-  const { link, locked } = progress;
+  const { modeState } = run;
+  const locked = run.input.marker?.status === 'locked';
   const notReady = modeState.mode === 'disarmed' ? armingRefusal(context) : null;
   const ready = modeState.mode === 'disarmed' && notReady === null;
-  const reason = reasonFor(context, modeState, progress, notReady);
+  const reason = reasonFor(context, run, notReady);
   const faults = worthReporting(context, modeState);
   const report = (level: ControlEvent['level'], kind: string, text: string) =>
     events.push({ timeS, level, kind, text });

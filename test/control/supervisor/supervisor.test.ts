@@ -386,3 +386,15 @@ test('each change of mode carries a code', () => {
     ['disarmed', 'stopped'],
   ]);
 });
+
+test('a mode is judged by the estimate of the tick in which it is chosen', () => {
+  const harness = new ControlHarness(rigWith({ ...FULLY_FITTED, fence: null }));
+  harness.position = null;
+  harness.camera = { sightings: [] };
+  harness.start().camera = { sightings: [sighting(1, 4)] };
+  harness.run(0.04);
+  // With no fix, hold needs a lock, and this tick's frame is the one that gives it.
+  expect(harness.status.marker).toBeNull();
+  harness.press('hold');
+  expect(harness.status.mode).toBe('hold');
+});

@@ -35,8 +35,22 @@ const CAUSES = {
   health: [given('monitors.gauges.health', 0), 0.02],
   'fuel-empty': [given('monitors.gauges.fuel', 0), 0.02],
   'esc-arming': [(harness) => board({ pulsesSinceS: harness.timeS })(harness), 0.02],
-  'wrong-turn': [given('monitors.thrust.turn.wrong', true), 0.02],
-  stuck: [given('monitors.thrust.stuck.forS', 9), 0.02],
+  'wrong-turn': [
+    (harness) => {
+      harness.imu = { ...harness.imu, gyroRadps: { x: 0, y: 0, z: -1 } };
+      given('monitors.thrust.shares.torqueShare', 1)(harness);
+      given('monitors.thrust.turn.opposedS', 3)(harness);
+    },
+    0.02,
+  ],
+  stuck: [
+    (harness) =>
+      given('monitors.thrust.stuck', {
+        forS: 9,
+        from: { headingRad: 0, marker: null, fix: harness.state.sensing.fix },
+      })(harness),
+    0.02,
+  ],
   unattended: [quietFor(301), 0.02],
   'held-silence': [quietFor(16), 0.02],
   'imu-lost': [silence('imu'), 0.54],
