@@ -2,7 +2,7 @@ import type { ThrusterConfig } from '../config.js';
 import type { ModeInput } from '../guidance/mode-input.js';
 import type { Drive } from '../guidance/setpoints.js';
 import { clamp } from '../math/scalar.js';
-import { effortOf, STOPPED, type Pair } from '../model/thrust-curve.js';
+import { STOPPED, type Pair } from '../model/thrust-curve.js';
 import { mix } from './mixer.js';
 import { stepYawRate } from './yaw-rate.js';
 
@@ -17,8 +17,6 @@ export function effortsFor(
   switch (drive.kind) {
     case 'stop':
       return open(STOPPED);
-    case 'throttles':
-      return open({ left: effortOf(thrusters, drive.left), right: effortOf(thrusters, drive.right) });
     case 'force':
       return open(mix(thrusters, derived, drive.forceN, drive.torqueNm));
     case 'turn': {

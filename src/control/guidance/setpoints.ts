@@ -9,8 +9,6 @@ export interface Turn {
 /** What a mode asks of the thrusters. */
 export type Drive =
   | { readonly kind: 'stop' }
-  /** With the dead band included. They are still slewed, and still wait for an ESC that brakes first. */
-  | { readonly kind: 'throttles'; readonly left: number; readonly right: number }
   | { readonly kind: 'force'; readonly forceN: number; readonly torqueNm: number }
   | Turn;
 

@@ -1,13 +1,10 @@
-import { mix } from '../../actuation/mixer.js';
 import type { ControlConfig } from '../../config.js';
 import type { Motion } from '../../estimation/motion.js';
 import type { Aim } from '../../estimation/pose.js';
 import type { ModeInput } from '../../guidance/mode-input.js';
-import type { Look, Outcome } from '../../guidance/setpoints.js';
+import { STOP, type Drive, type Look, type Outcome } from '../../guidance/setpoints.js';
 import { clamp, toRad, TURN_RAD } from '../../math/scalar.js';
 import { dot, length, unit } from '../../math/vector.js';
-import { derivedGainsOf } from '../../model/derived-gains.js';
-import { STOPPED, throttleOf, type Pair } from '../../model/thrust-curve.js';
 import { followMarker, type Mode } from '../mode.js';
 import { arenaOf } from './arena.js';
 import { patrol, shuttle, startPattern, type Pattern } from './manoeuvres.js';
@@ -118,14 +115,14 @@ function aim(
 /** What one tick decides, apart from the turret's aim. */
 interface Decision {
   readonly state: TuneState;
-  readonly efforts: Pair;
+  readonly drive: Drive;
   readonly doing: string;
   readonly outcome: Outcome | null;
 }
 
 const idle = (state: TuneState, doing: string, outcome: Outcome | null = null): Decision => ({
   state: { ...state, torqueNm: 0 },
-  efforts: STOPPED,
+  drive: STOP,
   doing,
   outcome,
 });
@@ -195,7 +192,7 @@ function manoeuvre(
   const forceN = minN > 0 ? way * Math.max(way * planned.forceN, minN) : planned.forceN;
   return {
     state: { ageS, stageFromS, filter, response, pattern: planned.pattern, torqueNm },
-    efforts: mix(thrusters, derivedGainsOf(config), forceN, torqueNm),
+    drive: { kind: 'force', forceN, torqueNm },
     doing: amplitude === 1 ? 'Making the tuning manoeuvres.' : 'Coming to rest after tuning.',
     outcome: null,
   };
@@ -225,17 +222,15 @@ export const tune: Mode<'tune', TuneState> = {
   step(input, last) {
     const { config, motion, pose, dtS } = input;
     const filter = motion ? stepMarkerFilter(config, last.filter, input, motion, pose) : last.filter;
-    const { state, efforts, doing, outcome } = decide(
+    const { state, drive, doing, outcome } = decide(
       config,
       { ...last, ageS: last.ageS + dtS, filter },
       input,
     );
-    const left = throttleOf(config.thrusters, efforts.left);
-    const right = throttleOf(config.thrusters, efforts.right);
     const look: Look = { kind: 'angles', ...aim(config, state, motion, pose) };
     return {
       state,
-      setpoints: { drive: { kind: 'throttles', left, right }, look, doing, outcome: outcome ?? undefined },
+      setpoints: { drive, look, doing, outcome: outcome ?? undefined },
     };
   },
 };
