@@ -39,7 +39,7 @@ export default tseslint.config(
     },
   },
   layer('control', { also: ['^[^.]', '^(\\.\\./)+(errors|package)\\.js'] }),
-  layer('hardware', { typesOf: ['control'] }),
+  layer('hardware', { typesOf: ['control'], except: 'sensing/sample-age\\.js' }),
   layer('runtime', { uses: ['control', 'hardware'] }),
   layer('config', { uses: ['control', 'hardware'], typesOf: ['runtime'] }),
   layer('sim', {

@@ -18,7 +18,7 @@ import { initialInertial, stepInertial, type Inertial, type InertialState } from
 import type { LastCommand } from './last-command.js';
 import type { MapFrame } from './map-frame.js';
 import {
-  hasFix,
+  hasRecentFix,
   initialNavigation,
   ownMotionOf,
   retarget,
@@ -94,7 +94,7 @@ export function estimateOf(
     thrustN,
     marker: trackedMarkerOf(navigation, pose.timeS),
     map: navigation.map,
-    hasFix: hasFix(navigation, pose.timeS),
+    hasFix: hasRecentFix(navigation, pose.timeS),
     places: placesOf(config, home),
   };
 }
@@ -111,7 +111,7 @@ export function stepEstimator(
   // While the link is down the servos stay where they are, and the board stops the thrusters.
   const linked = sensed.board.link === 'up';
   const pose = nextPose(config.turret, last.pose, inertial.motion, linked ? sent.aim : last.pose, timeS, dtS);
-  const history = remember(last.history, pose);
+  const history = remember(config, last.history, pose);
   const thrustN = stepThrustModel(config.thrusters, last.thrustN, linked ? sent.throttles : STOPPED, dtS);
 
   let home = withOrigin(config, last.home, sensed.fixes);

@@ -4,7 +4,6 @@ import { add, distance, rotate, scale, subtract, type Vec2 } from '../math/vecto
 import type { PositionFix } from '../sensing/samples.js';
 import { detectionsIn } from './detections.js';
 import { ownMotionOf, type Navigation, type NavigationInput } from './navigation.js';
-import { OLDEST_FRAME_S } from './pose.js';
 
 // The one owner of the places that outlast a mode: the map's origin, the launch, home and the fence.
 
@@ -82,7 +81,6 @@ export function withHomeMarker(
   if (config.home?.kind !== 'marker') return home;
   let markerM = mapShifted ? null : home.markerM;
   for (const frame of input.sensed.frames) {
-    if (!(input.sensed.timeS - frame.capturedAtS < OLDEST_FRAME_S)) continue;
     const seen = detectionsIn(config, frame, config.home.markerId, input)?.candidates[0];
     if (!seen || seen.sighting.clipped) continue;
     const { positionM, mapTurnRad } = ownMotionOf(navigation);

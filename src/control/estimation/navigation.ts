@@ -26,7 +26,7 @@ import {
 import type { Inertial } from './inertial.js';
 import type { Draft } from './kalman.js';
 import { applyFix, type MapFrame } from './map-frame.js';
-import { exposureAt, OLDEST_FRAME_S, type Pose } from './pose.js';
+import { exposureAt, type Pose } from './pose.js';
 import {
   applyDetections,
   expectMotion,
@@ -63,7 +63,8 @@ export interface ModeEntry {
 
 // The covariance is brought up to date at least this often, while its steps are still nearly linear.
 const LONGEST_PENDING_S = 0.1;
-const OLDEST_FIX_S = 2;
+// For this long after a fix was taken, the position counts as known. Longer than a slow GPS's period and delay.
+const FIX_LASTS_S = 2;
 
 export const initialNavigation = (config: ControlConfig, wanted: WantedMarker | null): Navigation => ({
   filter: initialFilter(config),
@@ -91,12 +92,11 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
   const draft = beginUpdate(config, { filter, wanted, track, map }, pose, null);
   for (const fix of fixes) {
     const ageS = Math.max(timeS - fix.capturedAtS, 0);
-    if (!config.position || !(ageS < OLDEST_FIX_S)) continue;
+    if (!config.position) continue;
     const { headingRad } = exposureAt(history, pose, fix.capturedAtS).hull;
     map = applyFix(config.position, draft, map, fix, { origin, ageS, headingRad });
   }
   for (const frame of frames) {
-    if (!(timeS - frame.capturedAtS < OLDEST_FRAME_S)) continue;
     if (!wanted || (track && frame.capturedAtS < track.seenAtS)) continue;
     const detections = detectionsIn(config, frame, wanted.id, input);
     if (detections) track = applyDetections(config, draft, track, wanted, detections);
@@ -179,5 +179,5 @@ export function trackedMarkerOf({ filter, track }: Navigation, timeS: number): M
   };
 }
 
-export const hasFix = ({ map }: Navigation, timeS: number): boolean =>
-  map !== null && timeS - map.lastAtS < OLDEST_FIX_S;
+export const hasRecentFix = ({ map }: Navigation, timeS: number): boolean =>
+  map !== null && timeS - map.lastAtS < FIX_LASTS_S;

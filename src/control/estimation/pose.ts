@@ -1,6 +1,7 @@
-import type { ServoConfig } from '../config.js';
+import type { ControlConfig, ServoConfig } from '../config.js';
 import { clamp, lagToward } from '../math/scalar.js';
 import type { Vec3 } from '../math/vector.js';
+import { maxSampleAgeS } from '../sensing/sample-age.js';
 import type { Sighting } from '../sensing/samples.js';
 import type { Motion } from './motion.js';
 
@@ -23,8 +24,6 @@ export interface Pose extends Attitude, Aim {
 
 /** A command takes this long to reach a servo: the link, and on average half of its 20 ms frame. */
 export const SERVO_DELAY_S = 0.012;
-/** Older frames are a backlog, and are dropped. */
-export const OLDEST_FRAME_S = 0.3;
 
 export function nextPose(
   servos: { readonly pan: ServoConfig; readonly tilt: ServoConfig },
@@ -57,14 +56,20 @@ function moveServo(servo: ServoConfig, angleRad: number, commandRad: number, dtS
 // The hull turns smoothly, so every other tick is enough, at half the copying.
 const HISTORY_STEP_S = 0.008;
 
-/** The recent poses, newest first. */
-export function remember(history: readonly Pose[], pose: Pose): readonly Pose[] {
+/** The recent poses, newest first, back to the oldest frame or overhead fix that may yet arrive. */
+export function remember(
+  { camera, position }: ControlConfig,
+  history: readonly Pose[],
+  pose: Pose,
+): readonly Pose[] {
   const sinceS = pose.timeS - (history[0]?.timeS ?? -Infinity);
   if (sinceS >= 0 && sinceS < HISTORY_STEP_S) return history;
+  const fixAgeS = position?.kind === 'overhead' ? maxSampleAgeS('overhead', position.delayS) : 0;
+  const keptS = Math.max(maxSampleAgeS('camera', camera?.delayS), fixAgeS) + 3 * SERVO_DELAY_S;
   const kept = [pose];
   for (const old of history) {
     const ageS = pose.timeS - old.timeS;
-    if (ageS > 0 && ageS < OLDEST_FRAME_S + 3 * SERVO_DELAY_S) kept.push(old);
+    if (ageS > 0 && ageS < keptS) kept.push(old);
   }
   return kept;
 }

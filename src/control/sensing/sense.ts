@@ -1,5 +1,6 @@
 import type { ControlConfig } from '../config.js';
 import { controlsOf, type Controls, type OperatorInput } from './controls.js';
+import { maxSampleAgeS } from './sample-age.js';
 import type { BoardInput, CameraFrame, ImuSample, PositionFix, SensorInput } from './samples.js';
 import {
   CAMERA_LIMITS,
@@ -69,10 +70,11 @@ export function sense(config: ControlConfig, last: SensingState, readings: Readi
   const lastS = last.timeS ?? (Number.isFinite(readings.timeS) ? readings.timeS : 0);
   const timeS = Number.isFinite(readings.timeS) ? Math.max(readings.timeS, lastS) : lastS;
 
-  const positionLimits = POSITION_LIMITS[config.position?.kind ?? 'overhead'];
-  const imuSamples = usable(IMU_LIMITS, imu, timeS);
-  const frames = usable(CAMERA_LIMITS, camera, timeS, config.camera?.delayS);
-  const fixes = usable(positionLimits, position, timeS, config.position?.delayS);
+  const source = config.position?.kind ?? 'overhead';
+  const positionLimits = POSITION_LIMITS[source];
+  const imuSamples = usable(IMU_LIMITS, imu, timeS, maxSampleAgeS('imu'));
+  const frames = usable(CAMERA_LIMITS, camera, timeS, maxSampleAgeS('camera', config.camera?.delayS));
+  const fixes = usable(positionLimits, position, timeS, maxSampleAgeS(source, config.position?.delayS));
   const health = {
     imu: stepSensorHealth(IMU_LIMITS, last.health.imu, imu, imuSamples.length > 0, timeS),
     camera: stepSensorHealth(CAMERA_LIMITS, last.health.camera, camera, frames.length > 0, timeS),

@@ -19,8 +19,6 @@ export interface SensorHealth {
 }
 
 export interface SensorLimits<Sample> {
-  /** A sample that arrives this much later than the device's own delay allows is backlog, and is dropped. */
-  readonly oldestS: number;
   readonly lateS: number;
   readonly lostS: number;
   readonly silence: string;
@@ -31,7 +29,6 @@ export interface SensorLimits<Sample> {
 const within = (value: number, max = 1e7): boolean => Number.isFinite(value) && Math.abs(value) <= max;
 
 export const IMU_LIMITS: SensorLimits<ImuSample> = {
-  oldestS: 0.4,
   lateS: 0.15,
   lostS: 0.5,
   silence: 'The IMU sends no usable samples: check its wiring and power.',
@@ -43,7 +40,6 @@ const isValidSighting = ({ bearingRad, elevationRad, rangeM }: Sighting): boolea
   within(bearingRad) && within(elevationRad) && within(rangeM) && rangeM > 0;
 
 export const CAMERA_LIMITS: SensorLimits<CameraFrame> = {
-  oldestS: 0.4,
   // With the camera's own delay and one ESC pulse, thrust ends within 300 ms of the last exposure.
   lateS: 0.22,
   lostS: 2,
@@ -65,8 +61,8 @@ const POSITION_SILENCE =
 
 export const POSITION_LIMITS: Readonly<Record<'gps' | 'overhead', SensorLimits<PositionFix>>> = {
   // Many receivers give one fix a second.
-  gps: { oldestS: 1.5, lateS: 1.5, lostS: 4, silence: POSITION_SILENCE, isValid: isValidFix },
-  overhead: { oldestS: 0.4, lateS: 0.5, lostS: 2, silence: POSITION_SILENCE, isValid: isValidFix },
+  gps: { lateS: 1.5, lostS: 4, silence: POSITION_SILENCE, isValid: isValidFix },
+  overhead: { lateS: 0.5, lostS: 2, silence: POSITION_SILENCE, isValid: isValidFix },
 };
 
 // A board's clock and ours are matched only so well.
@@ -80,12 +76,12 @@ export function usable<Sample extends { readonly capturedAtS: number }>(
   limits: SensorLimits<Sample>,
   input: SensorInput<Sample>,
   timeS: number,
-  delayS = 0,
+  maxAgeS: number,
 ): readonly Sample[] {
   if (input.problem !== null || input.samples.length === 0) return NOTHING;
   return input.samples.filter((sample) => {
     const ageS = timeS - sample.capturedAtS;
-    return ageS <= limits.oldestS + delayS && ageS >= -MAX_AHEAD_S && limits.isValid(sample);
+    return ageS <= maxAgeS && ageS >= -MAX_AHEAD_S && limits.isValid(sample);
   });
 }
 

@@ -2,11 +2,8 @@
 // their known fields. Adding zero turns -0 into 0: JSON cannot tell them apart, and a log must replay exactly.
 import type { CameraFrame, ImuSample, PositionFix, Sighting } from '../../control/inputs.js';
 import type { Vec2, Vec3 } from '../../control/math/vector.js';
+import { maxSampleAgeS } from '../../control/sensing/sample-age.js';
 import type { ChipAxis, ImuConfig, PositionSourceConfig, TrackerConfig } from '../config.js';
-
-// Beyond the sensor's own delay. Steering by a backlog would chase where the marker used to be.
-const LATEST_FRAME_S = 0.2;
-const LATEST_FIX_S = 1;
 
 export interface SampleRules<Sample> {
   /** How many may wait for one tick; the oldest give way. */
@@ -57,7 +54,7 @@ export function cameraRules({ delayS }: TrackerConfig): SampleRules<CameraFrame>
     maxKept: 1,
     clean(frame, nowS) {
       if (!Number.isFinite(frame.capturedAtS)) return 'not-finite';
-      if (nowS - frame.capturedAtS > delayS + LATEST_FRAME_S) return 'late';
+      if (nowS - frame.capturedAtS > maxSampleAgeS('camera', delayS)) return 'late';
       const sightings: Sighting[] = [];
       for (const { id, bearingRad, elevationRad, rangeM, clipped } of frame.sightings) {
         if (!Number.isFinite(id + bearingRad + elevationRad + rangeM)) return 'not-finite';
@@ -82,7 +79,8 @@ export function positionRules({ delayS }: PositionSourceConfig): SampleRules<Pos
     maxKept: 1,
     clean(fix, nowS) {
       if (!Number.isFinite(fix.capturedAtS)) return 'not-finite';
-      if (nowS - fix.capturedAtS > delayS + LATEST_FIX_S) return 'late';
+      if (nowS - fix.capturedAtS > maxSampleAgeS(fix.kind === 'earth' ? 'gps' : 'overhead', delayS))
+        return 'late';
       const capturedAtS = Math.min(fix.capturedAtS, nowS) + 0;
       if (fix.kind === 'metres') {
         const { positionM } = fix;

@@ -167,10 +167,18 @@ describe('sensors', () => {
     expect(harness.run(1, () => harness.thrusting)).toBe(true);
   });
 
-  test('a camera that the rig file says is slow is believed', () => {
-    const harness = new ControlHarness(rigWith({ 'tracker.delay_s': 0.25 }));
-    harness.tick({ camera: { problem: null, samples: [{ ...harness.camera, capturedAtS: -0.5 }] } });
-    expect(harness.status.sensors.camera.state).toBe('ok');
+  test.each([
+    [0.15, 0.32, true],
+    [0.25, 0.44, true],
+    [0.15, 0.36, false],
+  ])('with a delay of %d s, frames that are %d s old either lock or are a fault', (delayS, ageS, locks) => {
+    const harness = new ControlHarness(rigWith({ 'tracker.delay_s': delayS }));
+    for (let i = 0; i < 50; i++) {
+      const samples = [{ ...harness.camera, capturedAtS: harness.timeS + harness.tickS - ageS }];
+      harness.tick({ camera: { problem: null, samples } });
+    }
+    expect(harness.status.sensors.camera.state).toBe(locks ? 'ok' : 'fault');
+    expect(harness.status.lock).toBe(locks ? 'green' : 'off');
   });
 
   test('a mode goes on without a sensor that it does not use', () => {
