@@ -1,6 +1,7 @@
 import { describe } from '../control/status.js';
 import type { ControlConfig } from '../control/config.js';
 import type { Status } from '../control/outputs.js';
+import { STATE_VERSION } from '../control/step.js';
 import { packageVersion } from '../package.js';
 import type { Rig, Tick } from '../runtime/types.js';
 import type { Entry, LogHeader, StatusSummary } from './format.js';
@@ -15,6 +16,7 @@ const CHECKPOINT_EVERY_S = 10;
 
 export const logHeader = (rig: Rig, world?: TruthSource): LogHeader => ({
   version: packageVersion(),
+  stateVersion: STATE_VERSION,
   nodeVersion: process.versions.node,
   startedAt: new Date().toISOString(),
   rigName: rig.name,

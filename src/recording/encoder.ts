@@ -48,6 +48,7 @@ export class LogEncoder {
       Object.entries({
         format: String(FORMAT_VERSION),
         ...header,
+        stateVersion: String(header.stateVersion),
         control: stringifyExact(header.control),
         scenery: stringifyExact(header.scenery),
       }),

@@ -16,6 +16,8 @@ export type Topic = (typeof TOPICS)[number];
 export interface LogHeader {
   /** Of twinhelm. */
   readonly version: string;
+  /** Of the controller's state in the checkpoints. */
+  readonly stateVersion: number;
   readonly nodeVersion: string;
   /** When the craft was started, in ISO 8601. */
   readonly startedAt: string;
@@ -53,7 +55,7 @@ export interface LoggedTick {
   readonly events: readonly ControlEvent[];
 }
 
-/** The controller's state before tick `index`. Only the release that wrote it can use it. */
+/** The controller's state before tick `index`. Only a controller with the same `stateVersion` can use it. */
 export interface Checkpoint {
   readonly topic: '/checkpoint';
   readonly index: number;

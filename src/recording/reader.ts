@@ -78,6 +78,8 @@ function parseHeader(path: string, body: Buffer): LogHeader {
     }
     return {
       version: field('version'),
+      // The first release did not write one.
+      stateVersion: strings.includes('stateVersion') ? Number(field('stateVersion')) : 1,
       nodeVersion: field('nodeVersion'),
       startedAt: field('startedAt'),
       rigName: field('rigName'),

@@ -1,7 +1,6 @@
 import type { ControlConfig } from '../control/config.js';
 import type { Command, ControlEvent } from '../control/outputs.js';
-import { initialState, step, type ControlState } from '../control/step.js';
-import { packageVersion } from '../package.js';
+import { initialState, STATE_VERSION, step, type ControlState } from '../control/step.js';
 import type { LoggedTick } from './format.js';
 import type { LogEnding, Log } from './reader.js';
 import type { LoggedTruth } from './truth.js';
@@ -41,8 +40,8 @@ export function* replayTicks(
     inStep: true,
     truth: null,
   };
-  // Another release keeps another kind of state. Its log still replays from the inputs, up to any gap.
-  const checkpointsFit = log.header?.version === packageVersion();
+  // Another release may keep another kind of state. Its log still replays from the inputs, up to any gap.
+  const checkpointsFit = log.header?.stateVersion === STATE_VERSION;
   const chunks = log.chunks(from?.offset);
   let restoredAt = -1;
   try {

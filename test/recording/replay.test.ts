@@ -158,9 +158,16 @@ describe('a broken log', () => {
     expect(describeReport(report)).toContain(`${lostTicks} ticks are missing from the middle of the log.`);
   });
 
-  test("from another release does not trust that release's state, and says what went unchecked", () => {
+  test('from another release uses its checkpoints if the state has the same version', () => {
+    const report = replay(writeLog({ header: { ...flight.header, version: '0.0.1' }, entries: withGap() }));
+    expect(report).toMatchObject({ mismatches: 0, uncheckedTicks: 0 });
+  });
+
+  test('with another version of the state does not trust that state, and says what went unchecked', () => {
     const entries = withGap().map((entry) => (entry.state ? { ...entry, state: { other: 'shape' } } : entry));
-    const report = replay(writeLog({ header: { ...flight.header, version: '0.0.1' }, entries }));
+    const report = replay(
+      writeLog({ header: { ...flight.header, version: '0.0.1', stateVersion: 1 }, entries }),
+    );
     expect(report.mismatches).toBe(0);
     expect(report.uncheckedTicks / 200).toBeCloseTo(3, 0);
     expect(describeReport(report).join(' ')).toMatch(/could not be compared. twinhelm 0.0.1 can/);

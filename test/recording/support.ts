@@ -5,12 +5,12 @@ import { LogEncoder } from '../../src/recording/encoder.js';
 import { loggedRig } from '../../src/recording/logged-rig.js';
 import { openLog } from '../../src/recording/reader.js';
 import { checkLog } from '../../src/recording/report.js';
-import { launch } from '../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { scratchDir } from '../support/cli.js';
 
 /** Simulates, and gives what its log would hold. With no duration it runs to the scenario's end. */
 export async function fly({ rig = 'boat', scenario = 'follow', durationS }) {
-  const sim = launch({ rig, scenario, seed: 3, onTick: (tick) => collector.add(tick) });
+  const sim = launchOnWorkbench({ rig, scenario, seed: 3, onTick: (tick) => collector.add(tick) });
   const collector = new LogCollector(sim.craft.rig.control, () => undefined);
   if (durationS === undefined) sim.finish();
   else sim.advance(durationS);
