@@ -1,16 +1,32 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+import noImportCycle from './scripts/no-import-cycle.js';
 
 const FOLDERS =
   'control hardware runtime sim config recording cockpit sidecar run setup tuning cli benchmarks'.split(' ');
 const into = (folders) => `^(\\.\\./)+(${folders.join('|')})/`;
 
+/** Control's folders in order. Each may import only those before it. */
+const STAGES = 'math laws paths model sensing estimation faults guidance modes supervisor actuation'.split(
+  ' ',
+);
+/** The stages that the rest of the program may not import, and the few files in them that it may. */
+const PRIVATE = STAGES.slice(STAGES.indexOf('model'));
+const SHARED = [
+  'sensing/(sample-age|sensors)',
+  'estimation/attitude/attitude',
+  'modes/(index|tune/(arena|tune))',
+];
+const CONTROL_INSIDES = `/control/(?!(${SHARED.join('|')})\\.js)((${PRIVATE.join('|')})/|state\\.js)`;
+const OUTSIDE_CONTROL = ['^[^.]', '^(\\.\\./)+(errors|package)\\.js'];
+
 /** Holds the arrows of docs/architecture.md: what a folder may import, and what only for its types. */
 function layer(folder, { uses = [], typesOf = [], except, also = [] }) {
   const forbidden = FOLDERS.filter((other) => ![folder, ...uses, ...typesOf].includes(other));
-  const message = `src/${folder} may not import this: see docs/architecture.md.`;
-  const patterns = [{ regex: into(forbidden), message }, ...also.map((regex) => ({ regex, message }))];
+  const message = `This import goes against the order of the folders: see docs/architecture.md.`;
+  const banned = [...(forbidden.length > 0 ? [into(forbidden)] : []), CONTROL_INSIDES, ...also];
+  const patterns = banned.map((regex) => ({ regex, message }));
   if (typesOf.length > 0) {
     patterns.push({
       regex: into(typesOf) + (except ? `(?!${except})` : ''),
@@ -24,6 +40,23 @@ function layer(folder, { uses = [], typesOf = [], except, also = [] }) {
   };
 }
 
+function stage(name, index) {
+  // Inputs and outputs name the modes, so they come after them. The rest of control's top level comes last.
+  const files = [
+    'index',
+    'state',
+    'status',
+    'step',
+    ...(index > STAGES.indexOf('modes') ? [] : ['inputs', 'outputs']),
+  ];
+  const later = [
+    ...STAGES.slice(index + 1).map((folder) => `${folder}/`),
+    ...files.map((file) => `${file}\\.js`),
+  ];
+  const also = [...OUTSIDE_CONTROL, `^(\\.\\./)+(${later.join('|')})`];
+  return { ...layer('control', { also }), files: [`src/control/${name}/**/*.ts`] };
+}
+
 export default tseslint.config(
   { ignores: ['dist', '.cache', 'test/compatibility/*.*.*/'] },
   js.configs.recommended,
@@ -33,12 +66,17 @@ export default tseslint.config(
     files: ['src/**/*.ts'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { local: { rules: { 'no-import-cycle': noImportCycle } } },
     rules: {
+      'local/no-import-cycle': 'error',
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
-  layer('control', { also: ['^[^.]', '^(\\.\\./)+(errors|package)\\.js'] }),
+  layer('control', { also: OUTSIDE_CONTROL }),
+  ...STAGES.map(stage),
+  layer('cli', { uses: FOLDERS.filter((folder) => folder !== 'benchmarks') }),
+  layer('benchmarks', { uses: FOLDERS }),
   layer('hardware', { typesOf: ['control'], except: 'sensing/sample-age\\.js' }),
   layer('runtime', { uses: ['control', 'hardware'] }),
   layer('config', { uses: ['control', 'hardware'], typesOf: ['runtime'] }),

@@ -9,7 +9,7 @@ import type { Rig } from '../runtime/types.js';
 import type { Person, Question, PersonTask } from '../setup/person.js';
 import type { SimPad } from '../sim/devices/pad.js';
 import { createWorkbench, type Workbench, type WorkbenchOptions } from '../sim/workbench.js';
-import { markerOf } from '../sim/world/setting.js';
+import { markerAt } from '../sim/world/setting.js';
 
 const SLICE_S = 0.01;
 const BOW_UP_RAD = toRad(40);
@@ -51,7 +51,7 @@ export class SimulatedSetup {
     this.trueRig = options.trueRig ?? options.rig;
     const { camera, follow } = this.trueRig.control;
     const marker = {
-      ...markerOf(this.trueRig, { x: 2 * follow.standoffM, y: 0 }),
+      ...markerAt(this.trueRig, { x: 2 * follow.standoffM, y: 0 }),
       heightM: camera?.offsetM.z ?? 0,
     };
     this.workbench = createWorkbench({ setting: { markers: [marker] }, ...options });

@@ -50,7 +50,7 @@ export async function fromBoard(rig: Rig, flags: RunFlags): Promise<TuneSource> 
 
 /** The same procedure on a simulated craft, which differs from its rig file as a real one would. */
 export async function fromSimulator(rig: Rig, seed: number): Promise<TuneSource> {
-  const { launch, trueRigOf } = await import('../sim/launch.js');
+  const { launchOnWorkbench, trueRigOf } = await import('../sim/launch.js');
   const { loadScenario } = await import('../sim/scenario/load.js');
   const { arenaOf } = await import('../control/modes/tune/arena.js');
   const { still } = await import('../sim/world/routes.js');
@@ -61,7 +61,13 @@ export async function fromSimulator(rig: Rig, seed: number): Promise<TuneSource>
   const markers = [{ id, sizeM, heightM: 0, route: still({ x: (nearM + farM) / 2, y: 0 }) }];
 
   const collector = new SegmentCollector(rig.control);
-  const sim = launch({ rig, trueRig, seed, setting: { markers }, onTick: (tick) => collector.add(tick) });
+  const sim = launchOnWorkbench({
+    rig,
+    trueRig,
+    seed,
+    setting: { markers },
+    onTick: (tick) => collector.add(tick),
+  });
   printChanges(sim.craft, console.error);
   const endings: TuneEnding[] = [];
   conductTune(sim.craft, (result) => endings.push(result));

@@ -11,7 +11,17 @@ import { describeFindings, findingsOf } from '../tuning/findings.js';
 import { fitCraft } from '../tuning/fit.js';
 import { personAtTerminal } from './prompts.js';
 import { fromBoard, fromLog, fromSimulator, type TuneSource } from './tune-sources.js';
-import type { TuneFlags } from './tune.js';
+import type { RunFlags } from './open-run.js';
+
+export interface TuneFlags extends RunFlags {
+  readonly rig?: string;
+  readonly sim?: boolean;
+  readonly seed: number;
+  readonly runThrusters?: boolean;
+  readonly write?: boolean;
+  readonly out?: string;
+  readonly json?: boolean;
+}
 
 /** Finds what would spoil the end before anything moves. */
 function checkCall(log: string | undefined, rig: Rig | null, { sim, write, out }: TuneFlags): void {

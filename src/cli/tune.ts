@@ -1,17 +1,7 @@
 import type { Command } from 'commander';
 import { wholeNumber } from './whole-number.js';
-import type { RunFlags } from './open-run.js';
+import type { TuneFlags } from './tune-steps.js';
 import { addRunFlags } from './run.js';
-
-export interface TuneFlags extends RunFlags {
-  readonly rig?: string;
-  readonly sim?: boolean;
-  readonly seed: number;
-  readonly runThrusters?: boolean;
-  readonly write?: boolean;
-  readonly out?: string;
-  readonly json?: boolean;
-}
 
 export function addTuneCommand(program: Command): void {
   const command = program

@@ -24,7 +24,7 @@ export interface ThrusterConfig {
   readonly maxForwardN: number;
   /** Zero for forward-only thrusters. */
   readonly maxReverseN: number;
-  /** The left thruster gives (1 + balance) of the figures above, the right (1 - balance). */
+  /** The left thruster gives (1 + balance) of the values above, the right (1 - balance). */
   readonly balance: number;
   /** Thrust = max * ((1 - expo) * u + expo * u^2), where u runs 0..1 from the dead band's edge. */
   readonly expo: number;
@@ -103,7 +103,7 @@ export interface SafetyConfig {
   readonly stuckS: number;
 }
 
-/** Factors on the gains that are derived from the physical figures; 1 leaves them as derived. */
+/** Factors on the gains that are derived from the physical values; 1 leaves them as derived. */
 export interface GainScales {
   readonly yawRate: number;
   readonly heading: number;

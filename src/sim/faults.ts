@@ -1,7 +1,8 @@
+import type { SensorKind } from '../control/sensing/sensors.js';
 import { UserError } from '../errors.js';
 import type { BoardSocket } from './workbench/board-socket.js';
 import type { SimProcess } from './workbench/process.js';
-import { SENSOR_FAULTS, type SensorFault, type SimSensorName } from './devices/faults.js';
+import { SENSOR_FAULTS, type SensorFault } from './devices/faults.js';
 import type { SimPad } from './devices/pad.js';
 import type { SimSensors } from './devices/sim-sensors.js';
 import type { CraftAsBuilt } from './world/setting.js';
@@ -91,13 +92,13 @@ const WORKBENCH_FAULTS = {
 } satisfies Record<string, InjectableFault>;
 
 type SensorFaultName = {
-  [Name in SimSensorName]: `${Name}-${(typeof SENSOR_FAULTS)[Name][number]}`;
-}[SimSensorName];
+  [Name in SensorKind]: `${Name}-${(typeof SENSOR_FAULTS)[Name][number]}`;
+}[SensorKind];
 export type FaultName = keyof typeof WORKBENCH_FAULTS | SensorFaultName;
 
 const SENSOR_LABELS = { imu: 'IMU', camera: 'Camera', position: 'Position source' };
 
-const sensorFault = (sensor: SimSensorName, kind: SensorFault): InjectableFault => ({
+const sensorFault = (sensor: SensorKind, kind: SensorFault): InjectableFault => ({
   label: `${SENSOR_LABELS[sensor]}: ${kind.replaceAll('-', ' ')}`,
   needs: sensor === 'camera' ? 'tracker' : sensor,
   group: sensor,
@@ -106,7 +107,7 @@ const sensorFault = (sensor: SimSensorName, kind: SensorFault): InjectableFault 
 });
 
 const sensorFaults = Object.fromEntries(
-  (Object.keys(SENSOR_FAULTS) as SimSensorName[]).flatMap((sensor) =>
+  (Object.keys(SENSOR_FAULTS) as SensorKind[]).flatMap((sensor) =>
     SENSOR_FAULTS[sensor].map((kind) => [`${sensor}-${kind}`, sensorFault(sensor, kind)]),
   ),
 ) as Record<SensorFaultName, InjectableFault>;

@@ -1,6 +1,6 @@
 // The public `twinhelm/sim`. Whatever is exported here keeps working in later releases.
 import { loadWaypoints } from '../config/waypoints.js';
-import { launch as launchOnWorkbench, type WorkbenchLaunchOptions } from './launch.js';
+import { launchOnWorkbench, type WorkbenchLaunchOptions } from './launch.js';
 import type { Simulation } from './simulation.js';
 
 export interface LaunchOptions extends Pick<WorkbenchLaunchOptions, 'seed' | 'board' | 'drivers'> {

@@ -51,7 +51,7 @@ function ownPath(
 }
 
 /** Powers up a simulated craft, and starts the real controller on it. */
-export function launch(options: WorkbenchLaunchOptions): RunningSimulation {
+export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimulation {
   const { seed = 1, board, onTick, drivers } = options;
   const driverTypes = Object.keys({ ...drivers?.imu, ...drivers?.tracker, ...drivers?.position });
   const load = (rig: string | Rig) => (typeof rig === 'string' ? loadRig(rig, { driverTypes }) : rig);

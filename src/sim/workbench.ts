@@ -10,7 +10,7 @@ import { SimPad } from './devices/pad.js';
 import { createSimSensors, type SimSensors } from './devices/sim-sensors.js';
 import { createFaults, type Faults } from './faults.js';
 import { Random } from './random.js';
-import { markerOf, type WorldSetting } from './world/setting.js';
+import { markerAt, type WorldSetting } from './world/setting.js';
 import { World } from './world/world.js';
 
 export interface WorkbenchOptions extends FlashImage {
@@ -50,7 +50,7 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
   const random = new Random(seed);
   const clock = new SimClock();
   const process = new SimProcess(clock);
-  const markers = [markerOf(trueRig, { x: 2 * control.follow.standoffM, y: 0 })];
+  const markers = [markerAt(trueRig, { x: 2 * control.follow.standoffM, y: 0 })];
   const world = new World(clock, trueRig, { markers, ...options.setting });
   const pins = new Pins(clock);
   const origin = control.position?.origin ?? undefined;

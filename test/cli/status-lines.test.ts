@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { printChanges } from '../../src/cli/status-lines.js';
-import { launch } from '../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../src/sim/launch.js';
 
 function watch(options) {
-  const run = launch({ rig: 'boat', ...options });
+  const run = launchOnWorkbench({ rig: 'boat', ...options });
   onTestFinished(() => run.close());
   const lines = [];
   printChanges(run.craft, (line) => lines.push(line));

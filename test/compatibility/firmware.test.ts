@@ -2,7 +2,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { blankFlash } from '../../src/sim/board/avr.js';
 import { loadHex } from '../../src/sim/board/avr/hex.js';
-import { launch } from '../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { rigWith } from '../support/rigs.js';
 import { RELEASES } from './releases.js';
 
@@ -18,7 +18,7 @@ describe.each(RELEASES)('the firmware of $version', (release) => {
       'thrusters.arming_s': 0.1,
     });
     const flash = loadHex(release.read('firmware', `${type}.hex`), blankFlash(type));
-    const run = launch({ rig, board: 'firmware', flash });
+    const run = launchOnWorkbench({ rig, board: 'firmware', flash });
     onTestFinished(() => run.close());
 
     run.operator.arm();

@@ -1,14 +1,14 @@
 import { onTestFinished } from 'vitest';
-import { launch } from '../../src/sim/launch.js';
-import { markerOf } from '../../src/sim/world/setting.js';
+import { launchOnWorkbench } from '../../src/sim/launch.js';
+import { markerAt } from '../../src/sim/world/setting.js';
 import { ControlHarness } from './harness.js';
 
 export const TICK_S = 0.005;
 
 /** The whole simulator, armed, with still markers given as [x, y, id]. */
 export function fly(rig, markers, { setting, ...options } = {}) {
-  const placed = markers.map(([x, y, id]) => markerOf(rig, { x, y }, id));
-  const run = launch({ rig, setting: { markers: placed, moored: true, ...setting }, ...options });
+  const placed = markers.map(([x, y, id]) => markerAt(rig, { x, y }, id));
+  const run = launchOnWorkbench({ rig, setting: { markers: placed, moored: true, ...setting }, ...options });
   onTestFinished(() => run.close());
   run.operator.arm();
   run.world.castOff();

@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { loadRig } from '../../src/config/rig.js';
 import { startCraft } from '../../src/runtime/craft.js';
-import { launch } from '../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { createWorkbench } from '../../src/sim/workbench.js';
 
 function fly(options = {}) {
-  const run = launch({ rig: 'boat', ...options });
+  const run = launchOnWorkbench({ rig: 'boat', ...options });
   onTestFinished(() => run.close());
   return run;
 }

@@ -1,13 +1,13 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { BrowserOperators } from '../../src/sidecar/browser-operators.js';
-import { launch } from '../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { AT_REST } from '../cockpit/support.js';
 
 // The wall clock and the simulation's move together here, so a busy machine changes nothing.
 let sim, operators;
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setImmediate'] });
-  sim = launch({ rig: 'boat' });
+  sim = launchOnWorkbench({ rig: 'boat' });
   operators = new BrowserOperators(sim.craft);
   sim.until('ready', () => sim.craft.telemetry().ready, { withinS: 20 });
   return async () => {

@@ -9,7 +9,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startSidecar } from '../../src/sidecar/sidecar.js';
 import { CraftFeed } from '../../src/sidecar/craft-feed.js';
 import { cockpitOptions, logOptions } from '../../src/run/settings.js';
-import { launch } from '../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { replay } from '../recording/support.js';
 import { scratchDir } from '../support/cli.js';
 import { testNeeding } from '../support/programs.js';
@@ -24,7 +24,7 @@ function start({ log, flags } = {}) {
     log: log ?? logOptions({ logDir: dir }),
     say: (text) => said.push(text),
   });
-  const sim = launch({ rig: 'boat', scenario: 'follow', onTick: sidecar.onTick });
+  const sim = launchOnWorkbench({ rig: 'boat', scenario: 'follow', onTick: sidecar.onTick });
   sidecar.attach(sim.craft);
   const close = () => sim.close().then(() => sidecar.close());
   onTestFinished(close);
@@ -117,7 +117,7 @@ test('with its port in use the craft still runs, and is still recorded', async (
 });
 
 test('a page can choose only from the menu, never a file', async () => {
-  const sim = launch({ rig: 'boat' });
+  const sim = launchOnWorkbench({ rig: 'boat' });
   onTestFinished(() => sim.close());
   const calls = [];
   const note = (...call) => void calls.push(call);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { setKeys } from '../../src/config/edit.js';
 import { loadRig, parseRig } from '../../src/config/rig.js';
-import { launch } from '../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { Random } from '../../src/sim/random.js';
 import { SegmentCollector } from '../../src/tuning/collector.js';
 import { findingsOf } from '../../src/tuning/findings.js';
@@ -14,7 +14,7 @@ const changed = (keys, rig = boat) => parseRig(setKeys(rig.text, keys));
 /** Runs the boat's rig file on a true craft, and returns a function that fits the run. */
 async function record(options, drive) {
   const collector = new SegmentCollector(boat.control);
-  const run = launch({ rig: boat, seed: 5, ...options, onTick: (tick) => collector.add(tick) });
+  const run = launchOnWorkbench({ rig: boat, seed: 5, ...options, onTick: (tick) => collector.add(tick) });
   drive(run);
   await run.close();
   return () => findingsOf(fitCraft(boat, collector.segments()), boat, options.trueRig ?? boat);

@@ -1,4 +1,4 @@
-import { launch } from '../../sim/launch.js';
+import { launchOnWorkbench } from '../../sim/launch.js';
 import type { CheckResult } from '../../sim/scenario/judge.js';
 import type { Truth } from '../../sim/world/truth.js';
 import { TRIALS } from './trials.js';
@@ -33,7 +33,7 @@ export async function runTrial(job: AcceptanceJob): Promise<AcceptanceRun> {
   const trial = TRIALS[job.trial];
   if (!trial) throw new RangeError(`There is no trial ${job.trial}.`);
   const rig = trial.rig();
-  const sim = launch({ rig, scenario: trial.scenario(job.seed), seed: job.seed });
+  const sim = launchOnWorkbench({ rig, scenario: trial.scenario(job.seed), seed: job.seed });
   let endedEarly: EarlyEnd | null = null;
   while (!sim.ended && !endedEarly) {
     sim.advance(LOOK_EVERY_S);

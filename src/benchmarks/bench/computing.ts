@@ -4,7 +4,7 @@ import { PRESETS } from '../../config/rig.js';
 import type { Inputs } from '../../control/inputs.js';
 import { initialState, step } from '../../control/step.js';
 import { packagePath } from '../../package.js';
-import { launch } from '../../sim/launch.js';
+import { launchOnWorkbench } from '../../sim/launch.js';
 import { percentile, type BenchRow } from './report.js';
 
 const TICK_US = 5000;
@@ -17,7 +17,7 @@ export async function controlStep(): Promise<BenchRow[]> {
   for (const rig of PRESETS) {
     for (const scenario of ['follow', 'seek', 'path']) {
       const ticks: Inputs[] = [];
-      const run = launch({ rig, scenario, onTick: ({ inputs }) => ticks.push(inputs) });
+      const run = launchOnWorkbench({ rig, scenario, onTick: ({ inputs }) => ticks.push(inputs) });
       run.finish();
       await run.close();
       const { control } = run.craft.rig;

@@ -2,7 +2,7 @@ import { simTune } from '../../cli/tune-sim.js';
 import { setKeys } from '../../config/edit.js';
 import { loadRig, parseRig } from '../../config/rig.js';
 import type { Rig } from '../../runtime/types.js';
-import { launch } from '../../sim/launch.js';
+import { launchOnWorkbench } from '../../sim/launch.js';
 import { Random } from '../../sim/random.js';
 import { loadScenario } from '../../sim/scenario/load.js';
 import { setUpScenario } from '../../sim/scenario/setup.js';
@@ -58,7 +58,7 @@ async function missesOf(
   const scenario = loadScenario(name);
   const limits = homingLimits(craft)[name];
   const { durationS } = setUpScenario(scenario, rig, trueRig, null, new Random(seed));
-  const sim = launch({ rig, trueRig, scenario, seed });
+  const sim = launchOnWorkbench({ rig, trueRig, scenario, seed });
   const valueOf = ({ check }: Limit): number | null =>
     sim.result().checks.find((result) => result.name === check)?.value ?? null;
   let missed: Limit[] = [];
@@ -78,7 +78,7 @@ export async function runSeed(job: TuningJob): Promise<TuningRun> {
   const scenario = loadScenario('tune');
   const tune = simTune(loadRig(job.craft), scenario, job.seed);
   const { rig, trueRig } = tune;
-  const sim = launch({ rig, trueRig, onTick: tune.onTick, scenario, seed: job.seed });
+  const sim = launchOnWorkbench({ rig, trueRig, onTick: tune.onTick, scenario, seed: job.seed });
   const { checks } = sim.finish();
   const measured = (name: string): number => checks.find((check) => check.name === name)?.value ?? NaN;
   const manoeuvres = {

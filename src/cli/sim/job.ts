@@ -5,7 +5,7 @@ import type { Action } from '../../control/inputs.js';
 import type { TruthSource } from '../../recording/truth.js';
 import type { Rig, Tick } from '../../runtime/types.js';
 import type { BoardKind } from '../../sim/workbench/board-socket.js';
-import { launch } from '../../sim/launch.js';
+import { launchOnWorkbench } from '../../sim/launch.js';
 import type { RunningSimulation } from '../../sim/running.js';
 import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
 import type { Result } from '../../sim/simulation.js';
@@ -58,7 +58,7 @@ export async function startJob(job: SimJob, onTick: (tick: Tick) => void): Promi
   const tunes = scenario.file.ends_after === 'tune';
   const tuning = tunes ? (await import('../tune-sim.js')).simTune(rig, scenario, seed) : null;
   const startedMs = performance.now();
-  const sim = launch({
+  const sim = launchOnWorkbench({
     ...job,
     rig: tuning?.rig ?? rig,
     trueRig: tuning?.trueRig,

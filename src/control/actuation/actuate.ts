@@ -6,13 +6,13 @@ import { clamp } from '../math/scalar.js';
 import { STOPPED } from '../model/thrust-curve.js';
 import type { Command } from '../outputs.js';
 import { effortsFor } from './drive.js';
-import { drivingThrottles, IDLE_ESCS, stepEscs, type EscState } from './escs.js';
+import { drivingThrottles, IDLE_ESCS, stepEscs, type EscSequence } from './escs.js';
 import { parkedTurret, stepTurret, type TurretState } from './turret.js';
 
 export interface ActuatorState {
   readonly trimNm: number;
   readonly wantedYawRateRadps: number;
-  readonly escs: EscState;
+  readonly escs: EscSequence;
   readonly turret: TurretState;
   readonly command: Command;
   /** When a thruster was last told to turn. */

@@ -8,7 +8,7 @@ interface Gear {
   readonly forS: number;
 }
 
-export interface EscState {
+export interface EscSequence {
   readonly efforts: Pair;
   readonly throttles: Pair;
   readonly leftGear: Gear;
@@ -18,7 +18,7 @@ export interface EscState {
 const FORWARD: Gear = { phase: 'forward', forS: 0 };
 const REVERSE: Gear = { phase: 'reverse', forS: 0 };
 
-export const IDLE_ESCS: EscState = {
+export const IDLE_ESCS: EscSequence = {
   efforts: STOPPED,
   throttles: STOPPED,
   leftGear: FORWARD,
@@ -26,7 +26,7 @@ export const IDLE_ESCS: EscState = {
 };
 
 /** From the efforts that are wanted to the throttles that may be sent now. */
-export function stepEscs(config: ThrusterConfig, state: EscState, wanted: Pair, dtS: number): EscState {
+export function stepEscs(config: ThrusterConfig, state: EscSequence, wanted: Pair, dtS: number): EscSequence {
   const efforts = slew(config, state.efforts, wanted, dtS);
   const brakesFirst = config.kind === 'brake-first';
   const leftGear = brakesFirst ? shift(state.leftGear, efforts.left, config.brakeS, dtS) : FORWARD;
@@ -64,7 +64,7 @@ function shift(gear: Gear, effort: number, brakeS: number, dtS: number): Gear {
 }
 
 /** The part of the throttles that drives the propellers: an ESC that is braking gives no thrust. */
-export const drivingThrottles = ({ leftGear, rightGear }: EscState, sent: Pair): Pair => ({
+export const drivingThrottles = ({ leftGear, rightGear }: EscSequence, sent: Pair): Pair => ({
   left: leftGear.phase === 'braking' ? 0 : sent.left,
   right: rightGear.phase === 'braking' ? 0 : sent.right,
 });

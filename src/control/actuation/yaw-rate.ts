@@ -16,7 +16,7 @@ const MAX_TRIM_SHARE = 0.4;
 // A large error is a turn just begun, not a standing imbalance.
 const MAX_TRIMMED_ERROR_RADPS = 0.2;
 
-/** The torque for a wanted rate of turn. The trim learns what unequal thrusters and wrong drag figures leave over. */
+/** The torque for a wanted rate of turn. The trim learns what unequal thrusters and wrong drag values leave over. */
 export function stepYawRate(
   craft: CraftConfig,
   derived: DerivedGains,

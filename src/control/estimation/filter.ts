@@ -44,7 +44,7 @@ const NOTHING_PENDING: Pending = {
   varianceM2ps2: 0,
 };
 
-// The figures of noise below were chosen in simulation. Those that are speeds are shares of the top speed.
+// The noise values below were chosen in simulation. Those that are speeds are shares of the top speed.
 const SCALE_DEVIATION = 0.2;
 const SCALE_DRIFT_PER_ROOT_S = 0.002;
 const MIN_SCALE = 0.4;

@@ -9,7 +9,7 @@ import type { PositionFix } from '../sensing/samples.js';
 // snagged hull. So this looks only at whether any measurement has changed while the thrusters worked.
 
 /** Whatever is being measured now. */
-export interface Observations {
+export interface Measurements {
   readonly headingRad: number | null;
   readonly marker: RangeAndBearing | null;
   readonly fix: PositionFix | null;
@@ -24,7 +24,7 @@ export interface ThrustShares {
 export interface StuckMonitor {
   /** How long the craft has been pushed without leaving `from`. */
   readonly forS: number;
-  readonly from: Observations;
+  readonly from: Measurements;
 }
 
 // Well above what uneven thrusters need for a straight course, or a gentle current for keeping station.
@@ -45,12 +45,12 @@ function apartM(a: PositionFix, b: PositionFix): number {
 }
 
 /** The least movement that shows above the noise. */
-function noticeableM(config: ControlConfig, { fix, marker }: Observations): number {
+function noticeableM(config: ControlConfig, { fix, marker }: Measurements): number {
   if (fix) return MIN_MOVE_M + 3 * (config.position?.noiseM ?? 0);
   return Math.max(MIN_MOVE_M, RANGE_CHANGE_SHARE * (marker?.rangeM ?? 0));
 }
 
-function hasMoved(config: ControlConfig, from: Observations, now: Observations): boolean {
+function hasMoved(config: ControlConfig, from: Measurements, now: Measurements): boolean {
   if (
     now.headingRad !== null &&
     from.headingRad !== null &&
@@ -71,7 +71,7 @@ function hasMoved(config: ControlConfig, from: Observations, now: Observations):
 function confidenceOf(
   config: ControlConfig,
   shares: ThrustShares,
-  now: Observations,
+  now: Measurements,
   keepsStation: boolean,
 ): number {
   if (now.headingRad !== null && Math.abs(shares.torqueShare) > FIRM_TORQUE_SHARE) return 1;
@@ -89,7 +89,7 @@ export function stepStuck(
   config: ControlConfig,
   monitor: StuckMonitor,
   shares: ThrustShares,
-  now: Observations,
+  now: Measurements,
   keepsStation: boolean,
   dtS: number,
 ): StuckMonitor {

@@ -46,12 +46,12 @@ export function stepThrustMonitor(
     torqueShare: monitor.shares.torqueShare + (torqueShare - monitor.shares.torqueShare) * share,
     forceShare: monitor.shares.forceShare + (forceShare - monitor.shares.forceShare) * share,
   };
-  const observations = { headingRad: motion?.headingRad ?? null, marker: lockedMarkerOf(estimate), fix };
+  const measurements = { headingRad: motion?.headingRad ?? null, marker: lockedMarkerOf(estimate), fix };
   // By hand, the operator may be keeping pace with the marker at any range.
   const keepsStation = driving.keepsStation || (!fix && !driving.automatic);
   return {
     shares,
-    stuck: stepStuck(config, monitor.stuck, shares, observations, keepsStation, dtS),
+    stuck: stepStuck(config, monitor.stuck, shares, measurements, keepsStation, dtS),
     turn: motion
       ? stepTurnMonitor(monitor.turn, shares.torqueShare, motion.yawRateRadps, dtS)
       : TURNING_CORRECTLY,

@@ -8,7 +8,7 @@ export interface TurnMonitor {
 }
 
 const TURNING_RADPS = 0.15;
-// Firm torque slows any hull to this share of its rate well inside OPPOSED_S, even with the figures far out.
+// Firm torque slows any hull to this share of its rate well inside OPPOSED_S, even with the values far out.
 const SLOWED_SHARE = 0.7;
 const OPPOSED_S = 3;
 // The narrowest range of a gyro is 4.4 rad/s. Beyond it a hull can slow down unseen.

@@ -1,6 +1,6 @@
 import type { Arrival } from '../laws/steering.js';
 import { angleOf, cross, dot, fromAngle, length, subtract, unit } from '../math/vector.js';
-import type { Goal } from './homing.js';
+import type { Goal } from './goal.js';
 import type { ModeInput } from './mode-input.js';
 import { STOP, type Drive, type Turn } from './setpoints.js';
 import { driveTo, surgeForceN } from './velocity.js';
@@ -9,7 +9,7 @@ import { driveTo, surgeForceN } from './velocity.js';
 
 export type Coasting = 'driving' | 'parked' | 'backing' | 'dodging left' | 'dodging right';
 
-// The approach is planned as though the craft coasted this many times farther than its figures say.
+// The approach is planned as though the craft coasted this many times farther than its values say.
 const COAST_MARGIN = 1.5;
 // Shares of the top speed: a goal slower than the first may be standing still, for all that the camera can tell.
 const STANDING = 0.08;

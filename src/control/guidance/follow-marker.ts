@@ -1,6 +1,7 @@
 import type { Marker } from '../estimation/navigation.js';
 import { cross, fromAngle } from '../math/vector.js';
-import { hasArrived, plainHoming, START_HOMING, stepHoming, type Goal, type HomingState } from './homing.js';
+import type { Goal } from './goal.js';
+import { hasArrived, plainHoming, START_HOMING, stepHoming, type HomingState } from './homing.js';
 import type { ModeInput } from './mode-input.js';
 import { scanPeriodS } from './scan.js';
 import { ended, FIND, STOP, type Setpoints, type Stepped } from './setpoints.js';

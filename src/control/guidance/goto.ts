@@ -1,6 +1,6 @@
 import { offsetTo } from '../estimation/navigation.js';
 import { fromAngle, limit, scale, subtract, ZERO, type Vec2 } from '../math/vector.js';
-import type { Goal } from './homing.js';
+import type { Goal } from './goal.js';
 import type { ModeInput } from './mode-input.js';
 import { OPERATOR_AIMS, type Setpoints } from './setpoints.js';
 import { driveTo, stepVelocity, surgeForceN, type VelocityState } from './velocity.js';

@@ -4,6 +4,7 @@ import { toRad } from '../math/scalar.js';
 import { cross, dot, fromAngle, length, scale, subtract, unit, ZERO, type Vec2 } from '../math/vector.js';
 import { GLIDE_S } from '../model/derived-gains.js';
 import { coastingArrival, withoutBrakes, type Coasting } from './coasting.js';
+import type { Goal } from './goal.js';
 import type { ModeInput } from './mode-input.js';
 import type { Drive, Turn } from './setpoints.js';
 import {
@@ -15,17 +16,6 @@ import {
   type VelocitySetpoint,
   type VelocityState,
 } from './velocity.js';
-
-/** Something to come to rest near: a marker, or a place. */
-export interface Goal {
-  readonly offsetM: Vec2;
-  readonly velocityMps: Vec2;
-  readonly standoffM: number;
-  /** How far from the standoff still counts as being there. */
-  readonly toleranceM: number;
-  /** A marker must be kept in sight and kept clear of. A place may be driven over. */
-  readonly solid: boolean;
-}
 
 export interface HomingState {
   readonly velocity: VelocityState;

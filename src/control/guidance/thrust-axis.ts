@@ -1,5 +1,3 @@
-import type { VelocitySetpoint } from './velocity.js';
-
 // A reversible craft can push along one line at a time. This chooses which: the way it is going, or across that.
 
 /** The craft lies along its way (0), or across it with its bow to the left (1) or to the right (-1). */
@@ -21,7 +19,7 @@ const MIN_PUSH_ACROSS = 0.5;
 
 export function nextThrustAxis(
   last: ThrustAxis,
-  setpoint: VelocitySetpoint,
+  setpoint: { readonly brakesSoon: boolean; readonly holdsRange: boolean },
   along: AxisNeed,
   across: AxisNeed,
   bowRad: number,

@@ -44,7 +44,7 @@ export type PositionFix =
     };
 
 export interface SensorInput<Sample> {
-  /** One sentence on what is wrong and how to mend it; null while the driver sees no fault. */
+  /** One sentence on what is wrong and how to fix it; null while the driver sees no fault. */
   readonly problem: string | null;
   /** What arrived since the last tick, oldest first. */
   readonly samples: readonly Sample[];

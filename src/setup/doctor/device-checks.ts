@@ -1,3 +1,4 @@
+import type { SensorKind } from '../../control/sensing/sensors.js';
 import { GRAVITY_MPS2, toDeg, toRad } from '../../control/math/scalar.js';
 import { length3 } from '../../control/math/space.js';
 import { hex } from '../../hardware/devices/bytes.js';
@@ -5,7 +6,7 @@ import { layoutFor } from '../../hardware/gamepad/layouts.js';
 import type { Rig } from '../../runtime/types.js';
 import { mean3 } from '../statistics.js';
 import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type CheckVerdict, warning } from './check.js';
-import type { Observations, SensorName } from './examine.js';
+import type { Observations } from './examine.js';
 
 const MAX_LEAN_RAD = toRad(30);
 const REMAP = 'twinhelm calibrate gamepad';
@@ -13,7 +14,7 @@ const REMAP = 'twinhelm calibrate gamepad';
 /** `judge` is asked only about a sensor that works, and is given its name, place and rate. */
 function checkSensor(
   observations: Observations,
-  name: SensorName,
+  name: SensorKind,
   judge: (found: string) => CheckVerdict,
 ): CheckVerdict {
   const sensor = observations.sensors[name];

@@ -1,3 +1,4 @@
+import type { SensorKind } from '../../control/sensing/sensors.js';
 import type { CameraFrame, ImuSample, Inputs } from '../../control/inputs.js';
 import { clamp } from '../../control/math/scalar.js';
 import type { HardwareConfig } from '../../hardware/config.js';
@@ -11,8 +12,6 @@ import type { SessionHealth } from '../../hardware/link/session.js';
 import { linkVerdict } from '../connect.js';
 import { PadListener } from '../pad-listener.js';
 import { every, sleep, pollUntil } from '../waiting.js';
-
-export type SensorName = 'imu' | 'camera' | 'position';
 
 export interface Scan {
   readonly answering: readonly number[];
@@ -29,7 +28,7 @@ export interface Observations {
   readonly roundTripS: number | null;
   readonly board: Inputs['board'];
   readonly scan: Scan | null;
-  readonly sensors: Record<SensorName, (SensorDescription & { readonly hz: number }) | null>;
+  readonly sensors: Record<SensorKind, (SensorDescription & { readonly hz: number }) | null>;
   readonly imuSamples: readonly ImuSample[];
   readonly frames: readonly CameraFrame[];
   readonly pad: PadListener;
@@ -111,7 +110,7 @@ async function observe(
 
   const before = { atS: clock.nowS(), sensors: hardware.sensors.describe() };
   await sleep(clock, reachable().length > 0 || link.link === 'up' ? WATCH_S : WATCH_S / 4);
-  const withRate = (name: SensorName) => {
+  const withRate = (name: SensorKind) => {
     const now = hardware.sensors.describe()[name];
     const count = (now?.sampleCount ?? 0) - (before.sensors[name]?.sampleCount ?? 0);
     return now && { ...now, hz: count / (clock.nowS() - before.atS) };

@@ -1,3 +1,5 @@
+import type { SensorKind } from '../../control/sensing/sensors.js';
+
 /** The ways in which each simulated sensor can fail. Each lasts until the sensor is restored. */
 export const SENSOR_FAULTS = {
   imu: [
@@ -21,8 +23,7 @@ export const SENSOR_FAULTS = {
   position: ['absent', 'stopped', 'late-burst', 'garbage', 'no-fix'],
 } as const;
 
-export type SimSensorName = keyof typeof SENSOR_FAULTS;
-export type SensorFault<Name extends SimSensorName = SimSensorName> = (typeof SENSOR_FAULTS)[Name][number];
+export type SensorFault<Name extends SensorKind = SensorKind> = (typeof SENSOR_FAULTS)[Name][number];
 
 /** A simulated sensor, as the fault switches see it. */
 export interface SimSensor {

@@ -1,3 +1,4 @@
+import type { SensorKind } from '../../control/sensing/sensors.js';
 // The rig's sensors, byte for byte. They share no code with the drivers, so that one mistake cannot hide another.
 import type { LatLon } from '../../control/math/geo.js';
 import { toRad } from '../../control/math/scalar.js';
@@ -6,7 +7,7 @@ import type { I2cDevice } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
 import type { Random } from '../random.js';
 import { SimBno055 } from './bno055.js';
-import type { SensorFault, SimSensorName, SimSensor } from './faults.js';
+import type { SensorFault, SimSensor } from './faults.js';
 import { type SensorFlaws, usualFlaws } from './flaws.js';
 import { simGps } from './gps.js';
 import { SimHuskyLens } from './huskylens.js';
@@ -37,8 +38,8 @@ export interface SimSensors {
   /** By the path that the rig gives. */
   readonly serial: ReadonlyMap<string, SimSerialDevice>;
   /** Takes the place of any earlier fault of that sensor. A sensor that the rig lacks cannot fail. */
-  fail(sensor: SimSensorName, fault: SensorFault): void;
-  restore(sensor: SimSensorName): void;
+  fail(sensor: SensorKind, fault: SensorFault): void;
+  restore(sensor: SensorKind): void;
   close(): void;
 }
 
@@ -48,21 +49,21 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
   const flaws = { ...usualFlaws(hardware, random.fork('flaws')), ...options.flaws };
   const i2c: I2cDevice[] = [];
   const serial = new Map<string, SimSerialDevice>();
-  const simSensors: Record<SimSensorName, SimSensor[]> = { imu: [], camera: [], position: [] };
-  const partsOf = (sensor: SimSensorName): SimSensorParts => ({
+  const simSensors: Record<SensorKind, SimSensor[]> = { imu: [], camera: [], position: [] };
+  const partsOf = (sensor: SensorKind): SimSensorParts => ({
     clock,
     truth,
     flaws,
     random: random.fork(sensor),
   });
 
-  function fitChip(sensor: SimSensorName, chip: I2cDevice & SimSensor): void {
+  function fitChip(sensor: SensorKind, chip: I2cDevice & SimSensor): void {
     i2c.push(chip);
     simSensors[sensor].push(chip);
   }
 
   function fitSerial(
-    sensor: SimSensorName,
+    sensor: SensorKind,
     connection: Connection,
     usualBaud: number,
     make: (cable: SerialCable) => SimSensor,
@@ -108,7 +109,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
       fitSerial('position', connection, 115200, (cable) => simOverheadCamera(parts, position, cable));
   }
 
-  const setFault = (sensor: SimSensorName, fault: SensorFault | null): void => {
+  const setFault = (sensor: SensorKind, fault: SensorFault | null): void => {
     for (const simSensor of simSensors[sensor]) simSensor.setFault(fault);
   };
   return {

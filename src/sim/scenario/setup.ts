@@ -8,7 +8,7 @@ import type { Rig } from '../../runtime/types.js';
 import type { SensorFlaws } from '../devices/flaws.js';
 import type { Random } from '../random.js';
 import { figureOfEight, still, wander, type Route } from '../world/routes.js';
-import { markerOf, type MarkerSetting, type WorldSetting } from '../world/setting.js';
+import { markerAt, type MarkerSetting, type WorldSetting } from '../world/setting.js';
 import type { Scenario } from './load.js';
 import type { MarkerEntry, ScenarioFile } from './schema.js';
 
@@ -98,7 +98,7 @@ export function setUpScenario(
     const bearingRad = headingRad + toRad(draw(entry.bearing_deg ?? 0, own));
     const rangeM = draw(entry.range ?? 0, own) * scale.unitM;
     const positionM = entry.at ? scale.pointM(entry.at) : add(startM, fromAngle(bearingRad, rangeM));
-    const usual = markerOf(trueRig, positionM, idOf(entry, rig));
+    const usual = markerAt(trueRig, positionM, idOf(entry, rig));
     return {
       id: usual.id,
       sizeM: usual.sizeM * entry.size_factor,

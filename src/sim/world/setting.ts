@@ -29,7 +29,7 @@ export interface WorldSetting {
 const USUAL_HEIGHT_STANDOFFS = 0.1;
 
 /** A still marker, of the size that the rig expects for its id. */
-export function markerOf(
+export function markerAt(
   rig: CraftAsBuilt,
   positionM: Vec2,
   id = rig.control.follow.markerId,

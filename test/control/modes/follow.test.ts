@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { loadRig } from '../../../src/config/rig.js';
-import { markerOf } from '../../../src/sim/world/setting.js';
+import { markerAt } from '../../../src/sim/world/setting.js';
 import { rigWith } from '../../support/rigs.js';
 import { fly, netForceN, onBench, sighting, TICK_S } from '../support.js';
 
@@ -106,7 +106,7 @@ describe('when the camera fails or is fooled', () => {
       Math.abs(world.rangeM - 1.5) < 0.05 &&
       Math.abs(netForceN(world)) < 0.8 &&
       run.craft.telemetry().lock === 'green';
-    const decoy = run.world.addMarker({ ...markerOf(boat, { x: 2.2, y: 2 }), sizeM: 0.6 });
+    const decoy = run.world.addMarker({ ...markerAt(boat, { x: 2.2, y: 2 }), sizeM: 0.6 });
     run.moveMarker(decoy, { x: 2.2, y: -2 }, 0.8);
     run.always('calm as the decoy passes behind', calm, { forS: 5 });
     run.faults.set('camera-halved');
@@ -119,7 +119,7 @@ describe('when the camera fails or is fooled', () => {
     const run = fly(boat, [[1.5, 0]]);
     run.operator.choose('follow');
     run.advance(2);
-    run.world.addMarker(markerOf(boat, { x: 4, y: 1.5 }));
+    run.world.addMarker(markerAt(boat, { x: 4, y: 1.5 }));
     run.world.changeMarker(0, { hidden: true });
     run.always('in place', (world) => world.speedMps < 0.05 && Math.abs(world.panRad) < 0.1, { forS: 0.6 });
     run.world.changeMarker(0, { hidden: false });

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { setKeys } from '../../../src/config/edit.js';
 import { loadRig, parseRig } from '../../../src/config/rig.js';
-import { launch } from '../../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../../src/sim/launch.js';
 import { still } from '../../../src/sim/world/routes.js';
 import { misstate } from '../../../src/tuning/misstate.js';
 import { conductTune } from '../../../src/tuning/procedure.js';
@@ -19,7 +19,7 @@ function startTuning(
   const rangeM = standoffs * standoffM;
   const route = still({ x: rangeM * Math.cos(bearingRad), y: rangeM * Math.sin(bearingRad) });
   const markers = [{ ...rig.hardware.tracker.markers[0], heightM: 0, route }];
-  const run = launch({
+  const run = launchOnWorkbench({
     rig,
     trueRig,
     seed: 3,

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { DRIVING_MODES } from '../../../src/control/inputs.js';
-import { launch } from '../../../src/sim/launch.js';
-import { markerOf } from '../../../src/sim/world/setting.js';
+import { launchOnWorkbench } from '../../../src/sim/launch.js';
+import { markerAt } from '../../../src/sim/world/setting.js';
 import { rigWith } from '../../support/rigs.js';
 import { FULLY_FITTED } from '../rigs.js';
 import { RESPONSES } from './documented-table.js';
@@ -12,7 +12,7 @@ import { RESPONSES } from './documented-table.js';
 const PRESETS = process.env.SAFETY_MODES === 'all' ? ['boat', 'air-table', 'hovercraft'] : ['air-table'];
 
 function start(rig, options = {}) {
-  const run = launch({ rig, ...options });
+  const run = launchOnWorkbench({ rig, ...options });
   onTestFinished(() => run.close());
   return run;
 }
@@ -86,7 +86,7 @@ describe.each(Object.entries(CAUSES))(
         const response = RESPONSES[name][mode];
         const rig = rigWith({ ...FULLY_FITTED, 'thrusters.arming_s': 1.3, ...changes });
         const rangeM = mode === 'tune' ? 4 : 9;
-        const markers = [markerOf(rig, { x: rangeM, y: 0.5 }), markerOf(rig, { x: 8, y: -1 }, 2)];
+        const markers = [markerAt(rig, { x: rangeM, y: 0.5 }), markerAt(rig, { x: 8, y: -1 }, 2)];
         const run = start(rig, { setting: { markers } });
         const told = [];
         run.craft.events$.subscribe((event) => told.push(event.kind));
@@ -214,7 +214,7 @@ describe('a wall', () => {
   test.each(PRESETS)('sends the seeking %s home, with no health in its rig', (preset) => {
     const rig = rigWith({ 'home.marker_id': 2 }, preset);
     const walls = [{ fromM: { x: 2, y: -9 }, toM: { x: 2, y: 9 } }];
-    const run = start(rig, { setting: { walls, markers: [markerOf(rig, { x: -3, y: 0 }, 2)] } });
+    const run = start(rig, { setting: { walls, markers: [markerAt(rig, { x: -3, y: 0 }, 2)] } });
     run.operator.arm();
     run.operator.choose('seek');
     run.until('at the wall', (truth) => truth.collisions > 0, { withinS: 20 });

@@ -8,7 +8,7 @@ import { loadRig, parseRig } from '../../../src/config/rig.js';
 import { toDeg } from '../../../src/control/math/scalar.js';
 import { packagePath } from '../../../src/package.js';
 import { RegisterChip, toInt16 } from '../../../src/sim/devices/register-chip.js';
-import { launch } from '../../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../../src/sim/launch.js';
 import { scratchDir } from '../../support/cli.js';
 
 const RIG_TEXT = setKeys(loadRig('boat').text, { 'imu.type': 'lsm6ds3' });
@@ -45,7 +45,7 @@ class Lsm6ds3 extends RegisterChip {
 
 test("the example's driver steers the boat to a marker, and recovers from a power cut", () => {
   const rig = parseRig(RIG_TEXT, undefined, { driverTypes: ['lsm6ds3'] });
-  const run = launch({ rig, drivers: { imu: { lsm6ds3 } } });
+  const run = launchOnWorkbench({ rig, drivers: { imu: { lsm6ds3 } } });
   const chip = new Lsm6ds3(run);
   run.simSensors.i2c.push(chip);
   run.moveMarker(0, { x: 2, y: 3 });

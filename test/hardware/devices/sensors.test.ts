@@ -4,7 +4,7 @@ import { mean } from '../../../src/control/math/statistics.js';
 import { UserError } from '../../../src/errors.js';
 import { connectHardware } from '../../../src/hardware/index.js';
 import { createWorkbench } from '../../../src/sim/workbench.js';
-import { markerOf } from '../../../src/sim/world/setting.js';
+import { markerAt } from '../../../src/sim/world/setting.js';
 import { I2C, NONE, SERIAL, imuOf, positionOf, sensorBench, trackerOf } from './bench.js';
 
 const USUAL = { imu: imuOf('mpu6050'), tracker: trackerOf('pixy2', I2C) };
@@ -105,7 +105,7 @@ describe('through the board', () => {
       loadRig('boat').text.replace('"mpu6050"', `"${imu}"`).replace('"pixy2"', `"${tracker}"`),
     );
     const setting = {
-      markers: Array.from({ length: markers }, (_, i) => markerOf(rig, { x: 3, y: 0.4 * i })),
+      markers: Array.from({ length: markers }, (_, i) => markerAt(rig, { x: 3, y: 0.4 * i })),
     };
     const bench = createWorkbench({ rig, board, setting });
     const hardware = connectHardware(rig.hardware, { host: bench.host, allowStockFirmata: true });

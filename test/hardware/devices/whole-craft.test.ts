@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { launch } from '../../../src/sim/launch.js';
-import { markerOf } from '../../../src/sim/world/setting.js';
+import { launchOnWorkbench } from '../../../src/sim/launch.js';
+import { markerAt } from '../../../src/sim/world/setting.js';
 import { rigWith } from '../../support/rigs.js';
 import { axis } from '../gamepad/records.js';
 
@@ -23,13 +23,13 @@ test.each([
     {},
   ],
 ])('the boat arrives with %s', (_parts, keys, flaws) => {
-  const result = launch({ rig: rigWith(keys), scenario: 'arrive', flaws }).finish();
+  const result = launchOnWorkbench({ rig: rigWith(keys), scenario: 'arrive', flaws }).finish();
   expect(result).toMatchObject({ passed: true, finalRangeM: expect.closeTo(1.5, 1) });
 });
 
 function approaching(keys) {
   const rig = rigWith(keys);
-  const run = launch({ rig, setting: { markers: [markerOf(rig, { x: 7, y: 0 })] } });
+  const run = launchOnWorkbench({ rig, setting: { markers: [markerAt(rig, { x: 7, y: 0 })] } });
   run.operator.arm();
   run.operator.choose('follow');
   run.until('under way', (world) => world.speedMps > 0.4 && pushing(world), { withinS: 6 });
@@ -60,7 +60,7 @@ test('"no marker" and "no camera" are different states', () => {
 });
 
 function driving(keys) {
-  const run = launch({ rig: rigWith(keys), setting: { markers: [] } });
+  const run = launchOnWorkbench({ rig: rigWith(keys), setting: { markers: [] } });
   run.operator.arm();
   run.operator.move({ thrust: 0.7 });
   run.until('pushing', pushing, { withinS: 0.3 });
@@ -96,7 +96,7 @@ describe('the gamepad', () => {
   });
 
   test('arms with triggers that read half pressed, and they give no thrust', () => {
-    const run = launch({ rig: 'boat', pad: { falseTriggers: true } });
+    const run = launchOnWorkbench({ rig: 'boat', pad: { falseTriggers: true } });
     run.operator.arm();
     run.always('stopped', stopped, { forS: 1 });
     run.pad.triggers(1, 1);
@@ -104,7 +104,7 @@ describe('the gamepad', () => {
   });
 
   test('sending 1000 events a second over stock Firmata is obeyed as promptly at the end as at the start', () => {
-    const run = launch({ rig: 'boat', board: 'stock', setting: { markers: [] } });
+    const run = launchOnWorkbench({ rig: 'boat', board: 'stock', setting: { markers: [] } });
     run.operator.arm();
     for (let event = 0; event < 3000; event++) {
       run.pad.send(Buffer.concat([axis(1, -20_000 - (event % 97) * 100), axis(3, (event % 50) * 600)]));
@@ -118,7 +118,7 @@ describe('the gamepad', () => {
 
 test('the slowest camera that a rig file may name can be locked on', async () => {
   expect(() => rigWith({ 'tracker.delay_s': 0.26 })).toThrow(/delay_s.*at most 0.25/);
-  const run = launch({ rig: rigWith({ 'tracker.delay_s': 0.25 }) });
+  const run = launchOnWorkbench({ rig: rigWith({ 'tracker.delay_s': 0.25 }) });
   run.until('locked', () => run.craft.telemetry().marker !== null, { withinS: 8, forS: 1 });
   await run.close();
 });

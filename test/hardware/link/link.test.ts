@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadRig } from '../../../src/config/rig.js';
 import { connectHardware } from '../../../src/hardware/index.js';
 import { restCommand } from '../../../src/hardware/link/outputs.js';
-import { launch } from '../../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../../src/sim/launch.js';
 import { createWorkbench } from '../../../src/sim/workbench.js';
 import { rigWith } from '../../support/rigs.js';
 
@@ -10,7 +10,7 @@ const allAtStop = (pulses) =>
   pulses.length > 0 && pulses.every(({ widthUs }) => Math.abs(widthUs - 1500) < 1);
 
 function fly(options = {}) {
-  const run = launch({ rig: 'boat', ...options });
+  const run = launchOnWorkbench({ rig: 'boat', ...options });
   onTestFinished(() => run.close());
   return run;
 }

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { parseRig } from '../../../src/config/rig.js';
 import { boardMessageParser, hostMessageParser } from '../../../src/hardware/wire/index.js';
 import { packagePath } from '../../../src/package.js';
-import { launch } from '../../../src/sim/launch.js';
+import { launchOnWorkbench } from '../../../src/sim/launch.js';
 import { PAN_PIN, STOP_US, TILT_PIN } from './probe.js';
 
 /** The full check is CORRUPT_S=600. */
@@ -15,7 +15,7 @@ const boat = readFileSync(packagePath('rigs/boat.toml'), 'utf8').replace('arming
 const rig = parseRig(`${boat}\n[kill_switch]\npin = 2\n`);
 
 function start() {
-  const run = launch({ rig, board: 'firmware' });
+  const run = launchOnWorkbench({ rig, board: 'firmware' });
   onTestFinished(() => run.close());
   return run;
 }

@@ -7,7 +7,7 @@ import { SimClock } from '../../../src/sim/clock.js';
 import { Random } from '../../../src/sim/random.js';
 import { asBuilt } from '../../../src/sim/world/as-built.js';
 import { figureOfEight, wander } from '../../../src/sim/world/routes.js';
-import { markerOf } from '../../../src/sim/world/setting.js';
+import { markerAt } from '../../../src/sim/world/setting.js';
 import { World } from '../../../src/sim/world/world.js';
 
 const [LEFT, RIGHT, PAN, TILT] = [9, 10, 5, 6];
@@ -17,7 +17,7 @@ const both = (us) => ({ [LEFT]: us, [RIGHT]: us });
 function build(preset, changes = {}, setting = {}, { armed = true } = {}) {
   const rig = parseRig(setKeys(loadRig(preset).text, changes));
   const clock = new SimClock();
-  const world = new World(clock, rig, { markers: [markerOf(rig, { x: 3, y: 0 })], ...setting });
+  const world = new World(clock, rig, { markers: [markerAt(rig, { x: 3, y: 0 })], ...setting });
   function hold(pulses, forS, each) {
     for (let i = 0; i < Math.round(forS / 0.005); i++) {
       for (const [pin, us] of Object.entries(pulses)) world.pulse(Number(pin), us);

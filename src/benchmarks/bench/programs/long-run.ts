@@ -1,11 +1,11 @@
 // Follows a marker for a simulated hour with the log on, and prints its memory after 6 and 60 minutes.
 import { setImmediate as breathe } from 'node:timers/promises';
 import { startSidecar } from '../../../sidecar/sidecar.js';
-import { launch } from '../../../sim/launch.js';
+import { launchOnWorkbench } from '../../../sim/launch.js';
 
 const log = { dir: process.argv[2] ?? '', capBytes: 100e6 };
 const sidecar = startSidecar({ cockpit: null, log, say: () => undefined });
-const run = launch({ rig: 'boat', scenario: 'follow', onTick: sidecar.onTick });
+const run = launchOnWorkbench({ rig: 'boat', scenario: 'follow', onTick: sidecar.onTick });
 sidecar.attach(run.craft);
 
 for (let second = 1; second <= 3600; second++) {
