@@ -23,5 +23,10 @@ test("the state's fields do not change without its version", () => {
   const digest = createHash('sha256')
     .update([...new Set(fields)].sort().join())
     .digest('hex');
-  expect([STATE_VERSION, digest.slice(0, 8)]).toMatchInlineSnapshot();
+  expect([STATE_VERSION, digest.slice(0, 8)]).toMatchInlineSnapshot(`
+    [
+      2,
+      "4c35ca51",
+    ]
+  `);
 });
