@@ -4,7 +4,7 @@ import { onTestFinished } from 'vitest';
 // Whole-rig tests load the build with Node's own loader: through vitest's they run several times slower.
 const load = (path) => createRequire(import.meta.url)(`../../dist/${path}.js`);
 
-export const { launch } = load('sim/launch');
+export const { launchOnWorkbench } = load('sim/launch');
 export const { builtInScenarios, parseScenario } = load('sim/scenario/load');
 export const { loadRig, parseRig, PRESETS } = load('config/rig');
 export const { setKeys } = load('config/edit');
@@ -16,7 +16,7 @@ export const rigWith = (preset, changes) => parseRig(setKeys(loadRig(preset).tex
 
 /** A simulation that is closed when the current test ends. */
 export function fly(options) {
-  const run = launch(options);
+  const run = launchOnWorkbench(options);
   onTestFinished(() => run.close());
   return run;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { FAULT_NAMES, launch, rigWith } from './built.js';
+import { FAULT_NAMES, launchOnWorkbench, rigWith } from './built.js';
 
 // SEQUENCES=10000 npx vitest run test/scenarios/random-sequences
 const SEQUENCES = Number(process.env.SEQUENCES ?? 40);
@@ -105,7 +105,7 @@ async function play({ rig: index, seed, startS, events }) {
   }
 
   const walls = [{ fromM: { x: 0.6, y: -1 }, toM: { x: 0.6, y: -0.05 } }];
-  const run = launch({ rig, seed, onTick, setting: { walls } });
+  const run = launchOnWorkbench({ rig, seed, onTick, setting: { walls } });
   const program = run.craft.addOperator('program');
   const isOn = (name) => run.faults.active().includes(name);
   run.telemetry$.subscribe(
