@@ -14,6 +14,7 @@ const STAGES = 'math laws paths model sensing estimation faults guidance modes s
 /** The stages that the rest of the program may not import, and the few files in them that it may. */
 const PRIVATE = STAGES.slice(STAGES.indexOf('model'));
 const SHARED = [
+  'model/stopping',
   'sensing/(sample-age|sensors)',
   'estimation/attitude/attitude',
   'modes/(index|tune/(arena|tune))',

@@ -41,11 +41,20 @@ function cameraConfig({ tracker }: RigFile): ControlConfig['camera'] {
     tracker.vertical_fov_deg === undefined
       ? 2 * Math.atan(Math.tan(horizontalFovRad / 2) * heightPerWidth)
       : toRad(tracker.vertical_fov_deg);
-  return { horizontalFovRad, verticalFovRad, offsetM: vec3(tracker.offset_m), delayS: tracker.delay_s };
+  const countsFrames = tracker.type === 'pixy2' || tracker.type === 'huskylens';
+  return {
+    horizontalFovRad,
+    verticalFovRad,
+    offsetM: vec3(tracker.offset_m),
+    delayS: tracker.delay_s,
+    countsFrames,
+  };
 }
 
-function homeConfig({ home, follow }: RigFile): HomeConfig | null {
-  if (!home) return null;
+function homeConfig({ home, follow, position, safety }: RigFile): HomeConfig | null {
+  // Asking a craft to come back is as good as naming the launch as its home.
+  const comesBack = safety.operator_lost === 'return' || safety.operator_lost === 'continue';
+  if (!home) return comesBack && position ? { kind: 'arming-position' } : null;
   if (home.marker_id === undefined) return { kind: 'arming-position' };
   return { kind: 'marker', markerId: home.marker_id, standoffM: home.standoff_m ?? follow.standoff_m };
 }
@@ -121,7 +130,11 @@ export function controlConfig(file: RigFile): ControlConfig {
     },
     home: homeConfig(file),
     position: positionConfig(file),
-    path: { shape: pathShape(file.path), speedMps: file.path.speed_mps ?? craft.max_speed_mps / 2 },
+    path: {
+      shape: pathShape(file.path),
+      speedMps: file.path.speed_mps ?? craft.max_speed_mps / 2,
+      maxDistanceM: file.path.max_distance_m,
+    },
     tune: { maxRangeM: file.tune.max_range_m ?? 5 * follow.standoff_m },
     fuel: fuel
       ? {
@@ -136,6 +149,8 @@ export function controlConfig(file: RigFile): ControlConfig {
     safety: {
       heldSilenceS: safety.held_silence_s,
       unattendedS: safety.unattended_s,
+      operatorLost: safety.operator_lost,
+      disarmAtHomeS: safety.disarm_at_home_s,
       capsizeRad: toRad(safety.capsize_deg),
       stuckS: safety.stuck_s,
     },

@@ -123,7 +123,7 @@ const tracker = table({
     .default(60)
     .describe('Width of the view: 60 for a Pixy2, 80 for a Pixy 2.1'),
   vertical_fov_deg: derived(between(5, 170), "from the picture's shape", 'Height of the view'),
-  // The pilot steers by no frame over 0.3 s old, and by no fix over 2 s old.
+  // Any later, and a marker would count as lost before its next frame came.
   delay_s: between(0, 0.25).default(0.03).describe('From exposure until the result can be read'),
   algorithm: choice(['colour', 'color', 'tag']).default('colour').describe('What a HuskyLens looks for'),
   offset_m: triple(5)
@@ -154,7 +154,11 @@ const seek = table({
 });
 
 const home = table({
-  type: derived(choice(['marker', 'arming-position']), '"marker"', 'A marker, or where the craft was armed'),
+  type: derived(
+    choice(['marker', 'arming-position']),
+    '"marker"',
+    'A marker, or the launch: where the craft was first armed',
+  ),
   marker_id: derived(markerId, 'required for a marker', "The home marker's own id"),
   marker_size_m: derived(markerSize, "follow's", 'Its width'),
   standoff_m: derived(standoff, "follow's", 'How far from it the craft stops'),
@@ -179,7 +183,7 @@ const position = table({
 
 const fence = table({
   radius_m: upTo(100_000).describe('How far from the centre the craft may go'),
-  centre_m: derived(point, 'where the craft was armed', 'The centre, as [x, y]'),
+  centre_m: derived(point, 'the launch', 'The centre, as [x, y]'),
 });
 
 const terms = z
@@ -202,6 +206,9 @@ const path = table({
   waypoints_m: derived(z.array(point).min(3).max(10_000), 'none', 'A closed loop through [[x, y], ...]'),
   x_terms: derived(terms, 'none', 'Sines and cosines that add up to x'),
   y_terms: derived(terms, 'none', 'Sines and cosines that add up to y'),
+  max_distance_m: upTo(100_000)
+    .default(500)
+    .describe('A path that is farther than this from the craft is refused'),
   offset_m: point.default([0, 0]).describe('Added to the terms, as [x, y]'),
 });
 
@@ -234,6 +241,12 @@ const safety = table({
   unattended_s: between(1, 86_400)
     .default(300)
     .describe('An automatic mode ends after this long with no operator'),
+  operator_lost: choice(['stop', 'hold', 'return', 'continue'])
+    .default('stop')
+    .describe('What the craft does when its operator is gone'),
+  disarm_at_home_s: between(1, 86_400)
+    .default(60)
+    .describe('A craft that is home with no operator disarms after this'),
   capsize_deg: between(10, 170).default(70).describe('A deck that leans this far has capsized'),
   stuck_s: between(1, 600).default(8).describe('Thrust with no motion for this long means stuck'),
 });

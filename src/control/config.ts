@@ -90,7 +90,7 @@ export interface PositionConfig {
   readonly delayS: number;
   /** Where a GPS's metres are counted from; the first fix when null. */
   readonly origin: LatLon | null;
-  /** Centred on the arming position when `centreM` is null. */
+  /** Centred on the launch when `centreM` is null. */
   readonly fence: { readonly radiusM: number; readonly centreM: Vec2 | null } | null;
 }
 
@@ -99,6 +99,9 @@ export interface SafetyConfig {
   readonly heldSilenceS: number;
   /** How long an automatic mode runs with no sign of an operator. */
   readonly unattendedS: number;
+  readonly operatorLost: 'stop' | 'hold' | 'return' | 'continue';
+  /** How long a craft stays armed at home with no operator. */
+  readonly disarmAtHomeS: number;
   readonly capsizeRad: number;
   readonly stuckS: number;
 }
@@ -122,13 +125,19 @@ export interface ControlConfig {
     readonly offsetM: Vec3;
     /** From exposure until the frame can be read. */
     readonly delayS: number;
+    /** The device marks each frame as new, so the same values twice are a still scene and no repeat. */
+    readonly countsFrames: boolean;
   } | null;
   readonly hasImu: boolean;
   readonly follow: FollowConfig;
   readonly seek: { readonly markerId: number; readonly maxDistanceM: number; readonly maxTimeS: number };
   readonly home: HomeConfig | null;
   readonly position: PositionConfig | null;
-  readonly path: { readonly shape: PathShape | null; readonly speedMps: number };
+  readonly path: {
+    readonly shape: PathShape | null;
+    readonly speedMps: number;
+    readonly maxDistanceM: number;
+  };
   /** The tune manoeuvres keep within this range of the marker. */
   readonly tune: { readonly maxRangeM: number };
   /** A full tank in thruster-seconds; the others are shares of it. */

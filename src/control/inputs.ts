@@ -21,6 +21,8 @@ export type Action =
   | { readonly kind: 'mode'; readonly mode: DrivingMode }
   /** Refills fuel and health; only while disarmed. */
   | { readonly kind: 'reset' }
+  /** Moves home, and a fence that is centred on it, to where the craft is. */
+  | { readonly kind: 'set-home' }
   | { readonly kind: 'path'; readonly shape: PathShape }
   | { readonly kind: 'gains'; readonly gains: ControlConfig['gains'] };
 

@@ -26,6 +26,7 @@ const KINDS: Record<Action['kind'], true> = {
   stop: true,
   mode: true,
   reset: true,
+  'set-home': true,
   path: true,
   gains: true,
 };

@@ -41,6 +41,9 @@ export type PositionFix =
       readonly place: LatLon;
       /** Over the ground, east and north. */
       readonly velocityMps: Vec2 | null;
+      /** How many satellites were used, and their horizontal dilution of precision. A fix with neither counts as good. */
+      readonly satellites?: number;
+      readonly hdop?: number;
     };
 
 export interface SensorInput<Sample> {
