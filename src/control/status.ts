@@ -1,8 +1,9 @@
 import type { ControlConfig, PathShape } from './config.js';
 import { estimateOf, lockedMarkerOf, type StateEstimate } from './estimation/estimator.js';
-import { placesOf, shapeOnMap } from './estimation/home.js';
+import { placesOf } from './estimation/home.js';
 import { add, rotate } from './math/vector.js';
 import type { Estimate, SensorStatus, Status } from './outputs.js';
+import { shapeOnMap } from './paths/on-map.js';
 import type { SensingState } from './sensing/sense.js';
 import { isFitted, type SensorKind } from './sensing/sensors.js';
 import { stagesOf, type ControlState } from './state.js';

@@ -42,6 +42,7 @@ export class OperatorArbiter {
   /** Once a person has stepped in, a demonstration never arms or steers again. */
   private demonstrationOver = false;
   private actions: Action[] = [];
+  private overflowed = false;
 
   constructor(
     private readonly clock: Clock,
@@ -68,6 +69,14 @@ export class OperatorArbiter {
   /** An action that comes from the rig or the command line, not from an operator. */
   enqueue(action: Action): void {
     if (this.actions.length < MAX_ACTIONS || action.kind === 'stop') this.actions.push(action);
+    else if (!this.overflowed) {
+      // Once a tick, so that a flood of actions does not become a flood of events.
+      this.overflowed = true;
+      this.listener.refused(
+        `More than ${MAX_ACTIONS} actions came in one tick, so "${action.kind}" and those after it were dropped, ` +
+          'except for a stop. Send fewer at a time.',
+      );
+    }
   }
 
   drain(timeS: number): { operator: OperatorInput; actions: readonly Action[] } {
@@ -85,6 +94,7 @@ export class OperatorArbiter {
     if (this.actions.length === 0) return { operator, actions: NO_ACTIONS };
     const { actions } = this;
     this.actions = [];
+    this.overflowed = false;
     return { operator, actions };
   }
 

@@ -87,6 +87,20 @@ test('a flood of stick events leaves only the newest, and a flood of actions can
   expect(actions.at(-1)).toEqual({ kind: 'stop' });
 });
 
+test('actions that do not fit in a tick are reported, once in each such tick', () => {
+  const { pad, tick, heard } = setUp();
+  for (const [count, refusals] of [
+    [32, 0],
+    [33, 1],
+    [500, 2],
+  ]) {
+    for (let i = 0; i < count; i++) pad.act({ kind: 'reset' });
+    expect(tick().actions).toHaveLength(32);
+    expect(heard.refusals).toHaveLength(refusals);
+  }
+  expect(heard.refusals[0]).toMatch(/More than 32 actions.*"reset".*dropped/);
+});
+
 test("a program's bad values are made harmless or refused", () => {
   const { pad, tick } = setUp();
   pad.move({ thrust: NaN, turn: -7, leftKey: -1, aimPan: -0, aimTilt: 'up' });

@@ -1,5 +1,5 @@
-import type { ControlConfig, PathShape } from '../config.js';
-import { toLatLon, toLocalM, type LatLon } from '../math/geo.js';
+import type { ControlConfig } from '../config.js';
+import type { LatLon } from '../math/geo.js';
 import { add, distance, rotate, scale, subtract, type Vec2 } from '../math/vector.js';
 import type { PositionFix } from '../sensing/samples.js';
 import { detectionsIn } from './detections.js';
@@ -93,17 +93,3 @@ export function withHomeMarker(
 /** A position source puts a restarted estimator back on the same map. Dead reckoning starts a new one. */
 export const afterRestart = (config: ControlConfig, home: HomeState): HomeState =>
   config.position ? home : NO_HOME;
-
-const reprojected = new WeakMap<PathShape, { origin: LatLon; shape: PathShape }>();
-
-/** Waypoints in latitude and longitude come in metres from an origin of their own. This moves them to the fixes'. */
-export function shapeOnMap(shape: PathShape, origin: LatLon | null): PathShape {
-  if (shape.kind !== 'waypoints' || !shape.origin || !origin) return shape;
-  const known = reprojected.get(shape);
-  if (known?.origin.latRad === origin.latRad && known.origin.lonRad === origin.lonRad) return known.shape;
-  const from = shape.origin;
-  const waypoints = shape.waypoints.map((pointM) => toLocalM(origin, toLatLon(from, pointM)));
-  const moved = { kind: shape.kind, waypoints, origin };
-  reprojected.set(shape, { origin, shape: moved });
-  return moved;
-}

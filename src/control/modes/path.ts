@@ -1,4 +1,3 @@
-import { shapeOnMap } from '../estimation/home.js';
 import { offsetTo } from '../estimation/navigation.js';
 import { findingHeading } from '../guidance/goto.js';
 import type { ModeInput } from '../guidance/mode-input.js';
@@ -7,7 +6,8 @@ import { driveTo, INITIAL_VELOCITY, stepVelocity, type VelocityState } from '../
 import { arrivalSpeed } from '../laws/steering.js';
 import { clamp } from '../math/scalar.js';
 import { add, cross, dot, length, limit, rotate, scale, subtract, unit } from '../math/vector.js';
-import { curveOf, type Curve } from '../paths/curve.js';
+import type { Curve } from '../paths/curve.js';
+import { curveOnMap } from '../paths/on-map.js';
 import { followMarker, type Mode } from './mode.js';
 
 export interface PathState {
@@ -79,7 +79,7 @@ export const path: Mode<'path', PathState> = {
       return { state, setpoints: ended('failed', reason) };
     }
     if (!map.aligned) return { state, setpoints: findingHeading(input) };
-    return travel(input, state, curveOf(shapeOnMap(path, places.origin)));
+    return travel(input, state, curveOnMap(path, places.origin));
   },
 };
 

@@ -1,7 +1,9 @@
 import type { PathShape } from '../config.js';
 import { clamp } from '../math/scalar.js';
-import { cross, distance, dot, length, subtract, unit, type Vec2 } from '../math/vector.js';
+import { cross, dot, length, subtract, unit, type Vec2 } from '../math/vector.js';
+import { cutIntoArcs, endOf, indexAt, lengthBetween, type Arc } from './arcs.js';
 import { cyclicPieces } from './cyclic.js';
+import { boxArcs, nearestOnChords, nearestOnLap, type Box } from './nearest.js';
 import { around, type Piece } from './parametric.js';
 import { splinePieces } from './spline.js';
 
@@ -16,6 +18,7 @@ export interface CurvePoint {
 /** A closed curve, addressed by the distance along it. Any distance will do: it wraps round. */
 export interface Curve {
   readonly lengthM: number;
+  /** Searches the whole curve when first read, so it is not for use inside a tick. */
   readonly tightestTurn: { readonly radiusM: number; readonly alongM: number };
   at(alongM: number): CurvePoint;
   /**
@@ -25,46 +28,57 @@ export interface Curve {
   nearestAlongM(pointM: Vec2, window?: { readonly fromM: number; readonly toM: number }): number;
 }
 
-/** A nearly straight part of a piece. */
-interface Arc {
-  readonly piece: Piece;
-  readonly from: number;
-  readonly to: number;
-  readonly startM: number;
-  readonly lengthM: number;
-  readonly startPointM: Vec2;
-}
-
-// An arc is halved until the curve's velocity changes by less than this share across each half.
-const MAX_CHANGE = 0.15;
-const MAX_HALVINGS = 16;
 // Stands for a cusp, which has no radius at all.
 const MAX_CURVATURE_PER_M = 1e9;
-const GAUSS_NODE = Math.sqrt(3 / 5);
 
-const curves = new WeakMap<PathShape, Curve>();
+// About a millisecond of cutting a spline. A sum of sines costs more with each term.
+const STEPS_PER_SLICE = 2000;
+
+// A cache only: a shape's curve is the same whenever it is measured, so `step` stays pure.
+const measured = new WeakMap<PathShape, Curve | RangeError>();
 
 /** Measures each shape once. Throws a RangeError that names the fix if the shape makes no loop. */
 export function curveOf(shape: PathShape): Curve {
-  let curve = curves.get(shape);
-  if (!curve) {
-    curve = measure(
-      shape.kind === 'waypoints'
-        ? splinePieces(shape.waypoints)
-        : cyclicPieces({ ...shape, speedModifier: 1 }),
-    );
-    curves.set(shape, curve);
+  let result = measured.get(shape);
+  if (!result) {
+    const slices = measureInSlices(shape);
+    do result = slices.next().value ?? undefined;
+    while (!result);
   }
-  return curve;
+  if (result instanceof RangeError) throw result;
+  return result;
 }
 
-function measure(pieces: readonly Piece[]): Curve {
-  const arcs: Arc[] = [];
-  for (const piece of pieces) addArcs(arcs, piece, piece.from, piece.to, 0);
+/** Does the work of `curveOf` ahead of time, a bounded slice at each call of `next`. */
+export function* measureInSlices(shape: PathShape): Generator<void, Curve | RangeError> {
+  let result = measured.get(shape);
+  try {
+    result ??= yield* measure(shape);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    result = error;
+  }
+  measured.set(shape, result);
+  return result;
+}
+
+function* measure(shape: PathShape): Generator<void, Curve> {
+  const arcs = yield* shape.kind === 'waypoints'
+    ? cutIntoArcs(splinePieces(shape.waypoints), STEPS_PER_SLICE)
+    : cutIntoArcs(
+        cyclicPieces({ ...shape, speedModifier: 1 }),
+        Math.ceil(STEPS_PER_SLICE / (shape.x.length + shape.y.length)),
+      );
   const lengthM = endOf(arcs);
   if (!(lengthM > 1e-12 && lengthM < Infinity)) {
     throw new RangeError('The path has no length that can be travelled. Check its figures and their units.');
   }
+  return curveOver(arcs, yield* boxArcs(arcs));
+}
+
+function curveOver(arcs: readonly Arc[], boxes: readonly Box[]): Curve {
+  const lengthM = endOf(arcs);
+  let tightest: Curve['tightestTurn'] | undefined;
 
   function at(alongM: number): CurvePoint {
     const wrappedM = alongM - lengthM * Math.floor(alongM / lengthM);
@@ -75,7 +89,9 @@ function measure(pieces: readonly Piece[]): Curve {
   function nearestAlongM(pointM: Vec2, window?: { fromM: number; toM: number }): number {
     const fromM = window?.fromM ?? 0;
     const toM = Math.min(window?.toM ?? lengthM, fromM + lengthM);
-    let alongM = nearestOnChords(arcs, pointM, fromM, toM);
+    let alongM = window
+      ? nearestOnChords(arcs, pointM, fromM, toM).alongM
+      : nearestOnLap(arcs, boxes, pointM);
     // Newton's method on the true curve. Near a bend's centre every point is as near, so the step is held back.
     for (let i = 0; i < 3; i++) {
       const { positionM, tangent, curvaturePerM } = at(alongM);
@@ -86,35 +102,14 @@ function measure(pieces: readonly Piece[]): Curve {
     return window ? alongM : alongM - lengthM * Math.floor(alongM / lengthM);
   }
 
-  return { lengthM, tightestTurn: tightestTurn(arcs), at, nearestAlongM };
-}
-
-function endOf(arcs: readonly Arc[]): number {
-  const last = arcs.at(-1);
-  return last ? last.startM + last.lengthM : 0;
-}
-
-function addArcs(arcs: Arc[], piece: Piece, from: number, to: number, halvings: number): void {
-  const half = (from + to) / 2;
-  const start = piece.at(from);
-  const middle = piece.at(half).first;
-  const change = Math.max(distance(start.first, middle), distance(piece.at(to).first, middle));
-  if (change > MAX_CHANGE * length(middle) + 1e-12 && halvings < MAX_HALVINGS) {
-    addArcs(arcs, piece, from, half, halvings + 1);
-    addArcs(arcs, piece, half, to, halvings + 1);
-    return;
-  }
-  const lengthM = lengthBetween(piece, from, to);
-  if (lengthM !== 0)
-    arcs.push({ piece, from, to, startM: endOf(arcs), lengthM, startPointM: start.position });
-}
-
-/** Three-point Gauss quadrature of the speed. */
-function lengthBetween(piece: Piece, from: number, to: number): number {
-  const middle = (from + to) / 2;
-  const reach = (GAUSS_NODE * (to - from)) / 2;
-  const sides = length(piece.at(middle - reach).first) + length(piece.at(middle + reach).first);
-  return ((to - from) * (5 * sides + 8 * length(piece.at(middle).first))) / 18;
+  return {
+    lengthM,
+    get tightestTurn() {
+      return (tightest ??= tightestTurn(arcs));
+    },
+    at,
+    nearestAlongM,
+  };
 }
 
 function parameterAt(arc: Arc, intoM: number): number {
@@ -143,41 +138,6 @@ function pointOn(piece: Piece, parameter: number): CurvePoint {
     tangent: { x: first.x / speed, y: first.y / speed },
     curvaturePerM: clamp(curvaturePerM, -MAX_CURVATURE_PER_M, MAX_CURVATURE_PER_M),
   };
-}
-
-function indexAt(arcs: readonly Arc[], alongM: number): number {
-  let low = 0;
-  let high = arcs.length - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if ((arcs[middle]?.startM ?? 0) <= alongM) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
-function nearestOnChords(arcs: readonly Arc[], pointM: Vec2, fromM: number, toM: number): number {
-  const lapM = endOf(arcs);
-  const lapStartM = lapM * Math.floor(fromM / lapM);
-  let index = indexAt(arcs, fromM - lapStartM);
-  let startM = lapStartM + around(arcs, index).startM;
-  let bestM = fromM;
-  let minSquared = Infinity;
-  for (let count = 0; startM <= toM && count <= arcs.length; count++, index++) {
-    const { startPointM, lengthM } = around(arcs, index);
-    const chordM = subtract(around(arcs, index + 1).startPointM, startPointM);
-    const offsetM = subtract(pointM, startPointM);
-    const onChord = clamp(dot(offsetM, chordM) / (dot(chordM, chordM) || 1), 0, 1);
-    const alongM = clamp(startM + onChord * lengthM, fromM, toM);
-    const share = (alongM - startM) / lengthM;
-    const squared = (offsetM.x - share * chordM.x) ** 2 + (offsetM.y - share * chordM.y) ** 2;
-    if (squared < minSquared) {
-      minSquared = squared;
-      bestM = alongM;
-    }
-    startM += lengthM;
-  }
-  return bestM;
 }
 
 function tightestTurn(arcs: readonly Arc[]): Curve['tightestTurn'] {

@@ -22,7 +22,10 @@ export interface TimedPath {
 
 /** The item at an index that wraps round, as the points of a closed curve do. */
 export function around<Item>(items: ArrayLike<Item>, index: number): Item {
-  const item = items[((index % items.length) + items.length) % items.length];
+  const item =
+    items[
+      index >= 0 && index < items.length ? index : ((index % items.length) + items.length) % items.length
+    ];
   if (item === undefined) throw new RangeError('A closed curve needs at least one point.');
   return item;
 }

@@ -55,14 +55,31 @@ function cubic(start: Vec2, first: Vec2, second: Vec2, third: Vec2, span: number
  * The middle term is twice the others together, so every sweep at least halves the error, however many points there are.
  */
 function solveRing(spans: readonly number[], bends: readonly Vec2[]): Vec2[] {
-  const seconds = bends.map(() => ZERO);
-  for (let sweep = 0; sweep < 50; sweep++) {
-    bends.forEach((bend, i) => {
-      const before = around(spans, i - 1);
-      const after = around(spans, i);
-      const neighbours = add(scale(around(seconds, i - 1), before), scale(around(seconds, i + 1), after));
-      seconds[i] = scale(subtract(bend, neighbours), 0.5 / (before + after));
-    });
+  const xs = solveAxis(
+    spans,
+    bends.map(({ x }) => x),
+  );
+  const ys = solveAxis(
+    spans,
+    bends.map(({ y }) => y),
+  );
+  return bends.map((_, i) => ({ x: around(xs, i), y: around(ys, i) }));
+}
+
+function solveAxis(spans: readonly number[], bends: readonly number[]): Float64Array {
+  const count = spans.length;
+  const seconds = new Float64Array(count);
+  let changed = true;
+  for (let sweep = 0; changed && sweep < 50; sweep++) {
+    changed = false;
+    for (let i = 0, last = count - 1; i < count; last = i++) {
+      const before = spans[last] ?? 0;
+      const after = spans[i] ?? 0;
+      const neighbours = (seconds[last] ?? 0) * before + (seconds[i + 1 < count ? i + 1 : 0] ?? 0) * after;
+      const second = ((bends[i] ?? 0) - neighbours) * (0.5 / (before + after));
+      changed ||= second !== seconds[i];
+      seconds[i] = second;
+    }
   }
   return seconds;
 }

@@ -1,7 +1,6 @@
-import type { PathShape } from '../config.js';
 import type { Action } from '../inputs.js';
 import { isDrivingMode } from '../modes/index.js';
-import { curveOf } from '../paths/curve.js';
+import { pathProblem } from '../paths/limits.js';
 import { changeMode, type DecisionContext, type ModeState } from './mode-change.js';
 import { armingRefusal, modeRefusal } from './refusals.js';
 import { joined } from './sentences.js';
@@ -12,17 +11,6 @@ function refuse(context: DecisionContext, modeState: ModeState, what: string, wh
   const text = joined(`Cannot ${what}`, why);
   context.events.push({ timeS: context.timeS, level: 'warning', kind: 'refused', text });
   return { ...modeState, refusal: { text, atS: context.timeS } };
-}
-
-function pathProblem(shape: PathShape): string | null {
-  const origin = shape.kind === 'waypoints' ? shape.origin : null;
-  if (origin && !Number.isFinite(origin.latRad + origin.lonRad)) return 'Its origin is not a place on Earth.';
-  try {
-    curveOf(shape);
-    return null;
-  } catch (error) {
-    return error instanceof RangeError ? error.message : 'It is neither waypoints nor sine and cosine terms.';
-  }
 }
 
 function applyAction(context: DecisionContext, modeState: ModeState, action: Action): ModeState {

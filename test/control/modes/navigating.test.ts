@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { toLatLon, toLocalM } from '../../../src/control/math/geo.js';
 import { distance } from '../../../src/control/math/vector.js';
-import { shapeOnMap } from '../../../src/control/estimation/home.js';
+import { shapeOnMap } from '../../../src/control/paths/on-map.js';
 import { rigWith } from '../../support/rigs.js';
 import { fly, onBench } from '../support.js';
 
