@@ -1,100 +1,159 @@
-// Any NMEA 0183 receiver. RMC gives place and velocity; GGA, with place alone, serves where there is no RMC.
-import { type GGAPacket, type RMCPacket, parseNmeaSentence } from 'nmea-simple';
+// Any NMEA 0183 receiver. An epoch is one fix: the RMC and the GGA that bear the same time. They may come in
+// either order and at different rates, so the first waits for the second only when that one is due.
 import type { PositionFix } from '../../control/inputs.js';
+import type { LatLon } from '../../control/math/geo.js';
 import type { Vec2 } from '../../control/math/vector.js';
 import type { PositionSourceConfig } from '../config.js';
+import type { Cancel } from '../host.js';
 import type { PositionDriver, SerialContext } from './driver.js';
-import { RAD_PER_DEG } from './units.js';
+import { type FixQuality, type FixSentence, readFixSentence } from './nmea-sentence.js';
+import { BurstTimer, receiverClock } from './receiver-clock.js';
 
-const MPS_PER_KNOT = 1852 / 3600;
-// Receivers leave the course empty when they are about this slow.
-const STILL_MPS = 0.3;
-const RMC_MISSED_S = 2.5;
-// Far more than two crystals drift apart.
-const DRIFT = 0.001;
-const LATE_S = 0.5;
-// A backlog catches up. Sentences that stay as late for this long come from a clock that has been set back.
-const CATCH_UP_S = 2;
-const CATCHING_UP_S = 0.15;
-const HALF_DAY_S = 43_200;
+// The controller drops a fix that is 1 s late, and stops the thrusters after 1.5 s without one.
+const MAX_WAIT_S = 0.9;
+const MAX_GAP_S = 1.3;
+// Until the receiver's habits are known, a fix waits for this much silence: two sentences at 9600 baud.
+const QUIET_S = 0.16;
+// Where GGA is the rarer sentence, its quality stands for the fixes between. The sky changes slowly.
+const QUALITY_LASTS_S = 12;
+const MAX_RECENT = 20;
 
-/** Turns the receiver's time of day into ours, taking the promptest sentence as on time. A late one then shows. */
-function receiverClock(): (timeOfDayS: number, arrivedAtS: number) => number {
-  let offsetS = Infinity;
-  let lastAtS = 0;
-  let late: { sinceS: number; byS: number } | null = null;
-  return (timeOfDayS, arrivedAtS) => {
-    const seenS = arrivedAtS - timeOfDayS;
-    offsetS = Math.min(seenS, offsetS + DRIFT * (arrivedAtS - lastAtS));
-    lastAtS = arrivedAtS;
-    const byS = seenS - offsetS;
-    if (byS < LATE_S) late = null;
-    else if (!late || Math.abs(byS - late.byS) > CATCHING_UP_S) late = { sinceS: arrivedAtS, byS };
-    const pastMidnight = byS > HALF_DAY_S;
-    if (pastMidnight || (late && arrivedAtS - late.sinceS >= CATCH_UP_S)) offsetS = seenS;
-    return timeOfDayS + offsetS;
-  };
+type Kind = FixSentence['kind'];
+type Device = SerialContext<PositionSourceConfig, PositionFix>;
+
+interface Epoch {
+  readonly timeOfDayS: number;
+  /** When its burst was due, on our clock. */
+  readonly atS: number;
+  readonly place: LatLon;
+  readonly heard: Set<Kind>;
+  velocityMps: Vec2 | null;
 }
 
-function decode(sentence: string): RMCPacket | GGAPacket | null {
-  try {
-    const packet = parseNmeaSentence(sentence);
-    return packet.sentenceId === 'RMC' || packet.sentenceId === 'GGA' ? packet : null;
-  } catch {
-    return null;
+/** Learns how often one kind of sentence comes, in the receiver's time. */
+class Cadence {
+  private lastS: number | null = null;
+  private periodS: number | null = null;
+
+  heard(timeOfDayS: number): void {
+    if (this.lastS !== null && timeOfDayS !== this.lastS) this.periodS = timeOfDayS - this.lastS;
+    this.lastS = timeOfDayS;
+  }
+
+  isDue(timeOfDayS: number): boolean {
+    if (this.lastS === null) return false;
+    const sinceS = timeOfDayS - this.lastS;
+    if (this.periodS === null) return sinceS < QUALITY_LASTS_S;
+    // One that has been missed twice may have been switched off.
+    return sinceS > this.periodS - 0.01 && sinceS < 2.5 * this.periodS;
   }
 }
 
-/** A place that is estimated, typed in or simulated is no fix. */
-const hasFix = (packet: RMCPacket | GGAPacket): boolean =>
-  packet.sentenceId === 'RMC'
-    ? packet.status === 'valid' && !/[NEMS]/.test(packet.faaMode ?? '')
-    : ['fix', 'delta', 'pps', 'rtk', 'frtk'].includes(packet.fixType);
+class Receiver {
+  private readonly toHostTime = receiverClock();
+  private readonly burst: BurstTimer;
+  private readonly cadences: Record<Kind, Cadence> = { RMC: new Cadence(), GGA: new Cadence() };
+  private recent: Epoch[] = [];
+  private waiting: { readonly epoch: Epoch; readonly cancel: Cancel } | null = null;
+  private quality: { readonly value: FixQuality; readonly atS: number } | null = null;
+  private noFixTimeS: number | null = null;
+  private sentAtS: number | null = null;
 
-// The library reads an empty field as zero, which here would mean "at rest" or "due north".
-function velocityOf({ speedKnots, trackTrue }: RMCPacket, fields: readonly string[]): Vec2 | null {
-  const speedMps = speedKnots * MPS_PER_KNOT;
-  if (!fields[7] || !Number.isFinite(speedMps + trackTrue)) return null;
-  if (!fields[8]) return speedMps < STILL_MPS ? { x: 0, y: 0 } : null;
-  return { x: speedMps * Math.sin(trackTrue * RAD_PER_DEG), y: speedMps * Math.cos(trackTrue * RAD_PER_DEG) };
-}
+  constructor(private readonly device: Device) {
+    this.burst = new BurstTimer(device.baud);
+  }
 
-function run(device: SerialContext<PositionSourceConfig, PositionFix>): undefined {
-  const toHostTime = receiverClock();
-  let rmcAtS = -Infinity;
-  let lastTimeS: number | null = null;
-  device.onLine((line, lineAtS) => {
+  onLine(line: string, lineAtS: number): void {
+    const nowS = this.device.nowS();
     // Some receivers send binary messages too, with no line end before the next sentence.
-    const sentence = line.slice(line.lastIndexOf('$'));
-    const atS = sentence === line ? lineAtS : device.nowS();
-    const packet = /^\$..(RMC|GGA),/.test(sentence) ? decode(sentence) : null;
-    if (!packet) return;
-    if (packet.sentenceId === 'RMC') rmcAtS = atS;
-    else if (atS - rmcAtS < RMC_MISSED_S) return;
+    const text = line.slice(line.lastIndexOf('$'));
+    const atS = text === line ? lineAtS : nowS;
+    this.burst.heard(line.length + 2, atS, nowS);
+    const sentence = readFixSentence(text);
+    if (sentence) this.onSentence(sentence, atS);
+    else if (this.waiting && this.sentAtS === null) this.wait(this.waiting.epoch, QUIET_S);
+  }
 
-    const time = /^.{7}(\d\d)(\d\d)(\d\d(?:\.\d+)?),/.exec(sentence);
-    const placed = /,\d{4}\.\d+,[NS],\d{4,5}\.\d+,[EW],/.test(sentence);
-    if (
-      !time ||
-      !placed ||
-      !hasFix(packet) ||
-      Math.abs(packet.latitude) > 90 ||
-      Math.abs(packet.longitude) > 180
-    ) {
-      device.found('GPS');
-      device.report('The GPS has no fix yet: give it a clear view of the sky, and a few minutes.');
+  private onSentence(sentence: FixSentence, atS: number): void {
+    const { kind, timeOfDayS, place } = sentence;
+    const burstAtS = this.burst.takeStartS(atS);
+    if (timeOfDayS !== null) this.cadences[kind].heard(timeOfDayS);
+    // One sentence may own up to dead reckoning where the other has no field for it.
+    if (timeOfDayS === null || place === null || timeOfDayS === this.noFixTimeS) {
+      this.noFix(timeOfDayS);
       return;
     }
-    const timeS = 3600 * Number(time[1]) + 60 * Number(time[2]) + Number(time[3]);
-    if (timeS === lastTimeS) return;
-    lastTimeS = timeS;
+    const known = this.recent.find((epoch) => epoch.timeOfDayS === timeOfDayS);
+    if (known?.heard.has(kind)) return;
+    const epoch = known ?? this.begin(timeOfDayS, place, burstAtS);
+    epoch.heard.add(kind);
+    if (sentence.kind === 'RMC') epoch.velocityMps = sentence.velocityMps;
+    else this.quality = { value: sentence.quality, atS };
+
+    if (!known) this.awaitOther(epoch, kind === 'RMC' ? 'GGA' : 'RMC');
+    else if (this.waiting?.epoch === epoch) this.release();
+    // The place could wait no longer and has gone ahead, but the velocity is still news.
+    else if (kind === 'RMC' && epoch.velocityMps) this.send(epoch);
+  }
+
+  private begin(timeOfDayS: number, place: LatLon, burstAtS: number): Epoch {
+    this.release();
+    const atS = this.toHostTime(timeOfDayS, burstAtS);
+    const epoch: Epoch = { timeOfDayS, atS, place, heard: new Set(), velocityMps: null };
+    this.recent = [...this.recent.filter((old) => Math.abs(atS - old.atS) < MAX_WAIT_S), epoch].slice(
+      -MAX_RECENT,
+    );
+    return epoch;
+  }
+
+  private awaitOther(epoch: Epoch, other: Kind): void {
+    const isDue = this.cadences[other].isDue(epoch.timeOfDayS);
+    if (this.sentAtS === null) this.wait(epoch, isDue ? MAX_WAIT_S : QUIET_S);
+    else if (!isDue) this.send(epoch);
+    else this.wait(epoch, Math.max(QUIET_S, this.sentAtS + MAX_GAP_S - this.device.nowS()));
+  }
+
+  private wait(epoch: Epoch, forS: number): void {
+    this.waiting?.cancel();
+    const waitS = Math.max(0, Math.min(forS, epoch.atS + MAX_WAIT_S - this.device.nowS()));
+    this.waiting = { epoch, cancel: this.device.after(waitS, () => this.release()) };
+  }
+
+  private release(): void {
+    const epoch = this.stopWaiting();
+    if (epoch) this.send(epoch);
+  }
+
+  private stopWaiting(): Epoch | undefined {
+    const { waiting } = this;
+    waiting?.cancel();
+    this.waiting = null;
+    return waiting?.epoch;
+  }
+
+  private noFix(timeOfDayS: number | null): void {
+    this.stopWaiting();
+    this.noFixTimeS = timeOfDayS;
+    this.device.found('GPS');
+    this.device.report('The GPS has no fix yet: give it a clear view of the sky, and a few minutes.');
+  }
+
+  private send({ atS, place, velocityMps }: Epoch): void {
+    const { device, quality } = this;
+    this.sentAtS = device.nowS();
     device.emit({
       kind: 'earth',
-      capturedAtS: toHostTime(timeS, atS) - device.config.delayS,
-      place: { latRad: packet.latitude * RAD_PER_DEG, lonRad: packet.longitude * RAD_PER_DEG },
-      velocityMps: packet.sentenceId === 'RMC' ? velocityOf(packet, sentence.split(',')) : null,
+      capturedAtS: atS - device.config.delayS,
+      place,
+      velocityMps,
+      ...(quality && this.sentAtS - quality.atS < QUALITY_LASTS_S && quality.value),
     });
-  });
+  }
+}
+
+function run(device: Device): undefined {
+  const receiver = new Receiver(device);
+  device.onLine((line, atS) => receiver.onLine(line, atS));
 }
 
 export const nmeaGps: PositionDriver = {

@@ -74,6 +74,11 @@ export function cameraRules({ delayS }: TrackerConfig): SampleRules<CameraFrame>
 
 const plain = ({ x, y }: Vec2): Vec2 => ({ x: x + 0, y: y + 0 });
 
+// A driver that parses an empty field gets NaN, which means only that the receiver did not say.
+const isStated = (value: unknown): value is number => typeof value === 'number' && value >= 0;
+// JSON has no infinity.
+const MAX_QUALITY_VALUE = 9999;
+
 export function positionRules({ delayS }: PositionSourceConfig): SampleRules<PositionFix> {
   return {
     maxKept: 1,
@@ -97,7 +102,15 @@ export function positionRules({ delayS }: PositionSourceConfig): SampleRules<Pos
       const velocityMps = fix.velocityMps ? plain(fix.velocityMps) : null;
       if (!Number.isFinite(latRad + lonRad + (velocityMps ? velocityMps.x + velocityMps.y : 0)))
         return 'not-finite';
-      return { kind: 'earth', capturedAtS, place: { latRad: latRad + 0, lonRad: lonRad + 0 }, velocityMps };
+      const { satellites, hdop } = fix;
+      return {
+        kind: 'earth',
+        capturedAtS,
+        place: { latRad: latRad + 0, lonRad: lonRad + 0 },
+        velocityMps,
+        ...(isStated(satellites) && { satellites: Math.min(satellites, MAX_QUALITY_VALUE) + 0 }),
+        ...(isStated(hdop) && { hdop: Math.min(hdop, MAX_QUALITY_VALUE) + 0 }),
+      };
     },
   };
 }

@@ -4,6 +4,8 @@ import { toLocalM } from '../../../src/control/math/geo.js';
 import { toDeg, toRad } from '../../../src/control/math/scalar.js';
 import { rms } from '../../../src/control/math/statistics.js';
 import { distance } from '../../../src/control/math/vector.js';
+import { POSITION_LIMITS } from '../../../src/control/sensing/sensors.js';
+import { positionRules } from '../../../src/hardware/devices/samples.js';
 import { positionOf, sensorBench, survivesJson } from './bench.js';
 
 const GPS = { position: positionOf('nmea', 0.1) };
@@ -17,6 +19,8 @@ const sentence = (body) =>
     .padStart(2, '0')}\r\n`;
 const rmc = (time, motion = '1.0,90.0', mode = 'A') =>
   sentence(`GNRMC,${time},A,3351.5,S,07039.0,W,${motion},010626,,,${mode}`);
+const gga = (time, quality = '1,08,0.9') =>
+  sentence(`GNGGA,${time},3351.5,S,07039.0,W,${quality},5.0,M,46.9,M,,`);
 
 function onPort() {
   const bench = sensorBench(GPS, { fitted: {} });
@@ -42,11 +46,81 @@ test('south and west are negative', () => {
   ]);
 });
 
-test('GGA serves alone, and is not counted twice beside RMC', () => {
-  const send = onPort();
-  expect(send(GGA).samples).toMatchObject([{ kind: 'earth', velocityMps: null }]);
-  expect(send(RMC).samples).toEqual([]);
-  expect(send(sentence('GPGGA,123520,4807.038,N,01131.000,E,1,08,0.9,545.4,M,46.9,M,,')).samples).toEqual([]);
+test('GGA serves alone, with its satellites and HDOP', () => {
+  expect(onPort()(GGA).samples).toMatchObject([{ velocityMps: null, satellites: 8, hdop: 0.9 }]);
+});
+
+test('empty satellites and HDOP are left out, and not read as zero', () => {
+  const [fix] = onPort()(gga('120000.00', '1,,')).samples;
+  expect(Object.keys(fix)).toEqual(['kind', 'capturedAtS', 'place', 'velocityMps']);
+});
+
+test.each([
+  rmc('120000.00') + gga('120000.00', '6,00,99.9'),
+  gga('120000.00') + rmc('120000.00', '1.0,90.0', 'E'),
+  rmc('120000.00', '1.0,90.0', 'E') + gga('120000.00'),
+])('a place that either sentence calls dead reckoning is no fix: %#', (text) => {
+  expect(onPort()(text).samples).toEqual([]);
+});
+
+test("a driver's satellites and HDOP are passed on, unless they are no numbers", () => {
+  const fix = { kind: 'earth', capturedAtS: 1, place: { latRad: 0, lonRad: 0 }, velocityMps: null };
+  const clean = (quality) => positionRules(GPS.position).clean({ ...fix, ...quality }, 1);
+  expect(clean({ satellites: 3, hdop: 25 })).toStrictEqual({ ...fix, satellites: 3, hdop: 25 });
+  expect(clean({ satellites: null, hdop: NaN })).toStrictEqual(fix);
+  expect(survivesJson(clean({ hdop: Infinity }))).toBe(true);
+});
+
+const EPOCHS = 12;
+const GSV = sentence('GPGSV,3,1,11,03,03,111,00,04,15,270,00,06,01,010,00,13,06,292,00');
+
+/** Each sentence is [kind, seconds into the burst, every how many epochs]. An epoch's HDOP is its number. */
+function receive(periodS, sentences) {
+  const bench = sensorBench(GPS, { fitted: {} });
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    const time = (120000 + epoch * periodS).toFixed(2);
+    const texts = { RMC: rmc(time), GGA: gga(time, `1,07,${epoch}`), GSV };
+    for (const [kind, intoS, every = 1] of sentences)
+      if (epoch % every === 0) bench.clock.after(1 + epoch * periodS + intoS, () => bench.write(texts[kind]));
+  }
+  const fixes = [];
+  while (bench.clock.nowS() < 2 + EPOCHS * periodS) {
+    for (const fix of bench.run(0.02).position.samples)
+      fixes.push({ ...fix, epoch: (fix.capturedAtS - 0.9) / periodS, arrivedAtS: bench.clock.nowS() });
+  }
+  return fixes;
+}
+
+const SATELLITE_LIST = Array.from({ length: 10 }, (_, line) => ['GSV', 0.076 * line]);
+
+// prettier-ignore
+test.each([
+  ['RMC then GGA', 0.2, [['RMC', 0], ['GGA', 0.07]]],
+  ['GGA then RMC', 0.2, [['GGA', 0], ['RMC', 0.07]]],
+  ['RMC every 2 s', 1, [['RMC', 0, 2], ['GGA', 0.07]]],
+  ['RMC every fifth fix', 0.2, [['GGA', 0], ['RMC', 0.07, 5]]],
+  ['GGA every fifth fix', 1, [['RMC', 0], ['GGA', 0.07, 5]]],
+  ['RMC late in the burst', 1, [['GGA', 0], ['RMC', 0.76]]],
+  ['RMC both late and rare', 1, [['GGA', 0], ['RMC', 0.76, 2]]],
+  ['RMC after a long list of satellites', 1, [...SATELLITE_LIST, ['RMC', 0.76]]],
+])('%s: every fix is used at its true age, with its velocity and quality', (_, periodS, sentences) => {
+  const fixes = receive(periodS, sentences);
+  const every = Object.fromEntries(sentences.map(([kind, , each = 1]) => [kind, each]));
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    const own = fixes.filter((fix) => Math.abs(fix.epoch - epoch) * periodS < 0.01);
+    expect(own.filter((fix) => fix.velocityMps)).toHaveLength(epoch % every.RMC === 0 ? 1 : 0);
+    expect(own.at(-1).hdop).toBe(every.GGA && epoch - (epoch % every.GGA));
+  }
+  const gapsS = fixes.slice(1).map((fix, i) => fix.arrivedAtS - fixes[i].arrivedAtS);
+  expect(Math.max(...gapsS)).toBeLessThan(POSITION_LIMITS.gps.lateS);
+});
+
+test('a fix is given once, even when its RMC comes late in every burst', () => {
+  const fixes = receive(1, [
+    ['GGA', 0],
+    ['RMC', 0.76],
+  ]);
+  expect(fixes.filter(({ epoch }) => epoch > 0.5)).toHaveLength(EPOCHS - 1);
 });
 
 test.each([
@@ -127,19 +201,24 @@ test.each([
 });
 
 test('whatever stands in a sentence, fixes are valid', () => {
-  const fields = 'GNRMC,120000.00,A,3351.5,S,07039.0,W,1.0,90.0,010626,,,A'.split(',');
+  const sentences = fc.constantFrom(
+    ...[rmc('120000.00'), gga('120000.00')].map((text) => text.slice(1, -5).split(',')),
+  );
   const junk = fc.oneof(
     fc.string({ maxLength: 8 }),
     fc.constantFrom('', '-0', 'NaN', '1e999', '9999.9', '.'),
   );
-  const property = fc.property(fc.array(fc.tuple(fc.nat(12), junk), { maxLength: 3 }), (changes) => {
-    const { samples, problem } = onPort()(
-      sentence(changes.reduce((all, [at, text]) => all.with(at, text), fields).join()),
-      0.01,
-    );
-    expect(survivesJson(samples)).toBe(true);
-    expect(problem ?? '').not.toMatch(/driver/);
-    for (const { place } of samples) expect(Math.abs(place.latRad)).toBeLessThanOrEqual(Math.PI / 2);
-  });
+  const property = fc.property(
+    sentences,
+    fc.array(fc.tuple(fc.nat(12), junk), { maxLength: 3 }),
+    (fields, changes) => {
+      const { samples, problem } = onPort()(
+        sentence(changes.reduce((all, [at, text]) => all.with(at, text), fields).join()),
+      );
+      expect(survivesJson(samples)).toBe(true);
+      expect(problem ?? '').not.toMatch(/driver/);
+      for (const { place } of samples) expect(Math.abs(place.latRad)).toBeLessThanOrEqual(Math.PI / 2);
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 200) });
 });
