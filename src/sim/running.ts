@@ -135,6 +135,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
 
   realTime(): Pacer {
     this.pacer?.stop();
+    if (this.scenario) this.scenario.run.watched = true;
     return (this.pacer = keepPace((durationS) => this.advance(durationS)));
   }
 

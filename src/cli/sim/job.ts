@@ -2,6 +2,7 @@ import type { CockpitSettings } from '../../run/settings.js';
 import { pathActions } from '../../config/rig-path.js';
 import { loadRig } from '../../config/rig.js';
 import type { Action } from '../../control/inputs.js';
+import { packagePath } from '../../package.js';
 import type { TruthSource } from '../../recording/truth.js';
 import type { Rig, Tick } from '../../runtime/types.js';
 import type { BoardKind } from '../../sim/workbench/board-socket.js';
@@ -45,12 +46,26 @@ export interface StartedJob {
   outcome(): JobResult;
 }
 
+/** A built-in scenario's allowances suit its own path. A rehearsal of the user's must show what their rig will do. */
+function withRigsOwnSafety(scenario: Scenario): Scenario {
+  if (!scenario.source.startsWith(packagePath('scenarios'))) return scenario;
+  const rig = Object.fromEntries(Object.entries(scenario.file.rig).filter(([key]) => key !== 'safety'));
+  return { ...scenario, file: { ...scenario.file, rig } };
+}
+
 export async function loadJob(rigName: string, scenarioName: string, flags: SimFlags): Promise<SimJob> {
   const rig = loadRig(rigName);
   const scenario = loadScenario(scenarioName);
   const hasOwnPath = flags.path === undefined && 'path' in scenario.file.rig;
   const actions = hasOwnPath ? [] : await pathActions(rig, flags.path);
-  return { rig, scenario, actions, seed: flags.seed, board: flags.board, record: flags.record };
+  return {
+    rig,
+    scenario: flags.path === undefined ? scenario : withRigsOwnSafety(scenario),
+    actions,
+    seed: flags.seed,
+    board: flags.board,
+    record: flags.record,
+  };
 }
 
 export async function startJob(job: SimJob, onTick: (tick: Tick) => void): Promise<StartedJob> {

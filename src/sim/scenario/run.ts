@@ -39,6 +39,8 @@ export class ScenarioRun {
   /** Null until the craft is armed, which is when the scenario's own time starts. */
   startedAtS: number | null = null;
   ended = false;
+  /** Somebody is watching, so the operator stays on after the end to keep the demonstration going. */
+  watched = false;
   private problem: string | null = null;
   private takenOver = false;
   private sawLast = false;
@@ -69,10 +71,10 @@ export class ScenarioRun {
       if (!this.ended) this.prepare(truth.timeS);
       return;
     }
-    // The operator stays after the end, for whoever wants to go on watching.
     if (truth.timeS - this.pressedAtS >= KEEP_ALIVE_EVERY_S) {
       this.pressedAtS = truth.timeS;
-      this.parts.simOperator.keepAlive();
+      // A thumb on a control is never quite still, but a pad that has been put down says nothing.
+      if (this.script.holdsControl || (this.ended && this.watched)) this.parts.simOperator.keepAlive();
     }
     this.script.sample(truth);
     if (!this.ended) this.judge(truth.timeS - this.startedAtS, truth);

@@ -37,6 +37,12 @@ export class Script {
     return this.pointsSkipped + (this.pilot?.pointsLeft ?? 0);
   }
 
+  /** The operator has a stick off centre, or a thumb on the keys. */
+  get holdsControl(): boolean {
+    const controls = this.driving && controlsOf(this.driving);
+    return this.pilot !== null || Object.values(controls ?? {}).some(Boolean);
+  }
+
   /** A step is left out if `wanted` says so when its time comes. */
   start(wanted: () => boolean): void {
     const { clock } = this.workbench;
