@@ -1,11 +1,15 @@
+import { TURN_RAD } from '../control/math/scalar.js';
+import { fromAngle } from '../control/math/vector.js';
 import type { SensorKind } from '../control/sensing/sensors.js';
 import { UserError } from '../errors.js';
 import type { BoardSocket } from './workbench/board-socket.js';
 import type { SimProcess } from './workbench/process.js';
 import { SENSOR_FAULTS, type SensorFault } from './devices/faults.js';
+import { LIES, type LieName } from './devices/lies.js';
 import type { SimPad } from './devices/pad.js';
 import type { SimSensors } from './devices/sim-sensors.js';
-import type { CraftAsBuilt } from './world/setting.js';
+import type { Random } from './random.js';
+import { floats, type CraftAsBuilt } from './world/setting.js';
 import type { World } from './world/world.js';
 
 /** All that a fault can reach. */
@@ -16,20 +20,45 @@ interface FaultTargets {
   readonly process: SimProcess;
   readonly simSensors: SimSensors;
   readonly pad: SimPad;
+  readonly random: Random;
 }
+
+const section = (name: string, has: (rig: CraftAsBuilt) => unknown) => ({
+  has,
+  advice: `[${name}] in the rig. Add it to the rig file, or to the scenario's [rig].`,
+});
+
+/** What a fault may need, and what to tell somebody whose rig lacks it. */
+const NEEDS = {
+  battery: section('battery', ({ hardware }) => hardware.battery),
+  kill_switch: section('kill_switch', ({ hardware }) => hardware.killSwitch),
+  imu: section('imu', ({ hardware }) => hardware.imu),
+  camera: section('tracker', ({ hardware }) => hardware.tracker),
+  position: section('position', ({ hardware }) => hardware.position),
+  ranges: {
+    has: ({ hardware }: CraftAsBuilt) => hardware.tracker?.type === 'json-lines',
+    advice: 'a tracker that sends ranges. Set tracker.type to "json-lines", or use "camera-scaled".',
+  },
+  water: { has: floats, advice: 'a craft that floats. Choose a boat.' },
+};
 
 interface InjectableFault {
   readonly label: string;
   /** It happens once, and has no "off". */
   readonly momentary?: boolean;
-  /** The section of the rig file without which it means nothing. */
-  readonly needs?: 'battery' | 'kill_switch' | 'imu' | 'tracker' | 'position';
+  /** Without this it means nothing. */
+  readonly needs?: keyof typeof NEEDS;
+  /** The least and the most that its amount can be. */
+  readonly range?: readonly [number, number];
   /** Faults of one group replace each other. */
   readonly group?: string;
   set(parts: FaultTargets, on: boolean, amount?: number): void;
 }
 
 const USUAL_CORRUPTION = 0.01;
+// A slow river, and an old or undersized pack.
+const USUAL_STREAM_MPS = 0.5;
+const USUAL_SAG = 0.15;
 
 const sagTo = (
   label: string,
@@ -51,6 +80,14 @@ const foul = (side: 'left' | 'right'): InjectableFault => ({
   set({ world }, on, shareLost = 1) {
     world.catchUp();
     world[side].efficiency = on ? Math.max(0, 1 - shareLost) : 1;
+  },
+});
+
+const reverse = (side: 'left' | 'right'): InjectableFault => ({
+  label: `Reverse the ${side} motor`,
+  set({ world }, on) {
+    world.catchUp();
+    world[side].miswired = on;
   },
 });
 
@@ -81,6 +118,15 @@ const WORKBENCH_FAULTS = {
   },
   'battery-low': sagTo('Run the battery low', ({ lowV, criticalV }) => (2 * lowV + criticalV) / 3),
   'battery-flat': sagTo('Run the battery flat', ({ criticalV }) => 0.95 * criticalV),
+  'battery-sag': {
+    label: 'Make the battery sag under load',
+    needs: 'battery',
+    range: [0, 0.9],
+    set({ world }, on, share = USUAL_SAG) {
+      world.catchUp();
+      world.battery.tiredSag = on ? share : null;
+    },
+  },
   'marker-hidden': {
     label: 'Hide the marker',
     set: ({ world }, on) => world.changeMarker(0, { hidden: on }),
@@ -89,18 +135,28 @@ const WORKBENCH_FAULTS = {
   snag: { label: 'Snag the hull', set: ({ world }, on) => world.hold(on) },
   'left-fouled': foul('left'),
   'right-fouled': foul('right'),
+  'thrusters-swapped': { label: 'Swap the ESC plugs', set: ({ world }, on) => (world.escsSwapped = on) },
+  'left-reversed': reverse('left'),
+  'right-reversed': reverse('right'),
+  current: {
+    label: 'Add a strong current',
+    needs: 'water',
+    range: [0, 10],
+    set: ({ world, random }, on, speedMps = USUAL_STREAM_MPS) =>
+      world.setStream(fromAngle(random.fork('current').between(0, TURN_RAD), on ? speedMps : 0)),
+  },
 } satisfies Record<string, InjectableFault>;
 
 type SensorFaultName = {
   [Name in SensorKind]: `${Name}-${(typeof SENSOR_FAULTS)[Name][number]}`;
 }[SensorKind];
-export type FaultName = keyof typeof WORKBENCH_FAULTS | SensorFaultName;
+export type FaultName = keyof typeof WORKBENCH_FAULTS | SensorFaultName | LieName;
 
 const SENSOR_LABELS = { imu: 'IMU', camera: 'Camera', position: 'Position source' };
 
 const sensorFault = (sensor: SensorKind, kind: SensorFault): InjectableFault => ({
   label: `${SENSOR_LABELS[sensor]}: ${kind.replaceAll('-', ' ')}`,
-  needs: sensor === 'camera' ? 'tracker' : sensor,
+  needs: sensor,
   group: sensor,
   momentary: kind === 'brown-out',
   set: ({ simSensors }, on) => (on ? simSensors.fail(sensor, kind) : simSensors.restore(sensor)),
@@ -112,22 +168,42 @@ const sensorFaults = Object.fromEntries(
   ),
 ) as Record<SensorFaultName, InjectableFault>;
 
-const FAULTS: Record<FaultName, InjectableFault> = { ...WORKBENCH_FAULTS, ...sensorFaults };
+function lieFault(name: LieName): InjectableFault {
+  const { label, usual, range } = LIES[name];
+  return {
+    label,
+    range,
+    needs: name === 'camera-steady-range' ? 'ranges' : (name.split('-')[0] as SensorKind),
+    set: ({ simSensors }, on, amount = usual) => simSensors.lie(name, on ? amount : null),
+  };
+}
+
+const lieFaults = Object.fromEntries(
+  (Object.keys(LIES) as LieName[]).map((name) => [name, lieFault(name)]),
+) as Record<LieName, InjectableFault>;
+
+const FAULTS: Record<FaultName, InjectableFault> = { ...WORKBENCH_FAULTS, ...sensorFaults, ...lieFaults };
 
 export const FAULT_NAMES = Object.keys(FAULTS) as [FaultName, ...FaultName[]];
 
 /** A switch for everything that can go wrong. */
 export interface Faults {
-  /** `amount` is a share for `link-corrupt` and a fouled propeller, and volts for the battery. */
+  /** docs/simulator.md says what `amount` means for each fault, and what it is if left out. */
   set(name: FaultName, on?: boolean, amount?: number): void;
   active(): FaultName[];
   /** Those that this rig has the parts for. */
   available(): { readonly name: FaultName; readonly label: string }[];
 }
 
-function lackedBy({ hardware }: CraftAsBuilt, name: FaultName): string | undefined {
+function lackedBy(rig: CraftAsBuilt, name: FaultName): string | undefined {
   const { needs } = FAULTS[name];
-  return needs && !hardware[needs === 'kill_switch' ? 'killSwitch' : needs] ? needs : undefined;
+  return needs && !NEEDS[needs].has(rig) ? NEEDS[needs].advice : undefined;
+}
+
+/** What is wrong with an amount for this fault, as the end of a sentence; null if nothing is. */
+export function amountProblem(name: FaultName, amount: number): string | null {
+  const [min, max] = FAULTS[name].range ?? [0, 100];
+  return amount >= min && amount <= max ? null : `must be from ${min} to ${max} for "${name}".`;
 }
 
 /** Throws if the rig lacks the part that would fail. */
@@ -135,11 +211,8 @@ export function checkFault(rig: CraftAsBuilt, name: FaultName): void {
   if (!FAULT_NAMES.includes(name)) {
     throw new UserError(`There is no fault "${name}". The faults are: ${FAULT_NAMES.join(', ')}.`);
   }
-  const section = lackedBy(rig, name);
-  if (!section) return;
-  throw new UserError(
-    `The fault "${name}" needs [${section}] in the rig. Add it to the rig file, or to the scenario's [rig].`,
-  );
+  const lacked = lackedBy(rig, name);
+  if (lacked) throw new UserError(`The fault "${name}" needs ${lacked}`);
 }
 
 export function createFaults(parts: FaultTargets): Faults {
@@ -148,6 +221,8 @@ export function createFaults(parts: FaultTargets): Faults {
     set(name, on = true, amount) {
       checkFault(parts.rig, name);
       const fault = FAULTS[name];
+      const problem = on && fault.range && amount !== undefined && amountProblem(name, amount);
+      if (problem) throw new UserError(`The amount is ${amount}, but ${problem}`);
       if (!on && !active.delete(name)) return;
       if (on && !fault.momentary) {
         for (const other of active)

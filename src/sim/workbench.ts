@@ -88,7 +88,15 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
     pins,
     simSensors,
     pad,
-    faults: createFaults({ rig: trueRig, world, board, process, simSensors, pad }),
+    faults: createFaults({
+      rig: trueRig,
+      world,
+      board,
+      process,
+      simSensors,
+      pad,
+      random: random.fork('faults'),
+    }),
     close() {
       board.power(false);
       simSensors.close();

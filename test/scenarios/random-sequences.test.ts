@@ -125,7 +125,7 @@ async function play({ rig: index, seed, startS, events }) {
   });
 
   function fault({ name, forS }) {
-    if (isOn(name)) return;
+    if (isOn(name) || !run.faults.available().some((fault) => fault.name === name)) return;
     run.faults.set(name);
     if (name === 'host-frozen') pressWaiting = run.clock.nowS() - last.pressS <= PRESS_ARRIVES_S;
     if (CUTS.includes(name) && forS > DEADLINE_S) {

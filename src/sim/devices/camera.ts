@@ -1,3 +1,4 @@
+import { CameraLies } from './camera-lies.js';
 import type { SensorFault } from './faults.js';
 import { type Blob, type ImageSensor, blobOf } from './lens.js';
 import { type SimSensorParts, everyWithRandomPhase, randomBytes } from './parts.js';
@@ -16,14 +17,21 @@ export class Camera {
   private readonly inProgress: SimCameraFrame[] = [];
   private finished: SimCameraFrame | null = null;
   private number = 0;
+  private readonly lies: CameraLies;
+  private lastFound: readonly Blob[] | null = null;
 
   /** `refine` sees every exposure, also those that are then dropped. `exposed` is told of the others. */
   constructor(
     private readonly parts: SimSensorParts,
     private readonly sensor: ImageSensor,
     framesPerS: number,
-    private readonly hooks: { refine?(blobs: Blob[]): Blob[]; exposed?(frame: SimCameraFrame): void } = {},
+    private readonly hooks: {
+      refine?(blobs: Blob[]): Blob[];
+      exposed?(frame: SimCameraFrame): void;
+      readonly reportsRange?: boolean;
+    } = {},
   ) {
+    this.lies = new CameraLies(parts, hooks.reportsRange ?? false);
     this.close = everyWithRandomPhase(parts, 1 / framesPerS, () => this.expose());
   }
 
@@ -53,11 +61,11 @@ export class Camera {
     }
   }
 
-  private expose(): void {
-    const { parts, fault, hooks } = this;
-    if (fault === 'absent' || fault === 'stopped') return;
+  private findBlobs(): Blob[] {
+    const { parts, fault } = this;
+    if (parts.lies.has('camera-frozen') && this.lastFound) return [...this.lastFound];
     const found: Blob[] = [];
-    for (const object of fault === 'blind' ? [] : parts.truth.view()) {
+    for (const object of fault === 'blind' ? [] : this.lies.view()) {
       const blob = blobOf(
         fault === 'halved' ? { ...object, sizeM: object.sizeM / 2 } : object,
         this.sensor,
@@ -65,6 +73,13 @@ export class Camera {
       );
       if (blob) found.push(blob);
     }
+    return (this.lastFound = found);
+  }
+
+  private expose(): void {
+    const { parts, fault, hooks } = this;
+    if (fault === 'absent' || fault === 'stopped') return;
+    const found = this.findBlobs();
     const blobs = hooks.refine?.(found) ?? found;
     if (blobs.length > 1) blobs.sort((a, b) => b.widthPx * b.heightPx - a.widthPx * a.heightPx);
     this.number++;

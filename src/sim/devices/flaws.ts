@@ -20,6 +20,8 @@ export interface SensorFlaws {
   readonly gpsWanderM: number;
   readonly poseNoiseM: number;
   readonly poseNoiseRad: number;
+  /** An overhead tracker that follows a plain blob gives no heading. */
+  readonly poseHasHeading: boolean;
 }
 
 export function usualFlaws(
@@ -47,5 +49,6 @@ export function usualFlaws(
     // A guess at a webcam that reads a printed tag from the ceiling.
     poseNoiseM: 0.01,
     poseNoiseRad: toRad(1),
+    poseHasHeading: true,
   };
 }

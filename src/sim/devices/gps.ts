@@ -4,6 +4,7 @@ import { type Vec2, add, length, scale } from '../../control/math/vector.js';
 import type { PositionSourceConfig } from '../../hardware/config.js';
 import type { SensorFault, SimSensor } from './faults.js';
 import { type SimSensorParts, everyWithRandomPhase, randomBytes } from './parts.js';
+import { PositionLies } from './position-lies.js';
 import type { SerialCable } from './serial-cable.js';
 
 const PERIOD_S = 0.2;
@@ -43,7 +44,8 @@ export function simGps(
   origin: LatLon,
   cable: SerialCable,
 ): SimSensor {
-  const { clock, truth, random, flaws } = parts;
+  const { clock, random, flaws } = parts;
+  const lies = new PositionLies(parts);
   const noise = (deviation: number): Vec2 => ({ x: random.normal(deviation), y: random.normal(deviation) });
   const eachWayM = flaws.gpsWanderM / Math.SQRT2;
   const kept = Math.exp(-PERIOD_S / WANDER_S);
@@ -54,16 +56,20 @@ export function simGps(
     const time = timeOfDay(clock.nowS());
     if (fault === 'no-fix')
       return sentence(`GNRMC,${time},V,,,,,,,010626,,,N`) + sentence(`GNGGA,${time},,,,,0,00,99.99,,,,,,`);
-    const { positionM, velocityMps } = truth.pose();
-    const { latRad, lonRad } = toLatLon(origin, add(positionM, errorM));
+    const { positionM, velocityMps } = lies.report((pose) => ({
+      positionM: add(pose.positionM, errorM),
+      velocityMps: add(pose.velocityMps, noise(SPEED_NOISE_MPS)),
+      headingRad: pose.headingRad,
+    }));
+    const { latRad, lonRad } = toLatLon(origin, positionM);
     const place = `${coordinate(latRad, 2, 'NS')},${coordinate(lonRad, 3, 'EW')}`;
-    const measuredMps = add(velocityMps, noise(SPEED_NOISE_MPS));
-    const speedMps = length(measuredMps);
-    const courseDeg = (toDeg(Math.atan2(measuredMps.x, measuredMps.y)) + 360) % 360;
+    const speedMps = length(velocityMps);
+    const courseDeg = (toDeg(Math.atan2(velocityMps.x, velocityMps.y)) + 360) % 360;
     const motion = `${(speedMps / MPS_PER_KNOT).toFixed(3)},${speedMps < MIN_COURSE_MPS ? '' : courseDeg.toFixed(2)}`;
+    const satellitesAndHdop = parts.lies.has('position-poor') ? '03,25.00' : '10,0.90';
     return (
       sentence(`GNRMC,${time},A,${place},${motion},010626,,,A`) +
-      sentence(`GNGGA,${time},${place},1,10,0.90,12.0,M,46.0,M,,`)
+      sentence(`GNGGA,${time},${place},1,${satellitesAndHdop},12.0,M,46.0,M,,`)
     );
   }
 

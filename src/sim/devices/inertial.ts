@@ -1,5 +1,7 @@
+import { toRad } from '../../control/math/scalar.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import type { ImuConfig } from '../../hardware/config.js';
+import { DelayLine } from './delay-line.js';
 import type { SimSensorParts } from './parts.js';
 
 const triple = ({ x, y, z }: Vec3): number[] => [x, y, z];
@@ -13,6 +15,7 @@ export class InertialElements {
   private readonly bias: number[];
   /** For the bow, port and the sky: the chip's axis that points that way, or the opposite way. */
   private readonly axes: { readonly index: number; readonly sign: number }[];
+  private readonly late = new DelayLine<Vec3>();
   private measuredAtS = -1e9;
 
   constructor(
@@ -35,7 +38,8 @@ export class InertialElements {
   measure(delayS: number): void {
     const { clock, truth, random, flaws } = this.parts;
     const { felt, filtered, reading, bias } = this;
-    const { accelMps2, gyroRadps } = truth.inertial();
+    const { accelMps2, gyroRadps: trueRadps } = truth.inertial();
+    const gyroRadps = this.withLies(trueRadps);
     this.place(0, accelMps2.x, gyroRadps.x);
     this.place(1, accelMps2.y, gyroRadps.y);
     this.place(2, accelMps2.z, gyroRadps.z);
@@ -49,6 +53,15 @@ export class InertialElements {
       reading[i] =
         value + (bias[i] ?? 0) + random.normal(i < 3 ? flaws.accelNoiseMps2 : flaws.gyroNoiseRadps);
     }
+  }
+
+  private withLies(trueRadps: Vec3): Vec3 {
+    const { clock, lies } = this.parts;
+    const radps = this.late.pass(trueRadps, clock.nowS(), lies.get('imu-late'));
+    if (lies.size === 0) return radps;
+    const factor = lies.get('imu-scaled') ?? 1;
+    const yawRadps = factor * radps.z * (lies.has('imu-mirrored') ? -1 : 1);
+    return { x: factor * radps.x, y: factor * radps.y, z: yawRadps + toRad(lies.get('imu-offset') ?? 0) };
   }
 
   private place(bodyAxis: number, accelMps2: number, gyroRadps: number): void {

@@ -1,9 +1,11 @@
 import { wrapAngle } from '../../control/math/scalar.js';
+import { add } from '../../control/math/vector.js';
 import type { PositionSourceConfig, TrackerConfig } from '../../hardware/config.js';
 import { Camera } from './camera.js';
 import type { SensorFault, SimSensor } from './faults.js';
 import type { Blob } from './lens.js';
 import { type SimSensorParts, everyWithRandomPhase, randomBytes } from './parts.js';
+import { PositionLies } from './position-lies.js';
 import type { SerialCable } from './serial-cable.js';
 
 const PICTURE = { widthPx: 320, heightPx: 240 };
@@ -26,11 +28,14 @@ export function simJsonTracker(parts: SimSensorParts, config: TrackerConfig, cab
     const clipped =
       Math.abs(left) * focalPx + widthPx / 2 > PICTURE.widthPx / 2 - 1 ||
       Math.abs(up) * focalPx + heightPx / 2 > PICTURE.heightPx / 2 - 1;
+    const rangeM = sizeM * Math.sqrt((focalPx / sizePx) ** 2 + 1 / 4);
     return {
       id,
       bearingRad: rounded(Math.atan(left)),
       elevationRad: rounded(Math.asin(up / stretch)),
-      rangeM: rounded(sizeM * Math.sqrt((focalPx / sizePx) ** 2 + 1 / 4)),
+      rangeM: rounded(
+        parts.lies.get('camera-steady-range') ?? rangeM * (parts.lies.get('camera-scaled') ?? 1),
+      ),
       ...(clipped && { clipped }),
     };
   }
@@ -40,6 +45,7 @@ export function simJsonTracker(parts: SimSensorParts, config: TrackerConfig, cab
     { ...PICTURE, horizontalFovRad: config.horizontalFovRad },
     LINES_PER_S,
     {
+      reportsRange: true,
       exposed({ readableAtS, blobs }) {
         const line = JSON.stringify({ markers: blobs.flatMap(markersOf), ageS: parts.flaws.cameraDelayS });
         parts.clock.at(readableAtS, () => cable.send([...camera.spoil([...Buffer.from(line)]), 0x0a]));
@@ -55,15 +61,23 @@ export function simOverheadCamera(
   { delayS }: PositionSourceConfig,
   cable: SerialCable,
 ): SimSensor {
-  const { clock, truth, random, flaws } = parts;
+  const { clock, random, flaws } = parts;
+  const lies = new PositionLies(parts);
   let fault: SensorFault | null = null;
   const close = everyWithRandomPhase(parts, 1 / LINES_PER_S, () => {
     if (fault === 'stopped' || fault === 'no-fix') return;
-    const { positionM, headingRad } = truth.pose();
+    const { positionM, headingRad } = lies.report((pose) => ({
+      positionM: add(pose.positionM, {
+        x: random.normal(flaws.poseNoiseM),
+        y: random.normal(flaws.poseNoiseM),
+      }),
+      velocityMps: pose.velocityMps,
+      headingRad: pose.headingRad + random.normal(flaws.poseNoiseRad),
+    }));
     const line = JSON.stringify({
-      xM: rounded(positionM.x + random.normal(flaws.poseNoiseM)),
-      yM: rounded(positionM.y + random.normal(flaws.poseNoiseM)),
-      headingRad: rounded(wrapAngle(headingRad + random.normal(flaws.poseNoiseRad))),
+      xM: rounded(positionM.x),
+      yM: rounded(positionM.y),
+      headingRad: flaws.poseHasHeading ? rounded(wrapAngle(headingRad)) : undefined,
       ageS: delayS,
     });
     clock.after(delayS, () => {

@@ -1,6 +1,7 @@
 import type { SimClock } from '../clock.js';
 import type { Random } from '../random.js';
 import type { SensorFlaws } from './flaws.js';
+import type { Lies } from './lies.js';
 import type { SensorTruth } from './truth.js';
 
 /** What every simulated sensor is made from. */
@@ -9,6 +10,7 @@ export interface SimSensorParts {
   readonly random: Random;
   readonly truth: SensorTruth;
   readonly flaws: SensorFlaws;
+  readonly lies: Lies;
 }
 
 /** Calls back once a period, from a random point in the first. Returns the way to stop. */

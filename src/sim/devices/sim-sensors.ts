@@ -12,6 +12,7 @@ import { type SensorFlaws, usualFlaws } from './flaws.js';
 import { simGps } from './gps.js';
 import { SimHuskyLens } from './huskylens.js';
 import { simJsonTracker, simOverheadCamera } from './json-lines.js';
+import type { LieName } from './lies.js';
 import { SimMpu6050 } from './mpu6050.js';
 import type { SimSensorParts } from './parts.js';
 import { SimPixy2 } from './pixy2.js';
@@ -40,6 +41,8 @@ export interface SimSensors {
   /** Takes the place of any earlier fault of that sensor. A sensor that the rig lacks cannot fail. */
   fail(sensor: SensorKind, fault: SensorFault): void;
   restore(sensor: SensorKind): void;
+  /** Starts a lie, or ends it with null. It acts together with other lies, and with a fault. */
+  lie(name: LieName, amount: number | null): void;
   close(): void;
 }
 
@@ -50,10 +53,12 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
   const i2c: I2cDevice[] = [];
   const serial = new Map<string, SimSerialDevice>();
   const simSensors: Record<SensorKind, SimSensor[]> = { imu: [], camera: [], position: [] };
+  const lies = new Map<LieName, number>();
   const partsOf = (sensor: SensorKind): SimSensorParts => ({
     clock,
     truth,
     flaws,
+    lies,
     random: random.fork(sensor),
   });
 
@@ -117,6 +122,10 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
     serial,
     fail: setFault,
     restore: (sensor) => setFault(sensor, null),
+    lie(name, amount) {
+      if (amount === null) lies.delete(name);
+      else lies.set(name, amount);
+    },
     close() {
       for (const simSensor of Object.values(simSensors).flat()) simSensor.close?.();
     },

@@ -9,11 +9,17 @@ export interface ObjectInView {
   readonly sizeM: number;
 }
 
+export interface Pose {
+  readonly positionM: Vec2;
+  readonly velocityMps: Vec2;
+  readonly headingRad: number;
+}
+
 /** The world as perfect sensors would find it at this moment. The simulated devices add every flaw. */
 export interface SensorTruth {
   /** In body axes; the accelerometer reads +g on z when level and still. */
   inertial(): { readonly gyroRadps: Vec3; readonly accelMps2: Vec3 };
   /** Everything that no wall hides, whether in the field of view or not. */
   view(): readonly ObjectInView[];
-  pose(): { readonly positionM: Vec2; readonly velocityMps: Vec2; readonly headingRad: number };
+  pose(): Pose;
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { choice, type Problem, type ValidPart } from '../../config/toml.js';
 import { DRIVING_MODES } from '../../control/inputs.js';
-import { FAULT_NAMES } from '../faults.js';
+import { amountProblem, FAULT_NAMES } from '../faults.js';
 import { MARKER_MEASURES, MEASURE_NAMES } from './measures.js';
 
 // Every key of a scenario file, as docs/simulator.md lists them. A key once released stays for good.
@@ -72,7 +72,7 @@ const step = table({
   keys: choice(['left', 'right', 'both', 'none']).optional(),
   fly_through: z.array(point).min(1).max(10_000).optional(),
   fault: choice(FAULT_NAMES).optional(),
-  amount: between(0, 100).optional(),
+  amount: z.number().optional(),
   marker: markerNumber.optional(),
   move_to: point.optional(),
   ...speed,
@@ -137,6 +137,8 @@ function checkStep(entry: StepEntry, complain: ReportProblem): void {
     complain(null, 'does nothing. Give it press, mode, thrust, turn, keys, fly_through, fault or move_to.');
   }
   if (entry.amount !== undefined && !fault) complain('amount', 'does nothing without a fault.');
+  const problem = fault && entry.amount !== undefined && amountProblem(fault, entry.amount);
+  if (problem) complain('amount', problem);
 }
 
 function checkCheck(

@@ -8,7 +8,7 @@ import type { Rig } from '../../runtime/types.js';
 import type { SensorFlaws } from '../devices/flaws.js';
 import type { Random } from '../random.js';
 import { figureOfEight, still, wander, type Route } from '../world/routes.js';
-import { markerAt, type MarkerSetting, type WorldSetting } from '../world/setting.js';
+import { floats, markerAt, type MarkerSetting, type WorldSetting } from '../world/setting.js';
 import type { Scenario } from './load.js';
 import type { MarkerEntry, ScenarioFile } from './schema.js';
 
@@ -42,12 +42,6 @@ const MARKER_SPEED_SHARE = 0.4;
 
 const draw = (value: number | readonly [number, number], random: Random): number =>
   typeof value === 'number' ? value : random.between(...value);
-
-/** A hull in water resists sideways motion far more than forward motion. A craft on air has no such keel. */
-function floats({ control: { craft } }: Rig): boolean {
-  const { surgeDrag, swayDrag } = craft;
-  return swayDrag.linear + swayDrag.quadratic > 2 * (surgeDrag.linear + surgeDrag.quadratic);
-}
 
 function idOf({ id }: MarkerEntry, { control: { follow, seek, home } }: Rig): number {
   if (typeof id === 'number') return id;

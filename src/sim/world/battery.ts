@@ -13,6 +13,8 @@ export class Battery {
   readonly fullV: number;
   /** The voltage with no load, as a share of full. Thrust falls with it. */
   supply = 1;
+  /** The share of its voltage that is lost at full load, when it is tired; null for a sound pack. */
+  tiredSag: number | null = null;
   private load = 0;
 
   constructor(config: ControlConfig['battery']) {
@@ -20,7 +22,12 @@ export class Battery {
   }
 
   get volts(): number {
-    return this.fullV * this.supply * (1 - SAG_AT_FULL_LOAD * this.load);
+    return this.fullV * this.supply * (1 - (this.tiredSag ?? SAG_AT_FULL_LOAD) * this.load);
+  }
+
+  /** The share of its rated thrust that a motor gives. The rating already allows for a sound pack's sag. */
+  get thrustShare(): number {
+    return this.supply * (1 - ((this.tiredSag ?? SAG_AT_FULL_LOAD) - SAG_AT_FULL_LOAD) * this.load);
   }
 
   setRestingV(volts: number): void {

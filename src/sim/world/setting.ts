@@ -25,6 +25,12 @@ export interface WorldSetting {
   readonly moored?: boolean;
 }
 
+/** A hull in water resists sideways motion far more than forward motion. A craft on air has no such keel. */
+export function floats({ control: { craft } }: CraftAsBuilt): boolean {
+  const { surgeDrag, swayDrag } = craft;
+  return swayDrag.linear + swayDrag.quadratic > 2 * (surgeDrag.linear + surgeDrag.quadratic);
+}
+
 // A marker on a float or a short pole stands a little above the camera.
 const USUAL_HEIGHT_STANDOFFS = 0.1;
 

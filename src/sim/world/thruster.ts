@@ -14,6 +14,8 @@ export class Thruster {
   forceN = 0;
   /** The share of its thrust that is left: 0 for a fouled propeller. */
   efficiency = 1;
+  /** Two of the motor's wires are crossed, so it pushes the other way. */
+  miswired = false;
 
   private readonly sense: number;
   private readonly aheadN: number;
@@ -34,7 +36,7 @@ export class Thruster {
 
   step(timeS: number, supply: number): void {
     this.esc.checkSignal(timeS);
-    const throttle = this.sense * this.esc.throttle;
+    const throttle = (this.miswired ? -this.sense : this.sense) * this.esc.throttle;
     const curve = throttle * (1 - this.expo + this.expo * Math.abs(throttle));
     const wantedN = curve * (throttle > 0 ? this.aheadN : this.asternN) * supply * this.efficiency;
     // A lag never quite arrives, and arithmetic on the tiny numbers that it leaves is very slow.

@@ -1,5 +1,5 @@
 import { GRAVITY_MPS2, wrapAngle } from '../../control/math/scalar.js';
-import { angleOf, length, ZERO, type Vec2, type Vec3 } from '../../control/math/vector.js';
+import { add, angleOf, length, subtract, ZERO, type Vec2, type Vec3 } from '../../control/math/vector.js';
 import type { Clock } from '../../hardware/host.js';
 import type { ObjectInView, SensorTruth } from '../devices/truth.js';
 import { afterPitch, afterRoll, afterYaw } from './axes.js';
@@ -31,6 +31,8 @@ export class World implements SensorTruth {
   readonly left: Thruster;
   readonly right: Thruster;
   readonly battery: Battery;
+  /** Each ESC's signal lead is on the other's pin. */
+  escsSwapped = false;
   private readonly pan: Servo;
   private readonly tilt: Servo;
   private readonly hull: Hull;
@@ -42,6 +44,7 @@ export class World implements SensorTruth {
   private readonly obstacles: readonly Obstacle[];
   private readonly solids: readonly Solid[];
   private currentMps: Vec2;
+  private streamMps = ZERO;
   private moored: boolean;
   private held = false;
   private steps = 0;
@@ -71,8 +74,9 @@ export class World implements SensorTruth {
   /** A pulse has just ended on a pin of the board. */
   pulse(pin: number, widthUs: number): void {
     const nowS = this.catchUp();
-    if (pin === this.left.pin) this.left.esc.pulse(widthUs, nowS);
-    else if (pin === this.right.pin) this.right.esc.pulse(widthUs, nowS);
+    const { left, right, escsSwapped } = this;
+    if (pin === left.pin) (escsSwapped ? right : left).esc.pulse(widthUs, nowS);
+    else if (pin === right.pin) (escsSwapped ? left : right).esc.pulse(widthUs, nowS);
     else if (pin === this.pan.pin) this.pan.pulse(widthUs);
     else if (pin === this.tilt.pin) this.tilt.pulse(widthUs);
   }
@@ -156,7 +160,14 @@ export class World implements SensorTruth {
 
   setCurrent(currentMps: Vec2): void {
     this.catchUp();
-    this.currentMps = currentMps;
+    this.currentMps = add(currentMps, this.streamMps);
+  }
+
+  /** A stream on top of the current, in place of any earlier one. */
+  setStream(streamMps: Vec2): void {
+    const currentMps = subtract(this.currentMps, this.streamMps);
+    this.streamMps = streamMps;
+    this.setCurrent(currentMps);
   }
 
   /** Positive roll lifts the left side, and positive pitch dips the bow. It takes about a second. */
@@ -208,8 +219,8 @@ export class World implements SensorTruth {
 
   private step(timeS: number): void {
     const { left, right, hull, battery, yaw } = this;
-    left.step(timeS, battery.supply);
-    right.step(timeS, battery.supply);
+    left.step(timeS, battery.thrustShare);
+    right.step(timeS, battery.thrustShare);
     battery.step((left.esc.throttle ** 2 + right.esc.throttle ** 2) / 2);
     this.pan.step();
     this.tilt.step();
