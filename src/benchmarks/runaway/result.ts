@@ -5,7 +5,7 @@ export interface RunawayResult extends RunawayCase {
   /** The farthest that it strayed under thrust. A run ends as soon as this is over the limit. */
   readonly strayM: number;
   readonly limitM: number;
-  /** The code of the last change of mode; or `never-armed`, `refused`, `still-running` or `ran-away`. */
+  /** The code of the last change of mode; or `never-armed`, `refused`, `settled`, `still-running` or `ran-away`. */
   readonly ending: string;
   /** The craft's last word on its state. */
   readonly reason: string;

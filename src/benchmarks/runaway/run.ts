@@ -1,8 +1,9 @@
-import { length } from '../../control/math/vector.js';
+import { distance, length } from '../../control/math/vector.js';
 import type { ControlEvent } from '../../control/outputs.js';
 import { launchOnWorkbench } from '../../sim/launch.js';
 import { isTimeToArm, programOperator, type SimOperator } from '../../sim/operator.js';
 import type { RunningSimulation } from '../../sim/running.js';
+import type { Truth } from '../../sim/world/truth.js';
 import { boundsOf } from './bounds.js';
 import { setUpCase, type CaseSetup } from './case.js';
 import { describeEvent, describeMoment } from './report.js';
@@ -20,6 +21,8 @@ const CHOOSE_TRIES = 5;
 const BY_HAND = { withinS: 40, thrust: 0.5, speedShare: 0.7 };
 // An air table at its top speed takes 55 s to go 20 standoffs, and the last fault comes 30 s in.
 const AUTOMATIC_S = 135;
+// Longer than a search for a lost marker. Creeping any slower, a craft covers under 3 standoffs in a whole run.
+const SETTLED = { forS: 25, standoffs: 0.5 };
 // With the sticks at rest, the craft makes no thrust in these.
 const IDLE_MODES: readonly string[] = ['disarmed', 'manual'];
 
@@ -42,13 +45,26 @@ function driveOut(sim: RunningSimulation, operator: SimOperator, distanceM: numb
   operator.move();
 }
 
+/** True once the craft has stayed on one spot for a good while, with every fault on and none of them random. */
+function settling({ drawn: { mistakes }, rig }: CaseSetup, fromS: number): (truth: Truth) => boolean {
+  if (mistakes.some(({ name }) => name.endsWith('jumping'))) return () => false;
+  const lastFaultS = fromS + Math.max(...mistakes.map(({ atS }) => atS ?? 0));
+  const radiusM = SETTLED.standoffs * rig.control.follow.standoffM;
+  let since: Truth | null = null;
+  return (truth) => {
+    if (!since || truth.timeS < lastFaultS || distance(truth.positionM, since.positionM) > radiusM)
+      since = truth;
+    return truth.timeS - since.timeS > SETTLED.forS;
+  };
+}
+
 /** Hands the craft over, and watches the world and the ESCs' pins until nothing can thrust again. */
 function watch(sim: RunningSimulation, operator: SimOperator, setup: CaseSetup): Outcome {
   const bounds = boundsOf(setup, sim.truth().positionM);
   const { left, right, stopUs } = setup.rig.hardware.escs;
-  const seen = { thrust: false, began: false, change: null as ControlEvent | null };
-  sim.pins.watch(({ pin, widthUs }) => {
-    if ((pin === left.pin || pin === right.pin) && Math.round(widthUs) !== stopUs) seen.thrust = true;
+  const seen = { thrustAtS: -Infinity, began: false, change: null as ControlEvent | null };
+  sim.pins.watch(({ timeS, pin, widthUs }) => {
+    if ((pin === left.pin || pin === right.pin) && Math.round(widthUs) !== stopUs) seen.thrustAtS = timeS;
   });
   sim.craft.events$.subscribe((event) => {
     if (event.mode === undefined) return;
@@ -56,6 +72,7 @@ function watch(sim: RunningSimulation, operator: SimOperator, setup: CaseSetup):
     seen.began ||= !IDLE_MODES.includes(event.mode);
   });
 
+  const hasSettled = settling(setup, sim.clock.nowS());
   let strayM = 0;
   const ended = (ending: string): Outcome => ({ strayM, limitM: bounds.limitM, ending });
   const looksPerS = Math.round(1 / LOOK_EVERY_S);
@@ -64,12 +81,14 @@ function watch(sim: RunningSimulation, operator: SimOperator, setup: CaseSetup):
       if (look === CHOOSE_TRIES * looksPerS) return ended('refused');
       operator.choose(setup.drawn.mode);
     }
-    seen.thrust = false as boolean;
     sim.advance(LOOK_EVERY_S);
-    if (seen.thrust) strayM = Math.max(strayM, bounds.strayM(sim.truth()));
+    const truth = sim.truth();
+    const thrusts = truth.timeS - seen.thrustAtS <= LOOK_EVERY_S;
+    if (thrusts) strayM = Math.max(strayM, bounds.strayM(truth));
     if (strayM > bounds.limitM) return ended('ran-away');
     const { mode = '', code = '' } = seen.change ?? {};
-    if (!seen.thrust && IDLE_MODES.includes(mode)) return ended(code);
+    if (!thrusts && IDLE_MODES.includes(mode)) return ended(code);
+    if (hasSettled(truth)) return ended('settled');
   }
   return ended('still-running');
 }
