@@ -98,6 +98,11 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
           delayS: positionDelayS(position),
         }
       : null,
-    gamepad: { path: unlessAuto(gamepad.path), deadZone: gamepad.dead_zone, mapping: padMapping(file) },
+    gamepad: {
+      path: unlessAuto(gamepad.path),
+      deadZone: gamepad.dead_zone,
+      mapping: padMapping(file),
+      mappedFor: gamepad.mapped_for?.toLowerCase() ?? null,
+    },
   };
 }

@@ -104,6 +104,8 @@ export interface GamepadConfig {
   readonly deadZone: number;
   /** Replaces parts of the layout that the pad's identity gives. */
   readonly mapping: Partial<Readonly<Record<PadControl, PadBinding>>>;
+  /** The pad that `mapping` is for, as vendor:product. Without it, the mapping is for any pad. */
+  readonly mappedFor?: string | null;
 }
 
 export interface HardwareConfig {

@@ -49,6 +49,8 @@ export interface PadIdentity {
   readonly vendor: number;
   readonly product: number;
   readonly version: number;
+  /** The kernel's codes for its axes and keys, in rising order. */
+  readonly capabilities?: { readonly axisCodes: readonly number[]; readonly keyCodes: readonly number[] };
 }
 
 export interface Pads {

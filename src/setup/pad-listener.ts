@@ -1,6 +1,7 @@
 import type { Controls } from '../control/inputs.js';
+import type { GamepadConfig } from '../hardware/config.js';
 import type { PadEvent } from '../hardware/gamepad/joydev.js';
-import { type Bindings, layoutFor } from '../hardware/gamepad/layouts.js';
+import type { Bindings } from '../hardware/gamepad/layouts.js';
 import { PadState } from '../hardware/gamepad/pad-state.js';
 import { watchPad } from '../hardware/gamepad/watch.js';
 import type { Cancel, Host, PadIdentity } from '../hardware/host.js';
@@ -39,8 +40,8 @@ export class PadListener {
   readonly close: Cancel;
   private readonly inputs = new Map<string, Travel>();
 
-  constructor(wantedPath: string | null, host: Host) {
-    this.close = watchPad(wantedPath, host, {
+  constructor(config: GamepadConfig, host: Host) {
+    this.close = watchPad(config, host, {
       connected: (path, identity) => {
         this.absence = null;
         this.path = path;
@@ -60,9 +61,9 @@ export class PadListener {
     for (const [key, input] of this.inputs) this.inputs.set(key, unmoved(input));
   }
 
-  /** Names a control that would seem to be held under this mapping; null if all are at rest. */
-  notAtRest(mapping: Bindings, deadZone: number): string | null {
-    const state = new PadState(layoutFor(this.identity, mapping).bindings, deadZone);
+  /** Names a control that would seem to be held under these bindings; null if all are at rest. */
+  notAtRest(bindings: Bindings, deadZone: number): string | null {
+    const state = new PadState(bindings, deadZone);
     for (const input of this.inputs.values()) state.apply({ ...input, initial: true });
     const controls = state.controls();
     return Object.entries(CONTROL_NAMES).find(([key]) => controls[key as keyof Controls] !== 0)?.[1] ?? null;

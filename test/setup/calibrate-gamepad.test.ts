@@ -12,8 +12,8 @@ const RENUMBERED = {
   buttons: { ...XPAD_WIRING.buttons, a: 1, b: 0, start: 9 },
 };
 
-function drive(rig, wiring) {
-  const { host, clock, pad, world } = new SimulatedSetup({ rig, pad: { wiring } }).workbench;
+function drive(rig, wiring, identity) {
+  const { host, clock, pad, world } = new SimulatedSetup({ rig, pad: { wiring, identity } }).workbench;
   const craft = startCraft({ rig, host });
   clock.advance(6);
   const { reason } = craft.telemetry();
@@ -42,6 +42,16 @@ test('a pad with its axes numbered differently cannot arm, until the wizard has 
   const after = drive(mapped.rig, RENUMBERED);
   expect(after).toMatchObject({ restingMps: 0, stopped: true });
   expect(after.aheadMps).toBeGreaterThan(0.5);
+});
+
+test('an unknown pad cannot arm, and says so, until the wizard has mapped it', async () => {
+  const identity = { name: 'Odd pad', bus: 3, vendor: 0x1234, product: 0x5678, version: 0x0110 };
+  const before = drive(rigWith(), XPAD_WIRING, identity);
+  expect(before).toMatchObject({ reason: expect.stringMatching(/Odd pad.*calibrate gamepad/), aheadMps: 0 });
+
+  const { rig, changes } = await simulateSetup({ pad: { identity } }).calibrate(['gamepad']);
+  expect(changes).toMatchObject({ 'gamepad.mapped_for': '1234:5678', 'gamepad.mapping.b': { button: 1 } });
+  expect(drive(rig, XPAD_WIRING, identity).aheadMps).toBeGreaterThan(0.5);
 });
 
 test('an old mapping is removed when the pad has the usual layout', async () => {

@@ -3,18 +3,8 @@ import type { PadControl } from '../config.js';
 import type { PadEvent } from './joydev.js';
 import type { Bindings } from './layouts.js';
 
-export type PadButton = 'a' | 'b' | 'x' | 'y' | 'back' | 'start' | 'dpadUp' | 'dpadRight' | 'dpadDown';
-const BUTTONS: readonly PadButton[] = [
-  'a',
-  'b',
-  'x',
-  'y',
-  'back',
-  'start',
-  'dpadUp',
-  'dpadRight',
-  'dpadDown',
-];
+const BUTTONS = ['a', 'b', 'x', 'y', 'back', 'start', 'dpadUp', 'dpadRight', 'dpadDown', 'dpadLeft'] as const;
+export type PadButton = (typeof BUTTONS)[number];
 
 // A trigger rests at -1, but can read 0, which is half pressed, until it first moves. It is believed
 // once it has been this far from 0.
@@ -56,6 +46,7 @@ export class PadState {
     if (this.value(button) > 0.5) return true;
     if (button === 'dpadUp') return this.value('dpadY') < -0.5;
     if (button === 'dpadDown') return this.value('dpadY') > 0.5;
+    if (button === 'dpadLeft') return this.value('dpadX') < -0.5;
     return button === 'dpadRight' && this.value('dpadX') > 0.5;
   }
 

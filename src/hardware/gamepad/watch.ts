@@ -1,11 +1,12 @@
 import { Observable, repeat } from 'rxjs';
-import type { Cancel, Host, PadIdentity, Pads, StreamProblem } from '../host.js';
+import type { GamepadConfig } from '../config.js';
+import type { Cancel, Host, PadIdentity, StreamProblem } from '../host.js';
 import { wait$ } from '../wait.js';
+import { choosePad } from './choose.js';
 import { type PadEvent, joydevParser } from './joydev.js';
+import { layoutFor } from './layouts.js';
 
 const LOOK_AGAIN_S = 0.25;
-// The motion sensors and touch pad of a PlayStation or Switch pad can appear as joysticks of their own.
-const NOT_A_PAD = /motion sensors|touchpad|\bIMU\b|accelerometer|mouse|keyboard/i;
 
 export interface PadWatcher {
   connected(path: string, identity: PadIdentity | null): void;
@@ -29,11 +30,9 @@ function explain(path: string, { kind, detail }: StreamProblem): string {
   }
 }
 
-const firstPad = (pads: Pads): string | undefined =>
-  pads.list().find((path) => !NOT_A_PAD.test(pads.identify(path)?.name ?? ''));
-
-/** Follows the pad at a path, or else the first that is plugged in, as it comes and goes. */
-export function watchPad(wantedPath: string | null, { pads, clock }: Host, watcher: PadWatcher): Cancel {
+/** Follows the pad at the rig's path, or else the likeliest that is plugged in, as it comes and goes. */
+export function watchPad(config: GamepadConfig, { pads, clock }: Host, watcher: PadWatcher): Cancel {
+  const wantedPath = config.path;
   let lastReason: string | null = null;
   const absent = (reason: string): void => {
     if (reason !== lastReason) watcher.absent(reason);
@@ -45,16 +44,27 @@ export function watchPad(wantedPath: string | null, { pads, clock }: Host, watch
       absent(reason);
       subscriber.complete();
     };
-    const path = wantedPath ?? firstPad(pads);
+    const path = wantedPath ?? choosePad(pads, config);
     if (path === undefined) {
       end('No gamepad is connected: plug one in or pair it.');
       return;
     }
+    // A device that cannot drive must not hide a pad that is plugged in later. One that can is never given up.
+    const awaitBetter = (): void => {
+      stopLooking = clock.after(LOOK_AGAIN_S, () => {
+        if ((choosePad(pads, config) ?? path) === path) awaitBetter();
+        else subscriber.complete();
+      });
+    };
+    let stopLooking: Cancel | undefined;
+    subscriber.add(() => stopLooking?.());
     const parse = joydevParser();
     return pads.open(path, {
       opened() {
         lastReason = null;
-        watcher.connected(path, pads.identify(path));
+        const identity = pads.identify(path);
+        if (wantedPath === null && layoutFor(identity, config).problem !== null) awaitBetter();
+        watcher.connected(path, identity);
       },
       data(bytes) {
         const events = parse(bytes);

@@ -14,6 +14,7 @@ import { Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import { Poller } from '@serialport/bindings-cpp/dist/poller.js';
 import { codeOf, messageOf } from '../../errors.js';
+import { codesInBitmap } from '../gamepad/capabilities.js';
 import type { Cancel, PadIdentity, Pads, StreamListener, StreamProblem } from '../host.js';
 
 const WRITER_POLL_MS = 20;
@@ -134,6 +135,20 @@ function openPad(path: string, listener: StreamListener): Cancel {
   return close;
 }
 
+// The kernel prints a bitmap in words as wide as those of the process that reads it.
+const WORD_BITS = ['arm', 'ia32'].includes(process.arch) ? 32 : 64;
+
+function capabilitiesOf(device: string): Pick<PadIdentity, 'capabilities'> {
+  try {
+    const [axisCodes, keyCodes] = ['abs', 'key'].map((file) =>
+      codesInBitmap(readFileSync(join(device, 'capabilities', file), 'utf8'), WORD_BITS),
+    );
+    return axisCodes && keyCodes ? { capabilities: { axisCodes, keyCodes } } : {};
+  } catch {
+    return {};
+  }
+}
+
 /** The computer's gamepads. The folders differ from Linux's own only in tests. */
 export function nodePads({ devDir = '/dev/input', sysDir = '/sys/class/input' } = {}): Pads {
   return {
@@ -160,6 +175,7 @@ export function nodePads({ devDir = '/dev/input', sysDir = '/sys/class/input' } 
           vendor: id('vendor'),
           product: id('product'),
           version: id('version'),
+          ...capabilitiesOf(device),
         };
       } catch {
         return null;

@@ -2,7 +2,7 @@ import type { TomlValue } from '../../config/edit.js';
 import { PAD_KEYS } from '../../config/rig-names.js';
 import { UserError } from '../../errors.js';
 import type { PadBinding, PadControl } from '../../hardware/config.js';
-import { type Bindings, layoutFor } from '../../hardware/gamepad/layouts.js';
+import { type Bindings, layoutFor, padId } from '../../hardware/gamepad/layouts.js';
 import { PadListener } from '../pad-listener.js';
 import { sleep, pollUntil } from '../waiting.js';
 import type { CalibrationStep, CalibrationContext } from './step.js';
@@ -35,6 +35,7 @@ const REQUESTS: readonly Request[] = [
   { control: 'dpadUp', text: 'Press the d-pad up', stickEnd: -1, asAxis: 'dpadY' },
   { control: 'dpadRight', text: 'Press the d-pad right', stickEnd: 1, asAxis: 'dpadX' },
   { control: 'dpadDown', text: 'Press the d-pad down' },
+  { control: 'dpadLeft', text: 'Press the d-pad left' },
 ];
 
 const FIND_PAD_S = 5;
@@ -76,6 +77,7 @@ async function learnBindings(
   const found: Partial<Record<PadControl, PadBinding>> = {};
   for (const request of REQUESTS) {
     if (request.control === 'dpadDown' && found.dpadY) continue;
+    if (request.control === 'dpadLeft' && found.dpadX) continue;
     const look = (): PadBinding | undefined => {
       if (signal?.aborted) throw new UserError('Stopped at your request.', 1);
       if (pad.absence !== null) throw new UserError(pad.absence, 1);
@@ -100,13 +102,15 @@ export const gamepadStep: CalibrationStep = {
 
   async run(context) {
     const { rig, host, person } = context;
-    const pad = new PadListener(rig.hardware.gamepad.path, host);
+    const pad = new PadListener(rig.hardware.gamepad, host);
     try {
       await pollUntil(host.clock, FIND_PAD_S, () => pad.absence === null);
       if (pad.absence !== null) return { summary: `Skipped. ${pad.absence}`, changes: {}, skipped: true };
       person.say(`If the pad lacks a control, wait ${EACH_S} s and it is skipped.`);
       const found = await learnBindings(context, pad);
-      const moved = pad.notAtRest(found, rig.hardware.gamepad.deadZone);
+      const mappedFor = pad.identity && padId(pad.identity);
+      const { bindings } = layoutFor(pad.identity, { mapping: found, mappedFor });
+      const moved = pad.notAtRest(bindings, rig.hardware.gamepad.deadZone);
       if (moved) {
         const fix = 'If it is worn, raise gamepad.dead_zone in the rig file. Then run this again.';
         throw new UserError(`With your hands off, ${moved} still seems to be held. ${fix}`, 1);
@@ -126,10 +130,14 @@ export const gamepadStep: CalibrationStep = {
         }
       }
       const count = Object.values(changes).filter(Boolean).length;
-      return {
-        summary: `The pad differs from the ${usual.name} layout in ${count || 'none'} of its controls.`,
-        changes,
-      };
+      // Another model of pad must not inherit these numbers.
+      if (count > 0 && mappedFor !== null) changes['gamepad.mapped_for'] = mappedFor;
+      else if (rig.hardware.gamepad.mappedFor) changes['gamepad.mapped_for'] = null;
+      const summary =
+        usual.name === null
+          ? `The pad has no known layout, so all ${count} of its controls are mapped.`
+          : `The pad differs from the ${usual.name} layout in ${count || 'none'} of its controls.`;
+      return { summary, changes };
     } finally {
       pad.close();
     }

@@ -2,7 +2,7 @@ import type { SensorKind } from '../../control/sensing/sensors.js';
 import { GRAVITY_MPS2, toDeg, toRad } from '../../control/math/scalar.js';
 import { length3 } from '../../control/math/space.js';
 import { hex } from '../../hardware/devices/bytes.js';
-import { layoutFor } from '../../hardware/gamepad/layouts.js';
+import { layoutFor, padName } from '../../hardware/gamepad/layouts.js';
 import type { Rig } from '../../runtime/types.js';
 import { mean3 } from '../statistics.js';
 import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type CheckVerdict, warning } from './check.js';
@@ -59,16 +59,15 @@ export const checkPosition = (observations: Observations): CheckVerdict =>
 
 export function checkGamepad({ pad }: Observations, { hardware: { gamepad } }: Rig): CheckVerdict {
   if (pad.absence !== null) return warning(...causeAndFix(pad.absence));
-  const layout = layoutFor(pad.identity);
-  const mapped = Object.keys(gamepad.mapping).length > 0;
-  const name = pad.identity?.name.replace(/\p{Cc}/gu, '') ?? 'A pad';
-  const found = `${name} at ${pad.path ?? ''}, ${mapped ? 'mapped by the rig file' : `${layout.name} layout`}`;
-  const held = pad.notAtRest(gamepad.mapping, gamepad.deadZone);
+  const layout = layoutFor(pad.identity, gamepad);
+  if (layout.problem !== null) return warning(...causeAndFix(layout.problem));
+  const name = pad.identity ? padName(pad.identity) : 'A pad';
+  const how = layout.mapped ? 'mapped by the rig file' : `${layout.name ?? 'unknown'} layout`;
+  const found = `${name} at ${pad.path ?? ''}, ${how}`;
+  const held = pad.notAtRest(layout.bindings, gamepad.deadZone);
   if (held) {
     const fix = `Move each stick and trigger once, and let go. If that does not cure it, run \`${REMAP}\`.`;
     return warning(`${found}, but ${held} seems to be held, so the craft will not arm.`, fix);
   }
-  return pad.identity && !layout.known && !mapped
-    ? warning(`${found}, which is a guess.`, `Run \`${REMAP}\`.`)
-    : ok(found);
+  return ok(found);
 }

@@ -142,7 +142,7 @@ async function observe(
  */
 export async function examine(config: HardwareConfig, host: Host, withinS: number): Promise<Observations> {
   const hardware = connectHardware(config, { host, allowStockFirmata: true });
-  const pad = new PadListener(config.gamepad.path, host);
+  const pad = new PadListener(config.gamepad, host);
   try {
     return await observe(hardware, config, host, pad, withinS);
   } finally {

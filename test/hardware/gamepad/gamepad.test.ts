@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { codesInBitmap } from '../../../src/hardware/gamepad/capabilities.js';
+import { FAMILIES as KNOWN } from '../../../src/hardware/gamepad/families.js';
 import { startGamepad } from '../../../src/hardware/gamepad/gamepad.js';
 import { joydevParser } from '../../../src/hardware/gamepad/joydev.js';
+import { layoutFor } from '../../../src/hardware/gamepad/layouts.js';
 import { SimClock } from '../../../src/sim/clock.js';
 import { SimPad, XPAD_WIRING } from '../../../src/sim/devices/pad.js';
 import { axis, button } from './records.js';
@@ -127,6 +130,29 @@ test('B resets after 3 s, and not if it is let go or unplugged sooner', () => {
   expect(heard.actions).toEqual(['stop', 'stop', 'reset', 'stop']);
 });
 
+test('d-pad left sets home after 2 s, and a tap only shows that the operator is there', () => {
+  const { clock, pad, heard } = withPad();
+  const { moves } = heard;
+  pad.press('dpadLeft');
+  clock.advance(5);
+  expect(heard).toMatchObject({ actions: [], moves: moves + 2 });
+  pad.hold('dpadLeft');
+  clock.advance(1.9);
+  expect(heard.actions).toEqual([]);
+  clock.advance(10);
+  expect(heard.actions).toEqual(['set-home']);
+});
+
+test('d-pad left does not set home if it was down already, or the pad goes meanwhile', () => {
+  const { clock, pad, heard } = withPad();
+  pad.hold('dpadLeft');
+  clock.advance(1);
+  pad.unplug();
+  pad.plug();
+  clock.advance(5);
+  expect(heard).toMatchObject({ actions: [], absent: null });
+});
+
 test('of 1000 stick events only the newest is passed on, and a press among them is kept', () => {
   const { heard, send } = withRecords();
   const before = heard.moves;
@@ -178,15 +204,130 @@ test.each([
   expect(heard.absent).toMatch(sentence);
 });
 
-test("a pad's motion sensors are passed over", () => {
-  const opened = [];
-  const names = { js0: 'Wireless Controller Motion Sensors', js1: 'Wireless Controller' };
-  start(() => ({
-    list: () => Object.keys(names),
-    identify: (path) => ({ name: names[path] }),
-    open: (path) => (opened.push(path), () => {}),
-  }));
-  expect(opened).toEqual(['js1']);
+function identityOf(id, more = {}) {
+  const [bus, vendor, product, version] = id.split(':').map((word) => parseInt(word, 16));
+  return { name: 'pad', bus, vendor, product, version, ...more };
+}
+const codes = (first, count) => Array.from({ length: count }, (_, i) => first + i);
+const XBOX = identityOf('3:045e:028e:0114');
+const UNKNOWN = identityOf('3:1234:5678:0110', { name: 'Odd\x1b pad' });
+const bound = (kind, number) => ({ kind, number, inverted: false });
+const MAPPING = {
+  leftX: bound('axis', 0),
+  leftY: bound('axis', 1),
+  b: bound('button', 2),
+  start: bound('button', 9),
+};
+
+function withJoysticks(identities, config) {
+  const open = new Set();
+  const pads = (clock) => ({
+    list: () => Object.keys(identities),
+    identify: (path) => identities[path],
+    open(path, listener) {
+      open.add(path);
+      clock.after(0, () => listener.opened());
+      return () => open.delete(path);
+    },
+  });
+  return { ...start(pads, config), open };
+}
+
+test.each([
+  ["a pad's motion sensors", { ...XBOX, name: 'Wireless Controller Motion Sensors' }],
+  ['an LED controller', { ...UNKNOWN, name: 'ASRock LED Controller' }],
+  [
+    'a device with letter keys',
+    { ...UNKNOWN, capabilities: { axisCodes: [0, 1], keyCodes: [...codes(1, 80), 0x120] } },
+  ],
+  [
+    'a device with only mouse buttons',
+    { ...UNKNOWN, capabilities: { axisCodes: [0, 1], keyCodes: [0x110] } },
+  ],
+])('%s is never taken for the pad', (_, js0) => {
+  expect(withJoysticks({ js0 }).heard.absent).toMatch(/No gamepad/);
+  expect([...withJoysticks({ js0, js1: UNKNOWN }).open]).toEqual(['js1']);
+});
+
+test('an unknown device hides neither a known pad, even one that comes later, nor the mapped one', () => {
+  const identities = { js0: UNKNOWN };
+  const { clock, heard, open, stop } = withJoysticks(identities);
+  identities.js1 = XBOX;
+  clock.advance(1);
+  expect([[...open], heard.controls]).toEqual([['js1'], REST]);
+  stop();
+  expect(clock.pending).toBe(0);
+  const mapped = withJoysticks({ js0: XBOX, js1: UNKNOWN }, { mapping: MAPPING, mappedFor: '1234:5678' });
+  expect([...mapped.open]).toEqual(['js1']);
+});
+
+test.each([
+  ['no mapping', UNKNOWN, {}],
+  ['a mapping with no stop button', UNKNOWN, { mapping: { start: bound('button', 7) } }],
+  ["another pad's mapping", UNKNOWN, { mapping: MAPPING, mappedFor: '1234:0001' }],
+  [
+    'a known id but too few axes',
+    { ...XBOX, capabilities: { axisCodes: [0, 1, 2, 5, 16, 17], keyCodes: codes(0x120, 12) } },
+    {},
+  ],
+  ['its stop button mapped away', XBOX, { mapping: { start: bound('button', 1) } }],
+])('a pad with %s can neither arm nor drive, and the fix is named', (_, identity, config) => {
+  const { heard, send } = withRecords(identity, config);
+  send(...codes(0, 16).map((number) => button(number, 1)), axis(1, -32767));
+  expect(heard).toMatchObject({ actions: [], moves: 0 });
+  expect(heard.absent).toMatch(/^[ -~]*cannot arm.*twinhelm calibrate gamepad/);
+});
+
+test.each([null, '1234:5678'])(
+  'an unknown pad drives once mapped, with no guess at its triggers (%s)',
+  (mappedFor) => {
+    const { heard, send } = withRecords(UNKNOWN, { mapping: MAPPING, mappedFor });
+    send(axis(2, -32767), axis(2, 0), axis(1, -32767), button(9, 1), button(2, 1));
+    expect(heard).toMatchObject({ actions: ['arm', 'stop'], controls: { ...REST, thrust: 1 } });
+  },
+);
+
+test('the hat is where the kernel says, when a pad has an axis that nothing moves', () => {
+  const capabilities = { axisCodes: [0, 1, 2, 3, 5, 16, 17], keyCodes: codes(0x120, 12) };
+  const { heard, send } = withRecords(identityOf('3:046d:c218:0110', { capabilities }));
+  send(axis(4, 32767), axis(6, -32767));
+  expect(heard.actions).toEqual(['seek']);
+});
+
+test.each([
+  ['3:054c:0268:8111', [9, 13, 16, 14, 8, 1]],
+  ['3:054c:0268:0111', [3, 4, 5, 6, 0, 13]],
+])('the DualShock 3 %s has a d-pad of buttons, and no hat', (id, numbers) => {
+  const { heard, send } = withRecords(identityOf(id));
+  send(axis(6, 32767), axis(7, 32767), ...numbers.map((number) => button(number, 1)));
+  expect(heard.actions).toEqual(['arm', 'seek', 'path', 'hold', 'return', 'stop']);
+});
+
+test('in no known layout does one axis or button do two things', () => {
+  for (const id of KNOWN.flatMap(({ ids }) => ids.split(' '))) {
+    const layouts = [`3:${id}:0110`, `5:${id}:0903`, `3:${id}:8111`].map((text) =>
+      layoutFor(identityOf(text)),
+    );
+    expect(
+      layouts.some(({ problem }) => problem === null),
+      id,
+    ).toBe(true);
+    for (const { bindings } of layouts) {
+      const inputs = Object.values(bindings).map(({ kind, number }) => kind + number);
+      expect(new Set(inputs).size, id).toBe(inputs.length);
+    }
+  }
+});
+
+test('a sysfs bitmap is read in words of either width, and other text is refused', () => {
+  const buttons = [304, 305, 307, 308, 310, 311, 314, 315, 316, 317, 318];
+  expect(codesInBitmap('7cdb000000000000 0 0 0 0\n', 64)).toEqual(buttons);
+  expect(codesInBitmap('7cdb0000 0 0 0 0 0 0 0 0 0\n', 32)).toEqual(buttons);
+  const property = fc.property(fc.stringMatching(/^[0-9a-fx\- \n]{0,40}$/), (text) => {
+    const found = codesInBitmap(text, 32) ?? [];
+    expect(found).toEqual([...new Set(found)].sort((a, b) => a - b));
+  });
+  fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 200) });
 });
 
 // Identity (bus:vendor:product:version); right stick, triggers and hat; A B X Y, bumpers, back and start.
@@ -194,10 +335,14 @@ const FAMILIES = `
   3:045e:028e:0114  3 4  2  5  6  0 1 2 3  4 5   6  7
   3:045e:0b12:0507  3 4  2  5  6  0 1 2 3  4 5   6  7
   3:045e:0719:0100  3 4  2  5  6  0 1 2 3  4 5   6  7
+  3:045e:02a1:0100  3 4  2  5  6  0 1 2 3  4 5   6  7
+  3:046d:c218:0110  2 3  b6 b7 4  1 2 0 3  4 5   8  9
+  3:2563:0575:0110  2 3  b6 b7 4  2 1 3 0  4 5   8  9
+  5:18d1:9400:0100  2 3  5  4  6  0 1 2 3  4 5   6  7
   3:046d:c21d:4014  3 4  2  5  6  0 1 2 3  4 5   6  7
   3:2dc8:3106:0114  3 4  2  5  6  0 1 2 3  4 5   6  7
   5:045e:0b13:0509  2 3  5  4  6  0 1 3 4  6 7  10 11
-  5:045e:02fd:0903  2 3  5  4  6  0 1 3 4  6 7  15 11
+  5:045e:02fd:0903  2 3  5  4  6  0 1 3 4  6 7  14 11
   5:045e:02fd:1130  3 4  2  5  6  0 1 2 3  4 5   6  7
   5:045e:02e0:0903  3 4  2  5  6  0 1 2 3  4 5   6  7
   3:054c:09cc:8111  3 4  2  5  6  0 1 3 2  4 5   8  9
@@ -214,7 +359,6 @@ test.each(
     .split('\n')
     .map((row) => row.trim().split(/ +/)),
 )('the pad %s is laid out by its identity', (id, ...numbers) => {
-  const [bus, vendor, product, version] = id.split(':').map((word) => parseInt(word, 16));
   const [
     rightX,
     rightY,
@@ -230,7 +374,7 @@ test.each(
     back,
     startButton,
   ] = numbers;
-  const { heard, send } = withRecords({ name: 'pad', bus, vendor, product, version });
+  const { heard, send } = withRecords(identityOf(id));
   const trigger = (name, down) =>
     name[0] === 'b' ? button(+name.slice(1), down) : axis(+name, down ? 32767 : -32767);
   send(trigger(leftTrigger, 0), trigger(rightTrigger, 0));

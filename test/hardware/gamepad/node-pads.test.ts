@@ -118,7 +118,10 @@ test('pads are listed in order, and identified from sysfs through a link', () =>
   for (const name of ['js10', 'js2', 'event3']) writeFileSync(join(devDir, name), '');
   symlinkSync(join(devDir, 'js2'), join(devDir, 'by-id'));
   mkdirSync(join(sysDir, 'js2/device/id'), { recursive: true });
+  mkdirSync(join(sysDir, 'js2/device/capabilities'));
   const files = {
+    'capabilities/abs': '30003',
+    'capabilities/key': '6',
     name: 'Wireless Controller',
     'id/bustype': '0005',
     'id/vendor': '054c',
@@ -136,6 +139,7 @@ test('pads are listed in order, and identified from sysfs through a link', () =>
     vendor: 0x054c,
     product: 0x09cc,
     version: 0x8100,
+    capabilities: { axisCodes: [0, 1, 16, 17], keyCodes: [1, 2] },
   });
   expect(pads.identify(join(devDir, 'js10'))).toBeNull();
   expect(nodePads({ devDir: join(devDir, 'none') }).list()).toEqual([]);
