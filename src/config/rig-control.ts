@@ -72,7 +72,7 @@ function positionConfig({ position, fence }: RigFile): ControlConfig['position']
   };
 }
 
-export function pathShape(path: RigFile['path']): PathShape | null {
+export function pathShape(path: Omit<RigFile['path'], 'max_distance_m'>): PathShape | null {
   if (path.waypoints_m) return { kind: 'waypoints', waypoints: path.waypoints_m.map(vec2), origin: null };
   if (!path.x_terms && !path.y_terms) return null;
   const terms = (written: typeof path.x_terms = []): Term[] =>
