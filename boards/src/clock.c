@@ -2,6 +2,7 @@
 #include <avr/interrupt.h>
 #include <util/atomic.h>
 #include "guard.h"
+#include "serial.h"
 #include "servos.h"
 
 #define OVERFLOW_US (65536UL / COUNTS_PER_US)
@@ -17,12 +18,15 @@ void clock_start(void) {
   TCCR0B = _BV(CS01) | _BV(CS00); /* 16 MHz / 64, cleared every 250 counts. */
   OCR0A = 249;
   TIMSK0 = _BV(OCIE0A);
+  TCCR2A = 0;
+  TCCR2B = _BV(CS22); /* Normal mode, 16 MHz / 64. */
 }
 
 ISR(TIMER1_OVF_vect) { overflowed_us += OVERFLOW_US; }
 
 /* The deadline and the kill switch are watched from here, so they act even if the main loop hangs. */
 ISR(TIMER0_COMPA_vect) {
+  serial_receive_all();
   clock_ms++;
   tick_us += 1000;
   guard_tick();

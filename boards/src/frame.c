@@ -29,6 +29,7 @@ typedef struct {
 } packer_t;
 
 uint16_t bad_frames;
+uint8_t overrun_frames;
 static enum { BETWEEN, INSIDE, DAMAGED } state;
 static packer_t unpacker;
 static uint32_t received_crc;
@@ -38,9 +39,16 @@ static union {
   uint8_t bytes[sizeof(host_message_t) + CRC_BYTES];
 } received;
 
+/* The first frame to fail after an overrun is put down to it. */
+static void count_damage(void) {
+  if (serial_in.overrun) overrun_frames++;
+  else bad_frames++;
+  serial_in.overrun = false;
+}
+
 static void abandon(void) {
   state = DAMAGED;
-  bad_frames++;
+  count_damage();
 }
 
 static void keep(uint8_t byte) {
@@ -66,7 +74,7 @@ static const host_message_t *finish(uint8_t *length) {
     return 0;
   }
   if (received_count <= CRC_BYTES || received_crc != CRC_OF_INTACT || unpacker.bits || unpacker.scale == 0x80) {
-    bad_frames++;
+    count_damage();
     return 0;
   }
   *length = received_count - 1 - CRC_BYTES;
@@ -79,7 +87,7 @@ const host_message_t *frame_take(uint8_t byte, uint8_t *length) {
     return 0;
   }
   if (byte == END_SYSEX) {
-    if (state == BETWEEN) bad_frames++; /* Its start was lost. */
+    if (state == BETWEEN) count_damage(); /* Its start was lost. */
     bool whole = state == INSIDE;
     state = BETWEEN;
     return whole ? finish(length) : 0;

@@ -3,6 +3,8 @@
 #include "protocol.h"
 
 extern uint16_t bad_frames;
+/* Frames that lost a byte to an overrun. They are not counted as bad. */
+extern uint8_t overrun_frames;
 
 /* Takes one byte from the host. When it completes an intact frame, returns it and gives its payload's length. */
 const host_message_t *frame_take(uint8_t byte, uint8_t *length);

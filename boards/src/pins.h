@@ -6,9 +6,11 @@
 #if defined(__AVR_ATmega2560__)
 enum { CHIP = 1, PIN_COUNT = 70, FIRST_ANALOG_PIN = 54, ANALOG_COUNT = 16 };
 enum { OC1A_PIN = 11, OC1B_PIN = 12, SDA_PIN = 20, SCL_PIN = 21 };
+enum { OC1A_MASK = _BV(PB5), OC1B_MASK = _BV(PB6) };
 #else
 enum { CHIP = 0, PIN_COUNT = 20, FIRST_ANALOG_PIN = 14, ANALOG_COUNT = 8 }; /* A6 and A7 are the Nano's. */
 enum { OC1A_PIN = 9, OC1B_PIN = 10, SDA_PIN = 18, SCL_PIN = 19 };
+enum { OC1A_MASK = _BV(PB1), OC1B_MASK = _BV(PB2) };
 #endif
 enum { FIRST_FREE_PIN = 2, LED_PIN = 13 };
 

@@ -8,11 +8,10 @@
 #define USART_UDRE_vect USART0_UDRE_vect
 #endif
 
-#define NEXT(ring, index) (uint8_t)(((index) + 1) & (sizeof ring.bytes - 1))
 #define IDLE (_BV(RXEN0) | _BV(TXEN0) | _BV(RXCIE0))
 
-/* The sizes are powers of two. `in` holds two commands, and `out` an IMU's reply and a camera's. */
-static volatile struct { uint8_t head, tail, bytes[64]; } in;
+volatile serial_in_t serial_in;
+/* Holds an IMU's reply and a camera's. */
 static volatile struct { uint8_t head, tail, bytes[128]; } out;
 
 void serial_start(void) {
@@ -22,34 +21,29 @@ void serial_start(void) {
   UCSR0B = IDLE;
 }
 
-/* A byte with no room is dropped, and its frame then fails the CRC. */
-ISR(USART_RX_vect) {
-  uint8_t head = in.head;
-  in.bytes[head] = UDR0;
-  if (NEXT(in, head) != in.tail) in.head = NEXT(in, head);
-}
+ISR(USART_RX_vect) { serial_receive(); }
 
 ISR(USART_UDRE_vect) {
   uint8_t tail = out.tail;
   UDR0 = out.bytes[tail];
-  out.tail = tail = NEXT(out, tail);
+  out.tail = tail = RING_NEXT(out, tail);
   if (tail == out.head) UCSR0B = IDLE;
 }
 
-bool serial_has_byte(void) { return in.head != in.tail; }
+bool serial_has_byte(void) { return serial_in.head != serial_in.tail; }
 
 uint8_t serial_get(void) {
-  uint8_t tail = in.tail, byte = in.bytes[tail];
-  in.tail = NEXT(in, tail);
+  uint8_t tail = serial_in.tail, byte = serial_in.bytes[tail];
+  serial_in.tail = RING_NEXT(serial_in, tail);
   return byte;
 }
 
 void serial_put(uint8_t byte) {
   uint8_t head = out.head;
-  while (NEXT(out, head) == out.tail) {}
+  while (RING_NEXT(out, head) == out.tail) {}
   out.bytes[head] = byte;
   ATOMIC_BLOCK(ATOMIC_FORCEON) {
-    out.head = NEXT(out, head);
+    out.head = RING_NEXT(out, head);
     UCSR0B = IDLE | _BV(UDRIE0);
   }
 }

@@ -5,15 +5,16 @@
 #include <util/atomic.h>
 #include "clock.h"
 #include "pins.h"
+#include "serial.h"
 
 #define FRAME_MS 20
-/* Longer than any other interrupt, yet short enough that the UART's buffer cannot overflow. In Timer1's counts. */
-#define EARLY (24 * COUNTS_PER_US)
-/* Timer2 counts at 16 MHz / 64, and Timer1 at 16 MHz / 8. */
-#define COUNTS_PER_STEP 8
+/* Longer than any other interrupt. In Timer1's counts. */
+#define EARLY (52 * COUNTS_PER_US)
+/* Nearer to the fall than this, taking a byte from the UART could delay it. */
+#define LAST_BYTE (6 * COUNTS_PER_US)
 #define MOST_STEPS 200
 /* From the count that ends the wait to the pin's fall, measured on the emulated chip. */
-#define LOWERING 2
+#define LOWERING 1
 
 static const servo_setup_t *limits;
 static pin_t pins[2];
@@ -24,7 +25,7 @@ static uint16_t fall_at;
 
 static inline __attribute__((always_inline)) void set_alarm(int16_t remaining) {
   uint16_t steps = (uint16_t)(remaining - EARLY) / COUNTS_PER_STEP;
-  OCR2A = TCNT2 + (steps > MOST_STEPS + 20 ? MOST_STEPS : steps);
+  OCR2A = TCNT2 + (steps > MOST_STEPS + 30 ? MOST_STEPS : steps);
 }
 
 void servos_tick(void) {
@@ -39,20 +40,24 @@ void servos_tick(void) {
   fall_at = TCNT1 + width - LOWERING;
   set_alarm(width);
   TIFR2 = _BV(OCF2A);
-  TIMSK2 = _BV(OCIE2A);
+  TIMSK2 |= _BV(OCIE2A);
 }
 
 ISR(TIMER2_COMPA_vect) {
   uint16_t at = fall_at;
   int16_t remaining = at - TCNT1;
-  if (remaining > 2 * EARLY) {
+  if (remaining > EARLY + 4 * COUNTS_PER_STEP) {
     set_alarm(remaining);
     return;
   }
   pin_t pin = *pulsing;
-  while ((int16_t)(at - TCNT1) > 0) {}
+  while ((remaining = at - TCNT1) > LAST_BYTE) serial_receive();
+  /* The low byte is enough by now, and the shorter the loop, the less the jitter. */
+  if (remaining > 0) {
+    while ((int8_t)((uint8_t)at - TCNT1L) > 0) {}
+  }
   pin_toggle(pin);
-  TIMSK2 = 0;
+  TIMSK2 &= ~_BV(OCIE2A);
   pulsing = 0;
 }
 
@@ -63,8 +68,6 @@ void servos_start(const servo_setup_t setups[2]) {
     widths[i] = setups[i].park_us * COUNTS_PER_US;
     pin_drive(setups[i].pin, LOW);
   }
-  TCCR2A = 0;
-  TCCR2B = _BV(CS22);
   ATOMIC_BLOCK(ATOMIC_RESTORESTATE) enabled = true;
 }
 

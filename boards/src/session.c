@@ -127,7 +127,8 @@ void session_handle(const host_message_t *message, uint8_t length) {
 
 static void send_status(guard_t seen) {
   status_t status = {
-    .flags = (seen.armed ? FLAG_ARMED : 0) | (seen.kill_open ? FLAG_KILL_OPEN : 0) | (twi_stuck ? FLAG_I2C_STUCK : 0),
+    .flags = (seen.armed ? FLAG_ARMED : 0) | (seen.kill_open ? FLAG_KILL_OPEN : 0) | (twi_stuck ? FLAG_I2C_STUCK : 0) |
+             FLAG_COUNTS_OVERRUNS | overrun_frames << OVERRUNS_SHIFT,
     .session = session,
     .counter = counter,
     .arm_key = seen.arm_key,

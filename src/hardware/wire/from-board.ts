@@ -4,6 +4,7 @@ import {
   type BoardStatus,
   CHIPS,
   I2C_RESULTS,
+  OVERRUN_COUNTS,
   RESET_CAUSES,
   TRIPS,
   VERDICTS,
@@ -11,7 +12,8 @@ import {
 
 // None is also a host's id, so a link that echoes cannot be taken for a board.
 const ID = { welcome: 9, configured: 10, status: 11, i2c: 12 } as const;
-const FLAG = { armed: 1, killOpen: 2, i2cStuck: 4 } as const;
+const FLAG = { armed: 1, killOpen: 2, i2cStuck: 4, countsOverruns: 8 } as const;
+const OVERRUNS_SHIFT = 4;
 
 const writer = new FrameWriter();
 
@@ -31,7 +33,12 @@ export function encodeBoardMessage(message: BoardMessage): Uint8Array {
 }
 
 function encodeStatus(status: BoardStatus): Uint8Array {
+  const overruns =
+    status.overrunFrames === null
+      ? 0
+      : FLAG.countsOverruns | ((status.overrunFrames % OVERRUN_COUNTS) << OVERRUNS_SHIFT);
   const flags =
+    overruns |
     (status.armed ? FLAG.armed : 0) |
     (status.killOpen ? FLAG.killOpen : 0) |
     (status.i2cStuck ? FLAG.i2cStuck : 0);
@@ -95,6 +102,7 @@ function decodeStatus(r: FrameReader): BoardStatus | null {
     badFrames: r.u16(),
     refusedFrames: r.u16(),
     i2cTimeouts: r.u16(),
+    overrunFrames: flags & FLAG.countsOverruns ? flags >> OVERRUNS_SHIFT : null,
     analog,
   };
   while (r.remaining > 0) analog.push(r.u16());

@@ -11,6 +11,9 @@ export const LATE_US = 100_000;
 /** Thrust ends this long after the board time that the last good command echoed. */
 export const DEADLINE_US = 160_000;
 
+/** A status has four bits for its count of overruns. */
+export const OVERRUN_COUNTS = 16;
+
 export const LIMITS = {
   pulseHz: { min: 50, max: 400 },
   escUs: { min: 500, max: 2500 },
@@ -143,6 +146,11 @@ export interface BoardStatus {
   /** Intact, but late, repeated or from another session. */
   readonly refusedFrames: number;
   readonly i2cTimeouts: number;
+  /**
+   * Frames that lost a byte because the board was too slow for it. It wraps at `OVERRUN_COUNTS`. Null from
+   * firmware that counts them as bad frames.
+   */
+  readonly overrunFrames: number | null;
   /** 0 to 1023 for 0 to 5 V, one for each configured channel. */
   readonly analog: readonly number[];
 }

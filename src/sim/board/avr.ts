@@ -25,6 +25,8 @@ export interface AvrBoard extends SimBoard {
   readonly core: Core;
   /** True while a byte is on its way in or out. */
   readonly serialBusy: boolean;
+  /** Bytes that the UART has lost since the last reset. */
+  readonly overruns: number;
 }
 
 /** While awake, the chip runs this far ahead of the clock at most, so the host's bytes can be this late. */
@@ -90,6 +92,9 @@ export function createAvrBoard(options: AvrBoardOptions): AvrBoard {
     },
     get serialBusy() {
       return chip.uart.busy;
+    },
+    get overruns() {
+      return chip.uart.overruns;
     },
     receive(bytes) {
       if (closed) return;

@@ -51,6 +51,7 @@ const boardMessage = fc.oneof(
     ...{ timeUs: u32, session: u16, counter: u32, armKey: u8, armed: flag, killOpen: flag, i2cStuck: flag },
     ...{ trip: fc.constantFrom(...wire.TRIPS), resetCause: fc.constantFrom(...wire.RESET_CAUSES) },
     ...{ badFrames: u16, refusedFrames: u16, i2cTimeouts: u16, analog: fc.array(u16, { maxLength: 4 }) },
+    overrunFrames: fc.option(fc.nat(wire.OVERRUN_COUNTS - 1)),
   }),
 );
 

@@ -1,5 +1,6 @@
 import { BOARD_PROFILES } from '../../../src/hardware/profiles.js';
 import { boardMessageParser, encodeHostMessage } from '../../../src/hardware/wire/index.js';
+import { packagePath } from '../../../src/package.js';
 import { createAvrBoard } from '../../../src/sim/board/avr.js';
 import { createVirtualBoard } from '../../../src/sim/board/virtual.js';
 import { SimClock } from '../../../src/sim/clock.js';
@@ -8,6 +9,7 @@ export const CHIP_ADDRESS = 0x68;
 export const KILL_PIN = 2;
 export const [PAN_PIN, TILT_PIN] = [5, 6];
 export const STOP_US = 1500;
+export const FIRST_RELEASE_HEX = packagePath('test/compatibility/0.1.0/firmware/uno.hex');
 
 export const virtualBoard = (options) => createVirtualBoard({ ...options, dialect: 'twinhelm' });
 export const avrBoard = createAvrBoard;

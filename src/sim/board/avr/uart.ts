@@ -4,15 +4,17 @@ import { CPU_HZ } from './chips.js';
 import { type CycleEvent, type Core, type Interrupt, interruptAt } from './core.js';
 
 const [UCSRA, UCSRB, UBRR, UDR] = [0xc0, 0xc1, 0xc4, 0xc6];
-const STATUS = { received: 0x80, sent: 0x40, empty: 0x20, doubleSpeed: 2 };
+const STATUS = { received: 0x80, sent: 0x40, empty: 0x20, overrun: 8, doubleSpeed: 2 };
 const CONTROL = { receive: 0x10, transmit: 8 };
-/** Two in the buffer and one in the shift register. */
-const RECEIVE_BYTES = 3;
+/** A third byte can wait in the shift register, but only until the next start bit. */
+const BUFFER_BYTES = 2;
 /** The rates that a 16 MHz chip only comes near. */
 const NOMINAL_BAUDS = [57600, 115200];
 
 /** UART 0, with 8N1 framing at its true speed. */
 export class Uart {
+  /** Bytes lost because the program did not read them in time. */
+  overruns = 0;
   private readonly onWire: number[] = [];
   private readonly received: number[] = [];
   private readonly sending: number[] = [];
@@ -49,6 +51,7 @@ export class Uart {
     });
     cpu.readHooks[UDR] = () => {
       const byte = this.received.shift() ?? 0;
+      cpu.data[UCSRA] = core.read(UCSRA) & ~STATUS.overrun;
       core.flag(this.receivedInterrupt, this.received.length > 0);
       return byte;
     };
@@ -66,7 +69,9 @@ export class Uart {
   }
 
   receive(bytes: Uint8Array, cycle: number): void {
-    if (this.onWire.length === 0 && bytes.length > 0) this.core.set(this.arrival, cycle + this.byteCycles);
+    // The chip may have run ahead. Bytes that arrived in its past would come in a burst, and overrun it.
+    const fromCycle = Math.max(cycle, this.core.cpu.cycles - this.byteCycles);
+    if (this.onWire.length === 0 && bytes.length > 0) this.startBit(fromCycle);
     for (const byte of bytes) this.onWire.push(byte);
   }
 
@@ -80,11 +85,20 @@ export class Uart {
   private arrive(cycle: number): void {
     const { core, received } = this;
     const byte = this.onWire.shift() ?? 0;
-    if (this.onWire.length > 0) core.set(this.arrival, cycle + this.byteCycles);
-    if (!(core.read(UCSRB) & CONTROL.receive)) return;
-    if (received.length === RECEIVE_BYTES) received.pop(); // An overrun.
-    received.push(byte);
-    core.flag(this.receivedInterrupt, true);
+    if (core.read(UCSRB) & CONTROL.receive) {
+      received.push(byte);
+      core.flag(this.receivedInterrupt, true);
+    }
+    if (this.onWire.length > 0) this.startBit(cycle);
+  }
+
+  private startBit(cycle: number): void {
+    const { core, received } = this;
+    core.set(this.arrival, cycle + this.byteCycles);
+    if (received.length <= BUFFER_BYTES) return;
+    received.pop();
+    this.overruns++;
+    core.cpu.data[UCSRA] = core.read(UCSRA) | STATUS.overrun;
   }
 
   private depart(cycle: number): void {

@@ -240,6 +240,7 @@ export class TwinhelmProgram implements Program {
       badFrames: this.parser.badFrames,
       refusedFrames: this.refusedFrames,
       i2cTimeouts: this.i2c.timeouts,
+      overrunFrames: 0,
       analog: this.setup?.analogChannels.map((channel) => analogReading(this.chip.wiring, channel)) ?? [],
     });
   }
