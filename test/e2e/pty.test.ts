@@ -58,6 +58,26 @@ for (const [ending, status] of [
   });
 }
 
+testOnPty(
+  "an error inside the serial port's own callback stops both thrusters, and is explained",
+  async () => {
+    const board = boardOnPty('stock');
+    const bug = `
+    import { StockSession } from '${pathToFileURL(packagePath('dist/hardware/link/stock/session.js'))}';
+    process.on('SIGUSR2', () => (StockSession.prototype.receive = () => { throw new Error('a bug') }));`;
+    const run = drive(
+      ['--rig', 'boat', '--port', board.port, '--allow-stock-firmata'],
+      ['--import', `data:text/javascript,${encodeURIComponent(bug)}`],
+    );
+    await turn(run, board);
+    run.child.kill('SIGUSR2');
+    expect(await run.exited).toBe(1);
+    await stopped(board);
+    expect(run.stderr).toMatch(/twinhelm failed unexpectedly: a bug/);
+    expect(run.stderr).not.toMatch(/^\s+at /m);
+  },
+);
+
 testOnPty("a user's own program gets the same stop, and dies of its signal as usual", async () => {
   const board = boardOnPty('stock');
   const program = `

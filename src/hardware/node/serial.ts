@@ -2,6 +2,7 @@ import { readSync, writeSync } from 'node:fs';
 import { SerialPort } from 'serialport';
 import { codeOf, messageOf } from '../../errors.js';
 import type { Port, StreamListener, StreamProblem } from '../host.js';
+import { onceReadable, reportingErrors } from './poller.js';
 
 type Binding = Awaited<ReturnType<typeof SerialPort.binding.open>>;
 type UnixBinding = Extract<Binding, { poller: unknown }>;
@@ -34,11 +35,11 @@ export class SerialDevice implements Port {
       (binding) => {
         this.binding = binding;
         if (this.closed) return;
-        binding.poller.once('readable', this.onReadable);
+        onceReadable(binding.poller, this.onReadable);
         this.flush();
-        listener.opened();
+        reportingErrors(() => listener.opened());
       },
-      (error: unknown) => this.fail(openProblem(error)),
+      (error: unknown) => reportingErrors(() => this.fail(openProblem(error))),
     );
   }
 
@@ -80,7 +81,7 @@ export class SerialDevice implements Port {
       }
       count = 0;
     }
-    binding.poller.once('readable', this.onReadable);
+    onceReadable(binding.poller, this.onReadable);
     if (count > 0) this.listener.data(Buffer.from(this.chunk.subarray(0, count)));
   };
 
