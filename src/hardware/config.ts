@@ -109,8 +109,13 @@ export interface GamepadConfig {
 }
 
 export interface HardwareConfig {
-  /** A null port is found by its USB identity. */
-  readonly board: { readonly type: BoardType; readonly port: string | null };
+  readonly board: {
+    readonly type: BoardType;
+    /** A null port is found by its USB identity. */
+    readonly port: string | null;
+    /** The I2C clock, 50 to 400. Without it, 400 if every device on the bus is known to keep up, or else 100. */
+    readonly i2cKhz?: number | undefined;
+  };
   readonly escs: EscConfig;
   readonly pan: ServoWiring;
   readonly tilt: ServoWiring;

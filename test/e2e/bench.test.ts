@@ -41,18 +41,6 @@ async function armsDrivesAndLocksOn(bench, run) {
   await comesToStop(bench);
 }
 
-/** StandardFirmata acknowledges nothing, and a stall as it boots can cost it the set-up of a pin. */
-async function startOnStockFirmata(tries = 4) {
-  const bench = await onBench({ hex: fetchStockFirmata(), dtr: true });
-  const run = drive(['--rig', 'boat', '--port', bench.port, '--allow-stock-firmata']);
-  await run.until('ready', ({ ready }) => ready);
-  await bench.wait(100);
-  if (tries === 1 || [PAN, LEFT, RIGHT].every((pin) => widthUsOn(bench, pin))) return { bench, run };
-  run.child.kill();
-  await bench.close();
-  return startOnStockFirmata(tries - 1);
-}
-
 const driveOn = (bench) => drive(['--rig', 'boat', '--port', bench.port]);
 
 /**
@@ -82,7 +70,8 @@ function expectStoppedInTime(bench, heardMs) {
 }
 
 test('drives real StandardFirmata when allowed, and SIGTERM stops it', SLOW, async () => {
-  const { bench, run } = await startOnStockFirmata();
+  const bench = await onBench({ hex: fetchStockFirmata(), dtr: true });
+  const run = drive(['--rig', 'boat', '--port', bench.port, '--allow-stock-firmata']);
   await armsDrivesAndLocksOn(bench, run);
   // This build answers for an absent device with stale bytes. They must not pass for an IMU.
   await bench.send('i2c-nack on');

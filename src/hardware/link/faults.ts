@@ -22,6 +22,8 @@ export interface LinkFault {
 }
 
 const FLASH = '`twinhelm flash`';
+/** Arduino's Wire library starts at this, and StandardFirmata never changes it. */
+const STOCK_I2C_KHZ = 100;
 
 export const NO_BOARD: LinkFault = {
   kind: 'missing',
@@ -63,13 +65,24 @@ export const otherSketch = (path: string, name: string | null): LinkFault => ({
 /** Null when stock Firmata may be used. */
 export function stockRefusal(path: string, config: HardwareConfig, allowed: boolean): LinkFault | null {
   const forwardOnly = config.escs.kind === 'forward-only';
-  if (allowed && !forwardOnly) return null;
+  if (allowed && !forwardOnly) return stockClockRefusal(path, config);
   const why = forwardOnly
     ? 'whose first pulse means half throttle to a forward-only ESC, and which cannot stop the thrusters when ' +
       `this computer dies, so it is always refused with such ESCs: load our firmware with ${FLASH}.`
     : `which cannot stop the thrusters when this computer dies: load our firmware with ${FLASH}, ` +
       'or accept that risk with --allow-stock-firmata.';
   return { kind: 'stock-firmata', reason: `The board on ${path} runs stock StandardFirmata, ${why}` };
+}
+
+function stockClockRefusal(path: string, { board }: HardwareConfig): LinkFault | null {
+  // The rig's clock is the most that its devices can take, so a slower bus does no harm.
+  if (board.i2cKhz === undefined || board.i2cKhz >= STOCK_I2C_KHZ) return null;
+  return {
+    kind: 'stock-firmata',
+    reason:
+      `The board on ${path} runs stock StandardFirmata, whose I2C clock is fixed at ${STOCK_I2C_KHZ} kHz, ` +
+      `but the rig asks for ${board.i2cKhz}: load our firmware with ${FLASH}.`,
+  };
 }
 
 export const FELL_SILENT: LinkFault = {

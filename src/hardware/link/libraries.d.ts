@@ -41,14 +41,15 @@ declare module 'firmata-io' {
         transport: EventEmitter,
         options?: { skipCapabilities: true; pinCount: number; analogPins: number[] },
       );
-      readonly MODES: Record<'OUTPUT' | 'PULLUP', number>;
+      readonly pins: { mode: number; state: number }[];
       readonly firmware: { name?: string };
       readonly buffer: number[];
       readonly reportVersionTimeoutId: NodeJS.Timeout;
       pinMode(pin: number, mode: number): void;
       digitalWrite(pin: number, level: number): void;
-      digitalRead(pin: number, each: (level: number) => void): void;
-      analogRead(channel: number, each: (counts: number) => void): void;
+      reportDigitalPin(pin: number, on: 0 | 1): void;
+      reportAnalogPin(channel: number, on: 0 | 1): void;
+      queryPinState(pin: number, answered: () => void): void;
       servoConfig(pin: number, minUs: number, maxUs: number): void;
       servoWrite(pin: number, pulseUs: number): void;
       setSamplingInterval(intervalMs: number): void;

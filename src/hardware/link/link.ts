@@ -37,7 +37,13 @@ const LASTING_FAULTS: readonly LinkFault['kind'][] = [
   'wrong-board',
   'settings-refused',
 ];
-const NO_HEALTH: SessionHealth = { goodFrames: 0, badFrames: 0, boardBadFrames: 0, roundTripS: null };
+const NO_HEALTH: SessionHealth = {
+  goodFrames: 0,
+  badFrames: 0,
+  boardBadFrames: 0,
+  boardOverruns: null,
+  roundTripS: null,
+};
 
 /** True for a fault that no waiting will fix. */
 export const isLasting = (fault: LinkFault): boolean => LASTING_FAULTS.includes(fault.kind);

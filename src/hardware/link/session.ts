@@ -24,8 +24,10 @@ export interface SessionHealth {
   readonly goodFrames: number;
   /** Frames from the board that failed their check. Stock Firmata has no check. */
   readonly badFrames: number;
-  /** Frames from us that the board threw away. */
+  /** Frames from us that reached the board damaged. */
   readonly boardBadFrames: number;
+  /** Frames from us that the board was too slow for. Null if its firmware cannot tell these from damaged ones. */
+  readonly boardOverruns: number | null;
   readonly roundTripS: number | null;
 }
 

@@ -22,6 +22,8 @@ export const SYSEX = {
   analogMap: 0x6a,
   capabilityQuery: 0x6b,
   capabilities: 0x6c,
+  pinStateQuery: 0x6d,
+  pinState: 0x6e,
   extendedAnalog: 0x6f,
   servoConfig: 0x70,
   text: 0x71,

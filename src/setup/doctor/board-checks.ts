@@ -11,6 +11,7 @@ const PORT_FAULTS = ['missing', 'unplugged', 'busy', 'other'];
 const SLOW_TRIP_S = 0.012;
 const SLOW_TIMER_S = 0.002;
 const MAX_BAD_SHARE = 0.02;
+const CABLE_FIX = 'use a short, shielded USB cable, and keep it away from the motor wires';
 
 export function checkPort({ link, port }: Observations): CheckVerdict {
   if (link.path === null) {
@@ -48,10 +49,25 @@ export function checkLink({ link, dropped, health }: Observations): CheckVerdict
   if (dropped !== null) return fail(...causeAndFix(dropped));
   if (link.dialect === 'stock') return ok(`${STOCK_BAUD} baud; stock Firmata has no check for errors`);
   const bad = health.badFrames + health.boardBadFrames;
+  const overruns = health.boardOverruns ?? 0;
   const detail = `${LINK_BAUD} baud, ${health.goodFrames} good frames, ${bad} damaged`;
-  if (bad === 0) return ok(detail);
-  const judge = bad > MAX_BAD_SHARE * health.goodFrames ? fail : warning;
-  return judge(`${detail}.`, 'Use a short, shielded USB cable, and keep it away from the motor wires.');
+  if (bad + overruns === 0) return ok(detail);
+  const judge = bad + overruns > MAX_BAD_SHARE * health.goodFrames ? fail : warning;
+  if (overruns > 0) {
+    const fix = 'Close busy programs, which make commands arrive in bursts. If it goes on, please report it.';
+    return judge(
+      `${detail}, and ${overruns} lost to overruns: they came faster than the board could read them.`,
+      bad > 0 ? `${fix} For the damaged frames, ${CABLE_FIX}.` : fix,
+    );
+  }
+  // Noise harms both directions, and an overrun only the way to the board.
+  if (health.boardOverruns === null && health.badFrames === 0) {
+    return judge(
+      `${detail}, all on the way to the board. Its older firmware can lose bytes to overruns.`,
+      'Load the current firmware with `twinhelm flash`, then run doctor again.',
+    );
+  }
+  return judge(`${detail}.`, `To keep noise out, ${CABLE_FIX}.`);
 }
 
 export function checkLatency({ link, port, roundTripS }: Observations): CheckVerdict {

@@ -65,6 +65,14 @@ test('starts a servo at 1500 us, takes small values as degrees, and holds the la
   expect(probe.pulsesOn(9, probe.nowS - 0.1).length).toBe(5);
 });
 
+test("reports a pin's mode, and the last width written to it", () => {
+  const probe = booted();
+  const stateOf = (pin) => probe.askFirmata([0xf0, 0x6d, pin, 0xf7]);
+  expect(stateOf(9)).toBe('f0 6e 09 01 00 f7');
+  probe.write([...attach(9, 544, 2700), 0xe9, ...pair(1500), ...I2C_ON]);
+  expect([stateOf(9), stateOf(18)]).toEqual(['f0 6e 09 04 5c 0b f7', 'f0 6e 12 06 00 f7']);
+});
+
 test('wraps a lower limit of 1100 us to 76', () => {
   expect(widthAfter(booted(), [...attach(9, 1100, 1900), 0xe9, 0, 0])).toBe(80);
 });

@@ -6,6 +6,7 @@ import {
   encodeHostMessage,
   type HostMessage,
   LINK_BAUD,
+  OVERRUN_COUNTS,
   type Welcome,
 } from '../../wire/index.js';
 import { FELL_SILENT } from '../faults.js';
@@ -45,6 +46,7 @@ export class CheckedSession implements LinkSession {
   /** Taken from the board when the operator arms and never renewed, so nothing but the operator clears a trip. */
   private armKey = 0;
   private counter = 0;
+  private boardOverruns: number | null = null;
   private unheard = { count: 0, sinceS: 0 };
   private ping = { tag: 0, atS: 0 };
   private roundTripS: number | null = null;
@@ -93,7 +95,13 @@ export class CheckedSession implements LinkSession {
   health(): SessionHealth {
     const { goodFrames, badFrames } = this.parser;
     const boardBadFrames = ((this.status?.badFrames ?? 0) - (this.firstStatus?.badFrames ?? 0)) & 0xffff;
-    return { goodFrames, badFrames, boardBadFrames, roundTripS: this.roundTripS };
+    return {
+      goodFrames,
+      badFrames,
+      boardBadFrames,
+      boardOverruns: this.boardOverruns,
+      roundTripS: this.roundTripS,
+    };
   }
 
   close(): void {
@@ -153,12 +161,19 @@ export class CheckedSession implements LinkSession {
     }
     this.time.observe(status.timeUs, nowS - FRAME_BYTES * BYTE_S);
     if (status.counter !== this.status?.counter) this.unheard.count = 0;
+    this.countOverruns(status);
     this.status = status;
     this.firstStatus ??= status;
     const wasUp = this.input !== null;
     this.input ??= { link: 'up', pulsesSinceS: nowS, trip: null, killSwitchOpen: false, batteryV: null };
     this.report();
     if (!wasUp) this.context.up(this.bus);
+  }
+
+  private countOverruns({ overrunFrames }: BoardStatus): void {
+    if (overrunFrames === null) return;
+    const added = overrunFrames - (this.status?.overrunFrames ?? overrunFrames);
+    this.boardOverruns = (this.boardOverruns ?? 0) + ((added + OVERRUN_COUNTS) % OVERRUN_COUNTS);
   }
 
   private report(): void {

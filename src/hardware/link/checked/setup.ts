@@ -13,7 +13,7 @@ import type { PinFrame } from '../outputs.js';
 
 // What we tell our firmware about the rig, and what its answers mean to a user.
 
-// The only built-in devices that are known to keep up with 400 kHz.
+// The built-in devices that run at 400 kHz unless the rig asks for less.
 const FAST_I2C_TYPES = ['mpu6050', 'bno055', 'pixy2'];
 
 export function boardSetup(config: HardwareConfig, rest: PinFrame): BoardSetup {
@@ -29,7 +29,7 @@ export function boardSetup(config: HardwareConfig, rest: PinFrame): BoardSetup {
     killPin: config.killSwitch?.pin ?? null,
     indicatorPins: [config.lockLed?.redPin ?? null, config.lockLed?.greenPin ?? null],
     analogChannels: config.battery ? [config.battery.channel] : [],
-    i2cKhz: allFast ? 400 : 100,
+    i2cKhz: config.board.i2cKhz ?? (allFast ? 400 : 100),
     watchdogMayReset: BOARD_PROFILES[config.board.type].survivesWatchdogReset,
   };
 }
@@ -57,7 +57,7 @@ export function welcomeFault(
 
 export const refusedFault = (verdict: ConfigureVerdict): LinkFault => ({
   kind: 'settings-refused',
-  reason: `The board refused the rig's settings (${verdict}): check the pins and pulse widths in the rig file.`,
+  reason: `The board refused the rig's settings (${verdict}): check ${verdict === 'bad-i2c-rate' ? 'the I2C clock' : 'the pins and pulse widths'} in the rig file.`,
 });
 
 export const resetFault = ({ resetCause, trip }: BoardStatus): LinkFault =>

@@ -1,4 +1,5 @@
-import { FIRMATA } from '../../wire/index.js';
+import { BOARD_PROFILES } from '../../profiles.js';
+import { FIRMATA, PIN_MODE } from '../../wire/index.js';
 import { FELL_SILENT, WAS_RESET } from '../faults.js';
 import type { FirmataClient } from '../firmata.js';
 import type { PinFrame } from '../outputs.js';
@@ -13,6 +14,7 @@ import {
   updated,
 } from '../session.js';
 import { StockBus } from './bus.js';
+import { type PinPlan, PinSetup } from './pin-setup.js';
 
 // Below this the board takes a width for an angle. Its own limits wrap unless they are near these two.
 const SHORTEST_US = 544;
@@ -32,6 +34,7 @@ export class StockSession implements LinkSession {
   private bus: StockBus | null = null;
   private readonly outbox = new NewestOnly<PinFrame>((frame, sent) => this.write(frame, sent));
   private readonly written = new Map<number, number>();
+  private readonly pins: PinSetup;
   private readonly startedAtS: number;
   private heardAtS: number;
   private namedAtS: number;
@@ -49,38 +52,71 @@ export class StockSession implements LinkSession {
   ) {
     this.startedAtS = this.namedAtS = this.heardAtS = this.answeredAtS = context.clock.nowS();
     this.killSwitchOpen = context.config.killSwitch !== null;
+    this.pins = new PinSetup(client.io, this.planPins(), {
+      flush: () => this.flushAfresh(),
+      done: () => this.comeUp(),
+      failed: (fault) => context.down(fault),
+    });
   }
 
   start(): void {
     const { io } = this.client;
-    const { clock, rest } = this.context;
+    const { clock, config, rest } = this.context;
     io.on('queryfirmware', () => (this.namedAtS = clock.nowS()));
     io.on('reportversion', () => {
       this.answeredAtS = clock.nowS();
       if (this.askedAtS !== null) this.roundTripS = this.answeredAtS - this.askedAtS;
       this.askedAtS = null;
     });
+    const { killSwitch, battery } = config;
+    if (killSwitch)
+      io.on(`digital-read-${killSwitch.pin}`, (level: number) => (this.killSwitchOpen = level !== 0));
+    if (battery)
+      io.on(`analog-read-${battery.channel}`, (counts: number) => (this.batteryV = batteryV(config, counts)));
     // A board that was not reset may still hold a dead program's throttle.
     this.commitNow(rest);
   }
 
-  private configure(nowS: number): void {
+  private planPins(): PinPlan[] {
     const { io } = this.client;
-    const { config, clock, port, rest } = this.context;
+    const { config, rest } = this.context;
+    const pulsed = ([pin, wantedUs]: PinValue): PinPlan => {
+      const pulseUs = Math.trunc(Math.max(wantedUs, SHORTEST_US));
+      // Attaching starts 1500 us pulses, so the pin's own width follows in the same write.
+      const stage = (): void => {
+        io.servoConfig(pin, SHORTEST_US, LONGEST_US);
+        io.servoWrite(pin, pulseUs);
+      };
+      return { pin, mode: PIN_MODE.servo, pulseUs, stage };
+    };
+    const plain = (pin: number, mode: number): PinPlan => ({ pin, mode, stage: () => io.pinMode(pin, mode) });
+    return [
+      ...[...this.escPins(rest), ...this.servoPins(rest)].map(pulsed),
+      ...this.ledPins(rest).map(([pin]) => plain(pin, PIN_MODE.output)),
+      ...(config.killSwitch ? [plain(config.killSwitch.pin, PIN_MODE.pullUp)] : []),
+      { pin: BOARD_PROFILES[config.board.type].i2c.sda, mode: PIN_MODE.i2c, stage: () => io.i2cConfig(0) },
+    ];
+  }
+
+  /** Each request is answered with a reading, which also replaces a lost report of the kill switch. */
+  private requestReports(): void {
+    const { killSwitch, battery } = this.context.config;
+    if (killSwitch) this.client.io.reportDigitalPin(killSwitch.pin, 1);
+    if (battery) this.client.io.reportAnalogPin(battery.channel, 1);
+  }
+
+  // The F7 first ends any sysex whose own end was lost, which would swallow every later command. The answer to
+  // the F9 shows that the board still hears.
+  private flushAfresh(): void {
+    this.context.port.write(Uint8Array.of(FIRMATA.endSysex, FIRMATA.version, ...this.client.take()));
+  }
+
+  private comeUp(): void {
+    const { clock, port } = this.context;
+    const nowS = clock.nowS();
     const flush = (): void => port.write(this.client.take());
-    // Attaching starts 1500 us pulses, so each pin's own width follows in the same write.
-    for (const [pin, pulseUs] of [...this.escPins(rest), ...this.servoPins(rest)]) {
-      io.servoConfig(pin, SHORTEST_US, LONGEST_US);
-      io.servoWrite(pin, Math.max(pulseUs, SHORTEST_US));
-    }
-    for (const [pin] of this.ledPins(rest)) io.pinMode(pin, io.MODES.OUTPUT);
-    if (config.killSwitch) {
-      io.pinMode(config.killSwitch.pin, io.MODES.PULLUP);
-      io.digitalRead(config.killSwitch.pin, (level) => (this.killSwitchOpen = level !== 0));
-    }
-    if (config.battery)
-      io.analogRead(config.battery.channel, (counts) => (this.batteryV = batteryV(config, counts)));
-    this.bus = new StockBus(io, clock, flush);
+    this.requestReports();
+    this.bus = new StockBus(this.client.io, clock, flush);
     flush();
 
     // The first pulse is at most one 20 ms frame after the set-up has crossed the link.
@@ -106,6 +142,7 @@ export class StockSession implements LinkSession {
     }
     this.input &&= updated(this.input, null, this.killSwitchOpen, this.batteryV);
     this.bus?.deliver();
+    this.pins.takeAnswers(this.heardAtS);
   }
 
   commit(frame: PinFrame): void {
@@ -122,21 +159,28 @@ export class StockSession implements LinkSession {
     if (nowS - this.heardAtS > SILENCE_S || nowS - this.answeredAtS > DEAF_S) {
       this.context.down(FELL_SILENT);
     } else if (!this.input) {
-      if (nowS - this.namedAtS > QUIET_S) this.configure(nowS);
+      if (nowS - this.namedAtS > QUIET_S) this.pins.retry(nowS);
     } else if (nowS - this.refreshedAtS > REFRESH_S) {
       this.refreshedAtS = this.askedAtS = nowS;
       this.written.clear();
-      // The F7 first ends any sysex whose own end was lost, which would swallow every later command.
-      this.context.port.write(Uint8Array.of(FIRMATA.endSysex, FIRMATA.version));
+      if (this.pins.askNext()) this.requestReports();
+      this.flushAfresh();
     }
   }
 
   health(): SessionHealth {
-    return { goodFrames: this.chunks, badFrames: 0, boardBadFrames: 0, roundTripS: this.roundTripS };
+    return {
+      goodFrames: this.chunks,
+      badFrames: 0,
+      boardBadFrames: 0,
+      boardOverruns: null,
+      roundTripS: this.roundTripS,
+    };
   }
 
   close(): void {
     this.outbox.clear();
+    this.pins.close();
     this.bus?.close();
   }
 

@@ -1,6 +1,6 @@
 import { BOARD_PROFILES } from '../../../hardware/profiles.js';
 import { FIRMATA, PIN_MODE, SYSEX } from '../../../hardware/wire/index.js';
-import { handshakeAnswer, type Identity, inPairs, versionReport } from './handshake.js';
+import { handshakeAnswer, type Identity, inPairs, sysex, versionReport } from './handshake.js';
 import { analogReading, OutputPins, type Program, type VirtualChip } from './program.js';
 import { type Blocking, StockI2c } from './stock-i2c.js';
 import { type FirmataCommand, StockParser } from './stock-parser.js';
@@ -47,6 +47,8 @@ export class StockProgram implements Program {
   private readonly parser = new StockParser();
   private readonly received: number[] = [];
   private readonly modes: number[] = [];
+  /** The last value written to each pin. */
+  private readonly states: number[] = [];
   private readonly reportedChannels = new Set<number>();
   /** The last value sent for each port that is being reported. */
   private readonly reportedPorts = new Map<number, number | null>();
@@ -125,7 +127,7 @@ export class StockProgram implements Program {
       case FIRMATA.version:
         return yield* this.send(versionReport());
       case FIRMATA.analogMessage: {
-        this.servos.write(channel, value);
+        this.writeServo(channel, value);
         return;
       }
       case FIRMATA.pinMode:
@@ -155,18 +157,24 @@ export class StockProgram implements Program {
       case SYSEX.servoConfig:
         if (body.length < 5 || !this.isDigital(first)) return;
         this.modes[first] = PIN_MODE.servo;
+        this.states[first] = 0;
         {
           this.servos.attach(first, ...fromPairs(body.slice(1, 5)));
           return;
         }
       case SYSEX.extendedAnalog: {
-        this.servos.write(first, second + ((body[2] ?? 0) << 7));
+        this.writeServo(first, second + ((body[2] ?? 0) << 7));
         return;
       }
+      case SYSEX.pinStateQuery:
+        if (body.length > 0) yield* this.reportPinState(first);
+        return;
       case SYSEX.samplingInterval:
         if (body.length > 1) this.intervalS = Math.max(1, first + (second << 7)) / 1000;
         return;
       case SYSEX.i2cConfig: {
+        const { sda, scl } = BOARD_PROFILES[this.chip.type].i2c;
+        for (const pin of [sda, scl]) this.setMode(pin, PIN_MODE.i2c);
         this.i2c.configure(first + (second << 7));
         return;
       }
@@ -187,10 +195,24 @@ export class StockProgram implements Program {
     else if (this.modes[pin] !== PIN_MODE.servo) this.servos.attach(pin);
     if (mode !== PIN_MODE.output) this.outputs.set(pin, false);
     this.modes[pin] = mode;
+    this.states[pin] = Number(mode === PIN_MODE.pullUp);
+  }
+
+  private writeServo(pin: number, value: number): void {
+    if (this.modes[pin] === PIN_MODE.servo) this.states[pin] = value;
+    this.servos.write(pin, value);
   }
 
   private writePin(pin: number, level: number): void {
-    if (this.modes[pin] === PIN_MODE.output) this.outputs.set(pin, level !== 0);
+    if (this.modes[pin] !== PIN_MODE.output) return;
+    this.states[pin] = level;
+    this.outputs.set(pin, level !== 0);
+  }
+
+  private reportPinState(pin: number): Blocking {
+    const [mode, state = 0] = [this.modes[pin], this.states[pin]];
+    const report = mode === undefined ? [] : [mode, ...(state > 0x7f ? inPairs([state]) : [state])];
+    return this.send(sysex(SYSEX.pinState, [pin, ...report]));
   }
 
   private *setAnalogReport(channel: number, on: boolean): Blocking {
