@@ -17,6 +17,8 @@ export interface Channel {
   ask(request: readonly number[], length: number): Steps<TimedBytes>;
   /** More of the answer, in the same way. No bytes mean that it has ended. */
   more(length: number): Steps<Uint8Array>;
+  /** Like `more`, for an answer that is overdue but still expected. */
+  listen(length: number): Steps<Uint8Array>;
   /** Like `ask`, once a period. Each call of the result gives the next answer. */
   repeat(request: readonly number[], length: number, periodS: number): () => Steps<TimedBytes>;
 }
@@ -57,11 +59,14 @@ export function i2cChannel(
     return () => waitFor<TimedBytes>((done) => (waiting = done));
   };
 
+  function* more(length: number): Steps<Uint8Array> {
+    return (yield* device.transfer({ write: [], readLength: Math.min(length, device.maxReadBytes) })).bytes;
+  }
+
   return {
     ask,
-    *more(length) {
-      return (yield* device.transfer({ write: [], readLength: Math.min(length, device.maxReadBytes) })).bytes;
-    },
+    more,
+    listen: more,
     repeat: timedByBoard ? repeatFromBoard : repeatFromHost(device, ask),
   };
 }
@@ -113,7 +118,7 @@ export function serialChannel(device: SerialContext<unknown, never>): Channel {
     return yield* ask(request);
   }
 
-  return { ask, more, repeat: repeatFromHost(device, ask) };
+  return { ask, more, listen: () => receive(SERIAL_TIMEOUT_S), repeat: repeatFromHost(device, ask) };
 }
 
 /** Reads on until there are `length` bytes. Gives fewer if the answer ends first. */

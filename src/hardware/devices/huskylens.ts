@@ -5,6 +5,7 @@ import { joinBytes, sumOf, uint16LE } from './bytes.js';
 import { type Channel, i2cChannel, serialChannel } from './channel.js';
 import type { DeviceContext, TrackerDriver } from './driver.js';
 import { FrameClock } from './frame-clock.js';
+import { NoAnswer } from './i2c-context.js';
 import { type PixelBlock, type ImageSize, sightingsOf } from './optics.js';
 import type { Steps } from './steps.js';
 
@@ -31,6 +32,10 @@ const NOT_READY_S = 0.004;
 const BOOT_RETRY_S = 0.1;
 // Its dial changes the algorithm, and what the others find must never be taken for a marker.
 const SET_AGAIN_S = 2;
+// Loading an algorithm can take a second, with no pictures meanwhile.
+const SET_TIMEOUT_S = 2.5;
+// A camera that pauses for longer than this would stop the thrusters each time that its algorithm was set.
+const BRIEF_PAUSE_S = 0.15;
 const MAX_RESULTS = 32;
 const MAX_BAD_REPLIES = 3;
 
@@ -63,6 +68,28 @@ class Answer {
     }
   }
 
+  /** Waits out a slow command, past "busy" and silence. It asks nothing, since that could start the command again. */
+  *isDone(timeoutS: number, onOverdue: () => void): Steps<boolean> {
+    const { device, channel } = this;
+    const startS = device.nowS();
+    for (;;) {
+      for (let packet = this.take(); packet; packet = this.take())
+        if (packet[DATA_AT - 1] === REPLY.ok) return true;
+      const waitedS = device.nowS() - startS;
+      if (waitedS > timeoutS) return false;
+      const overdue = waitedS > PACKET_TIMEOUT_S;
+      if (overdue) onOverdue();
+      if (this.unread.length === 0) yield* device.sleep(overdue ? SLOW_PERIOD_S : NOT_READY_S);
+      try {
+        this.unread = joinBytes(this.unread, yield* channel.listen(PIECE_BYTES));
+      } catch (error) {
+        // A camera that is busy may not even acknowledge its address.
+        if (!(error instanceof NoAnswer)) throw error;
+        this.unread = new Uint8Array(0);
+      }
+    }
+  }
+
   private take(): Uint8Array | null {
     for (; this.unread.length > 0; this.unread = this.unread.subarray(1)) {
       const { unread } = this;
@@ -78,12 +105,29 @@ class Answer {
   }
 }
 
-function* acknowledges(device: Device, channel: Channel, command: number, word?: number): Steps<boolean> {
-  const { bytes } = yield* channel.ask(request(command, word), PIECE_BYTES);
+function* answersKnock(device: Device, channel: Channel): Steps<boolean> {
+  const { bytes } = yield* channel.ask(request(COMMAND.knock), PIECE_BYTES);
   return (yield* new Answer(device, channel, bytes).next(REPLY.ok)) !== null;
 }
 
-function* readResults(answer: Answer): Steps<{ frameNumber: number; blocks: PixelBlock[] } | null> {
+function* setAlgorithm(device: Device, channel: Channel): Steps {
+  const { algorithm } = device.config;
+  const { bytes } = yield* channel.ask(request(COMMAND.setAlgorithm, ALGORITHM[algorithm]), PIECE_BYTES);
+  const overdue = () => device.report(`Waiting for the HuskyLens to change to ${algorithm} recognition.`);
+  if (!(yield* new Answer(device, channel, bytes).isDone(SET_TIMEOUT_S, overdue))) throw brokenAnswers();
+}
+
+const brokenAnswers = (): Error =>
+  new Error('The HuskyLens gives broken answers or none: check its wiring and its supply.');
+
+interface Results {
+  readonly frameNumber: number;
+  /** How many ids the running algorithm has been taught. */
+  readonly learntCount: number;
+  readonly blocks: PixelBlock[];
+}
+
+function* readResults(answer: Answer): Steps<Results | null> {
   const info = yield* answer.next(REPLY.info);
   if (info?.length !== RESULT_DATA_BYTES || uint16LE(info, 0) > MAX_RESULTS) return null;
   const blocks: PixelBlock[] = [];
@@ -98,12 +142,12 @@ function* readResults(answer: Answer): Steps<{ frameNumber: number; blocks: Pixe
       id: uint16LE(data, 8),
     });
   }
-  return { frameNumber: uint16LE(info, 4), blocks };
+  return { frameNumber: uint16LE(info, 4), learntCount: uint16LE(info, 2), blocks };
 }
 
 function* run(device: Device, channel: Channel, periodS: number): Steps {
   const { config } = device;
-  while (!(yield* acknowledges(device, channel, COMMAND.knock))) yield* device.sleep(BOOT_RETRY_S);
+  while (!(yield* answersKnock(device, channel))) yield* device.sleep(BOOT_RETRY_S);
   device.found('HuskyLens');
 
   const [first, second] = config.markers;
@@ -111,28 +155,38 @@ function* run(device: Device, channel: Channel, periodS: number): Steps {
   const nextAnswer = channel.repeat(wanted, PIECE_BYTES, periodS);
   const frames = new FrameClock(FRAME_S);
   let setAtS = -Infinity;
+  let setIsDue = true;
+  /** How long the camera gave no pictures when its algorithm was last set; null until they resume. */
+  let pauseS: number | null = null;
+  let learntCount: number | null = null;
   let lastNumber: number | null = null;
   for (let badReplies = 0; badReplies < MAX_BAD_REPLIES;) {
-    if (device.nowS() - setAtS > SET_AGAIN_S) {
-      if (yield* acknowledges(device, channel, COMMAND.setAlgorithm, ALGORITHM[config.algorithm]))
-        setAtS = device.nowS();
-      else badReplies++;
-      continue;
+    const setIsCheap = pauseS !== null && pauseS < BRIEF_PAUSE_S;
+    if (setIsDue || (setIsCheap && device.nowS() - setAtS > SET_AGAIN_S)) {
+      setAtS = device.nowS();
+      yield* setAlgorithm(device, channel);
+      setIsDue = false;
+      pauseS = learntCount = null;
     }
     const { bytes, atS } = yield* nextAnswer();
     const results = yield* readResults(new Answer(device, channel, bytes));
     badReplies = results ? 0 : badReplies + 1;
     if (!results) continue;
+    // Each algorithm has ids of its own, so another count of them is a sign that the dial was turned.
+    learntCount ??= results.learntCount;
+    setIsDue = results.learntCount !== learntCount;
+    if (setIsDue) continue;
     // It answers with the same picture for as long as it has no other, and only the number shows that.
     const newFrames = (results.frameNumber - (lastNumber ?? results.frameNumber)) & 0xffff;
     if (newFrames === 0) frames.nothingNew(atS);
     else {
+      pauseS ??= atS - setAtS;
       const sightings = sightingsOf(results.blocks, PICTURE, config);
       device.emit({ capturedAtS: frames.newFrame(atS, newFrames) - config.delayS, sightings });
     }
     lastNumber = results.frameNumber;
   }
-  throw new Error('The HuskyLens gives broken answers or none: check its wiring and its supply.');
+  throw brokenAnswers();
 }
 
 export const huskyLens: TrackerDriver = {

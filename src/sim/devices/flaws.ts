@@ -14,6 +14,8 @@ export interface SensorFlaws {
   readonly imuIdentity: number;
   /** From exposure until the frame can be read. */
   readonly cameraDelayS: number;
+  /** How long a HuskyLens is busy after each choice of algorithm. A real one can take a second. */
+  readonly algorithmLoadS: number;
   readonly pixelNoisePx: number;
   readonly frameDropShare: number;
   /** The root mean square of a GPS's distance from the truth. */
@@ -43,6 +45,7 @@ export function usualFlaws(
     accelBiasMps2: near(none, 0.1),
     imuIdentity: 0x68,
     cameraDelayS: tracker?.delayS ?? 0.03,
+    algorithmLoadS: 0,
     pixelNoisePx: 0.7,
     frameDropShare: 0.05,
     gpsWanderM: 0.5,

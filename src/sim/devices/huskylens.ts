@@ -15,10 +15,12 @@ const COMMAND = {
   knock: 0x2c,
   algorithm: 0x2d,
 };
-const REPLY = { info: 0x29, block: 0x2a, ok: 0x2e };
+const REPLY = { info: 0x29, block: 0x2a, ok: 0x2e, busy: 0x3d };
 const ALGORITHMS = { colour: 4, tag: 5 };
 // A guess: the maker gives no value.
 const BOOT_S = 1.5;
+// A guess. The maker's library allows up to 100 ms.
+const ANSWER_S = 0.003;
 
 function frameOf(command: number, ...words: number[]): number[] {
   const bytes = [...HEADER, 2 * words.length, command, ...wordsLE(...words)];
@@ -28,13 +30,13 @@ function frameOf(command: number, ...words: number[]): number[] {
 /** A first-generation HuskyLens that has learnt the markers in one algorithm, and sees nothing in the others. */
 export class SimHuskyLens implements Responder {
   readonly filler = 0x00;
-  // A guess. The maker's library allows up to 100 ms.
-  readonly answerS = 0.003;
+  answerS = ANSWER_S;
   /** It starts in its first algorithm, as from the factory. */
   private algorithm = 0;
   private readonly camera: Camera;
   private request: number[] = [];
   private bootedAtS: number;
+  private busyUntilS = 0;
 
   constructor(
     private readonly parts: SimSensorParts,
@@ -73,8 +75,13 @@ export class SimHuskyLens implements Responder {
   }
 
   private answer(command: number, argument: number): number[] {
+    const { clock, flaws } = this.parts;
+    this.answerS = ANSWER_S;
+    if (clock.nowS() < this.busyUntilS) return this.camera.spoil(frameOf(REPLY.busy));
     switch (command) {
       case COMMAND.algorithm:
+        this.busyUntilS = clock.nowS() + flaws.algorithmLoadS;
+        this.answerS += flaws.algorithmLoadS;
         this.algorithm = argument;
         return this.camera.spoil(frameOf(REPLY.ok));
       case COMMAND.knock:

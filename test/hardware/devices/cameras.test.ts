@@ -220,7 +220,35 @@ describe("the HuskyLens's packets, as its maker defines them", () => {
       Array(2).fill(bytesOf('55 AA 11 02 2D 05 00 44')),
     );
   });
+
+  test('another count of learnt ids sets the algorithm at once, and its blocks are no markers', () => {
+    const otherInfo = bytesOf('55 AA 11 0A 29 01 00 02 00 07 00 00 00 00 00 4D');
+    const bench = scriptedHusky((count) => [...(count === 5 ? otherInfo : HUSKY_INFO_5), ...HUSKY_BLOCK]);
+    expect(bench.run(0.3).camera.samples).toEqual([]);
+    expect(bench.requests[5][4]).toBe(0x2d);
+  });
 });
+
+test.each([
+  [0.15, I2C],
+  [0.5, I2C],
+  [1, I2C],
+  [0.5, SERIAL],
+  [2, SERIAL],
+])(
+  'a HuskyLens that takes %f s to load its algorithm starts, and then never pauses (%o)',
+  (algorithmLoadS, connection) => {
+    const bench = sensorBench({ tracker: trackerOf('huskylens', connection) }, { flaws: { algorithmLoadS } });
+    const starting = bench.run(2.5 + algorithmLoadS).camera;
+    expect([...starting.problems].join()).not.toMatch(/check/);
+    const { samples, problems } = bench.run(5).camera;
+    expect([...problems]).toEqual([]);
+    expect(samples.filter(({ sightings }) => sightings.length === 1).length).toBeGreaterThan(90);
+    expect(
+      Math.max(...samples.slice(1).map((frame, i) => frame.capturedAtS - samples[i].capturedAtS)),
+    ).toBeLessThan(0.2);
+  },
+);
 
 describe('whatever a camera answers, frames are valid and the driver finds its way back', () => {
   const sum = (bytes) => bytes.reduce((all, byte) => all + byte, 0);
