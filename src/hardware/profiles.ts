@@ -26,7 +26,7 @@ export interface BoardProfile {
 }
 
 /** CH340, FTDI and CP210x: Nanos and clones, of which the id tells neither the board nor the bootloader. */
-export const ADAPTER_USB_IDS: readonly string[] = ['1a86:7523', '0403:6001', '10c4:ea60'];
+export const ADAPTER_USB_IDS: readonly string[] = ['1a86:7523', '0403:6001', '0403:6015', '10c4:ea60'];
 
 const LED_PIN = 13;
 const range = (from: number, below: number) => Array.from({ length: below - from }, (_, i) => from + i);

@@ -35,6 +35,15 @@ describe('the IMU', () => {
   });
 
   test.each([
+    [2.05, /read 2\.0\d times the true turn/],
+    [0.5, /read 0\.[45]\d times the true turn/],
+  ])('a gyro that reads %f times the truth is refused', async (scale, problem) => {
+    const workbench = simulateSetup({ rig: rigWith({ 'tracker.type': 'none' }) });
+    workbench.faults.set('imu-scaled', true, scale);
+    await expect(workbench.calibrate(['imu'])).rejects.toThrow(problem);
+  });
+
+  test.each([
     [
       'a craft that rocks',
       'never kept still',

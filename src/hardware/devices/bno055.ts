@@ -30,10 +30,12 @@ const UNMAPPED_AXES = 0x24;
 const DATA_BYTES = 18;
 const GYRO_AT = 12;
 const MPS2_PER_STEP = 1 / 100;
-const RADPS_PER_STEP = RAD_PER_DEG / 16;
+// The datasheet's 16 steps to a degree a second hold only with fusion. Without it the 16 bits span the range, as
+// Linux's bno055.c has it. At the widest range the two differ by 2%, so either kind of firmware will do.
+const RADPS_PER_STEP = (2000 * RAD_PER_DEG) / 32768;
 
 const ACCEL_16_G_AT_62_HZ = 3 | (3 << 2);
-const GYRO_1000_DPS = 1;
+const GYRO_2000_DPS = 0;
 // Gyro bandwidths of 116 and 32 Hz. Bosch gives no delays, so these are the MPU-6050's at such bandwidths.
 const FAST = { periodS: 0.005, gyroFilter: 2 << 3, delayS: 0.0024 };
 // Its reading is longer than the MPU's, and at 100 Hz would leave stock Firmata no room for a camera.
@@ -65,7 +67,7 @@ function* run(device: Device): Steps {
   yield* device.sleep(SWITCH_S);
   yield* device.writeRegister(REGISTER.page, 1);
   yield* device.writeRegister(PAGE_1.accel, ACCEL_16_G_AT_62_HZ);
-  yield* device.writeRegister(PAGE_1.gyro, GYRO_1000_DPS | gyroFilter);
+  yield* device.writeRegister(PAGE_1.gyro, GYRO_2000_DPS | gyroFilter);
   yield* device.writeRegister(REGISTER.page, 0);
   yield* device.writeRegister(REGISTER.power, 0);
   yield* device.writeRegister(REGISTER.units, 0);

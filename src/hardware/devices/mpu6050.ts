@@ -49,6 +49,7 @@ const CHIPS = new Map([
   [0x72, { name: 'MPU-6050 clone (0x72)', ownAccelFilter: true }],
   [0x73, { name: 'MPU-9255', ownAccelFilter: true }],
   [0x74, { name: 'MPU-6515', ownAccelFilter: true }],
+  [0x75, { name: 'MPU-6500 clone (0x75)', ownAccelFilter: true }],
   [0x98, { name: 'ICM-20689 or MPU-6050 clone (0x98)', ownAccelFilter: true }],
 ]);
 

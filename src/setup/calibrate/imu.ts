@@ -5,6 +5,7 @@ import { UserError } from '../../errors.js';
 import type { ChipAxis } from '../../hardware/config.js';
 import { mean3, rounded, spread3 } from '../statistics.js';
 import type { CalibrationBench } from './bench.js';
+import { gyroScaleProblem, TurnIntegrator } from './gyro-scale.js';
 import { TIMEOUT_S, prepare, type CalibrationStep } from './step.js';
 
 // The first is several times an MPU-6050's noise. The second allows for a hand's tremor.
@@ -62,6 +63,7 @@ export const imuStep: CalibrationStep = {
     if (!up)
       throw fail('No axis of the IMU points up. Level the craft, and mount the IMU square to its deck.');
 
+    const turn = new TurnIntegrator(level, bench.nowS());
     person.say('Lift the bow by 30 to 60 degrees, without leaning it sideways, and hold it.', {
       kind: 'bow-up',
     });
@@ -70,6 +72,7 @@ export const imuStep: CalibrationStep = {
       return pose && liftOf(level.accelMps2, pose.accelMps2, up);
     };
     const lift = await bench.until(TIMEOUT_S, () => {
+      turn.add(bench.imuSince(turn.untilS));
       const lifted = liftNow();
       return lifted && length3(lifted) > MIN_LIFT_MPS2 && lifted;
     });
@@ -81,6 +84,9 @@ export const imuStep: CalibrationStep = {
       );
     }
 
+    const heldSinceS = bench.nowS() - IN_HAND.forS;
+    const scale = turn.scale(mean3(bench.imuSince(heldSinceS).map(({ accelMps2 }) => accelMps2)), heldSinceS);
+
     person.say('Set it down again.', { kind: 'level' });
     await bench.until(TIMEOUT_S, () => {
       const lifted = liftNow();
@@ -88,9 +94,14 @@ export const imuStep: CalibrationStep = {
     });
 
     const biasDps = [x, y, z].map((rate) => rounded(toDeg(rate), 2));
+    const scaleNote =
+      scale === null
+        ? 'Its scale was not checked, since readings were lost.'
+        : `Its scale is ${scale.toFixed(2)}.`;
     return {
-      summary: `The IMU's ${forward} points at the bow and its ${up} up. The gyro's bias is ${biasDps.join(', ')} deg/s.`,
+      summary: `The IMU's ${forward} points at the bow and its ${up} up. The gyro's bias is ${biasDps.join(', ')} deg/s. ${scaleNote}`,
       changes: { 'imu.forward': forward, 'imu.up': up, 'imu.gyro_bias_dps': biasDps },
+      problem: (scale === null ? null : gyroScaleProblem(scale)) ?? undefined,
     };
   },
 };

@@ -18,6 +18,7 @@ const GYR_CONFIG_0 = 0x0a;
 
 const MODES_WITH_ACCEL = [1, 4, 5, 7, 8, 9, 10, 11, 12];
 const MODES_WITH_GYRO = [3, 5, 6, 7, 8, 11, 12];
+const FIRST_FUSION_MODE = 8;
 const GYRO_BANDWIDTH_HZ = [523, 230, 116, 47, 23, 12, 64, 32];
 const POWER_ON_S = 0.4;
 const RESET_S = 0.65;
@@ -85,7 +86,7 @@ export class SimBno055 extends RegisterChip {
     elements.measure(0.27 / (GYRO_BANDWIDTH_HZ[(this.gyroConfig >> 3) & 7] ?? 32));
     const units = registers[UNIT_SEL] ?? 0;
     const stepsPerMps2 = !MODES_WITH_ACCEL.includes(mode) ? 0 : units & 1 ? 1000 / GRAVITY_MPS2 : 100;
-    const stepsPerRadps = !MODES_WITH_GYRO.includes(mode) ? 0 : units & 2 ? 900 : toDeg(16);
+    const stepsPerRadps = MODES_WITH_GYRO.includes(mode) ? this.gyroStepsPerRadps(mode, units) : 0;
     const maxMps2 = (2 << (this.accelConfig & 3)) * GRAVITY_MPS2;
     for (let axis = 0; axis < 3; axis++) {
       const accelMps2 = Math.max(-maxMps2, Math.min(maxMps2, elements.reading[axis] ?? 0));
@@ -94,6 +95,12 @@ export class SimBno055 extends RegisterChip {
       this.setWord(ACCEL_DATA + 2 * axis, accelMps2 * stepsPerMps2 + flicker);
       this.setWord(GYRO_DATA + 2 * axis, (elements.reading[3 + axis] ?? 0) * stepsPerRadps);
     }
+  }
+
+  /** Only fusion applies the datasheet's units. Without it the gyro's own 16 bits come through, and span its range. */
+  private gyroStepsPerRadps(mode: number, units: number): number {
+    if (mode >= FIRST_FUSION_MODE) return units & 2 ? 900 : toDeg(16);
+    return toDeg(32768 / (2000 >> (this.gyroConfig & 7)));
   }
 
   private setWord(register: number, value: number): void {

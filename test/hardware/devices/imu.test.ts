@@ -101,6 +101,30 @@ describe.each(['mpu6050', 'bno055'])('%s', (type) => {
   });
 });
 
+test("an unfused BNO055's gyro spans its range, as Linux's driver has it", () => {
+  const pages = [new Uint8Array(128), new Uint8Array(128)];
+  let [page, pointer] = [0, null];
+  const chip = {
+    start(address, read) {
+      if (!read) pointer = null;
+      const rangeDps = [2000, 1000, 500, 250, 125][pages[1][0x0a] & 7];
+      pages[0][0x00] = 0xa0;
+      pages[0][0x08]++;
+      new DataView(pages[0].buffer).setInt16(0x18, (100 / rangeDps) * 32768, true);
+      return address === 0x28;
+    },
+    write(byte) {
+      if (pointer === null) pointer = byte;
+      else if (pointer === 0x07) page = byte;
+      else pages[page][pointer++] = byte;
+    },
+    read: () => pages[page][pointer++],
+    stop() {},
+  };
+  const { samples } = sensorBench({ imu: imuOf('bno055') }, { devices: [chip] }).run(0.3).imu;
+  expect(samples.at(-1).gyroRadps.z).toBeCloseTo(toRad(100), 2);
+});
+
 describe('an "MPU-6050"', () => {
   test.each([
     [0x68, 'MPU-6050'],
@@ -109,6 +133,7 @@ describe('an "MPU-6050"', () => {
     [0x72, 'clone (0x72)'],
     [0x73, 'MPU-9255'],
     [0x74, 'MPU-6515'],
+    [0x75, 'clone (0x75)'],
     [0x98, 'ICM-20689'],
   ])('that answers %i is accepted and named %s', (imuIdentity, name) => {
     const bench = turning(imuOf('mpu6050'), { flaws: { imuIdentity } });
