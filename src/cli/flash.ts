@@ -41,10 +41,12 @@ function progressPrinter(): (progress: Progress) => void {
 async function flash(flags: FlashFlags): Promise<void> {
   const { loadRig } = await import('../config/rig.js');
   const { nodePorts } = await import('../hardware/node/ports.js');
+  const { withoutSensorPorts } = await import('../hardware/port-names.js');
   const { flashBoard } = await import('../setup/flash/flash.js');
   const say = (line: string) => console.error(line);
 
-  const inRig = flags.rig === undefined ? null : loadRig(flags.rig, { driverTypes: 'any' }).hardware.board;
+  const hardware = flags.rig === undefined ? null : loadRig(flags.rig, { driverTypes: 'any' }).hardware;
+  const inRig = hardware?.board;
   const wanted = flags.board ?? inRig?.type ?? null;
   const emulated = flags.sim
     ? await (await import('../sim/board/bootloader.js')).startBootloaderBoard(wanted ?? 'uno')
@@ -53,7 +55,7 @@ async function flash(flags: FlashFlags): Promise<void> {
     const { port, type } = await flashBoard({
       port: emulated?.port ?? flags.port ?? inRig?.port ?? null,
       type: wanted,
-      ports: nodePorts(),
+      ports: hardware ? withoutSensorPorts(nodePorts(), hardware) : nodePorts(),
       say,
       onProgress: progressPrinter(),
     });

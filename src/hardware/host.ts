@@ -41,6 +41,8 @@ export interface Ports {
   list(): readonly PortInfo[];
   /** Opens a serial device or a pty. A named pipe can be opened too, for reading only. */
   open(path: string, baud: number, listener: StreamListener): Port;
+  /** Follows links to the device's own path. A path that leads nowhere comes back as it is. */
+  realPath?(path: string): string;
 }
 
 export interface PadIdentity {
@@ -61,8 +63,20 @@ export interface Pads {
   open(path: string, listener: StreamListener): Cancel;
 }
 
+/** What can stand between this program and a serial port. */
+export interface Computer {
+  /** As "Raspberry Pi 5 Model B"; empty for most others. */
+  readonly model: string;
+  /** The devices that carry the kernel's console. */
+  readonly consolePaths: readonly string[];
+  /** The names of those that are running. */
+  readonly programs: readonly string[];
+}
+
 export interface Host {
   readonly clock: Clock;
   readonly ports: Ports;
   readonly pads: Pads;
+  /** Only a real computer has this. */
+  readonly computer?: () => Computer;
 }

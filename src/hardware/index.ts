@@ -4,6 +4,7 @@ import type { HardwareConfig } from './config.js';
 import { type Sensors, type SensorsOptions, startSensors } from './devices/sensors.js';
 import { BoardLink, type LinkOptions } from './link/link.js';
 import { Outputs, restCommand } from './link/outputs.js';
+import { withoutSensorPorts } from './port-names.js';
 
 export interface HardwareOptions extends LinkOptions, Pick<SensorsOptions, 'drivers'> {
   /** Called once all the bytes that came with a new IMU sample have been read. */
@@ -28,8 +29,9 @@ export function connectHardware(config: HardwareConfig, options: HardwareOptions
   const batch = { reading: false, sampled: false };
   const outputs = new Outputs(config);
 
+  const linkOptions = { ...options, host: { ...host, ports: withoutSensorPorts(host.ports, config) } };
   // After a stall many samples come at once, and deserve one tick between them, not one each.
-  const link = new BoardLink(config, options, outputs.frame(restCommand(config)), (read) => {
+  const link = new BoardLink(config, linkOptions, outputs.frame(restCommand(config)), (read) => {
     batch.reading = true;
     try {
       read();

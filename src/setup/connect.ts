@@ -2,6 +2,7 @@ import type { HardwareConfig } from '../hardware/config.js';
 import type { Host } from '../hardware/host.js';
 import type { Hardware } from '../hardware/index.js';
 import type { LinkState } from '../hardware/link/link.js';
+import { withoutSensorPorts } from '../hardware/port-names.js';
 import { mayBeBoard } from '../hardware/profiles.js';
 import { pollUntil } from './waiting.js';
 
@@ -11,12 +12,13 @@ const VERDICT_WITHIN_S = 9.5;
 /** Waits until the link is up, or has said why not. With several ports to try, it gives the next its turn. */
 export async function linkVerdict(
   { link }: Hardware,
-  { board }: HardwareConfig,
+  config: HardwareConfig,
   host: Host,
   withinS = VERDICT_WITHIN_S,
 ): Promise<LinkState> {
+  const ports = withoutSensorPorts(host.ports, config);
   const portCount =
-    board.port === null ? host.ports.list().filter(({ usbId }) => mayBeBoard(usbId)).length : 1;
+    config.board.port === null ? ports.list().filter(({ usbId }) => mayBeBoard(usbId)).length : 1;
   const verdicts = new Map<string | null, LinkState>();
   const watching = link.state$.subscribe((state) => {
     if (state.link === 'down' && state.kind !== 'connecting') verdicts.set(state.path, state);

@@ -4,6 +4,7 @@ import { UserError, messageOf } from '../../errors.js';
 import type { Connection } from '../config.js';
 import type { Host } from '../host.js';
 import type { I2cBus } from '../i2c.js';
+import { portAdvice } from '../port-advice.js';
 import { wait$ } from '../wait.js';
 import { hex } from './bytes.js';
 import type { Driver } from './driver.js';
@@ -146,9 +147,10 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
     if (!serial)
       throw new UserError(`The ${name} cannot be on a serial port: remove its port from the rig file.`);
     const baud = givenBaud ?? serial.baud;
-    const silent = this.withHint(
-      `Nothing readable comes from the ${name} at ${path}: check its wiring, and that it is set to ${baud} baud.`,
-    );
+    const silent =
+      this.withHint(
+        `Nothing readable comes from the ${name} at ${path}: check its wiring, and that it is set to ${baud} baud.`,
+      ) + portAdvice(path, 'silent');
 
     // The port stays open between runs: closing it would reset some devices, and break a pipe's writer.
     return port$(host, path, baud).pipe(

@@ -1,5 +1,6 @@
 import { Observable, Subject, retry } from 'rxjs';
 import type { Host, StreamProblem } from '../host.js';
+import { portAdvice } from '../port-advice.js';
 import { wait$ } from '../wait.js';
 import type { SerialContext } from './driver.js';
 import { MAX_LINE_BYTES, splitLines } from './lines.js';
@@ -33,7 +34,10 @@ export function port$(host: Host, path: string, baud: number): Observable<OpenPo
   }).pipe(retry({ delay: () => wait$(host.clock, REOPEN_S) }));
 }
 
-export function explainPort(name: string, path: string, { kind, detail }: StreamProblem): string {
+export const explainPort = (name: string, path: string, problem: StreamProblem): string =>
+  describeProblem(name, path, problem) + portAdvice(path, problem.kind);
+
+function describeProblem(name: string, path: string, { kind, detail }: StreamProblem): string {
   switch (kind) {
     case 'missing':
       return `Waiting for the ${name} at ${path}: plug it in, or correct its port in the rig file.`;

@@ -7,6 +7,13 @@ import { openProblem, SerialDevice } from './serial.js';
 export function nodePorts(): Ports {
   return {
     list: listUsbPorts,
+    realPath(path) {
+      try {
+        return realpathSync(path);
+      } catch {
+        return path;
+      }
+    },
     open(path, baud, listener) {
       try {
         const file = statSync(path);

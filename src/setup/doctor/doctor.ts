@@ -2,6 +2,7 @@ import type { Host } from '../../hardware/host.js';
 import type { Rig } from '../../runtime/types.js';
 import * as board from './board-checks.js';
 import type { CheckVerdict } from './check.js';
+import { checkComputer } from './computer-check.js';
 import * as devices from './device-checks.js';
 import { examine } from './examine.js';
 
@@ -38,6 +39,9 @@ export async function doctor(
     gamepad: devices.checkGamepad(observations, rig),
     battery: board.checkBattery(observations, rig),
     'kill-switch': board.checkKillSwitch(observations, rig),
+    ...(host.computer && {
+      computer: checkComputer(observations, rig.hardware, host.ports, host.computer()),
+    }),
   };
   const checks = Object.entries(verdicts).map(([name, verdict]) => ({ name, ...verdict }));
   return { passed: checks.every(({ verdict }) => verdict !== 'fail'), checks };

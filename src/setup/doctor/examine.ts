@@ -9,6 +9,7 @@ import { connectHardware, type Hardware } from '../../hardware/index.js';
 import type { LinkState } from '../../hardware/link/link.js';
 import { restCommand } from '../../hardware/link/outputs.js';
 import type { SessionHealth } from '../../hardware/link/session.js';
+import { usbPortAt } from '../../hardware/port-names.js';
 import { linkVerdict } from '../connect.js';
 import { PadListener } from '../pad-listener.js';
 import { every, sleep, pollUntil } from '../waiting.js';
@@ -122,7 +123,7 @@ async function observe(
 
   return {
     link,
-    port: host.ports.list().find(({ path }) => path === link.path) ?? null,
+    port: link.path === null ? null : (usbPortAt(host.ports, link.path) ?? null),
     dropped: seen.dropped,
     health: hardware.link.health(),
     // The least, because a busy computer adds to some trips and the adapter adds to all.

@@ -34,7 +34,11 @@ export function findBoard(choice: BoardChoice, ports: readonly PortInfo[]) {
 function onlyBoard(ports: readonly PortInfo[]): string {
   const [first, ...others] = ports.filter(({ usbId }) => mayBeBoard(usbId)).map(({ path }) => path);
   if (first === undefined) {
-    throw new UserError('No board is on USB. Plug it in with a data cable, or name its port with --port.', 1);
+    throw new UserError(
+      'No board is on USB. Plug it in with a data cable, or name its port with --port. ' +
+        'If it is plugged in, brltty may have taken it, which `twinhelm doctor` can tell.',
+      1,
+    );
   }
   if (others.length === 0) return first;
   throw new UserError(

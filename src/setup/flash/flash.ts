@@ -1,6 +1,7 @@
 import { UserError } from '../../errors.js';
 import type { BoardType } from '../../hardware/config.js';
 import type { Ports } from '../../hardware/host.js';
+import { realPathOf } from '../../hardware/port-names.js';
 import { BOARD_PROFILES } from '../../hardware/profiles.js';
 import { LINK_BAUD } from '../../hardware/wire/index.js';
 import { checkAvrdude, type Progress, type Upload, upload } from './avrdude.js';
@@ -16,7 +17,10 @@ export interface FlashOptions extends BoardChoice {
 export async function flashBoard(options: FlashOptions): Promise<{ port: string; type: BoardType }> {
   const { ports, say, onProgress } = options;
   checkAvrdude();
-  const { port, types } = findBoard(options, ports.list());
+  // A board that is named by a link still has its USB id.
+  const choice = { ...options, port: options.port && realPathOf(ports, options.port) };
+  const { port: realPort, types } = findBoard(choice, ports.list());
+  const port = options.port ?? realPort;
   await checkPortIsFree(ports, port, LINK_BAUD);
 
   for (const type of types) {

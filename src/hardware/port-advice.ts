@@ -1,0 +1,23 @@
+// Why a port that is wired rightly may still fail. The Pi's facts are from its documentation, "Configure UARTs".
+import type { StreamProblem } from './host.js';
+
+export const isHeaderUart = (path: string): boolean => /^\/dev\/(serial\d|ttyAMA\d+|ttyS0)$/.test(path);
+
+export const isUsbSerial = (path: string): boolean => /^\/dev\/(tty(USB|ACM)\d+$|serial\/by-)/.test(path);
+
+export const FREE_THE_UART =
+  'run `sudo raspi-config`, and under Interface Options, Serial Port say no to the login shell and yes to the hardware, then reboot';
+export const PI_5_UART =
+  "On a Pi 5 the header's port is /dev/ttyAMA0, and needs dtparam=uart0=on in config.txt.";
+
+/** More sentences for a port's problem, each after a space; empty if there is nothing to add. */
+export function portAdvice(path: string, kind: StreamProblem['kind'] | 'silent'): string {
+  if (isHeaderUart(path) && kind !== 'unplugged') {
+    const advice = ` A Raspberry Pi's header UART is off or carries the login console until you ${FREE_THE_UART}.`;
+    return kind === 'missing' || kind === 'silent' ? `${advice} ${PI_5_UART}` : advice;
+  }
+  if (!isUsbSerial(path)) return '';
+  if (kind === 'missing' || kind === 'unplugged')
+    return ' If it is plugged in, brltty may have taken it, which `twinhelm doctor` can tell.';
+  return kind === 'busy' ? ' ModemManager also holds a new USB port for a while.' : '';
+}
