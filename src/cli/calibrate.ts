@@ -36,8 +36,9 @@ export function addCalibrateCommand(program: Command): void {
       'servos, with no marker in view: how far left the centre is (usual: 0)',
     )
     .option('--tilt-off-deg <degrees>', 'servos, with no marker in view: how far up the centre is (usual: 0)')
-    .option('--propellers-off', 'escs: both propellers are off their motors')
+    .option('--propellers-off', 'escs, neutral: both propellers are off their motors')
     .option('--escs-unpowered', "escs: the ESCs' battery is disconnected")
+    .option('--find-neutral', 'neutral: run it among all the steps (usual: only when it is named)')
     .option('--run-thrusters', 'thrusters: everyone is clear, and the thrusters may turn')
     .action(runCalibrate);
 }

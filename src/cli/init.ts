@@ -1,5 +1,5 @@
 import { parse } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Ports } from '../hardware/host.js';
 
 interface InitFlags {
@@ -19,12 +19,17 @@ export function addInitCommand(program: Command): void {
     .option('--craft <kind>', 'boat, hovercraft or air-table')
     .option('--board <type>', 'uno, nano, nano-old or mega')
     .option('--escs <kind>', 'reversible, forward-only or brake-first')
+    .option('--esc-firmware <name>', 'of reversible ESCs: standard (stops at 1500 us), blheli-s or simonk')
+    .option('--neutral-us <microseconds>', "the pulse that stops the ESCs (usual: the firmware's)")
     .option('--mass-kg <kg>', 'the mass, ready to go')
     .option('--separation-m <metres>', 'between the two thrusters')
     .option('--thrust-n <newtons>', 'the full thrust of one')
     .option('--imu <type>', 'mpu6050, bno055 or none')
     .option('--tracker <type>', 'pixy2, huskylens, json-lines or none')
     .option('--tracker-port <path>', 'the serial port or pipe for json-lines')
+    .option('--gps', 'there is an NMEA GPS, so the craft comes home if its operator is lost')
+    .option('--no-gps', 'there is none')
+    .addOption(new Option('--gps-port <path>', "the GPS's serial port").implies({ gps: true }))
     .option('--kill-switch', 'there is a kill switch')
     .option('--no-kill-switch', 'there is none')
     .option('--force', 'replace the file if it exists')

@@ -29,13 +29,14 @@ export function personAtTerminal(flags: object, signal?: AbortSignal): Person {
   const streams = () => ({ input: process.stdin, output: process.stderr, signal });
 
   async function ask<Answer>(
-    { flag, text, usual }: Question<Answer>,
+    { flag, text, usual, optional }: Question<Answer>,
     read: (given: unknown) => Answer,
     prompt: (clack: typeof import('@clack/prompts')) => Promise<unknown>,
   ): Promise<Answer> {
     if (flagged(flag) !== undefined) return read(flagged(flag));
-    if (flagged('--yes') && usual !== undefined) return usual;
-    if (!process.stdin.isTTY || !process.stderr.isTTY) {
+    const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
+    if (usual !== undefined && (flagged('--yes') || (optional && !hasTerminal))) return usual;
+    if (!hasTerminal) {
       const orYes = usual === undefined || flag === '--yes' ? '' : `, or take "${String(usual)}" with --yes`;
       throw new UserError(`There is no terminal in which to ask "${text}" Answer with ${flag}${orYes}.`);
     }

@@ -16,6 +16,7 @@ const BOW_UP_RAD = toRad(40);
 const PRESS_S = 0.1;
 // As long as it takes to find the plug.
 const CONNECT_S = 1;
+const REACTION_S = 0.3;
 
 /** The craft that somebody built in a hurry: thrusters swapped, one reversed, a servo inverted, the IMU upside down. */
 export function miswired(rig: Rig): Rig {
@@ -46,6 +47,7 @@ export class SimulatedSetup {
   readonly workbench: Workbench;
   private readonly trueRig: Rig;
   private asking = false;
+  private readonly keyListeners = new Set<() => void>();
 
   constructor(options: WorkbenchOptions) {
     this.trueRig = options.trueRig ?? options.rig;
@@ -82,7 +84,14 @@ export class SimulatedSetup {
       return flag.startsWith('--pan-') ? panRad : flag.startsWith('--tilt-') ? tiltRad : null;
     };
     return {
-      onKey: (pressed) => person.onKey(pressed),
+      onKey: (pressed) => {
+        const stop = person.onKey(pressed);
+        this.keyListeners.add(pressed);
+        return () => {
+          stop();
+          this.keyListeners.delete(pressed);
+        };
+      },
       say: (text, task) => {
         person.say(text, task);
         if (task) this.perform(task);
@@ -100,6 +109,19 @@ export class SimulatedSetup {
         return Promise.resolve(seenRad > 0 ? positive : negative);
       },
     };
+  }
+
+  /** Presses a key each time that the motors do the next thing in the list. */
+  private watchMotors(
+    awaited: readonly ('stop' | 'start')[],
+    wereStill = this.workbench.world.truth().escsNeutral,
+  ): void {
+    const { world, clock } = this.workbench;
+    if (awaited.length === 0 || this.keyListeners.size === 0) return;
+    const areStill = world.truth().escsNeutral;
+    const seen = areStill !== wereStill && areStill === (awaited[0] === 'stop');
+    if (seen) clock.after(REACTION_S, () => this.keyListeners.forEach((pressed) => pressed()));
+    clock.after(SLICE_S, () => this.watchMotors(seen ? awaited.slice(1) : awaited, areStill));
   }
 
   private perform(task: PersonTask): void {
@@ -124,6 +146,9 @@ export class SimulatedSetup {
         return;
       case 'connect-escs':
         clock.after(CONNECT_S, () => world.powerEscs(true));
+        return;
+      case 'watch-motors':
+        this.watchMotors(['stop', 'start']);
         return;
       case 'float':
         world.powerEscs(true);

@@ -73,7 +73,7 @@ const thrusters = table({
   arming_s: between(0, 30).default(2).describe('The stop pulse is held this long before the first thrust'),
   brake_s: between(0.02, 2)
     .default(0.1)
-    .describe('How long a brake-first ESC needs the brake, and then neutral'),
+    .describe('How long a brake-first ESC needs the brake, and then neutral; some need over 0.3'),
 });
 
 const servoPulse = whole(500, 2500);

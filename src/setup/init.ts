@@ -2,6 +2,8 @@ import { formatValue } from '../config/edit.js';
 import { RIG_FORMAT } from '../config/rig-names.js';
 import { loadRig, parseRig, parseRigFile } from '../config/rig.js';
 import type { ThrusterKind } from '../control/config.js';
+import { stoppingProblem } from '../control/model/stopping.js';
+import { UserError } from '../errors.js';
 import type { BoardType } from '../hardware/config.js';
 import type { Ports } from '../hardware/host.js';
 import { BOARD_PROFILES, boardOfUsbId } from '../hardware/profiles.js';
@@ -20,10 +22,27 @@ const BOARDS: Record<BoardType, string> = {
   mega: 'Mega 2560',
 };
 const ESCS: Record<ThrusterKind, string> = {
-  reversible: 'stop at 1500 us: boat and 3D ESCs',
+  reversible: 'stop near 1500 us: boat and 3D ESCs',
   'forward-only': 'stop at 1000 us: aeroplane and drone ESCs',
   'brake-first': 'car ESCs that brake before they reverse',
 };
+const FIRMWARES = {
+  standard: 'stops at 1500 us: Blue Robotics and most boat ESCs; choose this if unsure',
+  'blheli-s': 'stock BLHeli_S, set to bidirectional: stops at 1488 us',
+  simonk: 'a reversible SimonK build: stops at 1460 us',
+};
+// The defaults in BLHeli_S.asm and tgy.asm. BLHeli_S states no dead band, and users report about this much.
+const PULSES: Record<
+  keyof typeof FIRMWARES,
+  Record<'minUs' | 'neutralUs' | 'maxUs' | 'deadbandUs', number>
+> = {
+  standard: { minUs: 1100, neutralUs: 1500, maxUs: 1900, deadbandUs: 25 },
+  'blheli-s': { minUs: 1148, neutralUs: 1488, maxUs: 1832, deadbandUs: 20 },
+  simonk: { minUs: 1060, neutralUs: 1460, maxUs: 1860, deadbandUs: 50 },
+};
+// Some car ESCs need 0.3 s of brake and of neutral. The rest allows for whole pulses, 20 ms apart.
+const BRAKE_S = 0.35;
+const HEADER_UART = '/dev/serial0';
 const IMUS = { mpu6050: 'or a clone or relative', bno055: 'Bosch BNO055', none: 'manual driving only' };
 const TRACKERS = {
   pixy2: 'Pixy2 or 2.1, on I2C',
@@ -31,6 +50,32 @@ const TRACKERS = {
   'json-lines': 'an OpenMV or your own script',
   none: 'no marker following',
 };
+
+async function askPulses(person: Person, escs: ThrusterKind) {
+  if (escs === 'forward-only') return null;
+  const question = {
+    flag: '--esc-firmware',
+    text: 'Which firmware do the ESCs run?',
+    usual: 'standard',
+    optional: true,
+  } as const;
+  const pulses = PULSES[escs === 'reversible' ? await person.choose(question, FIRMWARES) : 'standard'];
+  const text = 'Which pulse stops them, in microseconds?';
+  const neutralUs = await person.number(
+    { flag: '--neutral-us', text, usual: pulses.neutralUs, optional: true },
+    1300,
+    1700,
+  );
+  return { ...pulses, neutralUs: Math.round(neutralUs) };
+}
+
+async function askGpsPort(person: Person, trackerPort: string | null): Promise<string | null> {
+  if (!(await person.confirm({ flag: '--gps', text: 'Is there a GPS?', usual: false, optional: true })))
+    return null;
+  const usual = trackerPort === HEADER_UART ? '/dev/ttyUSB0' : HEADER_UART;
+  const text = "Which serial port is it on? (a Pi 5's header is /dev/ttyAMA0)";
+  return person.text({ flag: '--gps-port', text, usual, optional: true });
+}
 
 async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
   const craft = await person.choose(
@@ -47,6 +92,7 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
     { flag: '--escs', text: 'Which kind of ESC?', usual: preset.thrusters.kind },
     ESCS,
   );
+  const pulses = await askPulses(person, escs);
   const askNumber = (flag: string, text: string, usual: number, min: number, max: number) =>
     person.number({ flag, text, usual }, min, max);
   const massKg = await askNumber('--mass-kg', 'What does it weigh, in kg?', preset.craft.mass_kg, 0.05, 100);
@@ -57,14 +103,28 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
   const thrustN = await askNumber('--thrust-n', thrust, guessN, 0.01, 2000);
   const imu = await person.choose({ flag: '--imu', text: 'Which IMU?', usual: 'mpu6050' }, IMUS);
   const tracker = await person.choose({ flag: '--tracker', text: 'Which camera?', usual: 'pixy2' }, TRACKERS);
-  const port = { flag: '--tracker-port', text: 'Which serial port or pipe is it on?', usual: '/dev/serial0' };
+  const port = { flag: '--tracker-port', text: 'Which serial port or pipe is it on?', usual: HEADER_UART };
   const trackerPort = tracker === 'json-lines' ? await person.text(port) : null;
+  const gpsPort = await askGpsPort(person, trackerPort);
   const killSwitch = await person.confirm({
     flag: '--kill-switch',
     text: 'Is there a kill switch?',
     usual: false,
   });
-  return { preset, board, escs, massKg, separationM, thrustN, imu, tracker, trackerPort, killSwitch };
+  return {
+    preset,
+    board,
+    escs,
+    pulses,
+    massKg,
+    separationM,
+    thrustN,
+    imu,
+    tracker,
+    trackerPort,
+    gpsPort,
+    killSwitch,
+  };
 }
 
 type Answers = Awaited<ReturnType<typeof askAbout>>;
@@ -98,7 +158,14 @@ function craftSection({ preset, massKg, separationM }: Answers): string[] {
   ];
 }
 
-function thrusterSection({ preset: { thrusters }, board, escs, separationM, thrustN }: Answers): string[] {
+function thrusterSection({
+  preset: { thrusters },
+  board,
+  escs,
+  pulses,
+  separationM,
+  thrustN,
+}: Answers): string[] {
   const [leftPin, rightPin] = BOARD_PROFILES[board].escPins;
   const reverseShare = (thrusters.max_reverse_n ?? 0.75 * thrusters.max_forward_n) / thrusters.max_forward_n;
   const oneWay = [
@@ -106,12 +173,16 @@ function thrusterSection({ preset: { thrusters }, board, escs, separationM, thru
     setting('max_us', 2000),
     setting('deadband_us', 60, 'the motor starts this far above min_us'),
   ];
-  const twoWay = [
+  const twoWay = pulses && [
     setting('max_reverse_n', thrustN * reverseShare),
-    setting('min_us', 1100, 'full reverse'),
-    setting('neutral_us', 1500, 'stop'),
-    setting('max_us', 1900, 'full forward'),
-    setting('deadband_us', 25, 'the motor starts this far from neutral_us'),
+    setting('min_us', pulses.minUs, 'full reverse'),
+    setting(
+      'neutral_us',
+      pulses.neutralUs,
+      escs === 'reversible' ? 'stop; `twinhelm calibrate neutral` measures it' : 'stop',
+    ),
+    setting('max_us', pulses.maxUs, 'full forward'),
+    setting('deadband_us', pulses.deadbandUs, 'the motor starts this far from neutral_us'),
   ];
   return [
     '[thrusters]',
@@ -121,7 +192,10 @@ function thrusterSection({ preset: { thrusters }, board, escs, separationM, thru
     `right = { pin = ${rightPin}, reversed = false }`,
     setting('separation_m', separationM),
     setting('max_forward_n', thrustN, 'each'),
-    ...(escs === 'forward-only' ? oneWay : twoWay),
+    ...(twoWay ?? oneWay),
+    ...(escs === 'brake-first'
+      ? [setting('brake_s', BRAKE_S, 'brake, then neutral, each this long before reverse')]
+      : []),
     setting('expo', thrusters.expo, 'thrust = max * ((1 - expo) * u + expo * u^2) at throttle u'),
     setting('spin_up_s', thrusters.spin_up_s, "the thrust's lag"),
     setting('slew_per_s', thrusters.slew_per_s, 'full throttles per second; a stop is never slewed'),
@@ -130,8 +204,18 @@ function thrusterSection({ preset: { thrusters }, board, escs, separationM, thru
   ];
 }
 
+const gpsSections = (port: string): string[][] => [
+  [
+    '[position]',
+    setting('type', 'nmea'),
+    setting('port', port, "on a Pi 5 the header's port is /dev/ttyAMA0"),
+  ],
+  ['[home]', setting('type', 'arming-position', 'the launch')],
+  ['[safety]', setting('operator_lost', 'return', 'out of range, it drives home; or stop, hold or continue')],
+];
+
 function rigText(name: string, answers: Answers): string {
-  const { preset, board, imu, tracker, trackerPort, killSwitch } = answers;
+  const { preset, board, imu, tracker, trackerPort, gpsPort, killSwitch } = answers;
   const sections = [
     [setting('format', RIG_FORMAT), setting('name', name)],
     ['[board]', setting('type', board, 'uno, nano, nano-old or mega'), setting('port', 'auto', 'or a path')],
@@ -158,6 +242,7 @@ function rigText(name: string, answers: Answers): string {
       setting('standoff_m', preset.follow.standoff_m, "from the marker to the craft's centre"),
       setting('law', 'steering', 'steering or turn-rate'),
     ],
+    ...(gpsPort === null ? [] : gpsSections(gpsPort)),
     ['[kill_switch]', setting('pin', 2, 'held to GND; open or cut, the thrusters stop')].map((line) =>
       killSwitch ? line : `# ${line}`,
     ),
@@ -175,11 +260,18 @@ function rigText(name: string, answers: Answers): string {
 /** Asks about the craft, and gives the text of its rig file, with its wiring table at the top. */
 export async function composeRig(name: string, person: Person, ports: Pick<Ports, 'list'>): Promise<string> {
   const text = rigText(name, await askAbout(person, ports));
+  const { control, hardware } = parseRig(text);
+  // With neither sensor it can only be driven by hand, and need not stop by itself.
+  const problem = (hardware.tracker ?? hardware.position) ? stoppingProblem(control) : null;
+  if (problem !== null)
+    throw new UserError(
+      `${problem} For a craft that is only driven by hand, give --tracker none and no GPS.`,
+    );
   const header = [
     'A twinhelm rig file. docs/rig-file.md lists every key.',
     '',
     'The wiring as first planned. Where the settings below differ, they are right.',
-    ...wiringTable(parseRig(text).hardware).map((line) => `  ${line}`),
+    ...wiringTable(hardware).map((line) => `  ${line}`),
   ];
   return `${header.map((line) => `# ${line}`.trimEnd()).join('\n')}\n\n${text}`;
 }

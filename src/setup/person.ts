@@ -4,6 +4,8 @@ import type { Cancel } from '../hardware/host.js';
 /** Something to be done by hand. It is data as well as words, so that a simulated hand can do it too. */
 export type PersonTask =
   | { readonly kind: 'level' | 'bow-up' | 'float' | 'disconnect-escs' | 'connect-escs' }
+  /** Press a key when the motors stop, and another when they start. */
+  | { readonly kind: 'watch-motors' }
   | { readonly kind: 'marker'; readonly aheadM: number; readonly leftM: number }
   /** A stick goes up or right. */
   | { readonly kind: 'press'; readonly control: PadControl };
@@ -14,6 +16,8 @@ export interface Question<Answer> {
   readonly text: string;
   /** What `--yes` answers. A question without one always needs its own flag or a terminal. */
   readonly usual?: Answer;
+  /** With no terminal the usual answer is taken, so that scripts which do not know the question still work. */
+  readonly optional?: true;
 }
 
 /** Whoever is setting the craft up: at a terminal, by flags, or simulated. */

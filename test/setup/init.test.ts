@@ -22,7 +22,7 @@ test('every board, ESC and sensor gives a file that loads as answered', async ()
     for (const [craft, escs, imu, tracker] of [
       ['hovercraft', 'reversible', 'bno055', 'huskylens'],
       ['boat', 'forward-only', 'none', 'none'],
-      ['air-table', 'brake-first', 'mpu6050', 'json-lines'],
+      ['boat', 'brake-first', 'mpu6050', 'json-lines'],
     ]) {
       const answers = {
         '--craft': craft,
@@ -41,6 +41,48 @@ test('every board, ESC and sensor gives a file that loads as answered', async ()
       expect([...types, hardware.killSwitch]).toEqual([board, escs, imu, tracker, { pin: 2 }]);
     }
   }
+});
+
+test.each([
+  [{}, { minUs: 1100, stopUs: 1500, maxUs: 1900 }],
+  [{ '--esc-firmware': 'blheli-s' }, { minUs: 1148, stopUs: 1488, maxUs: 1832 }],
+  [{ '--esc-firmware': 'simonk' }, { stopUs: 1460, deadbandUs: 50 }],
+  [{ '--escs': 'brake-first', '--neutral-us': 1520 }, { stopUs: 1520 }],
+])('%j gives the ESCs their own neutral', async (answers, escs) => {
+  expect((await compose(answers)).hardware.escs).toMatchObject(escs);
+});
+
+test('a car ESC that needs 0.3 s to reverse is given that long', async () => {
+  expect((await compose({ '--escs': 'brake-first' })).control.thrusters.brakeS).toBeGreaterThan(0.3);
+});
+
+test.each(['forward-only', 'brake-first'])(
+  'an air table with %s ESCs is refused, unless it is only driven by hand',
+  async (escs) => {
+    const answers = { '--craft': 'air-table', '--escs': escs };
+    await expect(compose(answers)).rejects.toThrow(/too little drag.*reversible ESCs/);
+    expect((await compose({ ...answers, '--tracker': 'none' })).hardware.escs.kind).toBe(escs);
+  },
+);
+
+test('a craft with a GPS comes home when its operator is lost', async () => {
+  const { text, hardware, control } = await compose({ '--gps': true, '--tracker': 'json-lines' });
+  expect(text).toContain('operator_lost = "return"');
+  expect(hardware.position).toMatchObject({ type: 'nmea', connection: { path: '/dev/ttyUSB0' } });
+  expect(control.home).not.toBeNull();
+  expect((await compose({})).text).not.toContain('operator_lost');
+});
+
+test('a script need not answer about the firmware or a GPS, and a GPS port alone is enough', async () => {
+  const path = join(scratchDir(), 'rig.toml');
+  const flags =
+    '--craft boat --board uno --escs reversible --mass-kg 3 --separation-m 0.3 --thrust-n 5 --imu mpu6050 ' +
+    '--tracker pixy2 --no-kill-switch --gps-port /dev/ttyAMA0';
+  expect((await twinhelm(['init', path, ...flags.split(' ')])).status).toBe(0);
+  expect(loadRig(path).hardware).toMatchObject({
+    escs: { stopUs: 1500 },
+    position: { connection: { path: '/dev/ttyAMA0' } },
+  });
 });
 
 test('a larger hull gets more inertia, and the board on USB gets its own pins in the wiring table', async () => {

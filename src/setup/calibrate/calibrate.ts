@@ -10,6 +10,7 @@ import { escsStep } from './escs.js';
 import { gamepadStep } from './gamepad.js';
 import { imuStep } from './imu.js';
 import { STEP_NAMES, type StepName } from './names.js';
+import { neutralStep } from './neutral.js';
 import { servosStep } from './servos.js';
 import type { CalibrationStep } from './step.js';
 import { thrustersStep } from './thrusters.js';
@@ -20,6 +21,7 @@ const STEPS: Record<StepName, CalibrationStep> = {
   servos: servosStep,
   camera: cameraStep,
   escs: escsStep,
+  neutral: neutralStep,
   thrusters: thrustersStep,
 };
 
@@ -52,6 +54,7 @@ export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; 
     );
   }
   const names = chooseSteps(options);
+  const named = Boolean(options.steps?.length);
   let rig = withDevices(options.rig, options);
   let changes: Changes = {};
   const opened: CalibrationBench[] = [];
@@ -68,8 +71,8 @@ export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; 
     for (const [index, name] of names.entries()) {
       if (signal?.aborted) throw new UserError('Stopped at your request.', 1);
       person.say(`\nStep ${index + 1} of ${names.length}: ${name}`);
-      const result = await STEPS[name].run({ rig, host, person, signal, bench });
-      if (result.skipped && options.steps?.length) throw new UserError(result.summary, 1);
+      const result = await STEPS[name].run({ rig, host, person, signal, named, bench });
+      if (result.skipped && named) throw new UserError(result.summary, 1);
       person.say(result.summary);
       const entries = Object.entries(result.changes);
       for (const [key, value] of entries) {
@@ -81,6 +84,8 @@ export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; 
             ? updateRigFile(path, result.changes)
             : parseRig(setKeys(rig.text, result.changes), path);
         if (save) person.say(`Saved in ${path ?? ''}.`);
+        // The board is given its stop pulse on connecting, so the steps to come must connect afresh.
+        if (next.hardware.escs.stopUs !== rig.hardware.escs.stopUs) await opened.pop()?.close();
         rig = withDevices(next, options);
         changes = { ...changes, ...result.changes };
       }

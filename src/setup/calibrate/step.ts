@@ -11,6 +11,8 @@ export interface CalibrationContext {
   readonly host: Host;
   readonly person: Person;
   readonly signal?: AbortSignal;
+  /** The step was asked for by name. */
+  readonly named: boolean;
   /** Connects to the board when it is first called. */
   readonly bench: () => Promise<CalibrationBench>;
 }
@@ -18,7 +20,7 @@ export interface CalibrationContext {
 export interface CalibrationResult {
   readonly summary: string;
   readonly changes: Changes;
-  /** The device was not there. That is a failure only if the step was asked for by name. */
+  /** The device was not there, or the person declined. That is a failure only if the step was asked for by name. */
   readonly skipped?: true;
   /** A fault that no setting can fix. */
   readonly problem?: string;

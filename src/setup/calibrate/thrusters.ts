@@ -122,7 +122,8 @@ async function findWiring(bench: CalibrationBench, rig: Rig, imu: ImuConfig): Pr
     const effect = await push(bench, rig, imu, leftShare, 1 - leftShare);
     if (Math.abs(effect.turnRadps) > CLEAR.turnRadps) return effect;
     const fix =
-      "Check the ESC's battery and signal wire and the propeller, and that the craft is free to turn.";
+      "Check the ESC's battery and signal wire and the propeller, and that the craft is free to turn." +
+      (kind === 'reversible' ? ' If the ESC never arms, run `twinhelm calibrate neutral`.' : '');
     throw new UserError(`The thruster on pin ${pin} did not turn the craft. ${fix}`, 1);
   };
   const first = await alone(left, 1);
