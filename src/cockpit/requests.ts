@@ -9,7 +9,7 @@ const place = z.object({ x: metres, y: metres });
 const name = z.string().max(1000);
 
 const action = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['arm', 'reset']) }),
+  z.object({ kind: z.enum(['arm', 'reset', 'set-home']) }),
   z.object({
     kind: z.literal('mode'),
     mode: z.enum(DRIVING_MODES),

@@ -20,7 +20,7 @@ export interface Command {
 
 /** Why the mode changed: a fault, the end of the last mode, or the operator. */
 export type ModeChangeCode =
-  FaultCode | Outcome['kind'] | 'cannot-return' | 'chosen' | 'stopped' | 'takeover';
+  FaultCode | Outcome['kind'] | 'cannot-return' | 'home-alone' | 'chosen' | 'stopped' | 'takeover';
 
 export interface ControlEvent {
   readonly timeS: number;
@@ -53,6 +53,14 @@ export interface Estimate {
   readonly fence: Fence | null;
 }
 
+/** On the map, and on Earth where there is a GPS. */
+export interface MapPlace {
+  readonly xM: number;
+  readonly yM: number;
+  readonly latDeg: number | null;
+  readonly lonDeg: number | null;
+}
+
 export interface Status {
   readonly timeS: number;
   readonly link: 'up' | 'down';
@@ -63,6 +71,11 @@ export interface Status {
   /** One sentence: why it is in this state, or why it will not arm. */
   readonly reason: string;
   readonly warnings: readonly string[];
+  /** The codes of the faults that are active. */
+  readonly faults: readonly FaultCode[];
+  /** Null while unknown, and on a rig with no position source. */
+  readonly home: MapPlace | null;
+  readonly place: MapPlace | null;
   /** Null when not locked. */
   readonly marker: RangeAndBearing | null;
   readonly lock: LockLight;

@@ -1,14 +1,14 @@
 import { initialActuators, type ActuatorState } from './actuation/actuate.js';
 import type { ControlConfig } from './config.js';
 import { initialEstimator, type EstimatorState } from './estimation/estimator.js';
-import { INITIAL_MONITORS, type MonitorState } from './faults/find-faults.js';
+import { INITIAL_MONITORS, type MonitorState } from './faults/monitors.js';
 import { INITIAL_SENSING, type SensingState } from './sensing/sense.js';
 import type { ActiveMode } from './supervisor/failsafe.js';
 import { initialModeState, type ModeState } from './supervisor/mode-change.js';
 import { STARTING_UP, type StatusMessage } from './supervisor/status-message.js';
 
 /** Goes up with any change to what the stages remember, so that a log's checkpoints are never misread. */
-export const STATE_VERSION = 2;
+export const STATE_VERSION = 3;
 
 /** All that the controller remembers. Plain data, never changed in place, and the same after a trip through JSON. */
 export interface StageStates {
@@ -37,7 +37,7 @@ export const initialState = (config: ControlConfig): ControlState =>
     estimator: initialEstimator(config),
     monitors: INITIAL_MONITORS,
     modeState: initialModeState(config),
-    active: { mode: 'disarmed', state: null, thrusts: false },
+    active: { mode: 'disarmed', state: null, thrusts: false, objective: null },
     actuators: initialActuators(config),
     message: STARTING_UP,
   });

@@ -1,23 +1,27 @@
 import type { ControlConfig, PathShape } from './config.js';
 import { estimateOf, lockedMarkerOf, type StateEstimate } from './estimation/estimator.js';
-import { placesOf } from './estimation/home.js';
-import { add, rotate } from './math/vector.js';
-import type { Estimate, SensorStatus, Status } from './outputs.js';
+import { placesOf, type Places } from './estimation/home.js';
+import { definitionOf } from './faults/fault.js';
+import { toLatLon } from './math/geo.js';
+import { toDeg } from './math/scalar.js';
+import { add, rotate, type Vec2 } from './math/vector.js';
+import type { Estimate, MapPlace, SensorStatus, Status } from './outputs.js';
 import { shapeOnMap } from './paths/on-map.js';
-import type { SensingState } from './sensing/sense.js';
 import { isFitted, type SensorKind } from './sensing/sensors.js';
-import { stagesOf, type ControlState } from './state.js';
+import { stagesOf, type ControlState, type StageStates } from './state.js';
 import { responseTo } from './supervisor/failsafe.js';
 
 // All that the rest of the program may learn of the controller's state.
 
 /** The state as people and programs see it. */
 export function describe(config: ControlConfig, state: ControlState): Status {
-  const { sensing, estimator, monitors, modeState, active, actuators, message } = stagesOf(state);
+  const stages = stagesOf(state);
+  const { sensing, estimator, monitors, modeState, active, actuators, message } = stages;
   const { command } = actuators;
   const estimate = estimateOf(config, estimator);
   const { motion } = estimator.inertial.hull;
-  const context = { config, estimate, active };
+  const context = { config, estimate, active, armed: command.armed };
+  const { places } = estimate;
   return {
     timeS: sensing.timeS ?? 0,
     link: message.link,
@@ -28,15 +32,18 @@ export function describe(config: ControlConfig, state: ControlState): Status {
     warnings: message.faults
       .filter(({ code }) => responseTo(context, code, modeState.mode) === 'warn')
       .map(({ text }) => text),
+    faults: message.codes,
+    home: config.position && mapPlace(places, config.home ? places.homeM : places.launchM),
+    place: mapPlace(places, estimate.hasFix ? estimate.own.positionM : null),
     marker: lockedMarkerOf(estimate),
     lock: command.lock,
     fuel: config.fuel ? monitors.gauges.fuel : null,
     health: config.health ? monitors.gauges.health : null,
     batteryV: sensing.batteryV,
     sensors: {
-      imu: sensorStatus(config, sensing, 'imu'),
-      camera: sensorStatus(config, sensing, 'camera'),
-      position: sensorStatus(config, sensing, 'position'),
+      imu: sensorStatus(config, stages, 'imu'),
+      camera: sensorStatus(config, stages, 'camera'),
+      position: sensorStatus(config, stages, 'position'),
     },
     command,
     rollRad: motion?.rollRad ?? 0,
@@ -52,10 +59,31 @@ export function pathOnMap(config: ControlConfig, state: ControlState): PathShape
   return shape && shapeOnMap(shape, placesOf(config, estimator.home).origin);
 }
 
-function sensorStatus(config: ControlConfig, sensing: SensingState, sensor: SensorKind): SensorStatus {
+function sensorStatus(
+  config: ControlConfig,
+  { sensing, message }: StageStates,
+  sensor: SensorKind,
+): SensorStatus {
   if (!isFitted(config, sensor)) return { state: 'none', problem: null };
-  const { freshness, problem } = sensing.health[sensor];
-  return { state: freshness === 'fresh' ? 'ok' : 'fault', problem };
+  const problem =
+    sensing.health[sensor].problem ??
+    message.faults.find(({ code }) => definitionOf(code).sensor === sensor)?.text ??
+    null;
+  return {
+    state: problem === null && sensing.health[sensor].freshness === 'fresh' ? 'ok' : 'fault',
+    problem,
+  };
+}
+
+function mapPlace({ origin }: Places, pointM: Vec2 | null): MapPlace | null {
+  if (!pointM) return null;
+  const place = origin && toLatLon(origin, pointM);
+  return {
+    xM: pointM.x,
+    yM: pointM.y,
+    latDeg: place && toDeg(place.latRad),
+    lonDeg: place && toDeg(place.lonRad),
+  };
 }
 
 function onMap({ pose, own, marker, places }: StateEstimate, wantedYawRateRadps: number): Estimate {

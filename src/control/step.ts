@@ -1,7 +1,8 @@
 import { actuate, lastCommandOf } from './actuation/actuate.js';
 import type { ControlConfig } from './config.js';
 import { stepEstimator } from './estimation/estimator.js';
-import { findFaults, forNewMode, type Activity } from './faults/find-faults.js';
+import { findFaults } from './faults/find-faults.js';
+import { forNewGoal, type Activity } from './faults/monitors.js';
 import type { Inputs } from './inputs.js';
 import { MODES } from './modes/index.js';
 import type { Command, ControlEvent } from './outputs.js';
@@ -35,7 +36,10 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
   const next = {
     sensing: sensed.state,
     estimator: run.estimated.state,
-    monitors: chosen.entered || run.modeState.entered ? forNewMode(monitored.state) : monitored.state,
+    monitors:
+      chosen.entered || chosen.setsHome || run.modeState.entered
+        ? forNewGoal(monitored.state)
+        : monitored.state,
     modeState: run.modeState,
     active: run.active,
     actuators,
@@ -48,6 +52,8 @@ function activityOf({ active, actuators }: StageStates, { actions }: Inputs): Ac
   const { armed } = actuators.command;
   return {
     armed,
+    automatic: MODES[active.mode].automatic,
+    objective: active.thrusts ? active.objective : null,
     driving: active.thrusts ? MODES[active.mode] : null,
     refills: !armed && actions.some(({ kind }) => kind === 'reset'),
   };

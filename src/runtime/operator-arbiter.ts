@@ -12,7 +12,10 @@ interface SlotOptions extends OperatorOptions {
 interface OperatorSlot extends SlotOptions {
   readonly name: string;
   arrivedAtS: number;
+  arrivedArmed: boolean;
   heldSinceArrival: boolean;
+  /** As the operator last set them. */
+  controls: Controls;
   input: OperatorInput;
 }
 
@@ -55,7 +58,15 @@ export class OperatorArbiter {
 
   addOperator(name: string, options: SlotOptions = {}): Operator {
     checkOptions(name, options);
-    const slot: OperatorSlot = { ...options, name, input: NOBODY, arrivedAtS: 0, heldSinceArrival: false };
+    const slot: OperatorSlot = {
+      ...options,
+      name,
+      input: NOBODY,
+      controls: cleanControls(),
+      arrivedAtS: 0,
+      arrivedArmed: false,
+      heldSinceArrival: false,
+    };
     return {
       move: (controls) => this.move(slot, cleanControls(controls)),
       act: (action) => this.act(slot, checkAction(action)),
@@ -110,15 +121,19 @@ export class OperatorArbiter {
   private move(slot: OperatorSlot, controls: Controls): void {
     const nowS = this.clock.nowS();
     const held = !isAtRest(controls);
-    if (!slot.input.present) slot.arrivedAtS = nowS;
+    if (!slot.input.present) Object.assign(slot, { arrivedAtS: nowS, arrivedArmed: this.armed });
+    slot.controls = controls;
     slot.heldSinceArrival = held && (slot.heldSinceArrival || nowS - slot.arrivedAtS < ARRIVAL_S);
-    slot.input = { present: true, controls, heardAtS: nowS };
+    // A pad that comes back to an armed craft skips the arming check, so its controls count once they have been at rest.
+    const unchecked =
+      this.armed && slot.arrivedArmed && slot === this.driver && slot.mayArriveHeld && slot.heldSinceArrival;
+    slot.input = { present: true, controls: unchecked ? cleanControls() : controls, heardAtS: nowS };
     this.present.add(slot);
     if (held) this.claim(slot);
   }
 
   private act(slot: OperatorSlot, action: Action): void {
-    this.move(slot, slot.input.present ? slot.input.controls : cleanControls());
+    this.move(slot, slot.input.present ? slot.controls : cleanControls());
     if (action.kind === 'stop') {
       if (!slot.yields) this.demonstrationOver = true;
       this.enqueue(action);
@@ -137,7 +152,9 @@ export class OperatorArbiter {
   private claim(slot: OperatorSlot): boolean {
     if (slot.yields && this.demonstrationOver) return false;
     if (slot === this.driver) return true;
-    if (this.taken && (slot.yields || !this.driver?.yields)) return false;
+    // A craft that has lost its driver may still be armed, and then anyone may take it.
+    const isFree = !this.driver?.input.present || this.driver.yields;
+    if (this.taken && (slot.yields || !isFree)) return false;
     if (this.taken) this.demonstrationOver = true;
     // A takeover skips the arming check, and this pad would not have passed it.
     if (this.taken && slot.mayArriveHeld && slot.heldSinceArrival) {

@@ -4,6 +4,12 @@ import { AT_REST } from '../../src/control/sensing/controls.js';
 
 export const sighting = (id, rangeM) => ({ id, rangeM, bearingRad: 0, elevationRad: 0, clipped: false });
 
+/** A live position source never gives quite the same values twice. */
+function alive(name, sample, timeS) {
+  if (name !== 'position' || !sample.positionM || sample.frozen) return sample;
+  return { ...sample, positionM: { ...sample.positionM, y: sample.positionM.y + 1e-9 * timeS } };
+}
+
 /** The controller with no world: its sensors read what the test sets, whatever the thrusters do. */
 export class ControlHarness {
   timeS = 0;
@@ -36,7 +42,7 @@ export class ControlHarness {
     const timeS = (this.timeS += this.tickS);
     const sensor = (name) => ({
       problem: this.problems[name],
-      samples: this[name] ? [{ capturedAtS: timeS, ...this[name] }] : [],
+      samples: this[name] ? [{ capturedAtS: timeS, ...alive(name, this[name], timeS) }] : [],
     });
     const sensors = { imu: sensor('imu'), camera: sensor('camera'), position: sensor('position') };
     const result = step(this.config, this.state, {

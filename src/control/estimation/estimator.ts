@@ -3,14 +3,17 @@ import { wrapAngle } from '../math/scalar.js';
 import { angleOf } from '../math/vector.js';
 import { STOPPED, type Pair } from '../model/thrust-curve.js';
 import type { Sensed } from '../sensing/sense.js';
+import { NOT_MOVED, stepDeadReckoning, type DeadReckoning } from './dead-reckoning.js';
 import {
   afterRestart,
   NO_HOME,
+  placeForHome,
   placesOf,
   withHomeMarker,
   withLaunch,
+  withLaunchAt,
+  withNewArming,
   withOrigin,
-  withoutLaunch,
   type HomeState,
   type Places,
 } from './home.js';
@@ -30,6 +33,7 @@ import {
   type OwnMotion,
 } from './navigation.js';
 import { nextPose, remember, type Pose } from './pose.js';
+import { measurePosition, NOT_MEASURED, type MeasuredPosition } from './position.js';
 import { stepThrustModel } from './thrust.js';
 
 export interface EstimatorState {
@@ -38,6 +42,8 @@ export interface EstimatorState {
   readonly history: readonly Pose[];
   /** By the model, from the throttles that were sent. */
   readonly thrustN: Pair;
+  readonly reckoning: DeadReckoning;
+  readonly measured: MeasuredPosition;
   readonly navigation: Navigation;
   readonly home: HomeState;
 }
@@ -53,6 +59,9 @@ export interface StateEstimate {
   readonly map: MapFrame | null;
   readonly hasFix: boolean;
   readonly places: Places;
+  /** These two owe nothing to the filter, so the monitors go by them. */
+  readonly reckoning: DeadReckoning;
+  readonly measured: MeasuredPosition;
 }
 
 /** One tick's work of the estimator. */
@@ -79,6 +88,8 @@ export function initialEstimator(config: ControlConfig): EstimatorState {
     },
     history: [],
     thrustN: STOPPED,
+    reckoning: NOT_MOVED,
+    measured: NOT_MEASURED,
     navigation: initialNavigation(config, null),
     home: NO_HOME,
   };
@@ -86,7 +97,7 @@ export function initialEstimator(config: ControlConfig): EstimatorState {
 
 export function estimateOf(
   config: ControlConfig,
-  { pose, thrustN, navigation, home }: EstimatorState,
+  { pose, thrustN, reckoning, measured, navigation, home }: EstimatorState,
 ): StateEstimate {
   return {
     pose,
@@ -96,6 +107,8 @@ export function estimateOf(
     map: navigation.map,
     hasFix: hasRecentFix(navigation, pose.timeS),
     places: placesOf(config, home),
+    reckoning,
+    measured,
   };
 }
 
@@ -115,24 +128,72 @@ export function stepEstimator(
   const thrustN = stepThrustModel(config.thrusters, last.thrustN, linked ? sent.throttles : STOPPED, dtS);
 
   let home = withOrigin(config, last.home, sensed.fixes);
-  const input = { sensed, inertial, pose, history, thrustN, origin: home.origin };
+  const { armed } = sent;
+  const reckoning = stepDeadReckoning(
+    config,
+    last.reckoning,
+    thrustN,
+    pose.headingRad,
+    !armed || inertial.struck,
+    dtS,
+  );
+  const { measured, mapFixes } = measurePosition(config, last.measured, sensed.fixes, {
+    origin: home.origin,
+    armed,
+    pose,
+    history,
+    reckoning,
+  });
+  const input = {
+    sensed,
+    inertial,
+    pose,
+    history,
+    thrustN,
+    reckoning,
+    fixes: mapFixes,
+    course: measured.fit.course,
+  };
   const navigation = stepNavigation(config, last.navigation, input);
   // Until the map is aligned it shifts with every fix, and what was marked on it would be misplaced.
   const mapShifted = navigation.map !== last.navigation.map && !last.navigation.map?.aligned;
   home = withHomeMarker(config, home, navigation, input, mapShifted);
-  if (sent.armed) home = withLaunch(config, home, navigation);
+  if (armed && !home.launchM)
+    home = withLaunch(
+      config,
+      home,
+      placeForHome(config, sensed, measured.track, navigation),
+      reckoning,
+      timeS,
+    );
 
-  const next = { inertial: inertial.state, pose, history, thrustN, navigation, home };
+  const next = { inertial: inertial.state, pose, history, thrustN, reckoning, measured, navigation, home };
   const restarted = !isFiniteState(next);
   const state = restarted ? restartEstimator(config, last) : next;
   return { state, estimate: estimateOf(config, state), inertial, restarted };
 }
 
-/** A new mode may want another marker, and arming marks the launch. That is all that flows back up the pipeline. */
-export function enterMode(config: ControlConfig, estimated: Estimated, entry: ModeEntry): Estimated {
+/** What flows back from the supervisor's choice. */
+export interface Feedback {
+  /** Null unless a mode starts in this tick. */
+  readonly entry: ModeEntry | null;
+  readonly setsHome: boolean;
+}
+
+/** A new mode may want another marker, the first arming marks the launch, and the operator may move it. */
+export function withFeedback(
+  config: ControlConfig,
+  sensed: Sensed,
+  estimated: Estimated,
+  { entry, setsHome }: Feedback,
+): Estimated {
   const last = estimated.state;
-  const navigation = retarget(config, last.navigation, last.pose, entry);
-  const home = entry.justArmed ? withLaunch(config, withoutLaunch(last.home), navigation) : last.home;
+  const navigation = entry ? retarget(config, last.navigation, last.pose, entry) : last.navigation;
+  const hereM = placeForHome(config, sensed, last.measured.track, navigation);
+  let { home } = last;
+  if (entry?.justArmed)
+    home = withLaunch(config, withNewArming(home, sensed.timeS), hereM, last.reckoning, sensed.timeS);
+  if (setsHome && hereM) home = withLaunchAt(home, hereM);
   const state = { ...last, navigation, home };
   return { ...estimated, state, estimate: estimateOf(config, state) };
 }

@@ -83,9 +83,13 @@ export function initialFilter(config: ControlConfig): Filter {
   const draft = { mean: zeros(SIZE), covariance: zeros(SIZE * SIZE) };
   addVectorVariance(draft, VELOCITY, (0.05 * config.craft.maxSpeedMps) ** 2);
   addVectorVariance(draft, CURRENT, (CURRENT_DEVIATION * currentScaleMps(config)) ** 2);
+  forgetScales(draft);
+  return finish(draft);
+}
+
+export function forgetScales(draft: Draft): void {
   restart(draft, THRUST_SCALE, 1, SCALE_DEVIATION);
   restart(draft, DRAG_SCALE, 1, SCALE_DEVIATION);
-  return finish(draft);
 }
 
 /** With no drag the model would have a craft gliding on for minutes after somebody had caught it and set it down. */

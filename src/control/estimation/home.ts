@@ -2,7 +2,11 @@ import type { ControlConfig } from '../config.js';
 import type { LatLon } from '../math/geo.js';
 import { add, distance, rotate, scale, subtract, type Vec2 } from '../math/vector.js';
 import type { PositionFix } from '../sensing/samples.js';
+import type { Sensed } from '../sensing/sense.js';
+import { isGoodFix } from '../sensing/sensors.js';
+import type { DeadReckoning } from './dead-reckoning.js';
 import { detectionsIn } from './detections.js';
+import type { FixTrack } from './fixes.js';
 import { ownMotionOf, type Navigation, type NavigationInput } from './navigation.js';
 
 // The one owner of the places that outlast a mode: the map's origin, the launch, home and the fence.
@@ -10,8 +14,10 @@ import { ownMotionOf, type Navigation, type NavigationInput } from './navigation
 export interface HomeState {
   /** Where a GPS's metres are counted from. Null until its first fix. */
   readonly origin: LatLon | null;
-  /** Where the craft was armed. */
+  /** Where the craft was first armed, or where the operator has put home since. */
   readonly launchM: Vec2 | null;
+  /** While the launch is unknown: the arming that had no good fix, or that the craft has left it behind. */
+  readonly unfixed: { readonly atS: number; readonly displacementM: Vec2 } | 'missed' | null;
   /** Where the home marker was last seen. */
   readonly markerM: Vec2 | null;
 }
@@ -32,8 +38,11 @@ export interface Places {
 
 // Each sighting moves the home marker this share of the way, which averages about five. A guess.
 const SIGHTING_WEIGHT = 0.2;
+// The craft is still at the launch until it has driven this far, or has had this long to drift. Guesses.
+const LEFT_STANDOFFS = 1;
+const LATE_FIX_S = 10;
 
-export const NO_HOME: HomeState = { origin: null, launchM: null, markerM: null };
+export const NO_HOME: HomeState = { origin: null, launchM: null, unfixed: null, markerM: null };
 
 export function placesOf({ home, position }: ControlConfig, { origin, launchM, markerM }: HomeState): Places {
   const fence = position?.fence;
@@ -62,13 +71,46 @@ export function withOrigin(
     : home;
 }
 
-/** Marks the launch as soon as the armed craft's position is known. */
-export function withLaunch(config: ControlConfig, home: HomeState, navigation: Navigation): HomeState {
-  const isKnown = navigation.map !== null || !config.position;
-  return !home.launchM && isKnown ? { ...home, launchM: ownMotionOf(navigation).positionM } : home;
+/** Where the craft is, if that is known well enough to call it home. */
+export function placeForHome(
+  config: ControlConfig,
+  { state }: Sensed,
+  track: FixTrack | null,
+  navigation: Navigation,
+): Vec2 | null {
+  if (!config.position) return ownMotionOf(navigation).positionM;
+  return track && isGoodFix(state.fix) ? track.fix.positionM : null;
 }
 
-export const withoutLaunch = (home: HomeState): HomeState => ({ ...home, launchM: null });
+/**
+ * Marks the launch at the first arming. A good fix that comes later will do while the craft is still there. Once it
+ * has driven off, only the operator can say where home is.
+ */
+export function withLaunch(
+  config: ControlConfig,
+  home: HomeState,
+  hereM: Vec2 | null,
+  reckoning: DeadReckoning,
+  timeS: number,
+): HomeState {
+  if (home.launchM || home.unfixed === 'missed') return home;
+  const unfixed = home.unfixed ?? { atS: timeS, displacementM: reckoning.displacementM };
+  const hasLeft =
+    distance(reckoning.displacementM, unfixed.displacementM) > LEFT_STANDOFFS * config.follow.standoffM;
+  if (hasLeft) return { ...home, unfixed: 'missed' };
+  if (hereM && timeS - unfixed.atS < LATE_FIX_S) return { ...home, launchM: hereM, unfixed: null };
+  return home.unfixed ? home : { ...home, unfixed };
+}
+
+/** A craft that was armed with no fix and never left gets another chance when it is armed again. */
+export const withNewArming = (home: HomeState, timeS: number): HomeState =>
+  home.unfixed && home.unfixed !== 'missed' ? { ...home, unfixed: { ...home.unfixed, atS: timeS } } : home;
+
+export const withLaunchAt = (home: HomeState, launchM: Vec2): HomeState => ({
+  ...home,
+  launchM,
+  unfixed: null,
+});
 
 /** Notes where the home marker is whenever it passes through the picture, whatever is being looked for. */
 export function withHomeMarker(

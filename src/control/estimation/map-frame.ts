@@ -1,6 +1,5 @@
-import type { PositionConfig } from '../config.js';
-import { toLocalM, type LatLon } from '../math/geo.js';
-import { wrapAngle } from '../math/scalar.js';
+import type { ControlConfig, PositionConfig } from '../config.js';
+import { toRad, wrapAngle } from '../math/scalar.js';
 import {
   add,
   angleOf,
@@ -13,8 +12,19 @@ import {
   ZERO,
   type Vec2,
 } from '../math/vector.js';
-import type { PositionFix } from '../sensing/samples.js';
-import { CURRENT, MAP_TURN, POSITION, restartVector, valueOf, vectorOf, VELOCITY } from './filter.js';
+import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
+import { showsTurn, type Course } from './course-fit.js';
+import {
+  CURRENT,
+  forgetScales,
+  MAP_TURN,
+  POSITION,
+  restartVector,
+  valueOf,
+  vectorOf,
+  VELOCITY,
+} from './filter.js';
+import type { MapFix } from './fixes.js';
 import { correct, restart, varianceOf, type Draft } from './kalman.js';
 
 /** How the map's frame lies, as far as the position source has shown it. */
@@ -26,6 +36,8 @@ export interface MapFrame {
   /** Each step on the map, turned back by the course that the model sailed. The sum's angle is the map's turn. */
   readonly stepsM: Vec2;
   readonly rejected: number;
+  /** When a heading that had been learnt was last found to be wrong. */
+  readonly relearntAtS: number | null;
 }
 
 const GATE_DEVIATIONS = 6;
@@ -36,27 +48,39 @@ const ALIGNMENT_DEVIATION_RAD = 0.3;
 // A GPS measures velocity by Doppler shift, far better than its positions would give it. A guess for a cheap one.
 const GPS_VELOCITY_NOISE_MPS = 0.15;
 const MIN_NOISE_M = 0.005;
+// The filter corrects a smaller error of heading by itself.
+const RELEARN_BEYOND_RAD = toRad(50);
+// Of the top speed: how unsure the velocity and the current are when they start afresh. A guess.
+const RELEARN_SPEED_SHARE = 0.25;
 
 export interface FixContext {
-  /** Where a GPS's metres are counted from. */
-  readonly origin: LatLon | null;
   readonly ageS: number;
   /** The gyro's heading when the fix was taken. */
   readonly headingRad: number;
 }
+
+/** How far the craft must move on the map for its heading to show above the noise. */
+export const headingRunM = (noiseM: number): number => Math.max(4 * noiseM, 0.3);
 
 /** Applies one fix to the draft. */
 export function applyFix(
   config: PositionConfig,
   draft: Draft,
   map: MapFrame | null,
-  fix: PositionFix,
-  { origin, ageS, headingRad }: FixContext,
+  fix: MapFix,
+  { ageS, headingRad }: FixContext,
 ): MapFrame {
-  const placeM = fix.kind === 'earth' ? toLocalM(origin ?? fix.place, fix.place) : fix.positionM;
-  const turnRad = fix.kind === 'metres' && fix.headingRad !== null ? fix.headingRad - headingRad : null;
+  const placeM = fix.positionM;
+  const turnRad = fix.headingRad !== null ? fix.headingRad - headingRad : null;
   const noiseM = Math.max(config.noiseM, MIN_NOISE_M);
-  const next = { lastM: placeM, lastAtS: fix.capturedAtS, aligned: true, stepsM: ZERO, rejected: 0 };
+  const next = {
+    lastM: placeM,
+    lastAtS: fix.capturedAtS,
+    aligned: true,
+    stepsM: ZERO,
+    rejected: 0,
+    relearntAtS: map?.relearntAtS ?? null,
+  };
 
   if (!map?.aligned) {
     restartVector(draft, POSITION, placeM, noiseM);
@@ -64,8 +88,8 @@ export function applyFix(
       restart(draft, MAP_TURN, wrapAngle(turnRad), HEADING_NOISE_RAD);
       return next;
     }
-    const stepsM = map ? add(map.stepsM, stepAlongCourse(draft, map, placeM, fix.capturedAtS)) : ZERO;
-    if (length(stepsM) < Math.max(4 * noiseM, 0.3)) return { ...next, aligned: false, stepsM };
+    const stepsM = map ? add(map.stepsM, stepAlongCourse(draft, map, fix)) : ZERO;
+    if (length(stepsM) < headingRunM(noiseM)) return { ...next, aligned: false, stepsM };
     restart(draft, MAP_TURN, angleOf(stepsM), ALIGNMENT_DEVIATION_RAD);
     return next;
   }
@@ -78,18 +102,43 @@ export function applyFix(
   if (turnRad !== null) {
     correct(draft, [[MAP_TURN, 1]], wrapAngle(turnRad - valueOf(draft, MAP_TURN)), HEADING_NOISE_RAD ** 2);
   }
-  if (fix.kind === 'earth' && fix.velocityMps) correctVelocity(draft, fix.velocityMps);
+  if (fix.velocityMps) correctVelocity(draft, fix.velocityMps);
   return next;
+}
+
+/** Starts the filter's idea of the heading afresh if the course fit is sure of another. */
+export function relearnHeading(
+  config: ControlConfig,
+  draft: Draft,
+  map: MapFrame,
+  course: Course | null,
+  reckonedMps: Vec2,
+): MapFrame {
+  if (!showsTurn(course)) return map;
+  if (map.aligned && Math.abs(wrapAngle(course.turnRad - valueOf(draft, MAP_TURN))) < RELEARN_BEYOND_RAD)
+    return map;
+  const deviationMps = RELEARN_SPEED_SHARE * config.craft.maxSpeedMps;
+  const currentMps = rotate(course.driftMps, -course.turnRad);
+  restart(draft, MAP_TURN, course.turnRad, ALIGNMENT_DEVIATION_RAD);
+  restartVector(draft, POSITION, map.lastM, Math.max(config.position?.noiseM ?? 0, MIN_NOISE_M));
+  // Nothing carries a craft with no drag, so its drift is velocity that dead reckoning has missed.
+  const glides = derivedGainsOf(config).coastS > GLIDE_S;
+  restartVector(draft, VELOCITY, glides ? add(reckonedMps, currentMps) : reckonedMps, deviationMps);
+  if (!glides) restartVector(draft, CURRENT, currentMps, deviationMps);
+  forgetScales(draft);
+  return { ...map, aligned: true, rejected: 0, relearntAtS: map.aligned ? map.lastAtS : null };
 }
 
 const groundVelocityOf = (draft: Draft): Vec2 => add(vectorOf(draft, VELOCITY), vectorOf(draft, CURRENT));
 
-function stepAlongCourse(draft: Draft, map: MapFrame, placeM: Vec2, timeS: number): Vec2 {
+function stepAlongCourse(draft: Draft, map: MapFrame, fix: MapFix): Vec2 {
+  const spanS = fix.capturedAtS - map.lastAtS;
   const velocity = vectorOf(draft, VELOCITY);
-  const stepM = subtract(placeM, map.lastM);
+  // A measured velocity neither wanders nor jumps.
+  const stepM = fix.velocityMps ? scale(fix.velocityMps, spanS) : subtract(fix.positionM, map.lastM);
   // Drifting, and the wander of the fixes at rest, say nothing of the heading.
   const speedMps = length(velocity);
-  if (speedMps < 0.05 || timeS - map.lastAtS > 2) return ZERO;
+  if (speedMps < 0.05 || spanS > 2) return ZERO;
   return { x: dot(velocity, stepM) / speedMps, y: cross(velocity, stepM) / speedMps };
 }
 

@@ -1,8 +1,10 @@
 import type { ControlConfig } from '../config.js';
-import type { LatLon } from '../math/geo.js';
 import { add, fromAngle, length, rotate, subtract, ZERO, type Vec2 } from '../math/vector.js';
 import type { Pair } from '../model/thrust-curve.js';
+import type { Sighting } from '../sensing/samples.js';
 import type { Sensed } from '../sensing/sense.js';
+import type { Course } from './course-fit.js';
+import type { DeadReckoning } from './dead-reckoning.js';
 import { detectionsIn } from './detections.js';
 import {
   assumeAtRest,
@@ -23,9 +25,10 @@ import {
   VELOCITY,
   type Filter,
 } from './filter.js';
+import type { MapFix } from './fixes.js';
 import type { Inertial } from './inertial.js';
 import type { Draft } from './kalman.js';
-import { applyFix, type MapFrame } from './map-frame.js';
+import { applyFix, relearnHeading, type MapFrame } from './map-frame.js';
 import { exposureAt, type Pose } from './pose.js';
 import {
   applyDetections,
@@ -52,7 +55,9 @@ export interface NavigationInput {
   readonly pose: Pose;
   readonly history: readonly Pose[];
   readonly thrustN: Pair;
-  readonly origin: LatLon | null;
+  readonly reckoning: DeadReckoning;
+  readonly fixes: readonly MapFix[];
+  readonly course: Course | null;
 }
 
 /** The start of a mode, as far as it matters to the estimate. */
@@ -74,8 +79,8 @@ export const initialNavigation = (config: ControlConfig, wanted: WantedMarker | 
 });
 
 export function stepNavigation(config: ControlConfig, last: Navigation, input: NavigationInput): Navigation {
-  const { sensed, inertial, pose, history, thrustN, origin } = input;
-  const { timeS, dtS, frames, fixes } = sensed;
+  const { sensed, inertial, pose, history, thrustN, fixes } = input;
+  const { timeS, dtS, frames } = sensed;
   const forward = fromAngle(pose.headingRad);
   const measuredMps2 = inertial.motion?.accelMps2 ?? null;
   const filter = predict(
@@ -94,7 +99,9 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
     const ageS = Math.max(timeS - fix.capturedAtS, 0);
     if (!config.position) continue;
     const { headingRad } = exposureAt(history, pose, fix.capturedAtS).hull;
-    map = applyFix(config.position, draft, map, fix, { origin, ageS, headingRad });
+    map = applyFix(config.position, draft, map, fix, { ageS, headingRad });
+    if (fix.headingRad === null)
+      map = relearnHeading(config, draft, map, input.course, input.reckoning.velocityMps);
   }
   for (const frame of frames) {
     if (!wanted || (track && frame.capturedAtS < track.seenAtS)) continue;
@@ -163,6 +170,8 @@ export interface Marker {
   readonly velocityMps: Vec2;
   /** Since a frame last brought its range. */
   readonly unseenS: number;
+  /** As the camera last reported it, untouched by the filter. */
+  readonly sighting: Sighting;
 }
 
 export function trackedMarkerOf({ filter, track }: Navigation, timeS: number): Marker | null {
@@ -176,6 +185,7 @@ export function trackedMarkerOf({ filter, track }: Navigation, timeS: number): M
     rangeM: length(offsetM),
     velocityMps: vectorOf(filter, MARKER_VELOCITY),
     unseenS: timeS - track.rangedAtS,
+    sighting: track.last,
   };
 }
 

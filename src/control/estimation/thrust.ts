@@ -1,5 +1,5 @@
 import type { ThrusterConfig } from '../config.js';
-import { lagToward } from '../math/scalar.js';
+import { lagToward, settle } from '../math/scalar.js';
 import { effortOf, thrustOfEffortN, type Pair } from '../model/thrust-curve.js';
 
 /** What the thrusters give, in newtons, as they spin up to the throttles that were really sent. */
@@ -12,6 +12,3 @@ export function stepThrustModel(config: ThrusterConfig, thrustN: Pair, throttles
     right: settle(thrustN.right + (rightN - thrustN.right) * share),
   };
 }
-
-// A lag never quite reaches zero, and the tiny numbers on the way there are slow to compute with.
-const settle = (thrustN: number): number => (Math.abs(thrustN) < 1e-9 ? 0 : thrustN);

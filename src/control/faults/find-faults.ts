@@ -1,43 +1,17 @@
 import type { ControlConfig } from '../config.js';
-import type { Estimated } from '../estimation/estimator.js';
-import { outsideFenceM } from '../estimation/home.js';
-import { heldThrustControl } from '../sensing/controls.js';
-import type { Sensed } from '../sensing/sense.js';
+import type { Estimated, StateEstimate } from '../estimation/estimator.js';
+import { quietS, type Sensed } from '../sensing/sense.js';
 import { isFitted, SENSOR_KINDS } from '../sensing/sensors.js';
-import { faultOf, type Fault } from './fault.js';
-import { applyDamage, burnFuel, FULL_GAUGES, type Gauges } from './gauges.js';
-import { stepLimits, WITHIN_LIMITS, type Limits } from './limits.js';
-import { RESPONDING, stepThrustMonitor, type Driving, type ThrustMonitor } from './thrust-monitor.js';
-
-/** What the monitors remember. */
-export interface MonitorState {
-  readonly limits: Limits;
-  readonly thrust: ThrustMonitor;
-  readonly gauges: Gauges;
-  /** Set by silence with a thrust control held, until the controls are seen at rest. */
-  readonly heldSilent: boolean;
-}
-
-/** What the craft was doing as this tick began. */
-export interface Activity {
-  readonly armed: boolean;
-  /** Null unless the thrusters were allowed to turn. */
-  readonly driving: Driving | null;
-  /** The operator has asked for full fuel and health. */
-  readonly refills: boolean;
-}
+import { FAULT_CODES, faultOf, type Fault } from './fault.js';
+import { stepMonitors, type Activity, type MonitorState } from './monitors.js';
+import { likelyCause, progressFault } from './progress.js';
 
 // Presses queue up while the computer hangs, and an old Start must not arm.
 const WAKING_S = 0.3;
-
-export const INITIAL_MONITORS: MonitorState = {
-  limits: WITHIN_LIMITS,
-  thrust: RESPONDING,
-  gauges: FULL_GAUGES,
-  heldSilent: false,
-};
-
-const quietS = ({ timeS, state }: Sensed): number => timeS - state.heardAtS;
+// Something that happens in an instant is shown for long enough to be read.
+const SHOWN_S = 5;
+// Of the recent fixes. With more jumps than this there is no telling which fixes are the true ones.
+const MAX_JUMP_SHARE = 0.3;
 
 /** Steps every monitor, and lists what is wrong now. Only `marker-lost` is not here: a mode reports that itself. */
 export function findFaults(
@@ -48,84 +22,94 @@ export function findFaults(
   activity: Activity,
 ) {
   const state = stepMonitors(config, last, sensed, estimated, activity);
-  return { state, faults: listFaults(config, state, sensed, estimated, activity) };
+  const faults = [
+    ...systemFaults(config, state, sensed, estimated, activity),
+    ...navigationFaults(config, state, sensed, estimated.estimate, activity),
+    ...sensorFaults(config, state, sensed),
+    ...supplyFaults(config, state),
+  ];
+  return { state, faults: faults.sort((a, b) => FAULT_CODES.indexOf(a.code) - FAULT_CODES.indexOf(b.code)) };
 }
 
-/** Each mode starts with a clean record. */
-export const forNewMode = (state: MonitorState): MonitorState => ({ ...state, thrust: RESPONDING });
-
-function stepMonitors(
+function systemFaults(
   config: ControlConfig,
-  last: MonitorState,
-  sensed: Sensed,
-  estimated: Estimated,
-  activity: Activity,
-): MonitorState {
-  const { estimate, inertial } = estimated;
-  const { fence } = estimate.places;
-  const values = {
-    batteryV: sensed.state.batteryV,
-    gravityMps2: inertial.gravityMps2,
-    outsideFenceM: fence && estimate.hasFix ? outsideFenceM(fence, estimate.own.positionM) : null,
-  };
-  const held = activity.armed && heldThrustControl(sensed.controls) !== null;
-  let { gauges } = last;
-  if (activity.armed) gauges = burnFuel(config, gauges, estimate.thrustN, sensed.dtS);
-  if (inertial.impact) gauges = applyDamage(config, gauges, inertial.impact);
-  return {
-    limits: stepLimits(config, last.limits, values, sensed.dtS),
-    // A pause keeps the count, or a flickering sensor would hide a snag.
-    thrust: activity.driving
-      ? stepThrustMonitor(config, last.thrust, sensed, estimated, activity.driving)
-      : last.thrust,
-    gauges: activity.refills ? FULL_GAUGES : gauges,
-    heldSilent: held && (last.heldSilent || quietS(sensed) > config.safety.heldSilenceS),
-  };
-}
-
-/** In the order of their definitions. */
-function listFaults(
-  config: ControlConfig,
-  { limits, thrust, gauges, heldSilent }: MonitorState,
+  { limits, thrust, heldSilent }: MonitorState,
   sensed: Sensed,
   estimated: Estimated,
   { armed }: Activity,
-): readonly Fault[] {
+): Fault[] {
   const { timeS, board, operator } = sensed;
-  const { wokeAtS, health } = sensed.state;
+  const { wokeAtS } = sensed.state;
   const faults: Fault[] = [];
-
   if (board.link === 'down') faults.push({ code: 'link', text: board.reason });
   else if (board.killSwitchOpen) faults.push(faultOf('kill-switch'));
   // A trip stays latched on the board until it is armed again, so it must not stand in the way of that.
   else if (armed && board.trip !== null) faults.push({ code: 'board-trip', text: board.trip });
-
-  if (wokeAtS !== null && timeS - wokeAtS < WAKING_S) faults.push(faultOf('host-stall'));
-  if (estimated.restarted) faults.push(faultOf('not-finite'));
-  if (!operator.present) faults.push({ code: 'operator', text: operator.reason });
-  if (limits.capsized.on) faults.push(faultOf('capsize'));
-  if (limits.batteryCritical.on) faults.push(faultOf('battery-critical'));
-  if (gauges.health <= 0) faults.push(faultOf('health'));
-  if (gauges.fuel <= 0) faults.push(faultOf('fuel-empty'));
   if (board.link === 'up' && !(timeS - board.pulsesSinceS >= config.thrusters.armingS))
     faults.push(faultOf('esc-arming'));
-  if (thrust.turn.wrong) faults.push(faultOf('wrong-turn'));
-  if (thrust.stuck.forS > config.safety.stuckS) faults.push(faultOf('stuck'));
+  if (wokeAtS !== null && timeS - wokeAtS < WAKING_S) faults.push(faultOf('host-stall'));
+  if (estimated.restarted) faults.push(faultOf('not-finite'));
+
+  if (!operator.present) faults.push({ code: 'operator', text: operator.reason });
   if (armed && quietS(sensed) > config.safety.unattendedS) faults.push(faultOf('unattended'));
   if (heldSilent) faults.push(faultOf('held-silence'));
 
+  if (limits.capsized.on) faults.push(faultOf('capsize'));
+  if (estimated.inertial.struck) faults.push(faultOf('impact'));
+  if (thrust.turn.wrong) faults.push(faultOf('wrong-turn'));
+  if (thrust.stuck.forS > config.safety.stuckS) faults.push(faultOf('stuck'));
+  return faults;
+}
+
+function navigationFaults(
+  config: ControlConfig,
+  { limits, course, breach, progress }: MonitorState,
+  { timeS }: Sensed,
+  estimate: StateEstimate,
+  { armed }: Activity,
+): Fault[] {
+  const { track } = estimate.measured;
+  const isRecent = (atS: number | null | undefined) => typeof atS === 'number' && timeS - atS < SHOWN_S;
+  const faults: Fault[] = [];
+  if (course.mirrored.on) faults.push(faultOf('position-mirrored'));
+  if (course.turned.on) faults.push(faultOf('position-turned'));
+  if (course.scaled.on) faults.push(faultOf('position-scale'));
+  if (track && (isRecent(track.shiftedAtS) || track.jumpShare > MAX_JUMP_SHARE))
+    faults.push(faultOf('position-jump'));
+  if (isRecent(estimate.map?.relearntAtS)) faults.push(faultOf('heading-relearnt'));
+
+  if (armed && config.position?.fence && !estimate.places.fence) faults.push(faultOf('no-fence'));
+  if (limits.outsideFence.on) faults.push(faultOf('fence'));
+  if (breach.breached)
+    faults.push({
+      code: 'fence-breach',
+      text: `The craft is well outside the fence and not coming back: ${likelyCause(config, estimate)}.`,
+    });
+  const lacking = progressFault(config, progress, estimate);
+  if (lacking) faults.push(lacking);
+  return faults;
+}
+
+function sensorFaults(config: ControlConfig, { frozen }: MonitorState, { state }: Sensed): Fault[] {
+  const faults: Fault[] = [];
   for (const sensor of SENSOR_KINDS) {
-    const { freshness, problem } = health[sensor];
+    const { freshness, problem } = state.health[sensor];
     if (problem !== null && freshness !== 'fresh' && isFitted(config, sensor))
       faults.push({ code: `${sensor}-${freshness}`, text: problem });
   }
+  if (frozen.sighting?.frozen === true || frozen.range?.frozen) faults.push(faultOf('camera-frozen'));
+  if (frozen.position?.frozen) faults.push(faultOf('position-frozen'));
+  return faults;
+}
 
-  if (estimated.inertial.struck) faults.push(faultOf('impact'));
-  if (limits.outsideFence.on) faults.push(faultOf('fence'));
-  if (limits.batteryLow.on && !limits.batteryCritical.on) faults.push(faultOf('battery-low'));
-  if (config.fuel && gauges.fuel > 0) {
-    if (gauges.fuel < 100 * config.fuel.returnBelow) faults.push(faultOf('fuel-reserve'));
-    else if (gauges.fuel < 100 * config.fuel.warnBelow) faults.push(faultOf('fuel-low'));
-  }
+function supplyFaults({ fuel }: ControlConfig, { battery, gauges }: MonitorState): Fault[] {
+  const faults: Fault[] = [];
+  if (battery.critical.on) faults.push(faultOf('battery-critical'));
+  else if (battery.low.on) faults.push(faultOf('battery-low'));
+  else if (battery.sagging.on) faults.push(faultOf('battery-sag'));
+  if (gauges.health <= 0) faults.push(faultOf('health'));
+  if (gauges.fuel <= 0) faults.push(faultOf('fuel-empty'));
+  else if (fuel && gauges.fuel < 100 * fuel.returnBelow) faults.push(faultOf('fuel-reserve'));
+  else if (fuel && gauges.fuel < 100 * fuel.warnBelow) faults.push(faultOf('fuel-low'));
   return faults;
 }

@@ -45,7 +45,13 @@ const goalOf = (marker: Marker, standoffM: number): Goal => ({
 });
 
 /** Homes on the marker while it is seen; brakes while it is only predicted; searches once it is lost. */
-export function followAt(input: ModeInput, state: FollowState, standoffM: number): Stepped<FollowState> {
+export function followAt(input: ModeInput, last: FollowState, standoffM: number): Stepped<FollowState> {
+  const { state, setpoints } = approachOrSearch(input, last, standoffM);
+  const { drive, look, doing, outcome } = setpoints;
+  return { state, setpoints: { drive, look, doing, outcome, objective: { kind: 'marker', standoffM } } };
+}
+
+function approachOrSearch(input: ModeInput, state: FollowState, standoffM: number): Stepped<FollowState> {
   const { config, marker, dtS } = input;
   if (marker?.status !== 'locked') {
     const searchedS = state.searchedS + dtS;

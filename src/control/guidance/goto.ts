@@ -39,6 +39,7 @@ export function findingHeading(input: ModeInput): Setpoints {
   return {
     drive: { kind: 'turn', forceN, yawRateRadps: 0 },
     look: OPERATOR_AIMS,
+    objective: { kind: 'heading' },
     doing: 'Running straight ahead, to learn the heading from the position fixes.',
   };
 }

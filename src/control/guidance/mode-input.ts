@@ -18,6 +18,8 @@ export interface ModeInput extends StateEstimate {
   readonly entered: boolean;
   /** False while disarmed, and while a fault holds the thrusters at stop without ending the mode. */
   readonly mayThrust: boolean;
+  /** The operator is gone, and a mode that repeats should end at its next natural break. */
+  readonly finishing: boolean;
   readonly controls: Controls;
   /** Null without a working IMU. */
   readonly motion: Motion | null;

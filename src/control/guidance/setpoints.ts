@@ -1,3 +1,5 @@
+import type { Objective } from '../faults/progress.js';
+
 /** A rate of turn, closed on the gyro. Without reverse a turn is also a push, which `maxTurnForceN` limits. */
 export interface Turn {
   readonly kind: 'turn';
@@ -25,6 +27,8 @@ export interface Setpoints {
   readonly look: Look;
   /** One sentence for the operator: what the mode is doing, or why it is not thrusting. */
   readonly doing: string;
+  /** What the progress monitor holds the mode to. A mode that gives none must bound itself in time or distance. */
+  readonly objective?: Objective;
   readonly outcome?: Outcome;
 }
 

@@ -16,3 +16,6 @@ export const lagToward = (value: number, target: number, lagS: number, dtS: numb
 
 export const moveToward = (value: number, target: number, maxStep: number): number =>
   value + clamp(target - value, -maxStep, maxStep);
+
+/** A lag never quite reaches zero, and the tiny numbers on the way there are slow to compute with. */
+export const settle = (value: number): number => (Math.abs(value) < 1e-9 ? 0 : value);

@@ -40,3 +40,9 @@ export function rotate(v: Vec2, angleRad: number): Vec2 {
   const sin = Math.sin(angleRad);
   return { x: v.x * cos - v.y * sin, y: v.x * sin + v.y * cos };
 }
+
+/** This share of the way from one to the other. */
+export const blend = (from: Vec2, to: Vec2, share: number): Vec2 => ({
+  x: from.x + (to.x - from.x) * share,
+  y: from.y + (to.y - from.y) * share,
+});

@@ -10,6 +10,7 @@ export const disarmed: Mode<'disarmed', null> = {
   description: 'The thrusters are stopped',
   automatic: false,
   keepsStation: false,
+  endless: true,
   next: null,
   responses: {},
   needs: () => [],

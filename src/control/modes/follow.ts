@@ -1,4 +1,5 @@
 import { followAt, START_FOLLOWING, type FollowState } from '../guidance/follow-marker.js';
+import { stoppingProblem } from '../model/stopping.js';
 import { followMarker, type Mode } from './mode.js';
 
 export const follow: Mode<'follow', FollowState> = {
@@ -7,10 +8,11 @@ export const follow: Mode<'follow', FollowState> = {
   description: 'Go to the marker, and keep the standoff',
   automatic: true,
   keepsStation: false,
+  endless: true,
   next: null,
   responses: {},
   needs: () => ['imu', 'camera'],
-  refusal: () => null,
+  refusal: ({ config }) => stoppingProblem(config),
   wantedMarker: followMarker,
   start: () => START_FOLLOWING,
   step: (input, state) => followAt(input, state, input.config.follow.standoffM),

@@ -4,6 +4,7 @@ import { START_HOMING, stepHoming, type HomingState } from '../guidance/homing.j
 import type { ModeInput } from '../guidance/mode-input.js';
 import { OPERATOR_AIMS, STOP, type Stepped } from '../guidance/setpoints.js';
 import { add, rotate, scale, type Vec2 } from '../math/vector.js';
+import { stoppingProblem } from '../model/stopping.js';
 import { followMarker, homeMarker, type Mode } from './mode.js';
 
 export type HoldState =
@@ -28,13 +29,14 @@ export const hold: Mode<'hold', HoldState> = {
   description: 'Keep station here',
   automatic: true,
   keepsStation: true,
+  endless: true,
   next: null,
   responses: {},
   needs: ({ config, estimate }, state) => {
     const onMarker = state ? state.on === 'marker' : estimate.marker?.status === 'locked' || !config.position;
     return ['imu', onMarker ? 'camera' : 'position'];
   },
-  refusal: () => null,
+  refusal: ({ config }) => stoppingProblem(config),
   wantedMarker: (config, previous) => {
     if (previous?.status !== 'locked') return followMarker(config);
     const home = homeMarker(config);
@@ -83,6 +85,6 @@ function holdPlace(input: ModeInput, state: HoldState & { on: 'place' }): Steppe
   const { state: homing, drive } = stepHoming(input, state.homing, goal);
   return {
     state: { on: 'place', placeM: state.placeM, homing },
-    setpoints: { drive, look: OPERATOR_AIMS, doing },
+    setpoints: { drive, look: OPERATOR_AIMS, doing, objective: { kind: 'place', placeM: state.placeM } },
   };
 }

@@ -32,6 +32,7 @@ export const manual: Mode<'manual', null> = {
   description: 'Sticks and keys drive the thrusters directly',
   automatic: false,
   keepsStation: false,
+  endless: true,
   next: null,
   responses: { 'wrong-turn': 'warn', stuck: 'warn', unattended: 'none' },
   needs: () => [],

@@ -11,6 +11,8 @@ import type { SensorKind } from '../sensing/sensors.js';
 export interface ModeContext {
   readonly config: ControlConfig;
   readonly estimate: StateEstimate;
+  /** As the tick began. Until then the launch has had no chance to be marked. */
+  readonly armed: boolean;
 }
 
 /** All that there is to say about one mode. Its state is its own, and starts afresh each time that it is chosen. */
@@ -24,6 +26,8 @@ export interface Mode<Name extends string = string, State = unknown> {
   readonly automatic: boolean;
   /** It may use thrust to stay where it is, so that going nowhere is no sign of a snag. */
   readonly keepsStation: boolean;
+  /** Nothing but the operator ever ends it, so it cannot be left to finish. */
+  readonly endless: boolean;
   /** What follows when it is done. If that is null or refuses, `manual` does. */
   readonly next: Mode | null;
   /** Where its response to a fault, or to a whole class of them, is not the class's own. */
@@ -47,5 +51,10 @@ export const followMarker = ({ follow }: ControlConfig): WantedMarker => ({
 export const homeMarker = ({ home }: ControlConfig): WantedMarker | null =>
   home?.kind === 'marker' ? { id: home.markerId, still: true } : null;
 
-export const refusalWithoutHome = ({ config }: ModeContext): string | null =>
-  config.home ? null : 'The rig has no home: add [home] to the rig file.';
+export const HOME_UNKNOWN =
+  'Home is not known, since there was no good fix at the launch: drive back by hand, or set home.';
+
+export function refusalWithoutHome({ config: { home }, estimate, armed }: ModeContext): string | null {
+  if (!home) return 'The rig has no home: add [home] to the rig file.';
+  return armed && home.kind !== 'marker' && !estimate.places.homeM ? HOME_UNKNOWN : null;
+}

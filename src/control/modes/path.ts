@@ -1,18 +1,21 @@
+import type { ControlConfig, PathShape } from '../config.js';
+import type { StateEstimate } from '../estimation/estimator.js';
 import { offsetTo } from '../estimation/navigation.js';
 import { findingHeading } from '../guidance/goto.js';
 import type { ModeInput } from '../guidance/mode-input.js';
-import { ended, OPERATOR_AIMS, STOP } from '../guidance/setpoints.js';
+import { ended, OPERATOR_AIMS, STOP, type Stepped } from '../guidance/setpoints.js';
 import { driveTo, INITIAL_VELOCITY, stepVelocity, type VelocityState } from '../guidance/velocity.js';
 import { arrivalSpeed } from '../laws/steering.js';
 import { clamp } from '../math/scalar.js';
-import { add, cross, dot, length, limit, rotate, scale, subtract, unit } from '../math/vector.js';
+import { add, cross, distance, dot, length, limit, rotate, scale, subtract, unit } from '../math/vector.js';
+import { stoppingProblem } from '../model/stopping.js';
 import type { Curve } from '../paths/curve.js';
 import { curveOnMap } from '../paths/on-map.js';
 import { followMarker, type Mode } from './mode.js';
 
 export interface PathState {
-  /** The craft's place along the curve, and the curve's length, by which a change of path shows. Null until joined. */
-  readonly place: { readonly alongM: number; readonly lengthM: number } | null;
+  /** The craft's place along the curve, and where its laps count from. Null until it has one. */
+  readonly place: { readonly alongM: number; readonly joinedAtM: number } | null;
   /** The speed that the bends ahead allow, and when that was last worked out. */
   readonly speedMps: number;
   readonly plannedAtS: number;
@@ -55,11 +58,14 @@ export const path: Mode<'path', PathState> = {
   description: 'Drive round the path',
   automatic: true,
   keepsStation: false,
+  endless: false,
   next: null,
   responses: {},
   needs: () => ['imu', 'position'],
-  refusal: (_context, shape) =>
-    shape ? null : 'There is no path: give one with --path, or click waypoints in the cockpit.',
+  refusal: ({ config, estimate }, shape) =>
+    shape
+      ? (stoppingProblem(config) ?? distanceProblem(config, estimate, shape))
+      : 'There is no path: give one with --path, or click waypoints in the cockpit.',
   wantedMarker: followMarker,
   start: ({ timeS }) => ({
     place: null,
@@ -78,21 +84,41 @@ export const path: Mode<'path', PathState> = {
         'The path is in latitude and longitude, which needs a GPS: give the waypoints in metres.';
       return { state, setpoints: ended('failed', reason) };
     }
+    // A path may also be replaced while the mode runs.
+    const tooFar = input.entered ? distanceProblem(input.config, input, path) : null;
+    if (tooFar) return { state, setpoints: ended('failed', tooFar) };
     if (!map.aligned) return { state, setpoints: findingHeading(input) };
     return travel(input, state, curveOnMap(path, places.origin));
   },
 };
 
-function travel(input: ModeInput, state: PathState, curve: Curve) {
+function distanceProblem(
+  config: ControlConfig,
+  { map, own, places }: StateEstimate,
+  shape: PathShape,
+): string | null {
+  if (!map) return null;
+  const curve = curveOnMap(shape, places.origin);
+  const awayM = distance(own.positionM, curve.at(curve.nearestAlongM(own.positionM)).positionM);
+  if (awayM <= config.path.maxDistanceM) return null;
+  const away = awayM < 2000 ? `${awayM.toFixed(0)} m` : `${(awayM / 1000).toFixed(1)} km`;
+  return `The path is ${away} away: check that its latitude and longitude are not swapped, or raise path.max_distance_m.`;
+}
+
+function travel(input: ModeInput, state: PathState, curve: Curve): Stepped<PathState> {
   const { config, derived, dtS, timeS, gains, own } = input;
-  const lastM =
-    state.place?.lengthM === curve.lengthM ? state.place.alongM : curve.nearestAlongM(own.positionM);
+  const lastM = state.place?.alongM ?? curve.nearestAlongM(own.positionM);
   const point = curve.at(lastM);
   const tangent = rotate(point.tangent, -own.mapTurnRad);
   const toCurveM = offsetTo(own, point.positionM);
   // Sliding the place along keeps to the right branch where a figure of eight crosses itself.
   const maxStepM = MAX_SLIDE_TOP_SPEEDS * config.craft.maxSpeedMps * dtS;
   const alongM = lastM + clamp(-dot(tangent, toCurveM), -maxStepM, maxStepM);
+
+  const joinedAtM = state.place?.joinedAtM ?? lastM;
+  const lapOf = (atM: number) => Math.max(Math.floor((atM - joinedAtM) / curve.lengthM), 0);
+  if (input.finishing && lapOf(alongM) > lapOf(lastM))
+    return { state, setpoints: ended('go-home', 'The lap is finished, and nobody is at the controls.') };
 
   const replan = timeS - state.plannedAtS >= PLAN_EVERY_S;
   const speedMps = replan ? speedFor(input, curve, alongM) : state.speedMps;
@@ -139,7 +165,7 @@ function travel(input: ModeInput, state: PathState, curve: Curve) {
   const joined = length(toCurveM) < Math.max(speedMps, JOINED_DEVIATIONS * (config.position?.noiseM ?? 0));
   return {
     state: {
-      place: { alongM, lengthM: curve.lengthM },
+      place: { alongM, joinedAtM },
       speedMps,
       plannedAtS: replan ? timeS : state.plannedAtS,
       velocity: velocity.state,
@@ -148,6 +174,7 @@ function travel(input: ModeInput, state: PathState, curve: Curve) {
       drive: driveTo(input, velocity, setpoint),
       look: OPERATOR_AIMS,
       doing: joined ? 'Following the path.' : 'Joining the path.',
+      objective: { kind: 'place', placeM: point.positionM },
     },
   };
 }

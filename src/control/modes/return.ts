@@ -4,8 +4,9 @@ import { hasArrived, START_HOMING, stepHoming, type HomingState } from '../guida
 import type { ModeInput } from '../guidance/mode-input.js';
 import { ended, OPERATOR_AIMS, type Stepped } from '../guidance/setpoints.js';
 import { angleOf, length } from '../math/vector.js';
+import { stoppingProblem } from '../model/stopping.js';
 import { hold } from './hold.js';
-import { homeMarker, refusalWithoutHome, type Mode } from './mode.js';
+import { HOME_UNKNOWN, homeMarker, refusalWithoutHome, type Mode } from './mode.js';
 
 export interface ReturnState {
   readonly homing: HomingState;
@@ -24,11 +25,12 @@ export const returnHome: Mode<'return', ReturnState> = {
   description: 'Go home',
   automatic: true,
   keepsStation: false,
+  endless: false,
   // A craft that merely stopped at home would drift off again.
   next: hold,
-  responses: { limit: 'warn' },
+  responses: { limit: 'warn', unfenced: 'warn' },
   needs: ({ config: { home } }) => (home ? ['imu', home.kind === 'marker' ? 'camera' : 'position'] : []),
-  refusal: refusalWithoutHome,
+  refusal: (context) => refusalWithoutHome(context) ?? stoppingProblem(context.config),
   wantedMarker: homeMarker,
   start: () => ({ homing: START_HOMING, follow: START_FOLLOWING, reckoned: false }),
   step(input, state) {
@@ -38,7 +40,7 @@ export const returnHome: Mode<'return', ReturnState> = {
         state,
         setpoints: ended('failed', 'There is no home to return to: name one in the rig file.'),
       };
-    return home.kind === 'marker' ? toMarker(input, state, home.standoffM) : toArmingPosition(input, state);
+    return home.kind === 'marker' ? toMarker(input, state, home.standoffM) : toLaunch(input, state);
   },
 };
 
@@ -59,6 +61,7 @@ function toMarker(input: ModeInput, state: ReturnState, standoffM: number): Step
         drive,
         look: { kind: 'find', fromRad: angleOf(goal.offsetM) },
         doing: 'Heading home by dead reckoning, and looking for the home marker.',
+        objective: { kind: 'place', placeM },
       },
     };
   }
@@ -78,13 +81,13 @@ function toMarker(input: ModeInput, state: ReturnState, standoffM: number): Step
   };
 }
 
-function toArmingPosition(input: ModeInput, state: ReturnState): Stepped<ReturnState> {
+function toLaunch(input: ModeInput, state: ReturnState): Stepped<ReturnState> {
   const {
     map,
     places: { homeM },
   } = input;
   if (!homeM || !map) {
-    return { state, setpoints: ended('failed', 'There has been no position fix, so home is not known.') };
+    return { state, setpoints: ended('failed', HOME_UNKNOWN) };
   }
   const goal = goalAt(input, homeM, placeToleranceM(input) / 2);
   if (hasArrived(input, goal)) return { state, setpoints: ended('done', 'The craft is home.') };
@@ -92,6 +95,11 @@ function toArmingPosition(input: ModeInput, state: ReturnState): Stepped<ReturnS
   const { state: homing, drive } = stepHoming(input, state.homing, goal);
   return {
     state: { ...state, homing },
-    setpoints: { drive, look: OPERATOR_AIMS, doing: 'Heading for the place where the craft was armed.' },
+    setpoints: {
+      drive,
+      look: OPERATOR_AIMS,
+      doing: 'Heading home.',
+      objective: { kind: 'place', placeM: homeM },
+    },
   };
 }

@@ -4,6 +4,7 @@ import type { ModeInput } from '../guidance/mode-input.js';
 import { ended, FIND } from '../guidance/setpoints.js';
 import { INITIAL_VELOCITY, type VelocityState } from '../guidance/velocity.js';
 import { angleOf, distance, type Vec2 } from '../math/vector.js';
+import { stoppingProblem } from '../model/stopping.js';
 import { refusalWithoutHome, type Mode } from './mode.js';
 
 export interface SeekState {
@@ -25,10 +26,11 @@ export const seek: Mode<'seek', SeekState> = {
   description: 'Leave along the turret’s aim and look for a marker',
   automatic: true,
   keepsStation: false,
+  endless: false,
   next: null,
   responses: { 'marker-lost': 'home', impact: 'home' },
   needs: () => ['imu', 'camera'],
-  refusal: refusalWithoutHome,
+  refusal: (context) => refusalWithoutHome(context) ?? stoppingProblem(context.config),
   wantedMarker: ({ seek }) => ({ id: seek.markerId, still: false }),
   start: (input) => ({
     courseRad: courseOf(input),

@@ -20,6 +20,7 @@ export const stabilized: Mode<'stabilized', StabilizedState> = {
   description: 'You steer, and the gyro holds the heading',
   automatic: false,
   keepsStation: false,
+  endless: true,
   next: null,
   responses: {},
   needs: () => ['imu'],

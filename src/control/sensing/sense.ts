@@ -6,9 +6,8 @@ import {
   CAMERA_LIMITS,
   IMU_LIMITS,
   POSITION_LIMITS,
-  stepSensorHealth,
+  readSensor,
   UNHEARD,
-  usable,
   type SensorHealth,
   type SensorKind,
 } from './sensors.js';
@@ -66,20 +65,25 @@ export const INITIAL_SENSING: SensingState = {
 };
 
 export function sense(config: ControlConfig, last: SensingState, readings: Readings): Sensed {
-  const { board, operator, imu, camera, position } = readings;
+  const { board, operator } = readings;
   const lastS = last.timeS ?? (Number.isFinite(readings.timeS) ? readings.timeS : 0);
   const timeS = Number.isFinite(readings.timeS) ? Math.max(readings.timeS, lastS) : lastS;
 
   const source = config.position?.kind ?? 'overhead';
-  const positionLimits = POSITION_LIMITS[source];
-  const imuSamples = usable(IMU_LIMITS, imu, timeS, maxSampleAgeS('imu'));
-  const frames = usable(CAMERA_LIMITS, camera, timeS, maxSampleAgeS('camera', config.camera?.delayS));
-  const fixes = usable(positionLimits, position, timeS, maxSampleAgeS(source, config.position?.delayS));
-  const health = {
-    imu: stepSensorHealth(IMU_LIMITS, last.health.imu, imu, imuSamples.length > 0, timeS),
-    camera: stepSensorHealth(CAMERA_LIMITS, last.health.camera, camera, frames.length > 0, timeS),
-    position: stepSensorHealth(positionLimits, last.health.position, position, fixes.length > 0, timeS),
-  };
+  const imu = readSensor(config, IMU_LIMITS, last.health.imu, readings.imu, timeS, maxSampleAgeS('imu'));
+  const frameAgeS = maxSampleAgeS('camera', config.camera?.delayS);
+  const camera = readSensor(config, CAMERA_LIMITS, last.health.camera, readings.camera, timeS, frameAgeS);
+  const fixAgeS = maxSampleAgeS(source, config.position?.delayS);
+  const position = readSensor(
+    config,
+    POSITION_LIMITS[source],
+    last.health.position,
+    readings.position,
+    timeS,
+    fixAgeS,
+  );
+  const health = { imu: imu.health, camera: camera.health, position: position.health };
+  const fixes = position.samples;
 
   const state = {
     timeS,
@@ -90,7 +94,17 @@ export function sense(config: ControlConfig, last: SensingState, readings: Readi
     batteryV: board.link === 'up' && Number.isFinite(board.batteryV) ? board.batteryV : null,
   };
   const dtS = Math.min(timeS - lastS, LONGEST_TICK_S);
-  return { state, timeS, dtS, board, operator, controls: controlsOf(operator), imuSamples, frames, fixes };
+  return {
+    state,
+    timeS,
+    dtS,
+    board,
+    operator,
+    controls: controlsOf(operator),
+    imuSamples: imu.samples,
+    frames: camera.samples,
+    fixes,
+  };
 }
 
 function lastHeardS(last: SensingState, { operator, actions }: Readings, timeS: number): number {
@@ -99,3 +113,6 @@ function lastHeardS(last: SensingState, { operator, actions }: Readings, timeS: 
     ? Math.min(operator.heardAtS, timeS)
     : last.heardAtS;
 }
+
+/** How long there has been no sign of the operator. */
+export const quietS = ({ timeS, state }: Sensed): number => timeS - state.heardAtS;

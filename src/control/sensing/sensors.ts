@@ -16,6 +16,8 @@ export interface SensorHealth {
   /** When a usable sample last arrived; null until one has. */
   readonly heardAtS: number | null;
   readonly problem: string | null;
+  /** Why the newest sample was not believed; null once one has been. */
+  readonly rejection: string | null;
 }
 
 export interface SensorLimits<Sample> {
@@ -23,6 +25,8 @@ export interface SensorLimits<Sample> {
   readonly lostS: number;
   readonly silence: string;
   isValid(sample: Sample): boolean;
+  /** Why a valid sample is not to be believed, or null if it is. */
+  implausible?(sample: Sample, config: ControlConfig): string | null;
 }
 
 // No tracker or position source on a pond measures so far. Phrased as what must hold, so NaN fails too.
@@ -39,12 +43,20 @@ export const IMU_LIMITS: SensorLimits<ImuSample> = {
 const isValidSighting = ({ bearingRad, elevationRad, rangeM }: Sighting): boolean =>
   within(bearingRad) && within(elevationRad) && within(rangeM) && rangeM > 0;
 
+// A marker that is 45 pixels wide at the standoff is under one pixel wide from here. A long lens may see farther.
+const MAX_RANGE_STANDOFFS = 50;
+const NEAR_ENOUGH_M = 60;
+
 export const CAMERA_LIMITS: SensorLimits<CameraFrame> = {
   // With the camera's own delay and one ESC pulse, thrust ends within 300 ms of the last exposure.
   lateS: 0.22,
   lostS: 2,
   silence: 'The camera sends no fresh frames: check its wiring and power, and tracker.delay_s if it is slow.',
   isValid: (frame) => frame.sightings.every(isValidSighting),
+  implausible: ({ sightings }, { follow }) =>
+    sightings.some(({ rangeM }) => rangeM > Math.max(MAX_RANGE_STANDOFFS * follow.standoffM, NEAR_ENOUGH_M))
+      ? 'The camera reports a marker much farther off than it could see one: check that its ranges are in metres.'
+      : null,
 };
 
 function isValidFix(fix: PositionFix): boolean {
@@ -56,50 +68,70 @@ function isValidFix(fix: PositionFix): boolean {
   return validVelocity && within(place.latRad, Math.PI / 2) && within(place.lonRad);
 }
 
+interface FixQuality {
+  readonly minSatellites: number;
+  readonly maxHdop: number;
+}
+
+// Four satellites are the fewest that give a position without a guess at the height. Errors grow in step with HDOP.
+const GOOD_ENOUGH_TO_STEER: FixQuality = { minSatellites: 4, maxHdop: 5 };
+const GOOD_ENOUGH_FOR_HOME: FixQuality = { minSatellites: 6, maxHdop: 2.5 };
+
+const meets = (fix: PositionFix, { minSatellites, maxHdop }: FixQuality): boolean =>
+  fix.kind === 'metres' ||
+  ((fix.satellites ?? minSatellites) >= minSatellites && (fix.hdop ?? maxHdop) <= maxHdop);
+
+export const isGoodFix = (fix: PositionFix | null): boolean =>
+  fix !== null && meets(fix, GOOD_ENOUGH_FOR_HOME);
+
+const poorFix = (fix: PositionFix): string | null =>
+  meets(fix, GOOD_ENOUGH_TO_STEER)
+    ? null
+    : 'The GPS fix is too poor to steer by: give it a clear view of the sky, and a few minutes.';
+
 const POSITION_SILENCE =
   'The position source gives no fresh fix: check its port, and that it has a clear view.';
 
 export const POSITION_LIMITS: Readonly<Record<'gps' | 'overhead', SensorLimits<PositionFix>>> = {
   // Many receivers give one fix a second.
-  gps: { lateS: 1.5, lostS: 4, silence: POSITION_SILENCE, isValid: isValidFix },
-  overhead: { lateS: 0.5, lostS: 2, silence: POSITION_SILENCE, isValid: isValidFix },
+  gps: { lateS: 1.5, lostS: 4, silence: POSITION_SILENCE, isValid: isValidFix, implausible: poorFix },
+  overhead: { lateS: 0.5, lostS: 2, silence: POSITION_SILENCE, isValid: isValidFix, implausible: poorFix },
 };
 
 // A board's clock and ours are matched only so well.
 const MAX_AHEAD_S = 0.1;
 const NOTHING: readonly never[] = [];
 
-export const UNHEARD: SensorHealth = { freshness: 'lost', heardAtS: null, problem: null };
+export const UNHEARD: SensorHealth = { freshness: 'lost', heardAtS: null, problem: null, rejection: null };
 
-/** The samples that are fit to steer by. */
-export function usable<Sample extends { readonly capturedAtS: number }>(
+/**
+ * The samples that are fit to steer by, and the sensor's health after them. That is judged by the clock as well as by
+ * the driver's word, since a driver that has hung says nothing.
+ */
+export function readSensor<Sample extends { readonly capturedAtS: number }>(
+  config: ControlConfig,
   limits: SensorLimits<Sample>,
+  last: SensorHealth,
   input: SensorInput<Sample>,
   timeS: number,
   maxAgeS: number,
-): readonly Sample[] {
-  if (input.problem !== null || input.samples.length === 0) return NOTHING;
-  return input.samples.filter((sample) => {
+): { readonly samples: readonly Sample[]; readonly health: SensorHealth } {
+  let { rejection } = last;
+  const isUsable = (sample: Sample): boolean => {
     const ageS = timeS - sample.capturedAtS;
-    return ageS <= maxAgeS && ageS >= -MAX_AHEAD_S && limits.isValid(sample);
-  });
-}
-
-/** Judges by the clock as well as by the driver's word, since a driver that has hung says nothing. */
-export function stepSensorHealth<Sample>(
-  limits: SensorLimits<Sample>,
-  state: SensorHealth,
-  input: SensorInput<Sample>,
-  heard: boolean,
-  timeS: number,
-): SensorHealth {
-  const heardAtS = heard ? timeS : state.heardAtS;
+    if (!(ageS <= maxAgeS && ageS >= -MAX_AHEAD_S && limits.isValid(sample))) return false;
+    rejection = limits.implausible?.(sample, config) ?? null;
+    return rejection === null;
+  };
+  const samples =
+    input.problem !== null || input.samples.length === 0 ? NOTHING : input.samples.filter(isUsable);
+  const heardAtS = samples.length > 0 ? timeS : last.heardAtS;
   const silentS = heardAtS === null ? Infinity : timeS - heardAtS;
   if (silentS <= limits.lateS && input.problem === null)
-    return { freshness: 'fresh', heardAtS, problem: null };
+    return { samples, health: { freshness: 'fresh', heardAtS, problem: null, rejection } };
+  const problem = input.problem ?? rejection ?? limits.silence;
   return {
-    freshness: silentS > limits.lostS ? 'lost' : 'late',
-    heardAtS,
-    problem: input.problem ?? limits.silence,
+    samples,
+    health: { freshness: silentS > limits.lostS ? 'lost' : 'late', heardAtS, problem, rejection },
   };
 }

@@ -39,8 +39,7 @@ function applyAction(context: DecisionContext, modeState: ModeState, action: Act
     }
     case 'reset':
       // The gauges have been refilled already, unless the craft was armed when the tick began.
-      if (context.active.mode !== 'disarmed')
-        return refuse(context, modeState, 'reset fuel and health', 'Disarm first.');
+      if (context.armed) return refuse(context, modeState, 'reset fuel and health', 'Disarm first.');
       context.events.push({
         timeS: context.timeS,
         level: 'info',
@@ -48,6 +47,10 @@ function applyAction(context: DecisionContext, modeState: ModeState, action: Act
         text: 'Fuel and health are full.',
       });
       return modeState;
+    case 'set-home':
+      if (context.config.position && !context.hasGoodFix)
+        return refuse(context, modeState, 'set home', 'There is no good position fix.');
+      return { ...modeState, setsHome: true };
     case 'path': {
       const why = pathProblem(action.shape);
       if (why) return refuse(context, modeState, 'use that path', why);

@@ -7,16 +7,20 @@ import { heldThrustControl } from '../sensing/controls.js';
 import { applyActions } from './actions.js';
 import { lastingFaults, responseTo, worstFault } from './failsafe.js';
 import { changeMode, type Cause, type DecisionContext, type ModeState } from './mode-change.js';
+import { coverAbsence } from './operator-lost.js';
 import { modeRefusal } from './refusals.js';
 import { joined } from './sentences.js';
 
-/** The operator's actions come first, then the faults, and then a stick that takes over. */
+/** The operator's actions come first, then the faults, then the operator's absence, and last a stick that takes over. */
 export function chooseMode(context: DecisionContext, last: ModeState, actions: readonly Action[]): ModeState {
-  const modeState = applyActions(context, last, actions);
+  let modeState = applyActions(context, last, actions);
   const { mode, entered, cause } = modeState;
-  if (mode === 'disarmed') return modeState;
+  if (mode === 'disarmed') return modeState.absence ? { ...modeState, absence: null } : modeState;
   const fault = worstFault(context, entered ? lastingFaults(context.faults) : context.faults, mode, 'home');
   if (fault) return respondTo(context, modeState, fault);
+  const covered = coverAbsence(context, modeState);
+  if (covered) return covered;
+  if (modeState.absence) modeState = { ...modeState, absence: null };
   if (heldThrustControl(context.controls) === null) return modeState;
   if (MODES[mode].automatic) {
     const takeover: Cause = { code: 'takeover', text: 'The operator took over.' };

@@ -6,6 +6,7 @@ import {
   type FaultCode,
   type FaultResponse,
 } from '../faults/fault.js';
+import type { Objective } from '../faults/progress.js';
 import { MODES, type ModeName } from '../modes/index.js';
 import type { ModeContext } from '../modes/mode.js';
 import type { SensorKind } from '../sensing/sensors.js';
@@ -16,6 +17,7 @@ export interface ActiveMode {
   readonly state: unknown;
   /** Its setpoints were let through to the thrusters. */
   readonly thrusts: boolean;
+  readonly objective: Objective | null;
 }
 
 export interface FailsafeContext extends ModeContext {
@@ -35,6 +37,13 @@ export function responseTo(context: FailsafeContext, code: FaultCode, current: M
   const name = current === 'disarmed' ? 'manual' : current;
   const { responses, automatic } = MODES[name];
   const fault = definitionOf(code);
+  // The rig file's own answer is given in operator-lost.ts. With nobody there the craft still cannot be armed.
+  if (
+    fault.class === 'operator-lost' &&
+    current !== 'disarmed' &&
+    context.config.safety.operatorLost !== 'stop'
+  )
+    return responses[code] ?? 'warn';
   const usual = classResponsesOf(code);
   if (fault.sensor && usual.unneeded && !needsSensor(context, name, fault.sensor)) return usual.unneeded;
   return responses[code] ?? responses[fault.class] ?? (automatic ? usual.automatic : usual.byHand);

@@ -3,8 +3,9 @@ import type { StateEstimate } from '../estimation/estimator.js';
 import type { Fault } from '../faults/fault.js';
 import type { ModeName } from '../modes/index.js';
 import type { ControlEvent, ModeChangeCode } from '../outputs.js';
-import type { Controls } from '../sensing/controls.js';
-import type { Sensed } from '../sensing/sense.js';
+import { AT_REST, type Controls } from '../sensing/controls.js';
+import { quietS, type Sensed } from '../sensing/sense.js';
+import { isGoodFix } from '../sensing/sensors.js';
 import type { ActiveMode, FailsafeContext } from './failsafe.js';
 
 /** What the operator and the faults have settled so far. */
@@ -19,6 +20,19 @@ export interface ModeState {
   /** Replaces the rig file's path. */
   readonly path: PathShape | null;
   readonly gains: GainScales;
+  /** True from the operator's request until home has been moved, later in the same tick. */
+  readonly setsHome: boolean;
+  /** Null while somebody is at the controls. */
+  readonly absence: Absence | null;
+}
+
+/** How an armed craft has been getting on without its operator. */
+export interface Absence {
+  readonly sinceS: number;
+  /** How often a mode has been started in the operator's place. */
+  readonly attempts: number;
+  /** Since when it has been home, or waiting for a sensor to come back. */
+  readonly idleSinceS: number | null;
 }
 
 /** Programs go by the code, and people read the sentence. */
@@ -31,17 +45,38 @@ export interface Cause {
 export interface DecisionContext extends FailsafeContext {
   readonly timeS: number;
   readonly controls: Controls;
+  /** Nothing has been heard from the operator for too long to trust a held control. */
+  readonly silent: boolean;
+  readonly hasGoodFix: boolean;
   readonly faults: readonly Fault[];
   readonly events: ControlEvent[];
 }
 
-export const decisionContext = (
+export function decisionContext(
   config: ControlConfig,
   active: ActiveMode,
-  { timeS, controls }: Sensed,
+  sensed: Sensed,
   estimate: StateEstimate,
   faults: readonly Fault[],
-): DecisionContext => ({ config, active, timeS, controls, estimate, faults, events: [] });
+): DecisionContext {
+  const { operatorLost, heldSilenceS, unattendedS } = config.safety;
+  // A stick that a dead radio left held must not take over from the mode that brings the craft back.
+  const silent = quietS(sensed) > Math.min(heldSilenceS, unattendedS);
+  const armed = active.mode !== 'disarmed';
+  const controls = armed && silent && operatorLost !== 'stop' ? AT_REST : sensed.controls;
+  return {
+    config,
+    active,
+    armed,
+    timeS: sensed.timeS,
+    controls,
+    silent,
+    hasGoodFix: isGoodFix(sensed.state.fix),
+    estimate,
+    faults,
+    events: [],
+  };
+}
 
 export const initialModeState = (config: ControlConfig): ModeState => ({
   mode: 'disarmed',
@@ -50,6 +85,8 @@ export const initialModeState = (config: ControlConfig): ModeState => ({
   refusal: null,
   path: null,
   gains: config.gains,
+  setsHome: false,
+  absence: null,
 });
 
 /** Every change of mode is made here. `cause` is null when the operator asked for the mode. */

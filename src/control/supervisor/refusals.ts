@@ -1,3 +1,4 @@
+import type { Fault } from '../faults/fault.js';
 import { MODES, type DrivingMode } from '../modes/index.js';
 import { heldControl, heldThrustControl } from '../sensing/controls.js';
 import { isFitted, type SensorKind } from '../sensing/sensors.js';
@@ -13,27 +14,39 @@ const MISSING: readonly { readonly sensor: SensorKind; readonly text: string }[]
 /** Why pressing Start would not arm, or null if it would. */
 export function armingRefusal(context: DecisionContext): string | null {
   const { faults, controls } = context;
-  const fault = worstFault(context, faults, 'manual', 'disarm');
+  const fault = worstFault(context, faults, 'disarmed', 'disarm');
   if (fault) return fault.text;
   const held = heldControl(controls);
   return held && `Let go of ${held} before arming, or run \`twinhelm calibrate\` if nobody is touching it.`;
 }
 
+/** Why a mode cannot start whatever the faults and the sticks do, or null if it can. */
+export function lastingRefusal(
+  context: DecisionContext,
+  modeState: ModeState,
+  mode: DrivingMode,
+): string | null {
+  const { config } = context;
+  const missing = MISSING.find(
+    ({ sensor }) => needsSensor(context, mode, sensor) && !isFitted(config, sensor),
+  );
+  return missing?.text ?? MODES[mode].refusal(context, modeState.path ?? config.path.shape);
+}
+
 /** Entering a mode and staying in it go by the same table, so the two cannot disagree. */
+export const blockingFault = (context: DecisionContext, mode: DrivingMode): Fault | null =>
+  worstFault(context, lastingFaults(context.faults), mode, 'home');
+
 export function modeRefusal(
   context: DecisionContext,
   modeState: ModeState,
   mode: DrivingMode,
 ): string | null {
-  const { config, faults, controls } = context;
-  const missing = MISSING.find(
-    ({ sensor }) => needsSensor(context, mode, sensor) && !isFitted(config, sensor),
-  );
-  const own = missing?.text ?? MODES[mode].refusal(context, modeState.path ?? config.path.shape);
-  if (own) return own;
+  const lasting = lastingRefusal(context, modeState, mode);
+  if (lasting) return lasting;
   if (modeState.mode === 'disarmed') return 'Arm first.';
-  const fault = worstFault(context, lastingFaults(faults), mode, 'home');
+  const fault = blockingFault(context, mode);
   if (fault) return fault.text;
-  const held = MODES[mode].automatic ? heldThrustControl(controls) : null;
+  const held = MODES[mode].automatic ? heldThrustControl(context.controls) : null;
   return held && `Let go of ${held} first.`;
 }

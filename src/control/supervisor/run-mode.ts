@@ -1,10 +1,10 @@
-import type { ControlConfig } from '../config.js';
-import { enterMode, type Estimated } from '../estimation/estimator.js';
+import { withFeedback, type Estimated } from '../estimation/estimator.js';
 import type { Marker } from '../estimation/navigation.js';
 import type { Aim } from '../estimation/pose.js';
 import type { Fault } from '../faults/fault.js';
 import type { ModeInput } from '../guidance/mode-input.js';
 import { STOP, type Setpoints } from '../guidance/setpoints.js';
+import { limitSpeed } from '../guidance/speed-limit.js';
 import { derivedGainsOf } from '../model/derived-gains.js';
 import { MODES } from '../modes/index.js';
 import type { Command } from '../outputs.js';
@@ -33,49 +33,55 @@ export interface ModeRun {
   readonly modeState: ModeState;
   readonly pausedBy: Fault | null;
   readonly armed: boolean;
+  readonly movedHome: boolean;
 }
 
 /** Starts the chosen mode if it is new, steps it, and moves on from it if it has ended. */
 export function runMode(context: DecisionContext, chosen: ModeState, facts: TickFacts): ModeRun {
   const { config } = context;
-  const { mode, entered } = chosen;
+  const { mode, entered, setsHome } = chosen;
   const armed = mode !== 'disarmed';
   const pausedBy = armed ? pausingFault(context, context.faults, mode) : null;
   const mayThrust = armed && pausedBy === null;
 
   let { estimated } = facts;
   const previous = entered ? estimated.estimate.marker : null;
-  if (entered) {
-    const justArmed = armed && !facts.actuators.command.armed;
-    estimated = enterMode(config, estimated, {
-      wanted: MODES[mode].wantedMarker(config, previous),
-      justArmed,
-    });
+  if (entered || setsHome) {
+    const entry = entered
+      ? { wanted: MODES[mode].wantedMarker(config, previous), justArmed: armed && !context.armed }
+      : null;
+    estimated = withFeedback(config, facts.sensed, estimated, { entry, setsHome });
   }
-  const input = modeInput(config, chosen, { ...facts, estimated }, previous, mayThrust);
+  const input = modeInput(context, chosen, { ...facts, estimated }, previous, mayThrust);
   const { state, setpoints } = MODES[mode].step(
     input,
     entered ? MODES[mode].start(input) : context.active.state,
   );
 
-  let modeState = entered ? { ...chosen, entered: false } : chosen;
+  let modeState = entered || setsHome ? { ...chosen, entered: false, setsHome: false } : chosen;
   // A mode cannot judge its own end while it is blind or held still.
   if (setpoints.outcome && mayThrust) modeState = conclude(context, modeState, setpoints.outcome);
   // Whatever the mode asked for, this has the last word.
   const thrusts = mayThrust && !modeState.entered;
+  const drive = !thrusts
+    ? STOP
+    : MODES[mode].automatic
+      ? limitSpeed(input, setpoints.drive)
+      : setpoints.drive;
   return {
     input,
-    setpoints: thrusts ? setpoints : { ...setpoints, drive: STOP },
-    active: { mode, state, thrusts },
+    setpoints: drive === setpoints.drive ? setpoints : { ...setpoints, drive },
+    active: { mode, state, thrusts, objective: setpoints.objective ?? null },
     estimated,
     modeState,
     pausedBy,
     armed: modeState.mode !== 'disarmed',
+    movedHome: setsHome,
   };
 }
 
 function modeInput(
-  config: ControlConfig,
+  { config, controls }: DecisionContext,
   modeState: ModeState,
   facts: TickFacts,
   previous: Marker | null,
@@ -83,7 +89,7 @@ function modeInput(
 ): ModeInput {
   const { sensed, estimated } = facts;
   const { command, turret } = facts.actuators;
-  const { pose, own, thrustN, marker, map, hasFix, places } = estimated.estimate;
+  const { pose, own, thrustN, marker, map, hasFix, places, reckoning, measured } = estimated.estimate;
   // A turret that had strayed on to some other marker by itself does not show what the operator meant.
   const strayed =
     previous !== null && previous.status !== 'lost' && previous.id !== estimated.state.navigation.wanted?.id;
@@ -96,6 +102,8 @@ function modeInput(
     map,
     hasFix,
     places,
+    reckoning,
+    measured,
     config,
     derived: derivedGainsOf(config),
     gains: modeState.gains,
@@ -103,7 +111,8 @@ function modeInput(
     dtS: sensed.dtS,
     entered: modeState.entered,
     mayThrust,
-    controls: sensed.controls,
+    finishing: modeState.absence !== null,
+    controls,
     motion: estimated.inertial.motion,
     struck: estimated.inertial.struck,
     frames: sensed.frames,

@@ -1,7 +1,9 @@
-import { SEVERITY, type Fault, type FaultCode } from '../faults/fault.js';
+import { definitionOf, FAULT_CODES, SEVERITY, type Fault, type FaultCode } from '../faults/fault.js';
+import type { Vec2 } from '../math/vector.js';
 import { MODES } from '../modes/index.js';
 import type { ControlEvent } from '../outputs.js';
 import { responseTo } from './failsafe.js';
+import { homeNotice } from './home-notice.js';
 import type { DecisionContext, ModeState } from './mode-change.js';
 import { armingRefusal } from './refusals.js';
 import type { ModeRun } from './run-mode.js';
@@ -13,7 +15,10 @@ export interface StatusMessage {
   readonly ready: boolean;
   readonly reason: string;
   readonly locked: boolean;
+  /** Those that are worth an event, and the codes of all. */
   readonly faults: readonly Fault[];
+  readonly codes: readonly FaultCode[];
+  readonly launchM: Vec2 | null;
 }
 
 // Long enough to be read.
@@ -27,6 +32,8 @@ export const STARTING_UP: StatusMessage = {
   reason: 'Starting up.',
   locked: false,
   faults: [],
+  codes: [],
+  launchM: null,
 };
 
 function reasonFor(
@@ -58,6 +65,13 @@ function worthReporting(context: DecisionContext, modeState: ModeState): readonl
   );
 }
 
+/** A fault that ends with its mode stays listed for as long as it is why the craft is disarmed. */
+function activeCodes({ faults }: DecisionContext, { mode, cause }: ModeState): readonly FaultCode[] {
+  const codes = faults.map(({ code }) => code);
+  const ended = mode === 'disarmed' ? FAULT_CODES.find((code) => code === cause?.code) : undefined;
+  return ended && definitionOf(ended).endsWithMode && !codes.includes(ended) ? [ended, ...codes] : codes;
+}
+
 /** Works out the one sentence, and adds an event for whatever differs from the last message. */
 export function updateMessage(
   context: DecisionContext,
@@ -79,13 +93,23 @@ export function updateMessage(
   for (const { code, text } of faults) {
     // A fault whose wording has changed, as a link's does, is reported again.
     if (last.faults.some((told) => told.code === code && told.text === text)) continue;
-    const endedMode = modeState.cause?.code === code && modeState.mode !== 'return';
+    const endedMode = modeState.cause?.code === code && !MODES[modeState.mode].automatic;
     report(code === 'esc-arming' ? 'info' : endedMode ? 'fault' : 'warning', code, text);
   }
+  const home = homeNotice(context, run, last.launchM);
+  if (home) report(home.level, 'home', home.text);
   if (ready && !last.ready) report('info', 'ready', 'Ready to arm.');
   if (locked !== last.locked)
     report('info', 'lock', locked ? 'Locked on the marker.' : 'No lock on the marker.');
   if (events.length === 0 && (reason !== last.reason || ready !== last.ready))
     report('info', 'reason', reason);
-  return { link, ready, reason, locked, faults };
+  return {
+    link,
+    ready,
+    reason,
+    locked,
+    faults,
+    codes: activeCodes(context, modeState),
+    launchM: run.input.places.launchM,
+  };
 }

@@ -3,7 +3,15 @@ import { pastDeadZone } from './dead-zone.js';
 import type { PageOperator } from './page-operator.js';
 
 // Numbers are those of the Gamepad API's standard layout. Each does what it does on a pad at the craft.
-const BUTTON = { b: 1, leftBumper: 4, rightBumper: 5, leftTrigger: 6, rightTrigger: 7, start: 9 };
+const BUTTON = {
+  b: 1,
+  leftBumper: 4,
+  rightBumper: 5,
+  leftTrigger: 6,
+  rightTrigger: 7,
+  start: 9,
+  dpadLeft: 14,
+};
 const MODE_BUTTONS = new Map<number, DrivingMode>([
   [0, 'follow'],
   [2, 'manual'],
@@ -15,12 +23,14 @@ const MODE_BUTTONS = new Map<number, DrivingMode>([
 ]);
 const POLL_MS = 20;
 const RESET_HOLD_MS = 3000;
+const SET_HOME_HOLD_MS = 2000;
 
 export function useGamepad(operator: PageOperator): void {
   // Some browsers offer gamepads only to a secure page, which one from a Pi over plain HTTP is not.
   if (!('getGamepads' in navigator)) return;
   let before: readonly boolean[] = [];
   let resetTimer: number | undefined;
+  let homeTimer: number | undefined;
   /** Whether the pad has been used. If such a pad goes, its stop button has gone with it. */
   let inUse = false;
 
@@ -34,6 +44,7 @@ export function useGamepad(operator: PageOperator): void {
       operator.set('gamepad', {});
       operator.holdArm('gamepad', false);
       clearTimeout(resetTimer);
+      clearTimeout(homeTimer);
       return;
     }
     const now = pad.buttons.map((button) => button.pressed);
@@ -56,6 +67,9 @@ export function useGamepad(operator: PageOperator): void {
       resetTimer = setTimeout(() => operator.act({ kind: 'reset' }), RESET_HOLD_MS);
     }
     if (!now[BUTTON.b]) clearTimeout(resetTimer);
+    if (pressed(BUTTON.dpadLeft))
+      homeTimer = setTimeout(() => operator.act({ kind: 'set-home' }), SET_HOME_HOLD_MS);
+    if (!now[BUTTON.dpadLeft]) clearTimeout(homeTimer);
     before = now;
   }
 

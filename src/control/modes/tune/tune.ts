@@ -213,6 +213,7 @@ export const tune: Mode<'tune', TuneState> = {
   description: 'Make gentle manoeuvres, to measure the craft',
   automatic: true,
   keepsStation: false,
+  endless: false,
   next: null,
   responses: { stuck: 'none', impact: 'manual', limit: 'manual' },
   needs: () => ['imu', 'camera'],

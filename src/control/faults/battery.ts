@@ -1,0 +1,78 @@
+import type { ControlConfig } from '../config.js';
+import { clamp } from '../math/scalar.js';
+import type { Pair } from '../model/thrust-curve.js';
+import { debounce, OFF, type Debouncer } from './debouncer.js';
+
+// A pack's voltage dips while the thrusters work, and comes back when they stop. Its charge shows in the voltage at
+// rest, so the dip is learnt from each change of load, and allowed for.
+
+export interface BatteryMonitor {
+  /** The reading at the start of this span of time. */
+  readonly from: { readonly forS: number; readonly volts: number; readonly load: number } | null;
+  /** The dip at full thrust, and how much evidence it rests on. */
+  readonly sagV: number;
+  readonly weight: number;
+  readonly sagging: Debouncer;
+  readonly low: Debouncer;
+  readonly critical: Debouncer;
+}
+
+// A pack rises a little as soon as the motors stop, and a short dip as they spin up means nothing.
+const LOW_FOR_S = 4;
+const CRITICAL_FOR_S = 2;
+const SAGGING_FOR_S = 0.5;
+const RECOVERED_SHARE = 1.03;
+// Guesses. Only a large change of load in a short span counts, so that a pack which is failing does not pass for one
+// that dips. One that loses more than a quarter of its voltage at full thrust gets no more allowance.
+const SPAN_S = 0.4;
+const MIN_LOAD_CHANGE = 0.2;
+const MAX_WEIGHT = 2;
+const MAX_SAG_SHARE = 0.25;
+
+export const FRESH_BATTERY: BatteryMonitor = {
+  from: null,
+  sagV: 0,
+  weight: 0,
+  sagging: OFF,
+  low: OFF,
+  critical: OFF,
+};
+
+export function stepBattery(
+  config: ControlConfig,
+  last: BatteryMonitor,
+  volts: number | null,
+  thrustN: Pair,
+  dtS: number,
+): BatteryMonitor {
+  if (!config.battery || volts === null) return last;
+  const { lowV, criticalV } = config.battery;
+  const load = (Math.abs(thrustN.left) + Math.abs(thrustN.right)) / (2 * config.thrusters.maxForwardN);
+  const { from, sagV, weight } = learnSag(last, volts, load, dtS);
+  const restingV = volts + load * sagV;
+
+  const below = (debouncer: Debouncer, valueV: number, limitV: number, raiseS: number) =>
+    debounce(debouncer, valueV < limitV * (debouncer.on ? RECOVERED_SHARE : 1), raiseS, dtS);
+  return {
+    from,
+    sagV,
+    weight,
+    sagging: below(last.sagging, volts, lowV, SAGGING_FOR_S),
+    low: below(last.low, restingV, lowV, LOW_FOR_S),
+    critical: below(last.critical, restingV, criticalV, CRITICAL_FOR_S),
+  };
+}
+
+function learnSag({ from, sagV, weight }: BatteryMonitor, volts: number, load: number, dtS: number) {
+  if (from && from.forS + dtS < SPAN_S) return { from: { ...from, forS: from.forS + dtS }, sagV, weight };
+  const next = { forS: 0, volts, load };
+  const change = from ? load - from.load : 0;
+  if (!from || Math.abs(change) < MIN_LOAD_CHANGE) return { from: next, sagV, weight };
+  const measuredV = clamp((from.volts - volts) / change, 0, MAX_SAG_SHARE * Math.max(from.volts, volts, 0));
+  const total = weight + change ** 2;
+  return {
+    from: next,
+    sagV: sagV + ((measuredV - sagV) * change ** 2) / total,
+    weight: Math.min(total, MAX_WEIGHT),
+  };
+}

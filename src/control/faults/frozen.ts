@@ -1,0 +1,112 @@
+import type { ControlConfig } from '../config.js';
+import { drivenVelocityMps } from '../estimation/dead-reckoning.js';
+import type { StateEstimate } from '../estimation/estimator.js';
+import { add, length, scale, ZERO, type Vec2 } from '../math/vector.js';
+import type { Sighting } from '../sensing/samples.js';
+import type { Sensed } from '../sensing/sense.js';
+import type { Objective } from './progress.js';
+
+// A script that has hung may go on sending its last line. The same values are right for a still scene, so they count
+// against a sensor only while the thrust and the gyro say that the scene must have changed.
+
+/** What has happened since a sensor's values last changed. */
+interface Repeat {
+  readonly values: readonly number[];
+  /** It fades, so that a slow drift of dead reckoning never adds up. */
+  readonly travelM: Vec2;
+  readonly fromHeadingRad: number;
+  readonly thrustS: number;
+  /** It stays set until the values change. */
+  readonly frozen: boolean;
+}
+
+export interface FrozenMonitor {
+  readonly sighting: Repeat | null;
+  /** A tracker may go on giving a live direction with a dead range. */
+  readonly range: Repeat | null;
+  readonly position: Repeat | null;
+}
+
+// All chosen in simulation.
+const TRAVEL_FADES_S = 10;
+const TURNED_RAD = 1;
+// Of the range. A marker that is only three pixels wide has changed its size by then.
+const TRAVEL_RANGE_SHARE = 0.4;
+// Of the standoff. Nearer to it than this, a steady range is what the craft is working for.
+const AT_STANDOFF_SHARE = 0.15;
+// Beyond this, a live marker's direction changes long before its size does.
+const FAR_STANDOFFS = 4;
+const TRAVEL_DEVIATIONS = 4;
+const TRAVEL_STANDOFFS = 0.5;
+const MAX_THRUST_S = 20;
+
+export const NOTHING_FROZEN: FrozenMonitor = { sighting: null, range: null, position: null };
+
+export function stepFrozen(
+  config: ControlConfig,
+  last: FrozenMonitor,
+  sensed: Sensed,
+  estimate: StateEstimate,
+  objective: Objective | null,
+): FrozenMonitor {
+  const { position, camera, follow } = config;
+  const { pose, marker, thrustN } = estimate;
+  const { dtS } = sensed;
+  const velocityMps = drivenVelocityMps(estimate.reckoning);
+
+  function step(
+    repeat: Repeat | null,
+    values: readonly number[],
+    isProof: (since: Repeat) => boolean,
+  ): Repeat {
+    if (!repeat || values.some((value, at) => value !== repeat.values[at])) {
+      return { values, travelM: ZERO, fromHeadingRad: pose.headingRad, thrustS: 0, frozen: false };
+    }
+    const travelM = add(scale(repeat.travelM, 1 - dtS / TRAVEL_FADES_S), scale(velocityMps, dtS));
+    const thrustS = repeat.thrustS + (objective && (thrustN.left !== 0 || thrustN.right !== 0) ? dtS : 0);
+    const next = { ...repeat, travelM, thrustS };
+    return next.frozen || !isProof(next) ? next : { ...next, frozen: true };
+  }
+  const turned = (since: Repeat) =>
+    since.thrustS > 0 && Math.abs(pose.headingRad - since.fromHeadingRad) > TURNED_RAD;
+
+  let { sighting, range } = NOTHING_FROZEN;
+  const seen = marker && camera && !camera.countsFrames ? newestSighting(sensed, marker.id) : null;
+  if (seen !== null && sensed.state.health.camera.freshness === 'fresh') {
+    const rangeM = seen?.rangeM ?? last.range?.values[0];
+    const values = seen ? [seen.rangeM, seen.bearingRad, seen.elevationRad] : last.sighting?.values;
+    if (values && rangeM !== undefined) {
+      const travelled = (since: Repeat) =>
+        length(since.travelM) > TRAVEL_RANGE_SHARE * Math.min(rangeM, FAR_STANDOFFS * follow.standoffM);
+      const closes =
+        objective?.kind === 'marker' && Math.abs(rangeM / objective.standoffM - 1) > AT_STANDOFF_SHARE;
+      sighting = step(last.sighting, values, (since) => travelled(since) || turned(since));
+      range = step(
+        last.range,
+        [rangeM],
+        (since) => closes && length(since.travelM) > TRAVEL_RANGE_SHARE * rangeM,
+      );
+    }
+  }
+
+  const { fix } = sensed.state;
+  if (!fix || !position) return { sighting, range, position: null };
+  const minTravelM = Math.max(TRAVEL_DEVIATIONS * position.noiseM, TRAVEL_STANDOFFS * follow.standoffM);
+  const place =
+    fix.kind === 'earth' ? [fix.place.latRad, fix.place.lonRad] : [fix.positionM.x, fix.positionM.y];
+  return {
+    sighting,
+    range,
+    position: step(
+      last.position,
+      place,
+      (since) => length(since.travelM) > minTravelM || since.thrustS > MAX_THRUST_S,
+    ),
+  };
+}
+
+/** Null if this tick's frame lacks the marker, and undefined if there is no new frame. */
+function newestSighting({ frames }: Sensed, id: number): Sighting | null | undefined {
+  const frame = frames.at(-1);
+  return frame && (frame.sightings.find((sighting) => sighting.id === id) ?? null);
+}
