@@ -2,6 +2,7 @@ import type { ControlConfig } from '../config.js';
 import { drivenVelocityMps } from '../estimation/dead-reckoning.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import { add, length, scale, ZERO, type Vec2 } from '../math/vector.js';
+import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
 import type { Sighting } from '../sensing/samples.js';
 import type { Sensed } from '../sensing/sense.js';
 import type { Objective } from './progress.js';
@@ -28,7 +29,7 @@ export interface FrozenMonitor {
 }
 
 // All chosen in simulation.
-const TRAVEL_FADES_S = 10;
+const TRAVEL_FADES_S = 12;
 const TURNED_RAD = 1;
 // Of the range. A marker that is only three pixels wide has changed its size by then.
 const TRAVEL_RANGE_SHARE = 0.4;
@@ -39,6 +40,8 @@ const FAR_STANDOFFS = 4;
 const TRAVEL_DEVIATIONS = 4;
 const TRAVEL_STANDOFFS = 0.5;
 const MAX_THRUST_S = 20;
+// A craft with no drag is never quite still, and may be gliding off all the while.
+const MAX_GLIDING_THRUST_S = 12;
 
 export const NOTHING_FROZEN: FrozenMonitor = { sighting: null, range: null, position: null };
 
@@ -71,22 +74,29 @@ export function stepFrozen(
     since.thrustS > 0 && Math.abs(pose.headingRad - since.fromHeadingRad) > TURNED_RAD;
 
   let { sighting, range } = NOTHING_FROZEN;
-  const seen = marker && camera && !camera.countsFrames ? newestSighting(sensed, marker.id) : null;
-  if (seen !== null && sensed.state.health.camera.freshness === 'fresh') {
-    const rangeM = seen?.rangeM ?? last.range?.values[0];
-    const values = seen ? [seen.rangeM, seen.bearingRad, seen.elevationRad] : last.sighting?.values;
-    if (values && rangeM !== undefined) {
-      const travelled = (since: Repeat) =>
-        length(since.travelM) > TRAVEL_RANGE_SHARE * Math.min(rangeM, FAR_STANDOFFS * follow.standoffM);
-      const closes =
-        objective?.kind === 'marker' && Math.abs(rangeM / objective.standoffM - 1) > AT_STANDOFF_SHARE;
-      sighting = step(last.sighting, values, (since) => travelled(since) || turned(since));
-      range = step(
-        last.range,
-        [rangeM],
-        (since) => closes && length(since.travelM) > TRAVEL_RANGE_SHARE * rangeM,
-      );
-    }
+  const seen = marker && newestSighting(sensed, marker.id);
+  const values = seen ? [seen.rangeM, seen.bearingRad, seen.elevationRad] : last.sighting?.values;
+  if (camera && values && seen !== null && sensed.state.health.camera.freshness === 'fresh') {
+    const [rangeM = 0] = values;
+    // Whole pixels often repeat, so a camera that vouches for each frame is given far longer.
+    const minTravelM = camera.countsFrames
+      ? FAR_STANDOFFS * follow.standoffM
+      : TRAVEL_RANGE_SHARE * Math.min(rangeM, FAR_STANDOFFS * follow.standoffM);
+    const maxThrustS = derivedGainsOf(config).coastS > GLIDE_S ? MAX_GLIDING_THRUST_S : Infinity;
+    sighting = step(
+      last.sighting,
+      values,
+      (since) => length(since.travelM) > minTravelM || turned(since) || since.thrustS > maxThrustS,
+    );
+    const closes =
+      !camera.countsFrames &&
+      objective?.kind === 'marker' &&
+      Math.abs(rangeM / objective.standoffM - 1) > AT_STANDOFF_SHARE;
+    range = step(
+      last.range,
+      [rangeM],
+      (since) => closes && length(since.travelM) > TRAVEL_RANGE_SHARE * rangeM,
+    );
   }
 
   const { fix } = sensed.state;

@@ -2,7 +2,7 @@ import type { ControlConfig } from '../config.js';
 import { drivenVelocityMps } from '../estimation/dead-reckoning.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import { headingRunM } from '../estimation/map-frame.js';
-import { distance, length, type Vec2 } from '../math/vector.js';
+import { distance, length, ZERO, type Vec2 } from '../math/vector.js';
 import { HEADING_AGREES_RAD, headingErrorRad } from './course.js';
 import { faultOf, type Fault } from './fault.js';
 
@@ -33,6 +33,10 @@ export interface ProgressMonitor {
   // A return may go by both in turn, and neither count may start again each time.
   readonly place: Approach | null;
   readonly marker: Approach | null;
+  /** Where dead reckoning had the craft when the marker was last locked. */
+  readonly lockedAtM: Vec2 | null;
+  /** Over the ground, since the last gain on a place. A craft may go round and round without getting any farther. */
+  readonly wastedM: number;
   readonly headingRun: { readonly forS: number; readonly distanceM: number };
 }
 
@@ -47,7 +51,11 @@ const LOST_TRAVEL_S = 8;
 const LOST_DEVIATIONS = 6;
 // A marker may make a dash for it, so its gap must grow for longer.
 const GROWING_SPANS = { place: 1, marker: 3 };
+// With the marker out of sight, by dead reckoning.
+const MAX_LOST_STANDOFFS = 12;
 const MAX_STALLED_S = 120;
+const MAX_WASTED_STANDOFFS = 20;
+const MAX_WASTED_TRAVEL_S = 30;
 // The heading run needs four deviations of a fix, at half the top speed. It is given this many times as much.
 const HEADING_RUN_MARGIN = 4;
 const MIN_HEADING_RUN_S = 20;
@@ -55,6 +63,8 @@ const MIN_HEADING_RUN_S = 20;
 export const NO_PROGRESS_YET: ProgressMonitor = {
   place: null,
   marker: null,
+  lockedAtM: null,
+  wastedM: 0,
   headingRun: { forS: 0, distanceM: 0 },
 };
 
@@ -66,6 +76,7 @@ export function stepProgress(
   estimate: StateEstimate,
   dtS: number,
 ): ProgressMonitor {
+  const groundM = length(estimate.measured.track?.velocityMps ?? ZERO) * dtS;
   switch (objective?.kind) {
     case undefined:
       return last;
@@ -77,19 +88,23 @@ export function stepProgress(
     case 'place': {
       // With no position source there is only dead reckoning to go by.
       const positionM = estimate.measured.track?.fix.positionM ?? estimate.own.positionM;
-      return { ...last, place: stepApproach(config, last.place, distance(positionM, objective.placeM), dtS) };
+      const place = stepApproach(config, last.place, distance(positionM, objective.placeM), dtS);
+      return { ...last, place, lockedAtM: null, wastedM: place.stalledS > 0 ? last.wastedM + groundM : 0 };
     }
     case 'marker': {
-      const { marker } = estimate;
+      const { marker, reckoning } = estimate;
       if (marker?.status !== 'locked')
         return last.marker
           ? { ...last, marker: { ...last.marker, stalledS: last.marker.stalledS + dtS } }
           : last;
-      const { rangeM } = marker.sighting;
-      return {
-        ...last,
-        marker: stepApproach(config, last.marker, Math.max(rangeM - objective.standoffM, 0), dtS),
-      };
+      const approach = stepApproach(
+        config,
+        last.marker,
+        Math.max(marker.sighting.rangeM - objective.standoffM, 0),
+        dtS,
+      );
+      const wastedM = last.place && approach.stalledS > 0 ? last.wastedM + groundM : 0;
+      return { ...last, marker: approach, lockedAtM: reckoning.displacementM, wastedM };
     }
   }
 }
@@ -147,17 +162,26 @@ const isStalled = (approach: Approach | null, limitS: number): boolean =>
 /** The fault that the lack of progress amounts to, if any. */
 export function progressFault(
   config: ControlConfig,
-  { place, marker, headingRun }: ProgressMonitor,
+  { place, marker, lockedAtM, wastedM, headingRun }: ProgressMonitor,
   estimate: StateEstimate,
 ): Fault | null {
+  const { follow, craft } = config;
+  // A craft with no drag goes on gliding away while it searches.
+  const blindM = lockedAtM ? distance(estimate.reckoning.displacementM, lockedAtM) : 0;
+  const isFarOff =
+    marker !== null &&
+    blindM > follow.standoffM &&
+    marker.gapM + blindM > marker.bestM + MAX_LOST_STANDOFFS * follow.standoffM;
+  const isCircling =
+    wastedM > Math.max(MAX_WASTED_STANDOFFS * follow.standoffM, MAX_WASTED_TRAVEL_S * craft.maxSpeedMps);
   if (isReceding(config, place, 'place'))
     return {
       code: 'runaway',
       text: `The craft kept getting farther from its goal: ${likelyCause(config, estimate)}.`,
     };
-  if (isReceding(config, marker, 'marker'))
+  if (isFarOff || isReceding(config, marker, 'marker'))
     return { code: 'runaway', text: `The marker kept getting farther away: ${CHASE_CAUSE}.` };
-  if (isStalled(place, MAX_STALLED_S))
+  if (isCircling || isStalled(place, MAX_STALLED_S))
     return {
       code: 'no-headway',
       text: `The craft is getting no nearer to its goal: ${likelyCause(config, estimate)}.`,

@@ -1,6 +1,7 @@
 import type { ControlConfig } from '../../config.js';
 import type { Motion } from '../../estimation/motion.js';
 import type { Aim } from '../../estimation/pose.js';
+import type { Objective } from '../../faults/progress.js';
 import type { ModeInput } from '../../guidance/mode-input.js';
 import { STOP, type Drive, type Look, type Outcome } from '../../guidance/setpoints.js';
 import { clamp, toRad, TURN_RAD } from '../../math/scalar.js';
@@ -228,10 +229,11 @@ export const tune: Mode<'tune', TuneState> = {
       { ...last, ageS: last.ageS + dtS, filter },
       input,
     );
+    const objective: Objective = { kind: 'marker', standoffM: arenaOf(config).outerM };
     const look: Look = { kind: 'angles', ...aim(config, state, motion, pose) };
     return {
       state,
-      setpoints: { drive, look, doing, outcome: outcome ?? undefined },
+      setpoints: { drive, look, doing, outcome: outcome ?? undefined, objective },
     };
   },
 };
