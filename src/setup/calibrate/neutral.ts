@@ -7,7 +7,7 @@ import type { EscConfig } from '../../hardware/config.js';
 import type { Person } from '../person.js';
 import type { CalibrationBench } from './bench.js';
 import { confirmMotors, withStops } from './motors.js';
-import type { CalibrationStep } from './step.js';
+import type { CalibrationResult, CalibrationStep } from './step.js';
 
 // Offsets from the rig file's neutral. They reach past SimonK's band, 1410 to 1510 us, with 2% of clock error.
 const MAX_OFFSET_US = 140;
@@ -116,7 +116,7 @@ const NEEDLESS = {
 export const neutralStep: CalibrationStep = {
   skipReason: ({ hardware }) => NEEDLESS[hardware.escs.kind],
 
-  async run(context) {
+  async run(context): Promise<CalibrationResult> {
     const { rig, person, named } = context;
     const { escs } = rig.hardware;
     const text = "Find the ESCs' true neutral? Do so if a motor creeps or an ESC never arms.";
