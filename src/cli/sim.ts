@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { addCockpitFlags } from './flags.js';
 import { UserError } from '../errors.js';
+import { WEATHER_NAMES } from '../sim/weather-names.js';
 import { wholeNumber } from './whole-number.js';
 import type { SimFlags } from './sim/job.js';
 
@@ -18,6 +19,12 @@ export function addSimCommand(program: Command): void {
       new Option('--board <board>', 'a model of the board, or the real firmware in an emulator')
         .choices(['virtual', 'firmware', 'stock'])
         .default('virtual'),
+    )
+    .addOption(
+      new Option(
+        '--weather <weather>',
+        "wind, waves and cheap parts (default: the scenario's, or still)",
+      ).choices(WEATHER_NAMES),
     )
     .option('--headless', 'run at full speed, and end')
     .option('--json', 'print one line of JSON for each run')

@@ -70,7 +70,7 @@ const sagTo = (
   set({ rig: { control }, world }, on, volts) {
     world.catchUp();
     world.battery.setRestingV(
-      on && control.battery ? (volts ?? usualV(control.battery)) : world.battery.fullV,
+      on && control.battery ? (volts ?? usualV(control.battery)) : world.battery.chargedV,
     );
   },
 });

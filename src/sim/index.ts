@@ -3,7 +3,10 @@ import { loadWaypoints } from '../config/waypoints.js';
 import { launchOnWorkbench, type WorkbenchLaunchOptions } from './launch.js';
 import type { Simulation } from './simulation.js';
 
-export interface LaunchOptions extends Pick<WorkbenchLaunchOptions, 'seed' | 'board' | 'drivers'> {
+export interface LaunchOptions extends Pick<
+  WorkbenchLaunchOptions,
+  'seed' | 'board' | 'drivers' | 'weather'
+> {
   /** A preset's name, or a rig file's path. */
   readonly rig: string;
   /** A second rig file, for the craft as it was really built. It replaces a scenario's random differences. */
@@ -20,4 +23,5 @@ export type { FaultName, Faults } from './faults.js';
 export type { Pacer } from './real-time.js';
 export type { CheckResult } from './scenario/judge.js';
 export type { Result, Simulation } from './simulation.js';
+export type { WeatherName } from './weather-names.js';
 export type { Truth } from './world/truth.js';

@@ -7,10 +7,14 @@ import type { Rig } from '../runtime/types.js';
 import { padOperator, programOperator, hasButton } from './operator.js';
 import { Random } from './random.js';
 import { RunningSimulation } from './running.js';
+import { conditionsOf } from './scenario/conditions.js';
 import { fitRig } from './scenario/fit-rig.js';
 import { loadScenario, type Scenario } from './scenario/load.js';
 import { ScenarioRun } from './scenario/run.js';
+import { scenarioSchema } from './scenario/schema.js';
 import { setUpScenario } from './scenario/setup.js';
+import { checkWeather, spellOutWeather, withWeather } from './scenario/weather.js';
+import type { WeatherName } from './weather-names.js';
 import { createWorkbench, type WorkbenchOptions } from './workbench.js';
 import { asBuilt } from './world/as-built.js';
 
@@ -22,13 +26,21 @@ export interface WorkbenchLaunchOptions
   readonly trueRig?: string | Rig;
   /** A built-in name, a path, or a loaded scenario. With none, nobody touches the controls but the caller. */
   readonly scenario?: string | Scenario;
+  /** In place of the scenario's, which is `still` unless it says otherwise. */
+  readonly weather?: WeatherName;
   /** Reads the waypoint file that the rig names. It is passed in since the CSV and XML readers are large. */
   readonly readPath?: (file: string) => PathShape;
 }
 
+const USUAL_LEFT_TO_RIGHT = 0.05;
+
 /** The craft that a seed builds from a rig file, with the differences that a scenario allows. */
-export function trueRigOf(rig: Rig, { file: { craft } }: Scenario, seed: number): Rig {
-  const differences = { parameters: craft.differs_by, leftToRight: craft.left_to_right };
+export function trueRigOf(rig: Rig, { file }: Pick<Scenario, 'file'>, seed: number): Rig {
+  const { craft } = spellOutWeather(file);
+  const differences = {
+    parameters: craft.differs_by,
+    leftToRight: craft.left_to_right ?? USUAL_LEFT_TO_RIGHT,
+  };
   return asBuilt(rig, differences, new Random(seed).fork('as built'));
 }
 
@@ -50,19 +62,36 @@ function ownPath(
   return [{ kind: 'path', shape: read(file) }];
 }
 
+/** What the weather alone makes of a workbench that has no scenario. */
+function outdoors(options: WorkbenchLaunchOptions, rig: Rig, built: Rig | undefined) {
+  const { weather = 'still', seed = 1 } = options;
+  if (weather === 'still') return {};
+  const file = scenarioSchema.parse({ weather, craft: { differs_by: 0 } });
+  const trueRig = built ?? trueRigOf(rig, { file }, seed);
+  const { setting, flaws } = conditionsOf(file, trueRig, new Random(seed).fork('stage'));
+  return { trueRig, setting: { ...setting, ...options.setting }, flaws: { ...flaws, ...options.flaws } };
+}
+
 /** Powers up a simulated craft, and starts the real controller on it. */
 export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimulation {
   const { seed = 1, board, onTick, drivers } = options;
+  checkWeather(options.weather);
   const driverTypes = Object.keys({ ...drivers?.imu, ...drivers?.tracker, ...drivers?.position });
   const load = (rig: string | Rig) => (typeof rig === 'string' ? loadRig(rig, { driverTypes }) : rig);
   const given = load(options.rig);
   const built = options.trueRig === undefined ? undefined : load(options.trueRig);
-  const scenario = typeof options.scenario === 'string' ? loadScenario(options.scenario) : options.scenario;
+  const written = typeof options.scenario === 'string' ? loadScenario(options.scenario) : options.scenario;
+  const scenario = written && withWeather(written, options.weather);
   const actions = options.actions ?? ownPath(given, scenario, options.readPath);
   const controller = { onTick, drivers, actions, allowStockFirmata: board === 'stock' };
 
   if (!scenario) {
-    const workbench = createWorkbench({ ...options, rig: given, trueRig: built });
+    const workbench = createWorkbench({
+      ...options,
+      rig: given,
+      trueRig: built,
+      ...outdoors(options, given, built),
+    });
     const craft = startCraft({ ...controller, rig: given, host: workbench.host });
     return new RunningSimulation(workbench, craft, padOperator(workbench.pad), seed, null);
   }
@@ -77,6 +106,7 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
     trueRig,
     givenShape ?? rig.control.path.shape,
     new Random(seed).fork('stage'),
+    built ? trueRig : rig,
   );
   const setting = { ...setup.setting, ...options.setting };
   const workbench = createWorkbench({

@@ -16,10 +16,14 @@ export interface SimOperator {
 
 // Every simulated sensor has started by then, unless it is broken.
 const SENSORS_START_WITHIN_S = 5;
+// Time to let go of a boat and pick up the pad.
+const AFLOAT_FOR_S = 6;
 
 /** A careful operator lets the sensors start before arming, though the craft would arm without them. */
-export const isTimeToArm = ({ ready, sensors, timeS }: Status): boolean =>
-  ready && (timeS > SENSORS_START_WITHIN_S || Object.values(sensors).every(({ state }) => state !== 'fault'));
+export const isTimeToArm = ({ ready, sensors, timeS }: Status, afloat = false): boolean =>
+  ready &&
+  (!afloat || timeS >= AFLOAT_FOR_S) &&
+  (timeS > SENSORS_START_WITHIN_S || Object.values(sensors).every(({ state }) => state !== 'fault'));
 
 const MODE_BUTTONS = {
   manual: 'x',

@@ -51,7 +51,9 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
     this.operator = {
       ...simOperator,
       arm: () => {
-        this.until('ready to arm', () => isTimeToArm(craft.telemetry()), { withinS: READY_WITHIN_S });
+        this.until('ready to arm', () => isTimeToArm(craft.telemetry(), this.world.afloat), {
+          withinS: READY_WITHIN_S,
+        });
         simOperator.arm();
         this.until('armed', () => craft.telemetry().armed, { withinS: 1 });
       },

@@ -51,7 +51,7 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
   const clock = new SimClock();
   const process = new SimProcess(clock);
   const markers = [markerAt(trueRig, { x: 2 * control.follow.standoffM, y: 0 })];
-  const world = new World(clock, trueRig, { markers, ...options.setting });
+  const world = new World(clock, trueRig, { markers, ...options.setting }, random.fork('weather'));
   const pins = new Pins(clock);
   const origin = control.position?.origin ?? undefined;
   const simSensors = createSimSensors({

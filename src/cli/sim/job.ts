@@ -9,13 +9,16 @@ import type { BoardKind } from '../../sim/workbench/board-socket.js';
 import { launchOnWorkbench } from '../../sim/launch.js';
 import type { RunningSimulation } from '../../sim/running.js';
 import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
+import { withWeather } from '../../sim/scenario/weather.js';
 import type { Result } from '../../sim/simulation.js';
+import type { WeatherName } from '../../sim/weather-names.js';
 
 export interface SimFlags extends CockpitSettings {
   readonly rig: string;
   readonly seed: number;
   readonly runs?: number;
   readonly board: BoardKind;
+  readonly weather?: WeatherName;
   readonly headless?: boolean;
   readonly json?: boolean;
   readonly record?: string;
@@ -55,7 +58,7 @@ function withRigsOwnSafety(scenario: Scenario): Scenario {
 
 export async function loadJob(rigName: string, scenarioName: string, flags: SimFlags): Promise<SimJob> {
   const rig = loadRig(rigName);
-  const scenario = loadScenario(scenarioName);
+  const scenario = withWeather(loadScenario(scenarioName), flags.weather);
   const hasOwnPath = flags.path === undefined && 'path' in scenario.file.rig;
   const actions = hasOwnPath ? [] : await pathActions(rig, flags.path);
   return {

@@ -1,6 +1,7 @@
 import { CameraLies } from './camera-lies.js';
 import type { SensorFault } from './faults.js';
 import { type Blob, type ImageSensor, blobOf } from './lens.js';
+import { Light } from './light.js';
 import { type SimSensorParts, everyWithRandomPhase, randomBytes } from './parts.js';
 
 export interface SimCameraFrame {
@@ -18,6 +19,7 @@ export class Camera {
   private finished: SimCameraFrame | null = null;
   private number = 0;
   private readonly lies: CameraLies;
+  private readonly light: Light;
   private lastFound: readonly Blob[] | null = null;
 
   /** `refine` sees every exposure, also those that are then dropped. `exposed` is told of the others. */
@@ -31,6 +33,7 @@ export class Camera {
       readonly reportsRange?: boolean;
     } = {},
   ) {
+    this.light = new Light(parts);
     this.lies = new CameraLies(parts, hooks.reportsRange ?? false);
     this.close = everyWithRandomPhase(parts, 1 / framesPerS, () => this.expose());
   }
@@ -65,10 +68,13 @@ export class Camera {
     const { parts, fault } = this;
     if (parts.lies.has('camera-frozen') && this.lastFound) return [...this.lastFound];
     const found: Blob[] = [];
-    for (const object of fault === 'blind' ? [] : this.lies.view()) {
+    const look = this.light.look();
+    if (!look || fault === 'blind') return (this.lastFound = found);
+    for (const object of this.lies.view()) {
       const blob = blobOf(
         fault === 'halved' ? { ...object, sizeM: object.sizeM / 2 } : object,
         this.sensor,
+        look,
         parts,
       );
       if (blob) found.push(blob);

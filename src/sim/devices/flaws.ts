@@ -10,6 +10,16 @@ export interface SensorFlaws {
   readonly gyroNoiseRadps: number;
   readonly accelBiasMps2: Vec3;
   readonly accelNoiseMps2: number;
+  /** Each axis reads this share too high or too low. */
+  readonly imuScaleShare: number;
+  readonly imuAskewRad: number;
+  /** On each axis, once the chip is warm. */
+  readonly gyroDriftRadps: number;
+  /** On top of the bias. */
+  readonly accelOffsetMps2: number;
+  /** The root mean square on each axis, with both motors at full speed. */
+  readonly vibrationMps2: number;
+  readonly vibrationRadps: number;
   /** What an MPU answers when asked who it is. */
   readonly imuIdentity: number;
   /** From exposure until the frame can be read. */
@@ -18,8 +28,22 @@ export interface SensorFlaws {
   readonly algorithmLoadS: number;
   readonly pixelNoisePx: number;
   readonly frameDropShare: number;
+  /** How much a blob's size wanders with the light, over seconds and from moment to moment. */
+  readonly lightSlowShare: number;
+  readonly lightFastShare: number;
+  /** A point at r focal lengths from the picture's centre is drawn in by about this times r cubed. */
+  readonly barrel: number;
+  /** Zero is never. */
+  readonly blindEveryS: number;
+  /** The mean length of a ball's reflection, as a share of its height. */
+  readonly reflectionShare: number;
   /** The root mean square of a GPS's distance from the truth. */
   readonly gpsWanderM: number;
+  readonly gpsWanderS: number;
+  readonly gpsSpeedNoiseMps: number;
+  /** Null is as the rig file says. */
+  readonly gpsDelayS: number | null;
+  readonly gpsHz: number;
   readonly poseNoiseM: number;
   readonly poseNoiseRad: number;
   /** An overhead tracker that follows a plain blob gives no heading. */
@@ -43,12 +67,29 @@ export function usualFlaws(
     gyroNoiseRadps: toRad(0.05),
     accelNoiseMps2: 0.04,
     accelBiasMps2: near(none, 0.1),
+    imuScaleShare: 0,
+    imuAskewRad: 0,
+    gyroDriftRadps: 0,
+    accelOffsetMps2: 0,
+    vibrationMps2: 0,
+    vibrationRadps: 0,
     imuIdentity: 0x68,
     cameraDelayS: tracker?.delayS ?? 0.03,
     algorithmLoadS: 0,
     pixelNoisePx: 0.7,
     frameDropShare: 0.05,
+    lightSlowShare: 0,
+    lightFastShare: 0,
+    barrel: 0,
+    blindEveryS: 0,
+    reflectionShare: 0,
     gpsWanderM: 0.5,
+    // A guess: the error comes from the sky and from reflections, and both change over tens of seconds.
+    gpsWanderS: 30,
+    // Speed comes from the Doppler shift, and does not wander. u-blox gives 0.05 m/s for its M8 receivers.
+    gpsSpeedNoiseMps: 0.05,
+    gpsDelayS: null,
+    gpsHz: 5,
     // A guess at a webcam that reads a printed tag from the ceiling.
     poseNoiseM: 0.01,
     poseNoiseRad: toRad(1),

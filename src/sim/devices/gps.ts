@@ -7,11 +7,6 @@ import { type SimSensorParts, everyWithRandomPhase, randomBytes } from './parts.
 import { PositionLies } from './position-lies.js';
 import type { SerialCable } from './serial-cable.js';
 
-const PERIOD_S = 0.2;
-// A guess: the error comes from the sky and from reflections, and both change over tens of seconds.
-const WANDER_S = 30;
-// Speed comes from the Doppler shift, and does not wander. u-blox gives 0.05 m/s for its M8 receivers.
-const SPEED_NOISE_MPS = 0.05;
 // Below this a u-blox receiver leaves the course empty.
 const MIN_COURSE_MPS = 0.1;
 const MPS_PER_KNOT = 1852 / 3600;
@@ -37,18 +32,19 @@ function sentence(body: string): string {
   return `$${body}*${sum.toString(16).toUpperCase().padStart(2, '0')}\r\n`;
 }
 
-/** A 5 Hz NMEA 0183 receiver that sends RMC and GGA. The world's x is east of `origin`, and its y north. */
+/** An NMEA 0183 receiver that sends RMC and GGA. The world's x is east of `origin`, and its y north. */
 export function simGps(
   parts: SimSensorParts,
   { delayS }: PositionSourceConfig,
   origin: LatLon,
   cable: SerialCable,
-): SimSensor {
+): SimSensor & { errorM(): Vec2 } {
   const { clock, random, flaws } = parts;
   const lies = new PositionLies(parts);
   const noise = (deviation: number): Vec2 => ({ x: random.normal(deviation), y: random.normal(deviation) });
   const eachWayM = flaws.gpsWanderM / Math.SQRT2;
-  const kept = Math.exp(-PERIOD_S / WANDER_S);
+  const periodS = 1 / flaws.gpsHz;
+  const kept = Math.exp(-periodS / flaws.gpsWanderS);
   let errorM = noise(eachWayM);
   let fault: SensorFault | null = null;
 
@@ -58,7 +54,7 @@ export function simGps(
       return sentence(`GNRMC,${time},V,,,,,,,010626,,,N`) + sentence(`GNGGA,${time},,,,,0,00,99.99,,,,,,`);
     const { positionM, velocityMps } = lies.report((pose) => ({
       positionM: add(pose.positionM, errorM),
-      velocityMps: add(pose.velocityMps, noise(SPEED_NOISE_MPS)),
+      velocityMps: add(pose.velocityMps, noise(flaws.gpsSpeedNoiseMps)),
       headingRad: pose.headingRad,
     }));
     const { latRad, lonRad } = toLatLon(origin, positionM);
@@ -73,14 +69,14 @@ export function simGps(
     );
   }
 
-  const close = everyWithRandomPhase(parts, PERIOD_S, () => {
+  const close = everyWithRandomPhase(parts, periodS, () => {
     errorM = add(scale(errorM, kept), noise(eachWayM * Math.sqrt(1 - kept * kept)));
     if (fault === 'stopped') return;
     const text = report();
-    clock.after(delayS, () => {
+    clock.after(flaws.gpsDelayS ?? delayS, () => {
       if (fault === 'garbage') cable.send(randomBytes(random, text.length));
       else cable.sendText(text);
     });
   });
-  return { setFault: (next) => (fault = next), close };
+  return { setFault: (next) => (fault = next), close, errorM: () => errorM };
 }

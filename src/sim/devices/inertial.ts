@@ -2,6 +2,7 @@ import { toRad } from '../../control/math/scalar.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import type { ImuConfig } from '../../hardware/config.js';
 import { DelayLine } from './delay-line.js';
+import { ImuErrors } from './imu-errors.js';
 import type { SimSensorParts } from './parts.js';
 
 const triple = ({ x, y, z }: Vec3): number[] => [x, y, z];
@@ -16,6 +17,7 @@ export class InertialElements {
   /** For the bow, port and the sky: the chip's axis that points that way, or the opposite way. */
   private readonly axes: { readonly index: number; readonly sign: number }[];
   private readonly late = new DelayLine<Vec3>();
+  private readonly errors: ImuErrors | null;
   private measuredAtS = -1e9;
 
   constructor(
@@ -31,15 +33,17 @@ export class InertialElements {
     // In a right-handed set, each axis crossed with the next in x, y, z order gives the third.
     const handed = (sky.index + 1) % 3 === bow.index ? 1 : -1;
     this.axes = [bow, { index: 3 - bow.index - sky.index, sign: handed * bow.sign * sky.sign }, sky];
+    this.errors = ImuErrors.of(parts);
     this.bias = [...triple(parts.flaws.accelBiasMps2), ...triple(parts.flaws.gyroBiasRadps)];
   }
 
   /** Refreshes `reading`. The filter is a lag that trails a steady change by `delayS`. */
   measure(delayS: number): void {
     const { clock, truth, random, flaws } = this.parts;
-    const { felt, filtered, reading, bias } = this;
-    const { accelMps2, gyroRadps: trueRadps } = truth.inertial();
-    const gyroRadps = this.withLies(trueRadps);
+    const { felt, filtered, reading, bias, errors } = this;
+    const hull = truth.inertial();
+    const accelMps2 = errors?.askew(hull.accelMps2) ?? hull.accelMps2;
+    const gyroRadps = this.withLies(errors?.askew(hull.gyroRadps) ?? hull.gyroRadps);
     this.place(0, accelMps2.x, gyroRadps.x);
     this.place(1, accelMps2.y, gyroRadps.y);
     this.place(2, accelMps2.z, gyroRadps.z);
@@ -53,6 +57,7 @@ export class InertialElements {
       reading[i] =
         value + (bias[i] ?? 0) + random.normal(i < 3 ? flaws.accelNoiseMps2 : flaws.gyroNoiseRadps);
     }
+    errors?.spoil(reading, dtS);
   }
 
   private withLies(trueRadps: Vec3): Vec3 {

@@ -1,3 +1,4 @@
+import type { Look } from './light.js';
 import type { SimSensorParts } from './parts.js';
 import type { ObjectInView } from './truth.js';
 
@@ -17,6 +18,11 @@ export interface Blob {
   readonly heightPx: number;
 }
 
+interface Outline {
+  readonly middle: number;
+  readonly half: number;
+}
+
 // The Pixy2's default; smaller blobs are taken for noise.
 const MIN_AREA_PX = 20;
 
@@ -24,9 +30,16 @@ const MIN_AREA_PX = 20;
  * The middle and half-size of a ball's image along one side of the picture, for a focal length of 1.
  * Its edges are the two slopes k at which the plane `aside = k * ahead` touches the ball.
  */
-function outline(aheadM: number, asideM: number, radiusM: number): { middle: number; half: number } {
+function outline(aheadM: number, asideM: number, radiusM: number): Outline {
   const depth = aheadM * aheadM - radiusM * radiusM;
   return { middle: (aheadM * asideM) / depth, half: (radiusM * Math.sqrt(depth + asideM * asideM)) / depth };
+}
+
+/** One side of an outline through a barrel lens, which takes a radius r to r / sqrt(1 + 2 k r^2). */
+function distorted({ middle, half }: Outline, other: Outline, barrel: number, sizeFactor: number): Outline {
+  const shrink = 1 / Math.sqrt(1 + 2 * barrel * (middle * middle + other.middle * other.middle));
+  const slope = shrink * (1 - 2 * barrel * (middle * shrink) ** 2);
+  return { middle: middle * shrink, half: half * slope * sizeFactor };
 }
 
 /** The share of an ellipse's full breadth that is left when the picture's edge cuts it the other way. */
@@ -45,18 +58,22 @@ function shownSpan(
   return { middlePx: (lowPx + highPx) / 2, sizePx: Math.round(highPx - lowPx) };
 }
 
-/** The blob that a ball makes through a pinhole lens, or null if it makes none. */
+/** The blob that a ball makes through the lens, or null if it makes none. */
 export function blobOf(
   object: ObjectInView,
   sensor: ImageSensor,
+  look: Look,
   { random, flaws }: SimSensorParts,
 ): Blob | null {
   const { x, y, z } = object.offsetM;
   const radiusM = object.sizeM / 2;
   if (x <= radiusM * 1.01) return null;
   const focalPx = sensor.widthPx / 2 / Math.tan(sensor.horizontalFovRad / 2);
-  const across = outline(x, y, radiusM);
-  const down = outline(x, z, radiusM);
+  const pinhole = { across: outline(x, y, radiusM), down: outline(x, z, radiusM) };
+  const across = distorted(pinhole.across, pinhole.down, flaws.barrel, look.sizeFactor);
+  const ball = distorted(pinhole.down, pinhole.across, flaws.barrel, look.sizeFactor);
+  const reflectionHalf = look.reflectionShare * ball.half;
+  const down = { middle: ball.middle - reflectionHalf, half: ball.half + reflectionHalf };
   const xPx = sensor.widthPx / 2 - focalPx * across.middle;
   const yPx = sensor.heightPx / 2 - focalPx * down.middle;
   const halfWidthPx = focalPx * across.half * chordShare(yPx, focalPx * down.half, sensor.heightPx);

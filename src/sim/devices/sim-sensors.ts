@@ -2,6 +2,7 @@ import type { SensorKind } from '../../control/sensing/sensors.js';
 // The rig's sensors, byte for byte. They share no code with the drivers, so that one mistake cannot hide another.
 import type { LatLon } from '../../control/math/geo.js';
 import { toRad } from '../../control/math/scalar.js';
+import { ZERO, type Vec2 } from '../../control/math/vector.js';
 import type { Connection, HardwareConfig } from '../../hardware/config.js';
 import type { I2cDevice } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
@@ -23,6 +24,9 @@ import type { SensorTruth } from './truth.js';
 // The Round Pond in Kensington Gardens, where people sail model boats.
 const DEFAULT_ORIGIN: LatLon = { latRad: toRad(51.506), lonRad: toRad(-0.1833) };
 
+// A tag is measured by its corners, which neither the light nor a reflection moves.
+const SHARP_EDGES = { lightSlowShare: 0, lightFastShare: 0, reflectionShare: 0 };
+
 export interface SimSensorsOptions {
   readonly clock: SimClock;
   readonly random: Random;
@@ -43,6 +47,8 @@ export interface SimSensors {
   restore(sensor: SensorKind): void;
   /** Starts a lie, or ends it with null. It acts together with other lies, and with a fault. */
   lie(name: LieName, amount: number | null): void;
+  /** How far a GPS has wandered from the truth, lies aside. No controller can do better. Zero with no GPS. */
+  gpsErrorM(): Vec2;
   close(): void;
 }
 
@@ -91,6 +97,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
   }
 
   const { imu, tracker, position } = hardware;
+  let gps: { errorM(): Vec2 } | undefined;
   if (imu?.connection.kind === 'i2c') {
     const { address } = imu.connection;
     if (imu.type === 'bno055') fitChip('imu', new SimBno055(partsOf('imu'), imu, address ?? 0x28));
@@ -98,7 +105,8 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
   }
   if (tracker) {
     const { type, connection } = tracker;
-    const parts = partsOf('camera');
+    const readsTags = type === 'huskylens' && tracker.algorithm === 'tag';
+    const parts = { ...partsOf('camera'), flaws: readsTags ? { ...flaws, ...SHARP_EDGES } : flaws };
     if (type === 'pixy2') fitCamera(new SimPixy2(parts, tracker), connection, 0x54, 19200);
     if (type === 'huskylens') fitCamera(new SimHuskyLens(parts, tracker), connection, 0x32, 9600);
     if (type === 'json-lines')
@@ -109,7 +117,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
     const parts = partsOf('position');
     const origin = options.origin ?? DEFAULT_ORIGIN;
     if (type === 'nmea')
-      fitSerial('position', connection, 9600, (cable) => simGps(parts, position, origin, cable));
+      fitSerial('position', connection, 9600, (cable) => (gps = simGps(parts, position, origin, cable)));
     if (type === 'json-lines')
       fitSerial('position', connection, 115200, (cable) => simOverheadCamera(parts, position, cable));
   }
@@ -126,6 +134,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
       if (amount === null) lies.delete(name);
       else lies.set(name, amount);
     },
+    gpsErrorM: () => gps?.errorM() ?? ZERO,
     close() {
       for (const simSensor of Object.values(simSensors).flat()) simSensor.close?.();
     },

@@ -22,4 +22,6 @@ export interface SensorTruth {
   /** Everything that no wall hides, whether in the field of view or not. */
   view(): readonly ObjectInView[];
   pose(): Pose;
+  /** Each as a share of its top speed. A sensor on a bench has no motors beside it. */
+  motorSpeeds?(): readonly number[];
 }

@@ -1,5 +1,5 @@
 import { toRad } from '../../control/math/scalar.js';
-import { ZERO } from '../../control/math/vector.js';
+import { ZERO, type Vec2 } from '../../control/math/vector.js';
 import type { CraftRuntime, Rig, Telemetry } from '../../runtime/types.js';
 import { isTimeToArm, type SimOperator } from '../operator.js';
 import type { Workbench } from '../workbench.js';
@@ -47,23 +47,12 @@ export class ScenarioRun {
   private pressedAtS = -Infinity;
   private status: { readonly atS: number; readonly telemetry: Telemetry } | null = null;
   private readonly script: Script;
-  private readonly checks: readonly Check[];
+  private checks: readonly Check[];
 
   constructor(private readonly parts: ScenarioRunParts) {
-    const { scenario, setup, trueRig, workbench, craft, simOperator } = parts;
-    const { follow } = craft.rig.control;
+    const { scenario, setup, trueRig, workbench, simOperator } = parts;
     this.script = new Script(scenario.file.step, setup.scale, trueRig, workbench, simOperator);
-    const context = {
-      standoffM: follow.standoffM,
-      startM: setup.setting.startM ?? ZERO,
-      path: setup.path,
-      status: () => this.telemetry(),
-      pointsToFly: () => this.script.pointsToFly,
-    };
-    const symbol = scenario.file.distances === 'standoffs' ? 'S' : 'm';
-    this.checks = scenario.file.check.map(
-      (entry) => new Check(entry, context, { unitM: setup.scale.unitM, symbol }),
-    );
+    this.checks = this.checksFrom(setup.setting.startM ?? ZERO);
   }
 
   sample(truth: Truth): void {
@@ -86,12 +75,29 @@ export class ScenarioRun {
     return { passed: problem === null && checks.every((check) => check.passed), checks, problem };
   }
 
+  private checksFrom(startM: Vec2): Check[] {
+    const { scenario, setup, craft } = this.parts;
+    const context = {
+      standoffM: craft.rig.control.follow.standoffM,
+      startM,
+      path: setup.path,
+      status: () => this.telemetry(),
+      pointsToFly: () => this.script.pointsToFly,
+    };
+    const symbol = scenario.file.distances === 'standoffs' ? 'S' : 'm';
+    return scenario.file.check.map(
+      (entry) => new Check(entry, context, { unitM: setup.scale.unitM, symbol }),
+    );
+  }
+
   private prepare(nowS: number): void {
     const { scenario, workbench, craft, simOperator } = this.parts;
     const { armed, reason } = this.telemetry();
     if (armed) {
       const { held, roll, pitch, yaw } = scenario.file.craft;
       this.startedAtS = nowS;
+      // A craft that was switched on afloat has drifted since.
+      this.checks = this.checksFrom(workbench.world.pose().positionM);
       workbench.world.castOff();
       if (held) workbench.world.hold(true);
       for (const [axis, swing] of [
@@ -105,7 +111,10 @@ export class ScenarioRun {
     } else if (nowS > ARM_WITHIN_S + craft.rig.control.thrusters.armingS) {
       workbench.world.castOff();
       this.end(`The craft did not arm. ${reason}`);
-    } else if (isTimeToArm(this.telemetry()) && nowS - this.pressedAtS >= ARM_EVERY_S) {
+    } else if (
+      isTimeToArm(this.telemetry(), workbench.world.afloat) &&
+      nowS - this.pressedAtS >= ARM_EVERY_S
+    ) {
       this.pressedAtS = nowS;
       simOperator.arm();
     }

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { choice, type Problem, type ValidPart } from '../../config/toml.js';
 import { DRIVING_MODES } from '../../control/inputs.js';
 import { amountProblem, FAULT_NAMES } from '../faults.js';
+import { WEATHER_NAMES } from '../weather-names.js';
+import { between, drawn } from './drawn.js';
 import { MARKER_MEASURES, MEASURE_NAMES } from './measures.js';
 
 // Every key of a scenario file, as docs/simulator.md lists them. A key once released stays for good.
@@ -9,13 +11,7 @@ import { MARKER_MEASURES, MEASURE_NAMES } from './measures.js';
 const SCENARIO_FORMAT = 1;
 
 const table = z.strictObject;
-const between = (min: number, max: number) => z.number().min(min).max(max);
 const list = <Item extends z.ZodType>(item: Item, max: number) => z.array(item).max(max).default([]);
-/** A number, or [least, most] for one that the seed picks. */
-const drawn = (min: number, max: number) =>
-  z.union([between(min, max), z.tuple([between(min, max), between(min, max)])], {
-    error: `must be a number from ${min} to ${max}, or [least, most] for one that the seed picks.`,
-  });
 
 const FARTHEST = 10_000;
 const seconds = between(0, 86_400);
@@ -30,18 +26,64 @@ const craft = table({
   at: point.default([0, 0]),
   heading_deg: angle.default(0),
   differs_by: between(0, 0.9).default(0.2),
-  left_to_right: between(0, 1).default(0.05),
+  left_to_right: between(0, 1).optional(),
   held: z.boolean().default(false),
   roll: swing,
   pitch: swing,
   yaw: swing,
+  afloat: z.boolean().optional(),
+  wind_area_m2: z.tuple([between(0, 100), between(0, 100)]).optional(),
+  wind_centre: drawn(-0.5, 0.5).optional(),
+  added_mass_kg: z.tuple([between(0, 10_000), between(0, 10_000)]).optional(),
+  added_inertia_kgm2: between(0, 10_000).optional(),
+});
+
+// Here and below, a key with no default takes its value from the weather.
+const wind = table({
+  speed_mps: drawn(0, 30).optional(),
+  toward_deg: angle.default([-180, 180]),
+  gusts: between(0, 1).default(0.25),
+  wander_deg: between(0, 180).default(15),
+});
+
+const chop = table({
+  height_m: between(0, 2).optional(),
+  period_s: between(0.2, 20).optional(),
+  spread_deg: between(0, 180).default(35),
+});
+
+const actuators = table({
+  servo_gain: between(0, 0.5).optional(),
+  servo_centre_deg: between(0, 45).optional(),
+  servo_backlash_deg: between(0, 20).optional(),
+  esc_neutral_us: between(0, 100).optional(),
+  esc_deadband_us: between(0, 100).optional(),
+  esc_start_s: drawn(0, 5).optional(),
+  supply_low: between(0, 0.5).optional(),
+  supply_sag: between(0, 0.5).optional(),
 });
 
 const sensors = table({
   camera_delay_s: between(0, 1).optional(),
   pixel_noise_px: between(0, 50).optional(),
   dropped_frames: between(0, 1).optional(),
+  light_slow: between(0, 0.5).optional(),
+  light_fast: between(0, 0.5).optional(),
+  barrel: between(0, 0.5).optional(),
+  blind_every_s: seconds.optional(),
+  reflection: between(0, 2).optional(),
   gps_wander_m: between(0, 50).optional(),
+  gps_wander_s: between(0.1, 86_400).optional(),
+  gps_speed_noise_mps: between(0, 5).optional(),
+  gps_delay_s: between(0, 5).optional(),
+  // At 9600 baud there is no room for more.
+  gps_hz: between(0.2, 5).optional(),
+  imu_scale: between(0, 0.5).optional(),
+  imu_askew_deg: between(0, 45).optional(),
+  gyro_drift_dps: between(0, 20).optional(),
+  accel_offset_mps2: between(0, 5).optional(),
+  vibration_mps2: between(0, 50).optional(),
+  vibration_dps: between(0, 100).optional(),
 });
 
 const marker = table({
@@ -103,7 +145,14 @@ export const scenarioSchema = table({
   rig: z.record(z.string(), z.unknown()).default({}),
   craft: craft.prefault({}),
   current: table({ speed_mps: drawn(0, 10), toward_deg: angle.default([-180, 180]) }).optional(),
+  weather: choice(WEATHER_NAMES).default('still'),
+  wind: wind.prefault({}),
+  chop: chop.prefault({}),
+  table: table({ slope_deg: between(0, 10).default(0), downhill_deg: angle.default([-180, 180]) }).prefault(
+    {},
+  ),
   sensors: sensors.prefault({}),
+  actuators: actuators.prefault({}),
   marker: list(marker, 100),
   wall: list(table({ through: z.array(point).min(2).max(1000) }), 100),
   obstacle: list(table({ at: point, radius: size }), 1000),

@@ -1,6 +1,6 @@
 import type { PathShape } from '../../control/config.js';
 import { toRad, TURN_RAD } from '../../control/math/scalar.js';
-import { add, angleOf, fromAngle, subtract, ZERO, type Vec2 } from '../../control/math/vector.js';
+import { add, angleOf, fromAngle, subtract, type Vec2 } from '../../control/math/vector.js';
 import { curveOf, type Curve } from '../../control/paths/curve.js';
 import { constantSpeedLoop } from '../../control/paths/loop.js';
 import { messageOf, UserError } from '../../errors.js';
@@ -8,7 +8,9 @@ import type { Rig } from '../../runtime/types.js';
 import type { SensorFlaws } from '../devices/flaws.js';
 import type { Random } from '../random.js';
 import { figureOfEight, still, wander, type Route } from '../world/routes.js';
-import { floats, markerAt, type MarkerSetting, type WorldSetting } from '../world/setting.js';
+import { markerAt, type MarkerSetting, type WorldSetting } from '../world/setting.js';
+import { conditionsOf } from './conditions.js';
+import { draw } from './drawn.js';
 import type { Scenario } from './load.js';
 import type { MarkerEntry, ScenarioFile } from './schema.js';
 
@@ -40,9 +42,6 @@ export interface ScenarioSetup {
 
 const MARKER_SPEED_SHARE = 0.4;
 
-const draw = (value: number | readonly [number, number], random: Random): number =>
-  typeof value === 'number' ? value : random.between(...value);
-
 function idOf({ id }: MarkerEntry, { control: { follow, seek, home } }: Rig): number {
   if (typeof id === 'number') return id;
   const homeId = home?.kind === 'marker' ? home.markerId : undefined;
@@ -67,22 +66,14 @@ function motionOf(entry: MarkerEntry, startM: Vec2, awayRad: number, scale: Scal
   return { route, lapS: null };
 }
 
-function flawsOf({ sensors }: ScenarioFile): Partial<SensorFlaws> {
-  const flaws = {
-    cameraDelayS: sensors.camera_delay_s,
-    pixelNoisePx: sensors.pixel_noise_px,
-    frameDropShare: sensors.dropped_frames,
-    gpsWanderM: sensors.gps_wander_m,
-  };
-  return Object.fromEntries(Object.entries(flaws).filter(([, value]) => value !== undefined));
-}
-
+/** `design` is the craft without the seed's random differences. Wind areas and added mass go by its size. */
 export function setUpScenario(
   { file, source }: Scenario,
   rig: Rig,
   trueRig: Rig,
   shape: PathShape | null,
   random: Random,
+  design = trueRig,
 ): ScenarioSetup {
   const scale = new Scale(file, rig);
   const startM = scale.pointM(file.craft.at);
@@ -114,17 +105,13 @@ export function setUpScenario(
     throw new UserError(`${source}: laps needs a first marker that goes round, or a path. Use duration_s.`);
   }
 
-  const water = random.fork('current');
-  const { current } = file;
+  const conditions = conditionsOf(file, design, random);
   const setting: WorldSetting = {
+    ...conditions.setting,
     startM,
     headingRad,
     markers,
     moored: true,
-    currentMps:
-      current && floats(trueRig)
-        ? fromAngle(toRad(draw(current.toward_deg, water)), draw(current.speed_mps, water))
-        : ZERO,
     walls: file.wall.flatMap(({ through }) =>
       through.slice(1).map((to, i) => ({ fromM: scale.pointM(through[i] ?? to), toM: scale.pointM(to) })),
     ),
@@ -133,5 +120,5 @@ export function setUpScenario(
       radiusM: radius * scale.unitM,
     })),
   };
-  return { scale, setting, path, flaws: flawsOf(file), durationS: file.duration_s + file.laps * lapS };
+  return { scale, setting, path, flaws: conditions.flaws, durationS: file.duration_s + file.laps * lapS };
 }

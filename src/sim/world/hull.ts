@@ -1,8 +1,33 @@
 import { clamp } from '../../control/math/scalar.js';
-import { length, type Vec2 } from '../../control/math/vector.js';
+import { length, ZERO, type Vec2 } from '../../control/math/vector.js';
 import type { CraftConfig, Drag } from '../../control/config.js';
+import { FLAT, type Ride } from './chop.js';
 import { offsetFrom, type Solid } from './scenery.js';
 import { STEP_S } from './step.js';
+import { windForceN, type Windage } from './wind.js';
+
+/** The water that a hull must move with it. */
+export interface AddedMass {
+  readonly aheadKg: number;
+  readonly sidewaysKg: number;
+  readonly yawKgm2: number;
+}
+
+/** What gives the water, the air and a slope their hold on a hull. */
+interface Exposure {
+  readonly addedMass?: AddedMass;
+  readonly windage?: Windage;
+  readonly downhillMps2?: Vec2;
+}
+
+/** How the water and the air move at the hull. With no wind, the air's drag is part of the hull's own. */
+interface Flows {
+  readonly currentMps: Vec2;
+  readonly ride: Ride;
+  readonly windMps: Vec2 | undefined;
+}
+
+const NO_ADDED_MASS: AddedMass = { aheadKg: 0, sidewaysKg: 0, yawKgm2: 0 };
 
 // A foam or plastic hull against a hard edge is a damped spring. These are guesses.
 const CONTACT_S = 0.05;
@@ -34,10 +59,12 @@ export class Hull {
 
   // Solids are left alone until the hull has gone far enough to reach the nearest.
   private clearM = 0;
+  private ride = FLAT;
 
   constructor(
     private readonly craft: CraftConfig,
     private readonly solids: readonly Solid[],
+    private readonly exposure: Exposure,
   ) {
     this.radiusM = Math.sqrt((2 * craft.inertiaKgm2) / craft.massKg);
   }
@@ -49,24 +76,50 @@ export class Hull {
     this.vxMps = this.vyMps = this.yawRateRadps = this.clearM = 0;
   }
 
-  step(thrustN: number, torqueNm: number, currentMps: Vec2): void {
+  step(thrustN: number, torqueNm: number, { currentMps, ride, windMps }: Flows): void {
     const { massKg, inertiaKgm2, surgeDrag, swayDrag, yawDrag } = this.craft;
+    const { addedMass = NO_ADDED_MASS, windage, downhillMps2 = ZERO } = this.exposure;
+    const { aheadKg, sidewaysKg, yawKgm2 } = addedMass;
     const cos = Math.cos(this.headingRad);
     const sin = Math.sin(this.headingRad);
-    const flowX = this.vxMps - currentMps.x;
-    const flowY = this.vyMps - currentMps.y;
-    const aheadN = thrustN - dragAt(surgeDrag, flowX * cos + flowY * sin, massKg);
-    const leftN = -dragAt(swayDrag, flowY * cos - flowX * sin, massKg);
-    this.axMps2 = (aheadN * cos - leftN * sin) / massKg;
-    this.ayMps2 = (aheadN * sin + leftN * cos) / massKg;
-    this.yawRateRadps +=
-      ((torqueNm - dragAt(yawDrag, this.yawRateRadps, inertiaKgm2)) / inertiaKgm2) * STEP_S;
+    const flowX = this.vxMps - currentMps.x - this.ride.flowMps.x;
+    const flowY = this.vyMps - currentMps.y - this.ride.flowMps.y;
+    const surgeMps = flowX * cos + flowY * sin;
+    const swayMps = flowY * cos - flowX * sin;
+    const yawRadps = this.yawRateRadps - this.ride.turnRadps;
+
+    // Kirchhoff's equations, as in Fossen's Handbook of Marine Craft Hydrodynamics. The last term in yaw is the
+    // Munk moment, which turns a hull broadside to its motion.
+    const unequalKg = sidewaysKg - aheadKg;
+    let aheadN = thrustN - dragAt(surgeDrag, surgeMps, massKg) + unequalKg * swayMps * yawRadps;
+    let leftN = -dragAt(swayDrag, swayMps, massKg) + unequalKg * surgeMps * yawRadps;
+    let turnNm = torqueNm - dragAt(yawDrag, yawRadps, inertiaKgm2) - unequalKg * surgeMps * swayMps;
+    if (windMps && windage) {
+      const airX = windMps.x - this.vxMps;
+      const airY = windMps.y - this.vyMps;
+      const abeamN = windForceN(windage.abeamM2, airY * cos - airX * sin);
+      aheadN += windForceN(windage.aheadM2, airX * cos + airY * sin);
+      leftN += abeamN;
+      turnNm += abeamN * windage.centreM;
+    }
+    // The water that moves with the hull takes its share of each force.
+    aheadN *= massKg / (massKg + aheadKg);
+    leftN *= massKg / (massKg + sidewaysKg);
+
+    // A float is pushed by the same pressure that moves the water around it, and so shares its acceleration.
+    const carriedX = (ride.flowMps.x - this.ride.flowMps.x) / STEP_S;
+    const carriedY = (ride.flowMps.y - this.ride.flowMps.y) / STEP_S;
+    this.axMps2 = (aheadN * cos - leftN * sin) / massKg + carriedX + downhillMps2.x;
+    this.ayMps2 = (aheadN * sin + leftN * cos) / massKg + carriedY + downhillMps2.y;
+    this.yawRateRadps += (turnNm / (inertiaKgm2 + yawKgm2)) * STEP_S + (ride.turnRadps - this.ride.turnRadps);
+    this.ride = ride;
     if (this.clearM <= 0) this.meetSolids();
     this.move();
   }
 
   /** A step in which a hand or a snag brings the hull to rest, and keeps it there. */
   stepHeld(): void {
+    this.ride = FLAT;
     const slowing = Math.abs(this.vxMps) + Math.abs(this.vyMps) + Math.abs(this.yawRateRadps) > 1e-6;
     const stopS = slowing ? 0.25 : STEP_S;
     this.axMps2 = -this.vxMps / stopS;

@@ -1,7 +1,13 @@
 import type { Vec2 } from '../../control/math/vector.js';
 import type { Rig } from '../../runtime/types.js';
+import type { SupplyErrors } from './battery.js';
+import type { ChopSetting } from './chop.js';
+import type { AddedMass } from './hull.js';
 import { still, type Route } from './routes.js';
 import type { Obstacle, Wall } from './scenery.js';
+import type { ServoErrors } from './servo.js';
+import type { EscErrors } from './thruster.js';
+import type { Windage, WindSetting } from './wind.js';
 
 export type CraftAsBuilt = Pick<Rig, 'control' | 'hardware'>;
 
@@ -11,6 +17,15 @@ export interface MarkerSetting {
   /** Above the craft's centre. */
   readonly heightM: number;
   readonly route: Route;
+}
+
+/** How the parts that move the craft and its turret differ from the rig file. */
+export interface ActuatorErrors {
+  readonly pan: ServoErrors;
+  readonly tilt: ServoErrors;
+  readonly left: EscErrors;
+  readonly right: EscErrors;
+  readonly supply: SupplyErrors;
 }
 
 /** What surrounds the craft. It starts at rest, at the origin and facing +x unless this says otherwise. */
@@ -23,6 +38,15 @@ export interface WorldSetting {
   readonly obstacles?: readonly Obstacle[];
   /** The craft is held, and the markers wait, until `castOff`. */
   readonly moored?: boolean;
+  /** It is switched on adrift, so only the markers wait. */
+  readonly afloat?: boolean;
+  readonly wind?: WindSetting;
+  readonly windage?: Windage;
+  readonly chop?: ChopSetting;
+  readonly addedMass?: AddedMass;
+  /** The part of gravity that lies along a table which is not level. */
+  readonly downhillMps2?: Vec2;
+  readonly actuatorErrors?: ActuatorErrors;
 }
 
 /** A hull in water resists sideways motion far more than forward motion. A craft on air has no such keel. */

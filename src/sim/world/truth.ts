@@ -49,6 +49,8 @@ export interface Truth {
   readonly hardestHitMps: number;
   readonly hullRadiusM: number;
   readonly currentMps: Vec2;
+  /** At this moment, with its gusts. */
+  readonly windMps: Vec2;
   readonly walls: readonly Wall[];
   readonly obstacles: readonly Obstacle[];
 }

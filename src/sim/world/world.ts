@@ -2,8 +2,10 @@ import { GRAVITY_MPS2, wrapAngle } from '../../control/math/scalar.js';
 import { add, angleOf, length, subtract, ZERO, type Vec2, type Vec3 } from '../../control/math/vector.js';
 import type { Clock } from '../../hardware/host.js';
 import type { ObjectInView, SensorTruth } from '../devices/truth.js';
+import { Random } from '../random.js';
 import { afterPitch, afterRoll, afterYaw } from './axes.js';
 import { Battery } from './battery.js';
+import { Chop, FLAT } from './chop.js';
 import { ImposedAngle, type Swing } from './deck.js';
 import { Hull } from './hull.js';
 import { glide, still, type Route } from './routes.js';
@@ -13,6 +15,7 @@ import type { CraftAsBuilt, MarkerSetting, WorldSetting } from './setting.js';
 import { STEP_S } from './step.js';
 import { Thruster } from './thruster.js';
 import type { MarkerTruth, Truth } from './truth.js';
+import { Wind } from './wind.js';
 
 interface SimMarker {
   readonly id: number;
@@ -31,6 +34,8 @@ export class World implements SensorTruth {
   readonly left: Thruster;
   readonly right: Thruster;
   readonly battery: Battery;
+  /** It was switched on adrift. */
+  readonly afloat: boolean;
   /** Each ESC's signal lead is on the other's pin. */
   escsSwapped = false;
   private readonly pan: Servo;
@@ -43,6 +48,9 @@ export class World implements SensorTruth {
   private readonly walls: readonly Wall[];
   private readonly obstacles: readonly Obstacle[];
   private readonly solids: readonly Solid[];
+  private readonly wind: Wind | null;
+  private readonly chop: Chop | null;
+  private readonly downhillMps2: Vec2;
   private currentMps: Vec2;
   private streamMps = ZERO;
   private moored: boolean;
@@ -53,21 +61,27 @@ export class World implements SensorTruth {
     private readonly clock: Pick<Clock, 'nowS'>,
     private readonly craft: CraftAsBuilt,
     setting: WorldSetting = {},
+    random = new Random(1),
   ) {
     const { control, hardware } = craft;
-    this.left = new Thruster('left', control.thrusters, hardware.escs);
-    this.right = new Thruster('right', control.thrusters, hardware.escs);
-    this.pan = new Servo(control.turret.pan, hardware.pan);
-    this.tilt = new Servo(control.turret.tilt, hardware.tilt);
-    this.battery = new Battery(control.battery);
+    const errors = setting.actuatorErrors;
+    this.left = new Thruster('left', control.thrusters, hardware.escs, errors?.left);
+    this.right = new Thruster('right', control.thrusters, hardware.escs, errors?.right);
+    this.pan = new Servo(control.turret.pan, hardware.pan, errors?.pan);
+    this.tilt = new Servo(control.turret.tilt, hardware.tilt, errors?.tilt);
+    this.battery = new Battery(control.battery, errors?.supply);
     this.walls = setting.walls ?? [];
     this.obstacles = setting.obstacles ?? [];
     this.solids = solidsOf(this.walls, this.obstacles);
-    this.hull = new Hull(control.craft, this.solids);
+    this.hull = new Hull(control.craft, this.solids, setting);
     this.hull.place(setting.startM ?? ZERO, setting.headingRad ?? 0);
     this.currentMps = setting.currentMps ?? ZERO;
-    this.moored = setting.moored ?? false;
-    const setOffAtS = this.moored ? Infinity : 0;
+    this.wind = setting.wind ? new Wind(setting.wind, random.fork('wind')) : null;
+    this.chop = setting.chop ? new Chop(setting.chop, this.hull.radiusM, random.fork('chop')) : null;
+    this.downhillMps2 = setting.downhillMps2 ?? ZERO;
+    this.afloat = setting.afloat ?? false;
+    this.moored = (setting.moored ?? false) && !this.afloat;
+    const setOffAtS = setting.moored ? Infinity : 0;
     this.markers = (setting.markers ?? []).map((marker) => ({ ...marker, setOffAtS, hidden: false }));
   }
 
@@ -83,12 +97,24 @@ export class World implements SensorTruth {
 
   inertial(): { gyroRadps: Vec3; accelMps2: Vec3 } {
     this.catchUp();
-    const { hull, roll, pitch } = this;
-    const turning = afterPitch({ x: 0, y: pitch.rateRadps, z: hull.yawRateRadps }, pitch.angleRad);
+    const { hull, chop, downhillMps2 } = this;
+    const pitchRadps = this.pitch.rateRadps + (chop?.pitchRadps ?? 0);
+    const rollRadps = this.roll.rateRadps + (chop?.rollRadps ?? 0);
+    const turning = afterPitch({ x: 0, y: pitchRadps, z: hull.yawRateRadps }, this.pitchRad);
     return {
-      gyroRadps: afterRoll({ x: turning.x + roll.rateRadps, y: turning.y, z: turning.z }, roll.angleRad),
-      accelMps2: this.inBodyAxes({ x: hull.axMps2, y: hull.ayMps2, z: GRAVITY_MPS2 }),
+      gyroRadps: afterRoll({ x: turning.x + rollRadps, y: turning.y, z: turning.z }, this.rollRad),
+      // An accelerometer cannot feel gravity's pull, so a puck that slides freely down a slope reads level.
+      accelMps2: this.inBodyAxes({
+        x: hull.axMps2 - downhillMps2.x,
+        y: hull.ayMps2 - downhillMps2.y,
+        z: GRAVITY_MPS2 + (chop?.heaveMps2 ?? 0),
+      }),
     };
+  }
+
+  motorSpeeds(): number[] {
+    this.catchUp();
+    return [this.left.speedShare, this.right.speedShare];
   }
 
   view(): ObjectInView[] {
@@ -120,8 +146,8 @@ export class World implements SensorTruth {
       speedMps: length(velocityMps),
       headingRad,
       yawRateRadps: hull.yawRateRadps,
-      rollRad: this.roll.angleRad,
-      pitchRad: this.pitch.angleRad,
+      rollRad: this.rollRad,
+      pitchRad: this.pitchRad,
       panRad: this.pan.angleRad,
       tiltRad: this.tilt.angleRad,
       left: { forceN: left.forceN, pulseUs: left.esc.widthUs },
@@ -135,6 +161,7 @@ export class World implements SensorTruth {
       hardestHitMps: hull.hardestHitMps,
       hullRadiusM: hull.radiusM,
       currentMps: this.currentMps,
+      windMps: this.wind?.velocityMps ?? ZERO,
       walls: this.walls,
       obstacles: this.obstacles,
     };
@@ -218,7 +245,7 @@ export class World implements SensorTruth {
   }
 
   private step(timeS: number): void {
-    const { left, right, hull, battery, yaw } = this;
+    const { left, right, hull, battery, yaw, wind, chop, currentMps } = this;
     left.step(timeS, battery.thrustShare);
     right.step(timeS, battery.thrustShare);
     battery.step((left.esc.throttle ** 2 + right.esc.throttle ** 2) / 2);
@@ -226,11 +253,18 @@ export class World implements SensorTruth {
     this.tilt.step();
     this.roll.step();
     this.pitch.step();
+    wind?.step(timeS);
+    chop?.step(timeS, hull);
 
     const headingRad = hull.headingRad;
     const torqueNm = ((right.forceN - left.forceN) * this.craft.control.thrusters.separationM) / 2;
     if (this.held || this.moored) hull.stepHeld();
-    else hull.step(left.forceN + right.forceN, torqueNm, this.currentMps);
+    else
+      hull.step(left.forceN + right.forceN, torqueNm, {
+        currentMps,
+        ride: chop?.ride ?? FLAT,
+        windMps: wind?.velocityMps,
+      });
     if (yaw.swinging) {
       yaw.step();
       hull.yawRateRadps = yaw.rateRadps;
@@ -238,12 +272,20 @@ export class World implements SensorTruth {
     }
   }
 
+  private get rollRad(): number {
+    return this.roll.angleRad + (this.chop?.ride.rollRad ?? 0);
+  }
+
+  private get pitchRad(): number {
+    return this.pitch.angleRad + (this.chop?.ride.pitchRad ?? 0);
+  }
+
   private positionOf(marker: SimMarker): Vec2 {
     return marker.route(Math.max(0, this.steps * STEP_S - marker.setOffAtS));
   }
 
   private inBodyAxes(v: Vec3): Vec3 {
-    return afterRoll(afterPitch(afterYaw(v, this.hull.headingRad), this.pitch.angleRad), this.roll.angleRad);
+    return afterRoll(afterPitch(afterYaw(v, this.hull.headingRad), this.pitchRad), this.rollRad);
   }
 
   private inSight(marker: SimMarker, toM: Vec2): boolean {
@@ -252,7 +294,8 @@ export class World implements SensorTruth {
   }
 
   private fromLens(marker: SimMarker, { x, y }: Vec2): Vec3 {
-    const body = this.inBodyAxes({ x: x - this.hull.xM, y: y - this.hull.yM, z: marker.heightM });
+    const liftM = this.chop ? this.chop.surfaceM({ x, y }) - this.chop.ride.heaveM : 0;
+    const body = this.inBodyAxes({ x: x - this.hull.xM, y: y - this.hull.yM, z: marker.heightM + liftM });
     const lens = this.craft.control.camera?.offsetM;
     const offsetM = lens ? { x: body.x - lens.x, y: body.y - lens.y, z: body.z - lens.z } : body;
     // Tilt is positive upward, the opposite of pitch.
