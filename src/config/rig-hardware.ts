@@ -54,7 +54,7 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
   const { thrusters, imu, tracker, position, battery, lock_led: led, gamepad } = file;
   const [biasX, biasY, biasZ] = imu.gyro_bias_dps;
   return {
-    board: { type: file.board.type, port: unlessAuto(file.board.port) },
+    board: { type: file.board.type, port: unlessAuto(file.board.port), i2cKhz: file.board.i2c_khz },
     escs: {
       kind: thrusters.kind,
       left: thrusters.left,

@@ -23,6 +23,11 @@ const derived = <Schema extends z.ZodType>(schema: Schema, fallback: string, des
 const board = table({
   type: choice(BOARD_TYPES).describe('The Arduino; nano-old is a Nano with the old bootloader'),
   port: text.default('auto').describe('Its serial port; "auto" finds it by its USB identity'),
+  i2c_khz: derived(
+    whole(50, 400),
+    '400, or 100 with a HuskyLens or your own driver on the bus',
+    'The I2C clock; try 100 if a sensor gives broken answers, or its wires are long',
+  ),
 });
 
 const drag = table({

@@ -62,7 +62,7 @@ export function padOperator(pad: SimPad): SimOperator {
       key('rightBumper', rightKey === 1);
       pad.triggers(leftKey < 1 ? leftKey : 0, rightKey < 1 ? rightKey : 0);
     },
-    // The one button that does nothing.
+    // A tap on this button does nothing. Only a long press sets home.
     keepAlive: () => pad.press('dpadLeft'),
   };
 }

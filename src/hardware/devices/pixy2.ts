@@ -112,8 +112,10 @@ function* run(device: Device, channel: Channel, { periodS, maxBlocks, restS }: t
       device.report('The Pixy2 is being taught by its button: finish that first.');
     else badReplies++;
   }
+  const slower =
+    config.connection.kind === 'i2c' ? ' If it goes on, lower board.i2c_khz in the rig file.' : '';
   throw new Error(
-    'The Pixy2 gives broken answers or none: check its wiring, and keep it away from the motor leads.',
+    `The Pixy2 gives broken answers or none: check its wiring, and keep it away from the motor leads.${slower}`,
   );
 }
 

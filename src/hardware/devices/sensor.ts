@@ -106,7 +106,7 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
     const absent = this.withHint(
       `The ${name} does not answer at I2C address ${addresses.map(hex).join(' or ')}: check its power, SDA and SCL.`,
     );
-    const silent = `The ${name} answers but gives no readings: check its power and wiring.`;
+    const silent = `The ${name} answers but gives no readings: check its power and wiring, or lower board.i2c_khz in the rig file.`;
 
     const tryEachAddress$ = (bus: I2cBus): Observable<unknown> => {
       // An empty address must not hide what is wrong with the chip at the other one.

@@ -81,7 +81,7 @@ function stockClockRefusal(path: string, { board }: HardwareConfig): LinkFault |
     kind: 'stock-firmata',
     reason:
       `The board on ${path} runs stock StandardFirmata, whose I2C clock is fixed at ${STOCK_I2C_KHZ} kHz, ` +
-      `but the rig asks for ${board.i2cKhz}: load our firmware with ${FLASH}.`,
+      `but board.i2c_khz is ${board.i2cKhz}: load our firmware with ${FLASH}.`,
   };
 }
 

@@ -31,13 +31,17 @@ export function checkPermission({ link }: Observations): CheckVerdict {
     : ok('The port opens.');
 }
 
-export function checkFirmware({ link }: Observations, allowStock: boolean): CheckVerdict {
+export function checkFirmware({ link, health }: Observations, allowStock: boolean): CheckVerdict {
   if (link.link === 'down') {
     return [...PORT_FAULTS, 'forbidden'].includes(link.kind)
       ? skip('Needs the port.')
       : fail(...causeAndFix(link.reason));
   }
-  if (link.dialect === 'twinhelm') return ok(`twinhelm, protocol ${PROTOCOL_VERSION}`);
+  if (link.dialect === 'twinhelm') {
+    // Only the first release's firmware has no count of overruns.
+    const older = health.boardOverruns === null ? ', from release 0.1.0; `twinhelm flash` updates it' : '';
+    return ok(`twinhelm, protocol ${PROTOCOL_VERSION}${older}`);
+  }
   return (allowStock ? warning : fail)(
     'The board runs stock StandardFirmata, which cannot stop the thrusters when this computer dies.',
     'Load our firmware with `twinhelm flash`.',

@@ -161,6 +161,14 @@ describe("the Pixy2's packets, as its maker defines them", () => {
     expect(scriptedPixy2(() => bytesOf('AF C1 03 01 FB 00 FB')).run(5).camera.problem).toMatch(/button/);
   });
 
+  test('broken answers on I2C name the setting that slows the bus', () => {
+    const garbled = bytesOf('AF C1 21 0E 00 00 FF FF');
+    expect(scriptedPixy2(() => garbled).run(1).camera.problem).toMatch(/broken answers.*board\.i2c_khz/);
+    const fromTheStart = scriptedDevice(0x54, () => garbled);
+    const bench = sensorBench({ tracker: trackerOf('pixy2', I2C) }, { devices: [fromTheStart] });
+    expect(bench.run(5).camera.problem).toMatch(/no readings.*board\.i2c_khz/);
+  });
+
   test('a colour code goes by the digits that PixyMon shows', () => {
     let request;
     const block = bytesOf('AF C1 21 0E 60 01 0A 00 9E 00 68 00 28 00 28 00 00 00 00 00');

@@ -3,21 +3,22 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { connectHardware } from '../../../src/hardware/index.js';
 import { boardMessageParser, encodeBoardMessage } from '../../../src/hardware/wire/index.js';
-import { checkLink } from '../../../src/setup/doctor/board-checks.js';
+import { checkFirmware, checkLink } from '../../../src/setup/doctor/board-checks.js';
 import { blankFlash } from '../../../src/sim/board/avr.js';
 import { loadHex } from '../../../src/sim/board/avr/hex.js';
 import { createWorkbench } from '../../../src/sim/workbench.js';
 import { FIRST_RELEASE_HEX } from '../../sim/board/probe.js';
 import { rigWith } from '../../support/rigs.js';
 
+const firstFirmware = () => loadHex(readFileSync(FIRST_RELEASE_HEX, 'utf8'), blankFlash('uno'));
+
 /** `hear` is given the link's listener for bytes, and returns one to take its place. */
-function connect(rig, { hear = (data) => data, ...options } = {}, board = {}) {
+function connect(rig, { hear = (data) => data, ...options } = {}) {
   const bench = createWorkbench({ rig, ...options });
   const { ports } = bench.host;
   const open = (path, baud, listener) => ports.open(path, baud, { ...listener, data: hear(listener.data) });
   const host = { ...bench.host, ports: { list: () => ports.list(), open } };
-  const config = { ...rig.hardware, board: { ...rig.hardware.board, ...board } };
-  const hardware = connectHardware(config, { host, allowStockFirmata: true });
+  const hardware = connectHardware(rig.hardware, { host, allowStockFirmata: true });
   onTestFinished(() => hardware.close());
   const until = (link, withinS) => {
     const endS = bench.clock.nowS() + withinS;
@@ -110,14 +111,14 @@ describe('the set-up of StandardFirmata', () => {
 });
 
 describe('the I2C clock', () => {
-  const rig = rigWith({ 'tracker.type': 'none' });
+  const rigAt = (khz) => rigWith({ 'tracker.type': 'none', 'board.i2c_khz': khz });
   const TWBR = 0xb8;
 
   test.each([
     ['this', undefined],
-    ['the first', loadHex(readFileSync(FIRST_RELEASE_HEX, 'utf8'), blankFlash('uno'))],
+    ['the first', firstFirmware()],
   ])("can be lowered to 100 kHz on %s release's firmware, and the IMU keeps its rate", (_which, flash) => {
-    const { bench, hardware, until } = connect(rig, { board: 'firmware', flash }, { i2cKhz: 100 });
+    const { bench, hardware, until } = connect(rigAt(100), { board: 'firmware', flash });
     until('up', 3);
     bench.clock.advance(0.4);
     hardware.drain();
@@ -128,11 +129,41 @@ describe('the I2C clock', () => {
   });
 
   test('of StandardFirmata will do for 100 kHz, and for less the user is told to flash', () => {
-    connect(rig, { board: 'stock' }, { i2cKhz: 100 }).until('up', 5);
-    const { bench, hardware } = connect(rig, { board: 'stock' }, { i2cKhz: 50 });
+    connect(rigAt(100), { board: 'stock' }).until('up', 5);
+    const { bench, hardware } = connect(rigAt(50), { board: 'stock' });
     bench.clock.advance(4.7);
-    expect(hardware.link.state.reason).toMatch(/fixed at 100 kHz.*twinhelm flash/);
+    expect(hardware.link.state.reason).toMatch(/fixed at 100 kHz.*i2c_khz is 50.*twinhelm flash/);
   });
+
+  test('at 100 kHz still has room for both the IMU and a Pixy2', () => {
+    const { bench, hardware, until } = connect(rigWith({ 'board.i2c_khz': 100 }));
+    until('up', 3);
+    bench.clock.advance(3);
+    hardware.drain();
+    const counts = { imu: 0, camera: 0 };
+    for (let tick = 0; tick < 200; tick++) {
+      bench.clock.advance(0.005);
+      const { imu, camera } = hardware.drain();
+      counts.imu += imu.samples.length;
+      counts.camera += camera.samples.length;
+    }
+    expect(counts.imu).toBeGreaterThan(190);
+    expect(counts.camera).toBeGreaterThan(55);
+  });
+
+  test.each([49, 401, 100.5])('of %f kHz is refused in the rig file', (khz) => {
+    expect(() => rigAt(khz)).toThrow(/i2c_khz/);
+  });
+});
+
+test.each([
+  ['this', undefined, /protocol 1$/],
+  ['the first', firstFirmware(), /release 0\.1\.0.*twinhelm flash/],
+])("doctor passes %s release's firmware, and says whether there is a newer one", (_which, flash, detail) => {
+  const { hardware, until } = connect(rigWith(), { board: 'firmware', flash });
+  until('up', 3);
+  const check = checkFirmware({ link: hardware.link.state, health: hardware.link.health() }, false);
+  expect(check).toMatchObject({ verdict: 'ok', detail: expect.stringMatching(detail) });
 });
 
 describe("doctor's verdict on frames that the board lost", () => {

@@ -57,7 +57,7 @@ export function welcomeFault(
 
 export const refusedFault = (verdict: ConfigureVerdict): LinkFault => ({
   kind: 'settings-refused',
-  reason: `The board refused the rig's settings (${verdict}): check ${verdict === 'bad-i2c-rate' ? 'the I2C clock' : 'the pins and pulse widths'} in the rig file.`,
+  reason: `The board refused the rig's settings (${verdict}): check ${verdict === 'bad-i2c-rate' ? 'board.i2c_khz' : 'the pins and pulse widths'} in the rig file.`,
 });
 
 export const resetFault = ({ resetCause, trip }: BoardStatus): LinkFault =>
