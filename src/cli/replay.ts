@@ -21,8 +21,7 @@ async function replay(file: string, flags: Flags): Promise<void> {
   const log = openLog(file);
   const whatIf = flags.rig === undefined ? undefined : loadRig(flags.rig, { driverTypes: 'any' });
   const rig = log.header && loggedRig(log.header, whatIf);
-  const csv =
-    flags.csv === undefined ? null : exportCsv(flags.csv, whatIf?.path ? [file, whatIf.path] : [file]);
+  const csv = flags.csv === undefined ? null : exportCsv(flags.csv);
   const onTick = csv && rig ? (tick: ReplayedTick) => csv.add(tick, rig.control) : undefined;
   const player = flags.cockpit && rig ? new Player(log, rig, onTick) : null;
   const report = player?.report ?? checkLog(log, rig?.control ?? null, onTick);

@@ -1,10 +1,11 @@
-import { closeSync, openSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 import type { ControlConfig } from '../control/config.js';
 import type { Controls } from '../control/inputs.js';
 import type { Status } from '../control/outputs.js';
 import { describe } from '../control/status.js';
 import { UserError } from '../errors.js';
 import { explainDiskError } from './disk-error.js';
+import { holdsOtherData } from './replaceable.js';
 import type { ReplayedTick } from './replay.js';
 import { matches } from './report.js';
 
@@ -60,8 +61,18 @@ export interface CsvExport {
   close(): void;
 }
 
-/** One row for each tick. Refuses to write over any of `inputPaths`. */
-export function exportCsv(path: string, inputPaths: readonly string[]): CsvExport {
+const HEADER = Object.keys(COLUMNS).join(',');
+/** Every release's header begins with these. */
+const FIRST_COLUMNS = 'tick,timeS,mode,armed,left,right,';
+
+/** An earlier release wrote fewer columns. A table to which the user has added some is theirs. */
+function beginsLikeExport(start: Buffer): boolean {
+  const [header = ''] = start.toString('latin1').split('\n', 1);
+  return header.startsWith(FIRST_COLUMNS) && HEADER.startsWith(header);
+}
+
+/** One row for each tick. It replaces an earlier export, and no other file. */
+export function exportCsv(path: string): CsvExport {
   const attempt = <Result>(exitStatus: 1 | 2, work: () => Result): Result => {
     try {
       return work();
@@ -69,16 +80,14 @@ export function exportCsv(path: string, inputPaths: readonly string[]): CsvExpor
       throw new UserError(`${path} cannot be written: ${explainDiskError(error)}`, exitStatus);
     }
   };
-  const there = attempt(2, () => statSync(path, { throwIfNoEntry: false }));
-  const isInput = inputPaths
-    .map((input) => statSync(input))
-    .some(({ dev, ino }) => dev === there?.dev && ino === there.ino);
-  if (isInput || path.endsWith('.mcap')) {
-    throw new UserError(`--csv ${path} would overwrite a log or a rig file. Give a name that ends in .csv.`);
+  if (/\.mcap$/i.test(path) || holdsOtherData(path, HEADER.length + 1, beginsLikeExport)) {
+    throw new UserError(
+      `--csv ${path} would overwrite a log or another file that is not an earlier export. Give a new name that ends in .csv.`,
+    );
   }
   const fd = attempt(2, () => openSync(path, 'w'));
   const columns = Object.values(COLUMNS);
-  const rows = [`${Object.keys(COLUMNS).join(',')}\n`];
+  const rows = [`${HEADER}\n`];
   const flush = () => attempt(1, () => writeFileSync(fd, rows.splice(0).join('')));
   return {
     add(tick, config) {

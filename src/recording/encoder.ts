@@ -1,12 +1,14 @@
 import { crc32 } from 'node:zlib';
 import { McapChunkBuilder, McapRecordBuilder, type ChunkIndex, type MetadataIndex } from '@mcap/core';
 import { stringifyExact } from './exact-json.js';
-import { CARRIED_INPUTS, FORMAT_VERSION, SIGNATURE, TOPICS } from './format.js';
+import { CARRIED_INPUTS, FORMAT_VERSION, headerCrc, SIGNATURE, TOPICS } from './format.js';
 import type { Entry, LoggedTick, LogHeader } from './format.js';
 import { SCHEMAS } from './schemas.js';
 
 /** The footer's opcode, length and two offsets: the summary's CRC covers these too. */
 const FOOTER_BYTES_BEFORE_CRC = 25;
+/** No tick can be replayed without the header, so a spare is written once the log is this many pages past it. */
+const SPARE_HEADER_AFTER_BYTES = 8 * 4096;
 
 const toNs = (timeS: number): bigint => BigInt(Math.round(timeS * 1e9));
 
@@ -33,7 +35,9 @@ export class LogEncoder {
   private readonly records = new McapRecordBuilder();
   private readonly chunk = new McapChunkBuilder({});
   private readonly chunkIndexes: ChunkIndex[] = [];
-  private readonly metadataIndex: MetadataIndex;
+  private readonly metadata: Map<string, string>;
+  private readonly metadataIndexes: MetadataIndex[] = [];
+  private spareHeaderAt: bigint | null;
   private readonly counts = new Map<number, bigint>();
   private readonly lastInputs = new Map<string, string>();
   private readonly startedAtNs: bigint;
@@ -44,19 +48,21 @@ export class LogEncoder {
     this.startedAtNs = BigInt(Date.parse(header.startedAt)) * 1_000_000n;
     this.records.writeMagic();
     this.records.writeHeader({ profile: '', library: `${SIGNATURE} ${header.version}` });
-    const metadata = new Map(
+    const control = stringifyExact(header.control);
+    const scenery = stringifyExact(header.scenery);
+    this.metadata = new Map(
       Object.entries({
         format: String(FORMAT_VERSION),
+        crc: headerCrc(header.rigText, control, scenery),
         ...header,
         stateVersion: String(header.stateVersion),
-        control: stringifyExact(header.control),
-        scenery: stringifyExact(header.scenery),
+        control,
+        scenery,
       }),
     );
-    const offset = this.offset();
-    const length = this.records.writeMetadata({ name: SIGNATURE, metadata });
-    this.metadataIndex = { name: SIGNATURE, offset, length };
+    this.writeHeader();
     writeTopics(this.records);
+    this.spareHeaderAt = this.offset() + BigInt(SPARE_HEADER_AFTER_BYTES);
   }
 
   /** Of the whole file so far. */
@@ -80,6 +86,10 @@ export class LogEncoder {
   /** Ends the chunk, and gives the bytes to append to the file. */
   take(): Uint8Array {
     this.endChunk();
+    if (this.spareHeaderAt !== null && this.offset() >= this.spareHeaderAt) {
+      this.writeHeader();
+      this.spareHeaderAt = null;
+    }
     const bytes = this.records.buffer;
     this.records.reset();
     this.takenBytes += bytes.length;
@@ -91,6 +101,8 @@ export class LogEncoder {
   finish(): Uint8Array {
     const data = this.take();
     const { records, chunkIndexes } = this;
+    // Nothing but the summary may follow the end of the data.
+    this.spareHeaderAt = null;
     records.writeDataEnd({ dataSectionCrc: this.dataCrc });
     const dataEnd = this.take();
 
@@ -101,13 +113,13 @@ export class LogEncoder {
       schemaCount: TOPICS.length,
       channelCount: TOPICS.length,
       attachmentCount: 0,
-      metadataCount: 1,
+      metadataCount: this.metadataIndexes.length,
       chunkCount: chunkIndexes.length,
       messageStartTime: chunkIndexes[0]?.messageStartTime ?? 0n,
       messageEndTime: chunkIndexes.at(-1)?.messageEndTime ?? 0n,
       channelMessageCounts: this.counts,
     });
-    records.writeMetadataIndex(this.metadataIndex);
+    for (const index of this.metadataIndexes) records.writeMetadataIndex(index);
     for (const index of chunkIndexes) records.writeChunkIndex(index);
     const crcAt = records.length + FOOTER_BYTES_BEFORE_CRC;
     records.writeFooter({ summaryStart, summaryOffsetStart: 0n, summaryCrc: 0 });
@@ -115,6 +127,12 @@ export class LogEncoder {
     const summary = Buffer.from(records.buffer);
     summary.writeUInt32LE(crc32(summary.subarray(0, crcAt)), crcAt);
     return Buffer.concat([data, dataEnd, summary]);
+  }
+
+  private writeHeader(): void {
+    const offset = this.offset();
+    const length = this.records.writeMetadata({ name: SIGNATURE, metadata: this.metadata });
+    this.metadataIndexes.push({ name: SIGNATURE, offset, length });
   }
 
   private offset(): bigint {

@@ -1,6 +1,7 @@
 import { lstat, mkdir, open, readdir, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../errors.js';
+import { lockFile } from './lock.js';
 import { beginsLikeLog, SIGNED_BYTES } from './signature.js';
 
 // A Pi has no clock of its own and can start in the past, so the number says which log is oldest, not the date.
@@ -47,7 +48,20 @@ export async function nextLogPath(dir: string, now = new Date()): Promise<string
   return join(dir, `twinhelm-${String(number).padStart(6, '0')}-${stamp}.mcap`);
 }
 
-/** Removes our oldest logs until those besides `keep` fit in `roomBytes`, and returns their size. */
+/** True if the log was left, because another run is writing it. */
+async function removeUnlessOpen(path: string): Promise<boolean> {
+  const file = await open(path, 'r');
+  const unlock = lockFile(file.fd);
+  try {
+    if (unlock) await unlink(path);
+    return !unlock;
+  } finally {
+    unlock?.();
+    await file.close();
+  }
+}
+
+/** Removes our oldest finished logs until those besides `keep` fit in `roomBytes`, and returns their size. */
 export async function pruneLogs(dir: string, roomBytes: number, keep: string): Promise<number> {
   const logs: { path: string; sizeBytes: number }[] = [];
   for (const { path } of await numberedFiles(dir)) {
@@ -58,8 +72,8 @@ export async function pruneLogs(dir: string, roomBytes: number, keep: string): P
   for (const { path, sizeBytes } of logs) {
     if (totalBytes <= roomBytes) break;
     // One that is gone already, or is another user's, must not end the recording.
-    await unlink(path).catch(() => undefined);
-    totalBytes -= sizeBytes;
+    const isOpen = await removeUnlessOpen(path).catch(() => false);
+    if (!isOpen) totalBytes -= sizeBytes;
   }
   return totalBytes;
 }

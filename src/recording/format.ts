@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import type { ControlConfig } from '../control/config.js';
 import type { Inputs, ModeName } from '../control/inputs.js';
 import type { Command, ControlEvent, LockLight } from '../control/outputs.js';
@@ -28,6 +29,10 @@ export interface LogHeader {
   /** Null for a real craft. */
   readonly scenery: Scenery | null;
 }
+
+/** MCAP gives a metadata record no CRC, so the header carries its own, of the parts that a replay depends on. */
+export const headerCrc = (rigText: string, control: string, scenery: string): string =>
+  String(crc32(rigText + control + scenery));
 
 /** The controller's beliefs, for plotting in other programs. Replay works them out afresh. */
 export interface StatusSummary {

@@ -1,39 +1,26 @@
 import { statSync } from 'node:fs';
-import { crc32 } from 'node:zlib';
 import { MCAP_MAGIC, Opcode } from '@mcap/core';
-import type { ControlConfig } from '../control/config.js';
 import type { Inputs } from '../control/inputs.js';
 import { codeOf, messageOf, UserError } from '../errors.js';
+import { readChunks, type LogEnding } from './chunks.js';
 import { parseExact } from './exact-json.js';
-import { CARRIED_INPUTS, FORMAT_VERSION, SIGNATURE, TOPICS } from './format.js';
+import { CARRIED_INPUTS, TOPICS } from './format.js';
 import type { Entry, LoggedTick, LogHeader } from './format.js';
-import { fileRecords, innerRecords, readStart, readStrings, type RawRecord } from './records.js';
+import { readHeader } from './header.js';
+import { innerRecords, readStart } from './records.js';
 import { beginsLikeLog, hasMagic, SIGNED_BYTES } from './signature.js';
-import type { Scenery, LoggedTruth } from './truth.js';
+import type { LoggedTruth } from './truth.js';
 
-// Places in a record's body, from the MCAP specification. A chunk's are for one that is not compressed.
-const CHUNK = { crcAt: 24, recordsAt: 40 };
+export type { LogEnding };
+
+// Places in a message's body, from the MCAP specification.
 const MESSAGE = { sequenceAt: 2, dataAt: 22 };
-
-const OPCODE: Record<'metadata' | 'chunk' | 'message' | 'footer', number> = {
-  metadata: Opcode.METADATA,
-  chunk: Opcode.CHUNK,
-  message: Opcode.MESSAGE,
-  footer: Opcode.FOOTER,
-};
+const MESSAGE_OPCODE: number = Opcode.MESSAGE;
 
 export interface Chunk {
   /** Give this to `chunks` to read again from here. */
   readonly offset: number;
   readonly entries: readonly Entry[];
-}
-
-/** How a reading ended. */
-export interface LogEnding {
-  /** False for a log that was cut off, or that is still being written. */
-  readonly complete: boolean;
-  /** Chunks that failed their CRC, and were skipped. */
-  readonly damagedChunks: number;
 }
 
 /** Every reading streams from the file, a chunk at a time. */
@@ -45,7 +32,7 @@ export interface Log {
   ticks(): Generator<LoggedTick, void>;
 }
 
-function checkIsLog(path: string): void {
+function headerOfLog(path: string): LogHeader | null {
   const hint = 'Give a .mcap file that `twinhelm run` or `twinhelm sim --record` wrote.';
   let start: Buffer | null;
   try {
@@ -56,50 +43,13 @@ function checkIsLog(path: string): void {
   }
   if (!start) throw new UserError(`${path} is not a file. ${hint}`);
   if (start.length === 0) throw new UserError(`${path} is empty, so it is not a twinhelm log. ${hint}`);
-  if (!hasMagic(start)) throw new UserError(`${path} is not a twinhelm log. ${hint}`);
-  if (!beginsLikeLog(start)) {
+  if (hasMagic(start) && !beginsLikeLog(start)) {
     throw new UserError(`${path} is an MCAP file from another program, not a twinhelm log. ${hint}`);
   }
-}
-
-function parseHeader(path: string, body: Buffer): LogHeader {
-  // The record's name and the size of its map come first, then keys and values by turns.
-  const strings = readStrings(body.subarray(4 + SIGNATURE.length + 4));
-  const field = (key: string): string => {
-    const value = strings[strings.findIndex((text, at) => at % 2 === 0 && text === key) + 1];
-    if (value === undefined || !strings.includes(key)) throw new Error(`it has no ${key}`);
-    return value;
-  };
-  try {
-    if (Number(field('format')) > FORMAT_VERSION) {
-      throw new UserError(
-        `${path} has log format ${field('format')}, and this twinhelm reads up to ${FORMAT_VERSION}. Update twinhelm.`,
-      );
-    }
-    return {
-      version: field('version'),
-      // The first release did not write one.
-      stateVersion: strings.includes('stateVersion') ? Number(field('stateVersion')) : 1,
-      nodeVersion: field('nodeVersion'),
-      startedAt: field('startedAt'),
-      rigName: field('rigName'),
-      rigText: field('rigText'),
-      control: parseExact(field('control')) as ControlConfig,
-      scenery: parseExact(field('scenery')) as Scenery | null,
-    };
-  } catch (error) {
-    if (error instanceof UserError) throw error;
-    throw new UserError(
-      `The header of ${path} is damaged (${messageOf(error)}). Copy it from the craft again.`,
-    );
-  }
-}
-
-function readHeader(path: string): LogHeader | null {
-  for (const { opcode, body, whole } of fileRecords(path, MCAP_MAGIC.length)) {
-    if (opcode === OPCODE.metadata && whole) return parseHeader(path, body);
-  }
-  return null;
+  // A log whose first page is damaged is known by its spare header.
+  const header = readHeader(path);
+  if (!header && !hasMagic(start)) throw new UserError(`${path} is not a twinhelm log. ${hint}`);
+  return header;
 }
 
 interface StoredTick {
@@ -112,7 +62,7 @@ function parseEntries(records: Buffer): Entry[] {
   const entries: Entry[] = [];
   let before: Partial<Inputs> = {};
   for (const { opcode, body } of innerRecords(records)) {
-    if (opcode !== OPCODE.message || body.length < MESSAGE.dataAt) break;
+    if (opcode !== MESSAGE_OPCODE || body.length < MESSAGE.dataAt) break;
     const topic = TOPICS[body.readUInt16LE(0)];
     // A topic that a later release added is passed over.
     if (topic === undefined) continue;
@@ -140,28 +90,26 @@ function parseEntries(records: Buffer): Entry[] {
   return entries;
 }
 
-const isDamaged = ({ body, whole }: RawRecord): boolean =>
-  whole &&
-  (body.length < CHUNK.recordsAt || crc32(body.subarray(CHUNK.recordsAt)) !== body.readUInt32LE(CHUNK.crcAt));
-
-/** Throws a `UserError` for a file that is not a log. One that is cut off is read up to the cut. */
+/** Throws a `UserError` for a file that is not a log. One that is cut off or damaged gives what is left of it. */
 export function openLog(path: string): Log {
-  checkIsLog(path);
+  const header = headerOfLog(path);
 
   function* chunks(fromOffset: number = MCAP_MAGIC.length): Generator<Chunk, LogEnding> {
-    let damagedChunks = 0;
-    for (const record of fileRecords(path, fromOffset)) {
-      if (record.opcode === OPCODE.footer) return { complete: record.whole, damagedChunks };
-      if (record.opcode !== OPCODE.chunk) continue;
-      if (isDamaged(record)) damagedChunks++;
-      else yield { offset: record.offset, entries: parseEntries(record.body.subarray(CHUNK.recordsAt)) };
+    const found = readChunks(path, fromOffset);
+    try {
+      for (let next = found.next(); ; next = found.next()) {
+        if (next.done) return next.value;
+        yield { offset: next.value.offset, entries: parseEntries(next.value.records) };
+      }
+    } finally {
+      // Closes the file, for a caller that stops early.
+      found.return({ complete: false, damagedChunks: 0 });
     }
-    return { complete: false, damagedChunks };
   }
 
   function* ticks(): Generator<LoggedTick, void> {
     for (const { entries } of chunks()) yield* entries.filter((entry) => entry.topic === '/tick');
   }
 
-  return { path, header: readHeader(path), chunks, ticks };
+  return { path, header, chunks, ticks };
 }

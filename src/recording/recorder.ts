@@ -1,14 +1,15 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, writeFileSync } from 'node:fs';
 import { UserError } from '../errors.js';
 import type { Rig, Tick } from '../runtime/types.js';
 import { LogCollector, logHeader } from './collector.js';
 import { explainDiskError } from './disk-error.js';
 import { LogEncoder } from './encoder.js';
-import { checkReplaceable } from './signature.js';
+import { lockFile } from './lock.js';
+import { checkReplaceable, inUse } from './replaceable.js';
 import type { TruthSource } from './truth.js';
 
-/** About two seconds of ticks. */
-const CHUNK_ENTRIES = 500;
+/** About 0.4 s of ticks, as in a real run. A damaged chunk is lost whole. */
+const CHUNK_ENTRIES = 100;
 
 export interface Recorder {
   readonly onTick: (tick: Tick) => void;
@@ -29,10 +30,17 @@ export function recordToFile(
   checkReplaceable(path);
   let fd: number;
   try {
-    fd = openSync(path, 'w');
+    // It is emptied only once it is locked, in case another run has begun at the same moment.
+    fd = openSync(path, constants.O_WRONLY | constants.O_CREAT);
   } catch (error) {
     throw new UserError(problem(error));
   }
+  const unlock = lockFile(fd);
+  if (!unlock) {
+    closeSync(fd);
+    throw inUse(path);
+  }
+  if (fstatSync(fd).isFile()) ftruncateSync(fd);
   const collector = new LogCollector(rig.control, () => world()?.truth());
   let encoder: LogEncoder | undefined;
   let failure: UserError | null = null;
@@ -59,6 +67,7 @@ export function recordToFile(
       if (closed) return;
       closed = true;
       write('finish');
+      unlock();
       closeSync(fd);
       if (failure) throw failure;
     },

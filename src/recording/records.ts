@@ -1,50 +1,51 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { codeOf } from '../errors.js';
 
 // MCAP's framing, from its specification. The library's readers need a whole file, or at least whole chunks,
 // and a power cut leaves neither.
 
 /** An opcode and a 64-bit length. */
-const PREFIX_BYTES = 9;
+export const PREFIX_BYTES = 9;
 /** Far above any record that we write, so that a damaged length cannot exhaust the memory. */
-const MAX_RECORD_BYTES = 64 * 2 ** 20;
+export const MAX_RECORD_BYTES = 64 * 2 ** 20;
+const PAGE_BYTES = 4096;
+const SEARCH_BYTES = 16 * PAGE_BYTES;
 
-export interface RawRecord {
-  readonly opcode: number;
-  /** Where the record begins in the file. */
-  readonly offset: number;
-  readonly body: Buffer;
-  /** False when the file ends inside it. */
-  readonly whole: boolean;
+/** Gives less at the end of the file. A page that the card cannot read comes back as zeros, like any other damage. */
+export function readAt(fd: number, offset: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  try {
+    return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
+  } catch (error) {
+    if (codeOf(error) !== 'EIO') throw error;
+  }
+  const end = Math.min(offset + length, fstatSync(fd).size);
+  for (let at = offset; at < end;) {
+    const pageEnd = Math.min(at + PAGE_BYTES - (at % PAGE_BYTES), end);
+    const page = bytes.subarray(at - offset, pageEnd - offset);
+    try {
+      readSync(fd, page, 0, page.length, at);
+    } catch {
+      page.fill(0);
+    }
+    at = pageEnd;
+  }
+  return bytes.subarray(0, Math.max(end - offset, 0));
 }
 
-function readAt(fd: number, offset: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length);
-  return bytes.subarray(0, readSync(fd, bytes, 0, length, offset));
+/** Each place between two offsets at which the pattern begins. */
+export function* placesOf(fd: number, pattern: Buffer, from: number, to = Infinity): Generator<number, void> {
+  for (let offset = from; offset < to; offset += SEARCH_BYTES) {
+    const bytes = readAt(fd, offset, SEARCH_BYTES + pattern.length - 1);
+    for (let at = bytes.indexOf(pattern); at >= 0; at = bytes.indexOf(pattern, at + 1)) yield offset + at;
+    if (bytes.length < SEARCH_BYTES) return;
+  }
 }
 
 export function readStart(path: string, length: number): Buffer {
   const fd = openSync(path, 'r');
   try {
     return readAt(fd, 0, length);
-  } finally {
-    closeSync(fd);
-  }
-}
-
-/** Ends at the end of the file, or at bytes that cannot begin a record, such as the zeros after a power cut. */
-export function* fileRecords(path: string, offset: number): Generator<RawRecord, void> {
-  const fd = openSync(path, 'r');
-  try {
-    for (;;) {
-      const prefix = readAt(fd, offset, PREFIX_BYTES);
-      if (prefix.length < PREFIX_BYTES) return;
-      const opcode = prefix.readUInt8(0);
-      const length = Number(prefix.readBigUInt64LE(1));
-      if (opcode === 0 || length > MAX_RECORD_BYTES) return;
-      const body = readAt(fd, offset + PREFIX_BYTES, length);
-      yield { opcode, offset, body, whole: body.length === length };
-      offset += PREFIX_BYTES + length;
-    }
   } finally {
     closeSync(fd);
   }

@@ -1,7 +1,4 @@
-import { statSync } from 'node:fs';
-import { UserError } from '../errors.js';
 import { SIGNATURE } from './format.js';
-import { readStart } from './records.js';
 
 // How our logs are told from other files. The control process uses this, so it does without the MCAP library.
 
@@ -16,14 +13,3 @@ export const hasMagic = (start: Buffer): boolean =>
 /** Whether a file's first `SIGNED_BYTES` are those of our logs, as far as they go. */
 export const beginsLikeLog = (start: Buffer): boolean =>
   hasMagic(start) && SIGNATURE.startsWith(start.toString('latin1', LIBRARY_AT, SIGNED_BYTES));
-
-/** A log may replace an older log, and nothing else. */
-export function checkReplaceable(path: string): void {
-  try {
-    if (!statSync(path).isFile() || beginsLikeLog(readStart(path, SIGNED_BYTES))) return;
-  } catch {
-    // There is nothing to lose, or else writing will fail too and say why.
-    return;
-  }
-  throw new UserError(`${path} is not a twinhelm log, and recording would overwrite it. Give another name.`);
-}

@@ -1,11 +1,12 @@
-import { lstat, open, type FileHandle } from 'node:fs/promises';
-import { dirname, format, parse } from 'node:path';
+import { open } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../errors.js';
 import { explainDiskError } from './disk-error.js';
 import { LogEncoder } from './encoder.js';
-import { nextLogPath, pruneLogs } from './folder.js';
+import { pruneLogs } from './folder.js';
 import type { Entry, LogHeader } from './format.js';
+import { createLogFile, type LogFile } from './log-file.js';
 import type { LogPlace } from './place.js';
 
 /** With the 0.2 s for which the control process gathers ticks, this leaves the card 0.4 s to take a chunk. */
@@ -38,7 +39,7 @@ export class LogWriter {
   private queuedBytes = 0;
   private header: LogHeader | null = null;
   private encoder: LogEncoder | null = null;
-  private file: { handle: FileHandle; path: string; sizeBytes: number; othersBytes: number } | null = null;
+  private file: (LogFile & { sizeBytes: number; othersBytes: number }) | null = null;
   private troubleAtMs = -Infinity;
   private closing = false;
 
@@ -77,7 +78,7 @@ export class LogWriter {
     this.header = null;
     await this.working;
     // It is still open if a write failed.
-    await this.file?.handle.close().catch(() => undefined);
+    await this.file?.close().catch(() => undefined);
   }
 
   private flush(): void {
@@ -119,7 +120,7 @@ export class LogWriter {
     if (!file) return;
     if (job.kind !== 'write') {
       this.file = null;
-      return file.handle.close();
+      return file.close();
     }
     const roomBytes = 'dir' in place ? place.capBytes - file.sizeBytes - job.bytes.length : Infinity;
     if (file.othersBytes > roomBytes)
@@ -135,13 +136,10 @@ export class LogWriter {
   }
 
   private async open(): Promise<void> {
-    const { place } = this;
-    const named = 'file' in place && this.filesBefore === 0;
-    const path =
-      'dir' in place ? await nextLogPath(place.dir) : named ? place.file : await continuationOf(place.file);
-    const handle = await open(path, named ? 'w' : 'wx');
+    const file = await createLogFile(this.place, this.filesBefore === 0);
+    const { path } = file;
     this.filesBefore++;
-    this.file = { handle, path, sizeBytes: 0, othersBytes: Infinity };
+    this.file = { ...file, sizeBytes: 0, othersBytes: Infinity };
     this.listener.opened(path);
     // A power cut would otherwise lose the file's name. Not every system can do this.
     await syncFolder(dirname(path)).catch(() => undefined);
@@ -156,15 +154,6 @@ export class LogWriter {
       );
     }
     this.troubleAtMs = nowMs;
-  }
-}
-
-/** The first of run-2.mcap, run-3.mcap and so on that is free. */
-async function continuationOf(path: string): Promise<string> {
-  const { dir, name, ext } = parse(path);
-  for (let number = 2; ; number++) {
-    const sequel = format({ dir, name: `${name}-${number}`, ext });
-    if (!(await lstat(sequel).catch(() => null))) return sequel;
   }
 }
 

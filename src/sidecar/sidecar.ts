@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.js';
 import { packagePath } from '../package.js';
 import type { LogPlace } from '../recording/place.js';
-import { checkReplaceable } from '../recording/signature.js';
+import { checkReplaceable } from '../recording/replaceable.js';
 import type { CraftRuntime, Tick } from '../runtime/types.js';
 import { type ChildSpec, ChildSupervisor } from './child-supervisor.js';
 import type { IpcMessageFromChild, IpcMessageToChild } from './ipc-messages.js';

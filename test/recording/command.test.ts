@@ -7,6 +7,7 @@ import { setKeys } from '../../src/config/edit.js';
 import { loadRig } from '../../src/config/rig.js';
 import { UserError } from '../../src/errors.js';
 import { packagePath } from '../../src/package.js';
+import { exportCsv } from '../../src/recording/csv.js';
 import { openLog } from '../../src/recording/reader.js';
 import { recordToFile } from '../../src/recording/recorder.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
@@ -54,6 +55,27 @@ test('the export never overwrites the log', async () => {
   const { status, stderr } = await twinhelm(['replay', path, '--csv', path]);
   expect([status, stderr]).toEqual([2, expect.stringMatching(/^--csv .* would overwrite a log.*\n$/)]);
   expect(readFileSync(path).equals(readFileSync(FORMAT_1))).toBe(true);
+});
+
+test('the export replaces an earlier export, and no other file', () => {
+  const path = join(scratchDir(), 'out.csv');
+  exportCsv(path).close();
+  const header = readFileSync(path, 'utf8');
+  for (const theirs of [
+    loadRig('boat').text,
+    'x,y\n0,0\n',
+    'tick,timeS\n',
+    header.replace('\n', ',my notes\n'),
+  ]) {
+    writeFileSync(path, theirs);
+    expect(() => exportCsv(path)).toThrow(/would overwrite/);
+    expect(readFileSync(path, 'utf8')).toBe(theirs);
+  }
+  for (const ours of ['', `${header}0,0.005\n`]) {
+    writeFileSync(path, ours);
+    exportCsv(path).close();
+    expect(readFileSync(path, 'utf8')).toBe(header);
+  }
 });
 
 test('recording never overwrites a file that is not a log', async () => {

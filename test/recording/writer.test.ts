@@ -11,8 +11,11 @@ import {
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { loadRig } from '../../src/config/rig.js';
 import { nextLogPath, pruneLogs } from '../../src/recording/folder.js';
+import { recordToFile } from '../../src/recording/recorder.js';
 import { LogWriter } from '../../src/recording/writer.js';
+import { startSidecar } from '../../src/sidecar/sidecar.js';
 import { scratchDir } from '../support/cli.js';
 import { testNeeding } from '../support/programs.js';
 import { fly, replay, ticksOf, writeLog } from './support.js';
@@ -89,6 +92,43 @@ test('a second log under one name takes the next name that is free', async () =>
   writer.add(flight.entries.slice(0, 5));
   await writer.close();
   expect(paths).toEqual([join(dir, 'run.mcap'), join(dir, 'run-3.mcap')]);
+});
+
+test("a run's cap leaves another run's log alone until it is finished", async () => {
+  const dir = scratchDir();
+  const entries = flight.entries.slice(0, 20);
+  const [first, second] = [startWriter({ dir, capBytes: 1 }), startWriter({ dir, capBytes: 1 })];
+  for (const { writer } of [first, second]) writer.add(entries);
+  await until(() => first.paths.length + second.paths.length === 2);
+  await second.writer.close();
+  expect(readdirSync(dir).map((name) => join(dir, name))).toContain(first.paths[0]);
+  await first.writer.close();
+  expect(replay(first.paths[0])).toMatchObject({ ticks: ticksOf(entries).length, complete: true });
+  expect([...first.warnings, ...second.warnings]).toEqual([]);
+  await pruneLogs(dir, 0, '');
+  expect(readdirSync(dir)).toEqual([]);
+});
+
+test('a log that is being written is not replaced, under any of its names', async () => {
+  const dir = scratchDir();
+  const [file, link] = [join(dir, 'run.mcap'), join(dir, 'link.mcap')];
+  const [first, second] = [startWriter({ file }), startWriter({ file })];
+  first.writer.add(flight.entries.slice(0, 20));
+  await until(() => first.paths.length > 0);
+  symlinkSync(file, link);
+  expect(() => recordToFile(link, loadRig('boat'))).toThrow(/Another run is recording to/);
+  expect(() => startSidecar({ cockpit: null, log: { file }, say() {} })).toThrow(
+    /Another run is recording to/,
+  );
+  // This one began before there was a file to find.
+  second.writer.add(flight.entries.slice(0, 5));
+  await second.writer.close();
+  await first.writer.close();
+  expect(second.paths).toEqual([join(dir, 'run-2.mcap')]);
+  expect(replay(file)).toMatchObject({ ticks: ticksOf(flight.entries.slice(0, 20)).length, complete: true });
+
+  recordToFile(link, loadRig('boat')).close();
+  expect(replay(file)).toMatchObject({ ticks: 0, complete: true });
 });
 
 test('only our own logs are ever removed, by number and not by date', async () => {
