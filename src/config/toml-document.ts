@@ -14,6 +14,8 @@ export interface TomlDocument {
 
 // No file of ours nests a quarter as deep, and the parser recurses.
 const MAX_DEPTH = 32;
+// The parser takes about a kilobyte for each key, value and comment. A path of 10,000 waypoints has 60,000 such marks.
+const MAX_MARKS = 80_000;
 
 export const keyNames = (key: AST.TOMLKey): string[] =>
   key.keys.map((part) => (part.type === 'TOMLBare' ? part.name : part.value).toLowerCase());
@@ -51,6 +53,11 @@ function syntaxError(text: string, source: string, error: ParseError): UserError
 
 function parseSyntax(text: string, source: string): AST.TOMLProgram {
   if (text.length > MEGABYTE) throw new UserError(`${source} is over 1 MB. Check that it is the right file.`);
+  const marks = /[,.=[{#]/g;
+  for (let count = 1; marks.test(text); count++) {
+    if (count > MAX_MARKS)
+      throw new UserError(`${source} has too many values. Check that it is the right file.`);
+  }
   try {
     return parseTOML(text, { tomlVersion: '1.1' });
   } catch (error) {

@@ -3,6 +3,7 @@ import { toLocalM, type LatLon } from '../control/math/geo.js';
 import { toRad } from '../control/math/scalar.js';
 import { distance, type Vec2 } from '../control/math/vector.js';
 import { curveOf } from '../control/paths/curve.js';
+import { FARTHEST_WAYPOINT_M } from '../control/paths/limits.js';
 import { UserError } from '../errors.js';
 import { MEGABYTE, readTextFile } from './text.js';
 import { readCsv } from './waypoints/csv.js';
@@ -25,8 +26,6 @@ export interface WaypointFile {
 
 /** Room for 10,000 points as wordy as a sports watch writes them. */
 const MAX_BYTES = 8 * MEGABYTE;
-/** No small craft goes this far: such a point is a slip, or a GPS's 0, 0 from before its first fix. */
-const FURTHEST_M = 50_000;
 
 /** Reads a CSV or GPX file of waypoints. Every failure is a UserError that names the line and the fix. */
 export const loadWaypoints = (path: string): PathShape => readWaypointFile(path).shape;
@@ -77,10 +76,10 @@ function toShape({ points, onEarth }: FilePoints): Waypoints {
     const { x, y } = origin ? toLocalM(origin, placeOf(point)) : point;
     const pointM = { x: tidy(x), y: tidy(y) };
     const awayM = distance(pointM, waypoints[0] ?? pointM);
-    if (!(awayM <= FURTHEST_M)) {
+    if (!(awayM <= FARTHEST_WAYPOINT_M)) {
       throw new WaypointProblem(
         point.line(),
-        `This waypoint is over ${FURTHEST_M / 1000} km from the first. Check the signs, decimal points and units of both.`,
+        `This waypoint is over ${FARTHEST_WAYPOINT_M / 1000} km from the first. Check the signs, decimal points and units of both.`,
       );
     }
     // A GPS at rest repeats its point.

@@ -45,6 +45,15 @@ describe('a table in metres', () => {
       'an accountant’s minus': 'x,y\n0,0\n6,(1.25)\n8.5,3\n',
       comments: '# x,y\n0,0\n# 1,1\n6,-1.25\n8.5,3\n',
       'names that start with #': 'name,x,y\n#1,0,0\n#2,6,-1.25\n#3,8.5,3\n',
+      'one name that starts with #': 'name,x,y\nJetty,0,0\n#1 buoy,6,-1.25\n# Old,1,1\nReeds,8.5,3\n',
+      'such a name, and no header': 'Jetty;0;0\n#1;6;-1,25\nReeds;8,5;3\n',
+      'every name starting with #': 'name,x,y\n#A,0,0\n#B,6,-1.25\n#C,8.5,3\n',
+      'a quoted name that starts with #': 'name,x,y\nA,0,0\n"#B",6,-1.25\nC,8.5,3\n',
+      'a numbered row commented out': 'no,x,y\n1,0,0\n#2,1,1\n3,6,-1.25\n4,8.5,3\n',
+      'a column named #': '#,y,x\n1,0,0\n2,-1.25,6\n3,3,8.5\n',
+      'a column named #, between spaces': '# y x\n1 0 0\n2 -1.25 6\n3 3 8.5\n',
+      'a commented header with units': '# y (cm)  x (cm)\n0 0\n-125 600\n300 850\n',
+      'a comment about where it is': '# origin: lat 51.5, lon -0.17\n0,0\n6,-1.25\n8.5,3\n',
       'a total and a remark': 'name,x,y\na,0,0\nb,6,-1.25\nc,8.5,3\nTotal,14.5,1.75\nMeasured on Monday\n',
       'the first point again at the end': `${CLEAN}8.5,3\n0,0\n`,
     }),
@@ -60,6 +69,12 @@ describe('a table in metres', () => {
     const path = join(scratchDir(), 'course.csv');
     writeFileSync(path, bytes);
     expect(loadWaypoints(path).waypoints).toEqual(POINTS);
+  });
+
+  test('keeps the rows whose names start with #', () => {
+    expect(loadWaypoints(sample('names-with-hash.csv')).waypoints.map(({ x }) => x)).toEqual([
+      0, 6, 8, 3, -1,
+    ]);
   });
 
   test('says which lines it left out', () => {
@@ -83,6 +98,47 @@ describe('places on Earth', () => {
       'no header': '51.5,-0.17,12.1\n51.501,-0.17,13.4\n51.501,-0.169,12.2\n',
       'compass letters': '0.17 W, 51.5 N\n0.17 W, 51.501 N\n0.169 W, 51.501 N\n',
       'minutes and seconds': `lat,lon\n51°30'00"N,0°10'12"W\n51°30'3.6"N,0°10'12"W\nN 51° 30.06',W 0° 10.14'\n`,
+      ...Object.fromEntries(
+        [
+          '# lon lat',
+          '#lon,lat',
+          '// Columns: longitude, latitude',
+          '% lon lat',
+          'lon lat',
+          '# lon lat\n# May',
+        ].flatMap((header) =>
+          [' ', ','].map((between) => [
+            `${JSON.stringify(header)} over numbers with "${between}" between`,
+            `${header}\n-0.17 51.5\n-0.17 51.501\n-0.169 51.501\n`.replace(/(?<=\d) /g, between),
+          ]),
+        ),
+      ),
+      ...Object.fromEntries(
+        [
+          'lat,N/S,lon,E/W',
+          'Latitude,Latitude N/S,Longitude,Longitude E/W',
+          'lat,lat_ref,lon,lon_ref',
+          'lat,,lon,',
+          'lat,a,lon,b',
+          '',
+        ].map((header) => [
+          `hemispheres under "${header}"`,
+          `${header}\n51.5,N,0.17,W\n51.501,n,0.17,West\n51.501,N,-0.169,W\n`.replace(
+            '-0.169',
+            header ? '-0.169' : '0.169',
+          ),
+        ]),
+      ),
+      'hemispheres first, and no header': 'W,0.17,N,51.5\nW,0.17,N,51.501\nW,0.169,N,51.501\n',
+      'one column for both hemispheres':
+        'lat,lon,hemisphere\n51.5,0.17,NW\n51.501,0.17,NW\n51.501,0.169,NW\n',
+      'a hemisphere in the heading': 'lat (°N),lon (°W)\n51.5,0.17\n51.501,0.17\n51.501,0.169\n',
+      'letters that are no hemisphere':
+        'type,lat,lon,wind\nW,51.5,-0.17,S\nW,51.501,-0.17,S\nW,51.501,-0.169,S\n',
+      'GPX with unclosed tags, a comment and extensions':
+        '<gpx><rte><name>Lap<rtept lat="51.5" lon="-0.17"><!-- <rtept lat="1" lon="1"/> -->' +
+        '<extensions><x:rpt lat="2" lon="2"/><x:wpt lat="3" lon="3"/></extensions><rtept lat="51.501" lon="-0.17">' +
+        '<desc><![CDATA[<rte>]]></desc></rte><rtept lat="51.501" lon="-0.169"></gpx>',
       'a GPX track in two parts':
         '<gpx><trk><trkseg><trkpt lat="51.5" lon="-0.17"/></trkseg><trkseg><trkpt lon="-0.17" lat="51.501"/>' +
         '<trkpt lat="51.501" lon="-0.169"><ele>3</ele></trkpt></trkseg></trk></gpx>',
@@ -91,6 +147,18 @@ describe('places on Earth', () => {
     }),
   )('read the same with %s', (_name, text) => {
     expect(read(text).waypoints).toEqual(clean.waypoints);
+  });
+
+  test.each([
+    ['comment-header.csv', 4, 51.50512, -0.16983],
+    ['hemisphere-columns.csv', 5, 51.506, -0.1833],
+    ['hemisphere-in-header.csv', 3, 51.506, -0.1833],
+    ['unclosed-point.gpx', 4, 51.50512, -0.16983],
+  ])('are all read from %s, west of Greenwich', (name, count, latDeg, lonDeg) => {
+    const { waypoints, origin } = loadWaypoints(sample(name));
+    expect(waypoints).toHaveLength(count);
+    expect((origin.latRad * 180) / Math.PI).toBeCloseTo(latDeg, 9);
+    expect((origin.lonRad * 180) / Math.PI).toBeCloseTo(lonDeg, 9);
   });
 
   test('are the same from GPX as from CSV', () => {
@@ -137,6 +205,26 @@ describe('is refused, with its line and the fix', () => {
       gpx.replace('</rte>', '</rte>\n<rte><rtept lat="1" lon="1"/></rte>'),
       /:10: A second route/,
     ],
+    ['a name or a comment', 'name,x,y\na,0,0\n#b,6,1\nc,8,3\nd,2,5', /:3: "#b" could be a waypoint's name/],
+    [
+      'a sentence that gives another order',
+      '# First longitude and then latitude\n-0.1701 51.5001\n-0.1702 51.5011',
+      /:1: .*order/,
+    ],
+    ['a missing hemisphere', 'lat,NS,lon,EW\n51.5,N,0.17,W\n51.501,N,0.17,', /:3: .*needs E or W/],
+    ['a letter that is east or west by language', 'lat,NS,lon,EW\n51.5,N,0.17,O', /:2: .*"O".*needs E or W/],
+    ['a sign against its hemisphere', 'lat,NS,lon,EW\n51.5,N,-0.17,E', /:2: .*disagree/],
+    ['a sign under a heading of west', 'lat,lon W\n51.5,-0.17', /:2: .*could be E or W/],
+    ['letters that may be a hemisphere', 'lat,lon,z\n51.5,0.17,W', /:1: Column 3 .*name it E\/W/],
+    ['a GPX tag with no end', gpx.replace(/(51.505260[^>]*)>[^\n]*/, '$1'), /:7: .*does not end/],
+    [
+      'a misspelt GPX tag',
+      gpx.replace('<rtept lat="51.505260', '<rtpt lat="51.505260'),
+      /:7: .*not in a <rtept>/,
+    ],
+    ['an open GPX comment', gpx.replace('<rtept lat="51.505260', '<!-- $&'), /:7: .*never closed/],
+    ['megabytes of empty elements', `<gpx>${'<a/>'.repeat(1_900_000)}</gpx>`, /no waypoints/],
+    ['a million cells', `${'1,'.repeat(2000)}\n`.repeat(600), /million cells/],
     ['other XML', '<kml></kml>', /not GPX/],
     ['10,001 rows', many(10_001, (x, y) => `${50 * x},${50 * y}`), /more than 10,000/],
     [
@@ -154,17 +242,28 @@ describe('is refused, with its line and the fix', () => {
   });
 
   test('and never with a crash, whatever is typed into a good file', () => {
-    const slip = fc.string({ unit: fc.constantFrom(...'0159.,;\t\n"<>/=-e#°xN '), maxLength: 6 });
+    const slip = fc.string({ unit: fc.constantFrom(...'0159.,;\t\n"<>/=-e#°xNW!% '), maxLength: 6 });
     fc.assert(
-      fc.property(fc.constantFrom(CLEAN, gpx), fc.nat(), slip, (text, place, typed) => {
-        const at = place % text.length;
-        try {
-          const { waypoints } = read(text.slice(0, at) + typed + text.slice(at + 1));
-          return waypoints.every(({ x, y }) => Number.isFinite(x + y));
-        } catch (error) {
-          return error instanceof UserError;
-        }
-      }),
+      fc.property(
+        fc.constantFrom(
+          CLEAN,
+          gpx,
+          ...['hemisphere-columns.csv', 'comment-header.csv', 'names-with-hash.csv'].map((name) =>
+            readFileSync(sample(name), 'utf8'),
+          ),
+        ),
+        fc.nat(),
+        slip,
+        (text, place, typed) => {
+          const at = place % text.length;
+          try {
+            const { waypoints } = read(text.slice(0, at) + typed + text.slice(at + 1));
+            return waypoints.every(({ x, y }) => Number.isFinite(x + y));
+          } catch (error) {
+            return error instanceof UserError;
+          }
+        },
+      ),
       { seed: 1, numRuns: 400 },
     );
   });

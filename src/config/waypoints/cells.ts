@@ -104,3 +104,10 @@ export function readQuantity(cell: string): Quantity | null {
     axis: letter === undefined ? null : 'ns'.includes(letter) ? 'y' : 'x',
   };
 }
+
+/** The sign that a cell such as W, south or N/E gives to each axis: 0 where it gives none. Null for anything else. */
+export function readCompass(cell: string): Record<'x' | 'y', -1 | 0 | 1> | null {
+  const found = /^°?(n|s|north|south)?[ /-]?(e|w|east|west)?\.?$/.exec(cell.toLowerCase());
+  const sign = (word?: string) => (word === undefined ? 0 : /^[sw]/.test(word) ? -1 : 1);
+  return found && (found[1] ?? found[2]) ? { x: sign(found[2]), y: sign(found[1]) } : null;
+}

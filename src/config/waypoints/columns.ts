@@ -1,4 +1,4 @@
-import { DEGREES, readQuantity, unitNamed, type Quantity, type Unit } from './cells.js';
+import { DEGREES, readCompass, readQuantity, unitNamed, type Quantity, type Unit } from './cells.js';
 import { quoted, WaypointProblem } from './points.js';
 
 export interface CsvRow {
@@ -10,6 +10,8 @@ export interface Column {
   readonly index: number;
   readonly name: string;
   readonly unit: Unit | null;
+  /** Its heading says that its numbers count west or south, as in "lon (W)". */
+  readonly reversed?: boolean;
 }
 
 export interface Columns {
@@ -30,11 +32,18 @@ const NAMES = [
   { form: /^(x|east|easting)$/, axis: 'x', angle: false },
   { form: /^(y|north|northing)$/, axis: 'y', angle: false },
 ] as const;
+/** What a heading may say about its sign. With both letters, as in "latitude N/S", each cell says which. */
+const COMPASS_WORDS = {
+  x: { ahead: /\b(e|east)\b/, behind: /\b(w|west)\b/, either: /\b(e ?w|w ?e|east west|west east)\b/ },
+  y: { ahead: /\b(n|north)\b/, behind: /\b(s|south)\b/, either: /\b(n ?s|s ?n|north south|south north)\b/ },
+};
 const FILLER = /^(pos|position|coord|coords|coordinates?|waypoint|wp|point|gps|local|value)$/;
 export const HEADER_FIX = 'Put a header above the numbers: x,y for metres, or lat,lon for degrees.';
 
+export const numbersIn = (row: CsvRow): number => row.cells.filter((cell) => readQuantity(cell)).length;
+
 function readHeading(cell: string, index: number): Heading | null {
-  if (cell.length > 80) return null;
+  if (cell.length > 80 || !/\p{L}/u.test(cell)) return null;
   const words = (
     cell
       .replace(/[º˚]/g, '°')
@@ -47,11 +56,13 @@ function readHeading(cell: string, index: number): Heading | null {
   ).filter((word) => !FILLER.test(word));
   const named = NAMES.find(({ form }) => form.test(words[0] ?? ''));
   if (!named) return null;
-  const rest = words
+  const { ahead, behind, either } = COMPASS_WORDS[named.axis];
+  const qualifiers = words
     .slice(1)
     .join(' ')
-    .replace(/^in (?=.)/, '')
-    .replace(named.axis === 'x' ? /(^| )(e|east)$/ : /(^| )(n|north)$/, '');
+    .replace(/^in (?=.)/, '');
+  const signed = qualifiers.replace(either, '').replace(ahead, '').trim();
+  const rest = signed.replace(behind, '').trim();
   const unit = unitNamed(rest);
   const fits = unit !== null && (unit.kind === 'angle' || !named.angle);
   return {
@@ -59,6 +70,7 @@ function readHeading(cell: string, index: number): Heading | null {
     name: cell,
     axis: named.axis,
     unit: fits ? unit : named.angle ? DEGREES : null,
+    reversed: rest !== signed,
     unknown: fits ? '' : rest,
   };
 }
@@ -71,8 +83,9 @@ export function isHeader(row: CsvRow): boolean {
   return headings.some(({ axis }) => axis === 'x') && headings.some(({ axis }) => axis === 'y');
 }
 
-export function columnsFromHeader(header: CsvRow): Columns {
-  const headings = headingsOf(header);
+/** `letters` are the columns of compass letters, which may have a name like a position's. */
+export function columnsFromHeader(header: CsvRow, letters: readonly number[]): Columns {
+  const headings = headingsOf(header).filter(({ index }) => !letters.includes(index));
   const only = (axis: 'x' | 'y'): Column => {
     const candidates = headings.filter((heading) => heading.axis === axis);
     const [first, second] = candidates.filter(({ unknown }) => unknown === '');
@@ -107,6 +120,16 @@ export function degreeLikeness(column: readonly Quantity[]): 'yes' | 'maybe' | '
 interface Numbers {
   readonly index: number;
   readonly quantities: readonly Quantity[];
+}
+
+/** The axis of the first of two columns, from the compass letters that follow both or that come before both. */
+function axisBeside(rows: readonly CsvRow[], first: number, second: number): 'x' | 'y' | null {
+  for (const side of [1, -1]) {
+    const [a, b] = [first, second].map((index) => readCompass(rows[0]?.cells[index + side] ?? ''));
+    if (a?.x && b?.y) return 'x';
+    if (a?.y && b?.x) return 'y';
+  }
+  return null;
 }
 
 const WIDEST_WITHOUT_HEADER = 64;
@@ -146,7 +169,7 @@ export function columnsFromNumbers(rows: readonly CsvRow[]): Columns {
 
   const column = ({ index }: Numbers, name: string, unit: Unit | null): Column => ({ index, name, unit });
   const likeness = [first, second].map(({ quantities }) => degreeLikeness(quantities));
-  const eastFirst = first.quantities[0]?.axis;
+  const eastFirst = first.quantities[0]?.axis ?? axisBeside(rows, first.index, second.index);
   if (likeness.includes('no')) {
     const [x, y] = eastFirst === 'y' ? [second, first] : [first, second];
     return {

@@ -5,12 +5,16 @@ import {
   degreeLikeness,
   HEADER_FIX,
   isHeader,
+  numbersIn,
   type Column,
   type Columns,
   type CsvRow,
 } from './columns.js';
+import { checkOrder, headerAbove } from './comments.js';
+import { findHemispheres, letterColumns, signedValue } from './hemispheres.js';
+import type { Line } from './lines.js';
 import { quoted, WaypointProblem, type FilePoints } from './points.js';
-import { numbersIn, readRows, type Delimiter } from './rows.js';
+import { readRows, type Delimiter } from './rows.js';
 
 interface Cell extends Quantity {
   readonly line: number;
@@ -22,10 +26,11 @@ const RULE = /^[-=_:+ ]*$/;
 
 /** Reads a table of waypoints, however a person or a spreadsheet has laid it out. */
 export function readCsv(text: string): FilePoints {
-  const { rows, delimiter, leftOut } = readRows(text);
-  const { header, body } = findBody(rows);
+  const { rows, delimiter, lines, leftOut } = readRows(text);
+  const { header, body } = findBody(rows, lines);
   if (body.length === 0) return { onEarth: false, points: [], notes: [] };
-  let columns = header ? columnsFromHeader(header) : columnsFromNumbers(body);
+  let columns = header ? columnsFromHeader(header, letterColumns(body)) : columnsFromNumbers(body);
+  if (!header) checkOrder(linesAbove(lines, body[0]), columns);
   const withUnits = header && body[0] ? takeUnitsRow(columns, body[0]) : null;
   if (withUnits) {
     columns = withUnits;
@@ -33,8 +38,9 @@ export function readCsv(text: string): FilePoints {
   }
   if (header && delimiter === ',') for (const row of body) checkWidth(row, header, columns);
 
-  const xs = body.map((row) => readCell(row, columns.x, 'x'));
-  const ys = body.map((row) => readCell(row, columns.y, 'y'));
+  const hemispheres = findHemispheres(header, body, columns);
+  const xs = body.map((row) => readCell(row, columns.x, 'x', hemispheres.x));
+  const ys = body.map((row) => readCell(row, columns.y, 'y', hemispheres.y));
   const cells = [...xs, ...ys];
   const unit = columns.x.unit ?? columns.y.unit ?? cells.find((cell) => cell.unit)?.unit;
   const onEarth = unit?.kind === 'angle';
@@ -68,16 +74,24 @@ export function readCsv(text: string): FilePoints {
   return { onEarth, points, notes: [...columns.notes, ...remarks] };
 }
 
+const linesAbove = (lines: readonly Line[], row: CsvRow | undefined): Line[] =>
+  lines.filter(({ line }) => line < (row?.line ?? 0));
+
 /** Leaves out titles above the table, and repeated headers, totals and remarks below it. */
-function findBody(rows: readonly CsvRow[]): { header: CsvRow | null; body: CsvRow[] } {
+function findBody(
+  rows: readonly CsvRow[],
+  lines: readonly Line[],
+): { header: CsvRow | null; body: CsvRow[] } {
   // A title can look like a header ("Pond: x, y in metres"), so the last before the numbers counts.
   const firstHeader = rows.findIndex(isHeader);
   const firstData = rows.findIndex((row, index) => index > firstHeader && numbersIn(row) >= 2);
   const headerAt = firstData < 0 ? firstHeader : rows.slice(0, firstData).findLastIndex(isHeader);
-  const header = rows[headerAt] ?? null;
   // With no header, a first row with one bad number must not pass for a title.
-  const start = header ? headerAt + 1 : rows.findIndex((row) => numbersIn(row) > 0);
-  if (start < 0) return { header, body: [] };
+  let start = headerAt >= 0 ? headerAt + 1 : rows.findIndex((row) => numbersIn(row) > 0);
+  if (start < 0) return { header: null, body: [] };
+  const header = rows[headerAt] ?? headerAbove(linesAbove(lines, rows[start]), rows.slice(start));
+  // Whatever lies between a commented header and the numbers, such as a row of units, is part of the table.
+  if (header) start = rows.findLastIndex(({ line }) => line <= header.line) + 1;
 
   const above = rows[start - 1];
   if (!header && above && above.cells.length > 1 && above.cells.length === rows[start]?.cells.length) {
@@ -119,10 +133,13 @@ function checkWidth(row: CsvRow, header: CsvRow, { x, y }: Columns): void {
   );
 }
 
-function readCell({ line, cells }: CsvRow, column: Column, axis: 'x' | 'y'): Cell {
+function readCell(row: CsvRow, column: Column, axis: 'x' | 'y', lettersAt: number | null): Cell {
+  const { line, cells } = row;
   const text = cells[column.index] ?? '';
   const quantity = readQuantity(text);
-  if (quantity && (quantity.axis ?? axis) === axis) return { ...quantity, line, text };
+  if (quantity && (quantity.axis ?? axis) === axis) {
+    return { ...quantity, value: signedValue(row, quantity, column, axis, lettersAt), line, text };
+  }
   const name = quoted(column.name);
   throw new WaypointProblem(
     line,
@@ -130,7 +147,7 @@ function readCell({ line, cells }: CsvRow, column: Column, axis: 'x' | 'y'): Cel
       ? `${quoted(text)} has the wrong compass letter for the column ${name}. Swap the columns, or their names.`
       : text === ''
         ? `There is nothing in the column ${name}. Fill it in, or remove the row.`
-        : `${quoted(text)} in the column ${name} is not a number. Write one such as 12.5, or start the line with # to leave it out.`,
+        : `${quoted(text)} in the column ${name} is not a number. Write one such as 12.5, or start the line with # and a space to leave it out.`,
   );
 }
 

@@ -1,113 +1,68 @@
 import { XMLParser } from 'fast-xml-parser';
-import { readQuantity } from './cells.js';
 import { messageOf } from '../../errors.js';
+import { readQuantity } from './cells.js';
+import { findPointTags, type PointTag } from './gpx-tags.js';
 import {
+  MAX_WAYPOINTS,
   quoted,
   TOO_MANY,
-  MAX_WAYPOINTS,
   WaypointProblem,
   type FilePoint,
   type FilePoints,
 } from './points.js';
 
-type Element = Readonly<Record<string | symbol, unknown>>;
-
-const METADATA = XMLParser.getMetaDataSymbol() as unknown as symbol;
-
 const parser = new XMLParser({
   ignoreAttributes: false,
   attributeNamePrefix: '@',
   removeNSPrefix: true,
-  parseTagValue: false,
   // No position needs an entity, and nested ones can swell without limit.
   processEntities: false,
   alwaysCreateTextNode: true,
-  captureMetaData: true,
-  transformTagName: (name) => name.toLowerCase(),
   transformAttributeName: (name) => name.toLowerCase(),
 });
 
-const isElement = (value: unknown): value is Element => typeof value === 'object' && value !== null;
-const children = (parent: Element, name: string): Element[] => [parent[name]].flat().filter(isElement);
+const AXES = { lat: 'y', lon: 'x' } as const;
 
-function parse(text: string): Element {
-  // Counting tags is far quicker than parsing them.
-  const count = [/<(\w+:)?rtept\b/gi, /<(\w+:)?trkpt\b/gi, /<(\w+:)?wpt\b/gi]
-    .map((tag) => text.match(tag)?.length ?? 0)
-    .find((found) => found > 0);
-  if ((count ?? 0) > MAX_WAYPOINTS) throw new WaypointProblem(null, TOO_MANY);
-  let document: unknown;
+function readPoint({ attributes, line }: PointTag): FilePoint {
+  let point: Partial<Record<string, unknown>>;
   try {
-    document = parser.parse(text);
+    ({ point } = parser.parse(`<point ${attributes}/>`) as { point: typeof point });
   } catch (error) {
     throw new WaypointProblem(
-      null,
+      line(),
       `The XML is broken (${quoted(messageOf(error))}). Export the file again.`,
     );
   }
-  const [gpx] = isElement(document) ? children(document, 'gpx') : [];
-  if (!gpx) throw new WaypointProblem(null, 'This is XML, but not GPX. Export the route as GPX or CSV.');
-  // The parser forgives a file that ends early, which would silently shorten the course.
-  if (!/<\/(\w+:)?gpx\s*>|<gpx\b[^<>]*\/>/i.test(text)) {
-    throw new WaypointProblem(
-      text.trimEnd().split('\n').length,
-      'The file ends before </gpx>, so it was cut short. Export it again.',
-    );
-  }
-  return gpx;
-}
-
-/** Reads the route; failing that the track; failing that the waypoints, in the file's order. */
-export function readGpx(source: string): FilePoints {
-  const text = source.replace(/\r\n?/g, '\n');
-  const gpx = parse(text);
-  const lineOf = (element: Element): number => {
-    const metadata = element[METADATA];
-    const start = isElement(metadata) && typeof metadata.startIndex === 'number' ? metadata.startIndex : 0;
-    return text.slice(0, start).split('\n').length;
-  };
-
-  const kinds = [
-    { name: 'route', lists: children(gpx, 'rte').map((route) => children(route, 'rtept')) },
-    {
-      name: 'track',
-      lists: children(gpx, 'trk').map((track) =>
-        children(track, 'trkseg').flatMap((part) => children(part, 'trkpt')),
-      ),
-    },
-    { name: 'waypoints', lists: [children(gpx, 'wpt')] },
-  ]
-    .map(({ name, lists }) => ({ name, lists: lists.filter((list) => list.length > 0) }))
-    .filter(({ lists }) => lists.length > 0);
-  const [chosen, ...others] = kinds;
-  if (!chosen) return { onEarth: true, points: [], notes: [] };
-  const rival = chosen.lists[1]?.[0];
-  if (rival) {
-    throw new WaypointProblem(
-      lineOf(rival),
-      `A second ${chosen.name} starts here, and only one can be driven. Export the one that you want by itself.`,
-    );
-  }
-
-  const degrees = (element: Element, name: 'lat' | 'lon'): number => {
-    const written = element[`@${name}`];
+  const degrees = (name: 'lat' | 'lon'): number => {
+    const written = point[`@${name}`];
     const quantity = typeof written === 'string' ? readQuantity(written) : null;
-    if (quantity && !quantity.grouped && quantity.unit?.kind !== 'length') return quantity.value;
+    const fits = (quantity?.axis ?? AXES[name]) === AXES[name];
+    if (quantity && fits && !quantity.grouped && quantity.unit?.kind !== 'length') return quantity.value;
     const cause =
       typeof written === 'string'
         ? `${name}=${quoted(written)} is not a number`
         : `This point has no ${name}`;
-    throw new WaypointProblem(lineOf(element), `${cause}. Write it in degrees, as ${name}="52.1234".`);
+    throw new WaypointProblem(line(), `${cause}. Write it in degrees, as ${name}="52.1234".`);
   };
-  const points = chosen.lists.flat().map((element): FilePoint => ({
-    x: degrees(element, 'lon'),
-    y: degrees(element, 'lat'),
-    line: () => lineOf(element),
-  }));
+  return { x: degrees('lon'), y: degrees('lat'), line };
+}
+
+/** Reads the route; failing that the track; failing that the waypoints, in the file's order. */
+export function readGpx(text: string): FilePoints {
+  const [chosen, ...others] = findPointTags(text).filter(({ tags }) => tags.length > 0);
+  if (!chosen) return { onEarth: true, points: [], notes: [] };
+  if (chosen.tags.length > MAX_WAYPOINTS) throw new WaypointProblem(null, TOO_MANY);
+  const rival = chosen.tags.find(({ list }) => list !== chosen.tags[0]?.list);
+  if (rival) {
+    throw new WaypointProblem(
+      rival.line(),
+      `A second ${chosen.name} starts here, and only one can be driven. Export the one that you want by itself.`,
+    );
+  }
   const unused = others.map(({ name }) => name).join(' and ');
   return {
     onEarth: true,
-    points,
+    points: chosen.tags.map(readPoint),
     notes: unused ? [`Read the file's ${chosen.name}, not its ${unused}.`] : [],
   };
 }

@@ -1,4 +1,5 @@
-export const MAX_WAYPOINTS = 10_000;
+export { MAX_WAYPOINTS } from '../../control/paths/limits.js';
+
 export const TOO_MANY =
   'There are more than 10,000 waypoints. Thin them out: the curve is smooth between them.';
 
@@ -31,4 +32,12 @@ export class WaypointProblem extends Error {
 export function quoted(text: string): string {
   const shown = text.slice(0, 40).replace(/\p{Cc}/gu, ' ');
   return `"${shown}${text.length > 40 ? '...' : ''}"`;
+}
+
+/** The number of the line that holds this character. */
+export function lineAt(text: string, index: number): number {
+  const endings = /\r\n?|\n/g;
+  let line = 1;
+  while (endings.test(text) && endings.lastIndex <= index) line++;
+  return line;
 }

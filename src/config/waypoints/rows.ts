@@ -1,22 +1,18 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import { readQuantity } from './cells.js';
-import { isHeader, type CsvRow } from './columns.js';
+import { isHeader, numbersIn, type CsvRow } from './columns.js';
+import { hashedNames, looksLikeComment, withoutMarker } from './comments.js';
+import { filledLines, SPARE_ROWS, type Line } from './lines.js';
 import { MAX_WAYPOINTS, TOO_MANY, WaypointProblem } from './points.js';
 
 const DELIMITERS = ['\t', ';', '|', ',', ' '] as const;
 export type Delimiter = (typeof DELIMITERS)[number];
 
-/** Room for titles, a header and notes, beside the waypoints. */
-const SPARE_ROWS = 200;
-const LONGEST_LINE = 4096;
 const SAMPLE_CHARACTERS = 32_768;
-/** Also the fence round a table that was pasted from a chat. */
-const BLANK = /^([ \t,;|]*|```\w*)$/;
-const COMMENT = /^[ \t]*(#|\/\/)/;
-const SPREADSHEET_ERROR = /^(#N\/A|#[\p{Lu}/0]+[!?]|#{3,}[\t;,])/u;
+const MAX_ROWS = MAX_WAYPOINTS + SPARE_ROWS;
 
-function split(text: string, delimiter: Delimiter, maxRows: number, strict: boolean): CsvRow[] {
+function split(lines: readonly Line[], delimiter: Delimiter, strict: boolean): CsvRow[] {
   const rows: CsvRow[] = [];
+  const text = lines.map((line) => line.text).join('\n');
   // Columns lined up with spaces have any number of them, also before a unit in brackets.
   const source = delimiter === ' ' ? text.replace(/[ \t]+/g, ' ').replace(/^ | (?=[([]|$)/gm, '') : text;
   parse(source, {
@@ -28,25 +24,26 @@ function split(text: string, delimiter: Delimiter, maxRows: number, strict: bool
     skip_empty_lines: true,
     skip_records_with_empty_values: true,
     skip_records_with_error: !strict,
-    to: maxRows,
-    on_record(record: string[], { lines }) {
+    to: MAX_ROWS,
+    on_record(record: string[], { lines: count }) {
       // A quote followed by a space is left on by the parser.
       const cells = record.map((cell) => cell.trim().replace(/^"([^"]*)"$/, '$1'));
       while (cells.at(-1) === '') cells.pop();
       if (cells.length === 0) return null;
-      rows.push({ line: lines, cells });
+      rows.push({ line: lines[count - 1]?.line ?? 0, cells });
       return record;
     },
   });
   return rows;
 }
 
-export const numbersIn = (row: CsvRow): number => row.cells.filter((cell) => readQuantity(cell)).length;
-
-function findDelimiter(text: string): Delimiter {
-  const sample = text.slice(0, SAMPLE_CHARACTERS);
+function findDelimiter(lines: readonly Line[]): Delimiter {
+  let characters = 0;
+  const sample = lines
+    .slice(0, SPARE_ROWS)
+    .filter(({ text }) => (characters += text.length) <= SAMPLE_CHARACTERS);
   const trials = DELIMITERS.map((delimiter) => {
-    const rows = split(sample, delimiter, SPARE_ROWS, false);
+    const rows = split(sample, delimiter, false);
     const data = rows.filter((row) => numbersIn(row) >= 2);
     return {
       delimiter,
@@ -63,54 +60,57 @@ function findDelimiter(text: string): Delimiter {
   return chosen.numeric > 0 ? chosen.delimiter : (trials.find(({ headed }) => headed)?.delimiter ?? ',');
 }
 
-/** Empties the lines that are no part of the table. They are not removed, so that line numbers hold. */
-function blankComments(source: string): { text: string; leftOut: number[] } {
-  const lines = source.replace(/[\u200b\ufeff]|\cZ$/g, '').split(/\r\n?|\n/);
-  const overlong = lines.findIndex((line) => line.length > LONGEST_LINE);
-  if (overlong >= 0) {
-    throw new WaypointProblem(
-      overlong + 1,
-      `This line has over ${LONGEST_LINE} characters. Give each waypoint a line of its own.`,
-    );
-  }
-  const filled = lines.filter((line) => !BLANK.test(line));
-  // Half of them may be comments.
-  if (filled.length > 2 * (MAX_WAYPOINTS + SPARE_ROWS)) throw new WaypointProblem(null, TOO_MANY);
-  const hashesAreNames = filled.filter((line) => /^#\d/.test(line)).length > filled.length / 2;
-  const leftOut: number[] = [];
-  const kept = lines.map((line, index) => {
-    if (BLANK.test(line)) return '';
-    if (!COMMENT.test(line) || SPREADSHEET_ERROR.test(line) || (hashesAreNames && /^#\d/.test(line))) {
-      return line.replace(/^ *[([]([^()[\],;]*[,;][^()[\]]*)[)\]],? *$/, '$1');
-    }
-    const row = {
-      line: index + 1,
-      cells: line
-        .slice(0, 200)
-        .replace(COMMENT, '')
-        .split(/[\t;|,]/),
-    };
-    if (numbersIn(row) >= 2) leftOut.push(row.line);
-    return isHeader(row) ? line : '';
-  });
-  return { text: kept.join('\n'), leftOut };
-}
-
-/** The rows that hold anything, and the lines of comments that look like waypoints. */
-export function readRows(source: string): { rows: CsvRow[]; delimiter: Delimiter; leftOut: number[] } {
-  const { text, leftOut } = blankComments(source);
-  const delimiter = findDelimiter(text);
+function splitTable(lines: readonly Line[], delimiter: Delimiter): CsvRow[] {
   let rows: CsvRow[];
   try {
-    rows = split(text, delimiter, MAX_WAYPOINTS + SPARE_ROWS, true);
+    rows = split(lines, delimiter, true);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const lastGood = split(text, delimiter, MAX_WAYPOINTS + SPARE_ROWS, false).at(-1);
+    const lastGood = split(lines, delimiter, false).at(-1)?.line ?? 0;
     throw new WaypointProblem(
-      (lastGood?.line ?? 0) + 1,
+      lines.find(({ line }) => line > lastGood)?.line ?? null,
       'A quotation mark is opened and never closed. Remove it, or close it.',
     );
   }
-  if (rows.length >= MAX_WAYPOINTS + SPARE_ROWS) throw new WaypointProblem(null, TOO_MANY);
-  return { rows, delimiter, leftOut };
+  if (rows.length >= MAX_ROWS) throw new WaypointProblem(null, TOO_MANY);
+  return rows;
+}
+
+/** As in (1, 2), which a program prints for a pair. */
+const withoutBrackets = ({ line, text }: Line): Line => ({
+  line,
+  text: text.replace(/^ *[([]([^()[\],;]*[,;][^()[\]]*)[)\]],? *$/, '$1'),
+});
+
+export interface Table {
+  readonly rows: readonly CsvRow[];
+  readonly delimiter: Delimiter;
+  /** All that hold anything, comments included. */
+  readonly lines: readonly Line[];
+  /** The lines of comments that look like waypoints. */
+  readonly leftOut: readonly number[];
+}
+
+export function readRows(source: string): Table {
+  const lines = filledLines(source);
+  const comments = lines.filter(({ text }) => looksLikeComment(text));
+  const plain = lines.filter(({ text }) => !looksLikeComment(text)).map(withoutBrackets);
+  const hashed = comments.filter(({ text }) => /^ *#[^\s#]/.test(text));
+  const delimiter = findDelimiter(hashed.length > plain.length ? [...plain, ...hashed] : plain);
+  const rows = splitTable(plain, delimiter);
+  // A comment's quotation marks need not pair up, so one must not run on into the next.
+  const unquoted = (line: Line): Line =>
+    line.text.split('"').length % 2 ? line : { ...line, text: line.text.replaceAll('"', '') };
+  const named = hashedNames(split(hashed.map(unquoted), delimiter, false), rows);
+
+  const kept = new Set(named.map(({ line }) => line));
+  const separator = delimiter === ' ' ? /[\t;|, ]/ : /[\t;|,]/;
+  const leftOut = comments
+    .filter(
+      ({ line, text }) =>
+        !kept.has(line) &&
+        numbersIn({ line, cells: withoutMarker(text.slice(0, 200)).split(separator) }) >= 2,
+    )
+    .map(({ line }) => line);
+  return { rows: [...rows, ...named].sort((a, b) => a.line - b.line), delimiter, lines, leftOut };
 }
