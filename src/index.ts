@@ -1,5 +1,6 @@
 // The public `twinhelm`. Whatever is exported here is kept in every later release.
 import { loadRig } from './config/rig.js';
+import { UserError } from './errors.js';
 import type { Drivers } from './hardware/devices/driver.js';
 import { startRun } from './run/run.js';
 import type { Craft } from './runtime/types.js';
@@ -52,7 +53,9 @@ export interface RunOptions {
  * Its thrusters stop when this process ends, whether by a signal, an uncaught error or `process.exit`.
  */
 export async function runRig(options: RunOptions): Promise<Craft> {
-  const { port, joystick, path, allowStockFirmata, drivers = {} } = options;
+  if (!(options as unknown)) throw new UserError("runRig takes options, such as { rig: 'boat' }.");
+  const { port, joystick, path, allowStockFirmata } = options;
+  const drivers = options.drivers ?? {};
   const driverTypes = Object.keys({ ...drivers.imu, ...drivers.tracker, ...drivers.position });
   const rig = loadRig(options.rig, { driverTypes });
   const run = await startRun({

@@ -1,6 +1,7 @@
 import { Subject } from 'rxjs';
 import type { Action, Inputs } from '../control/inputs.js';
 import type { ControlEvent } from '../control/outputs.js';
+import { measureInSlices } from '../control/paths/curve.js';
 import { describe } from '../control/status.js';
 import { type ControlState, initialState, step } from '../control/step.js';
 import { startGamepad } from '../hardware/gamepad/gamepad.js';
@@ -9,6 +10,7 @@ import { connectHardware, type Hardware, type HardwareOptions } from '../hardwar
 import type { LinkState } from '../hardware/link/link.js';
 import type { Operator } from '../hardware/operator.js';
 import { OperatorArbiter } from './operator-arbiter.js';
+import { PathQueue } from './path-queue.js';
 import type { CraftRuntime, OperatorOptions, Rig, Telemetry, Tick } from './types.js';
 
 export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
@@ -31,6 +33,12 @@ const CLOSING = 'The program is closing.';
 /** Starts the control loop. It returns at once, disarmed, and waits for whatever is not there yet. */
 export const startCraft = (options: CraftOptions): CraftRuntime => new RunningCraft(options);
 
+/** No deadline runs yet, so the paths that are known now are measured whole. */
+function measurePaths({ rig, actions = [] }: CraftOptions): void {
+  const given = actions.flatMap((action) => (action.kind === 'path' ? [action.shape] : []));
+  for (const shape of [rig.control.path.shape, ...given]) if (shape) Array.from(measureInSlices(shape));
+}
+
 class RunningCraft implements CraftRuntime {
   readonly rig: Rig;
   private readonly host: Host;
@@ -40,6 +48,7 @@ class RunningCraft implements CraftRuntime {
   readonly events$ = this.eventSubject.asObservable();
   private readonly onTick: CraftOptions['onTick'];
   private readonly arbiter: OperatorArbiter;
+  private readonly paths = new PathQueue();
   private readonly hardware: Hardware;
   private readonly stopGamepad: Cancel;
   private cancelTimer: Cancel;
@@ -58,6 +67,7 @@ class RunningCraft implements CraftRuntime {
     this.host = host;
     this.onTick = options.onTick;
     this.state = initialState(rig.control);
+    measurePaths(options);
     this.tickedAtS = host.clock.nowS();
     this.arbiter = new OperatorArbiter(host.clock, {
       urgent: this.tick,
@@ -135,13 +145,15 @@ class RunningCraft implements CraftRuntime {
   private runTick(): void {
     const timeS = this.host.clock.nowS();
     const { board, imu, camera, position } = this.hardware.drain();
-    const { operator, actions } = this.arbiter.drain(timeS);
+    const { operator, actions: asked } = this.arbiter.drain(timeS);
+    const actions = this.paths.admit(asked);
     const inputs: Inputs = { timeS, board, imu, camera, position, operator, actions };
     const { state, command, events } = step(this.rig.control, this.state, inputs);
     this.hardware.send(command);
 
     this.state = state;
     this.arbiter.setArmed(command.armed);
+    if (actions.length === 0 && events.some(({ kind }) => kind === 'mode')) this.paths.forgetChoice();
     this.longestLoopS = Math.max(this.longestLoopS, timeS - this.tickedAtS);
     this.tickedAtS = timeS;
     this.onTick?.({ inputs, command, events, state });

@@ -1,22 +1,38 @@
+import { inspect } from 'node:util';
 import { type Action, type Controls, DRIVING_MODES } from '../control/inputs.js';
 import { clamp } from '../control/math/scalar.js';
-import { UserError } from '../errors.js';
+import { MAX_WAYPOINTS, sizeProblem } from '../control/paths/limits.js';
+import { messageOf, UserError } from '../errors.js';
 import type { OperatorOptions } from './types.js';
 
 // Users' programs call the operator interface, and plain JavaScript can pass anything.
+
+// An action is copied, logged and sent to the cockpit on the control thread, so its size is bounded.
+const MAX_VALUES = 6 * MAX_WAYPOINTS;
+const MAX_TEXT_CHARACTERS = 1000;
 
 // Adding zero turns -0, which JSON cannot hold, into 0.
 const clean = (value: number | undefined, min: number): number =>
   value !== undefined && Number.isFinite(value) ? clamp(value, min, 1) + 0 : 0;
 
-export const cleanControls = (controls: Partial<Controls> = {}): Controls => ({
-  thrust: clean(controls.thrust, -1),
-  turn: clean(controls.turn, -1),
-  leftKey: clean(controls.leftKey, 0),
-  rightKey: clean(controls.rightKey, 0),
-  aimPan: clean(controls.aimPan, -1),
-  aimTilt: clean(controls.aimTilt, -1),
-});
+const isObject = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export function cleanControls(controls: Partial<Controls> = {}): Controls {
+  if (!isObject(controls)) {
+    throw new UserError(
+      'move takes an object, such as { thrust: 0.5 }. To centre the controls, give it nothing.',
+    );
+  }
+  return {
+    thrust: clean(controls.thrust, -1),
+    turn: clean(controls.turn, -1),
+    leftKey: clean(controls.leftKey, 0),
+    rightKey: clean(controls.rightKey, 0),
+    aimPan: clean(controls.aimPan, -1),
+    aimTilt: clean(controls.aimTilt, -1),
+  };
+}
 
 export const isAtRest = (controls: Controls): boolean =>
   Object.values(controls).every((value) => value === 0);
@@ -31,26 +47,33 @@ const KINDS: Record<Action['kind'], true> = {
   gains: true,
 };
 
-function checkName(what: string, name: string, known: readonly string[]): void {
-  if (known.includes(name)) return;
-  throw new UserError(`There is no ${what} "${name}". Use one of: ${known.join(', ')}.`);
+function checkName(what: string, name: unknown, known: readonly string[]): void {
+  if (typeof name === 'string' && known.includes(name)) return;
+  const problem =
+    typeof name === 'string' ? `There is no ${what} "${name.slice(0, 60)}"` : `The ${what} needs a name`;
+  throw new UserError(`${problem}. Use one of: ${known.join(', ')}.`);
 }
-
-const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null;
 
 /** A stop or a departure is never refused over its wording, and its reason is always a sentence. */
 export const cleanReason = (reason: unknown): string | undefined =>
   reason instanceof Error
     ? cleanReason(reason.message)
     : typeof reason === 'string' && reason !== ''
-      ? reason
+      ? reason.slice(0, MAX_TEXT_CHARACTERS)
       : undefined;
 
-export function checkOptions(name: string, { timeoutS }: OperatorOptions): void {
+export function checkOptions(name: string, options: OperatorOptions): void {
+  if (typeof name !== 'string' || !isObject(options)) {
+    throw new UserError(
+      "addOperator takes a name and, if needed, options: addOperator('radio', { timeoutS: 1 }).",
+    );
+  }
+  const timeoutS: unknown = options.timeoutS;
   // Phrased as what must hold: with NaN the operator would never count as gone.
-  if (timeoutS === undefined || timeoutS > 0) return;
+  if (timeoutS === undefined || (['number', 'string'].includes(typeof timeoutS) && Number(timeoutS) > 0))
+    return;
   throw new UserError(
-    `The ${name} operator has timeoutS = ${timeoutS}. Give seconds above 0, or leave it out.`,
+    `The ${name} operator has timeoutS = ${inspect(timeoutS)}. Give seconds above 0, or leave it out.`,
   );
 }
 
@@ -68,9 +91,27 @@ export function checkAction(action: Action): Action {
     throw new UserError('The gains action needs gains: { yawRate, heading, position }.');
   }
   if (action.kind === 'mode') checkName('mode', action.mode, DRIVING_MODES);
-  const text = JSON.stringify(action, (key, value: unknown) => {
+  const tooBig = action.kind === 'path' ? sizeProblem(action.shape) : null;
+  if (tooBig) throw new UserError(`That path cannot be used. ${tooBig}`);
+  return copyOf(action);
+}
+
+function copyOf(action: Action): Action {
+  let values = 0;
+  function checkValue(key: string, value: unknown): unknown {
+    if (++values > MAX_VALUES || (typeof value === 'string' && value.length > MAX_TEXT_CHARACTERS)) {
+      throw new UserError(`The ${action.kind} action is too large. Leave out what it does not need.`);
+    }
     if (typeof value !== 'number' || Number.isFinite(value)) return value;
     throw new UserError(`The ${action.kind} action has ${key} = ${value}, which must be a finite number.`);
-  });
-  return JSON.parse(text) as Action;
+  }
+  try {
+    // A class may keep its kind on its prototype, where JSON does not look.
+    return JSON.parse(JSON.stringify({ ...action, kind: action.kind }, checkValue)) as Action;
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw new UserError(
+      `The ${action.kind} action must be plain numbers, text, lists and objects: ${messageOf(error)}`,
+    );
+  }
 }

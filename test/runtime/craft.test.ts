@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { loadRig } from '../../src/config/rig.js';
+import { runRig, UserError } from '../../src/index.js';
 import { startCraft } from '../../src/runtime/craft.js';
 import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { createWorkbench } from '../../src/sim/workbench.js';
@@ -109,6 +110,45 @@ test('an action that lacks a part is refused to its caller, and never reaches th
   expect(() => program.act('arm')).toThrow(/is an object/);
   expect(() => run.craft.addOperator('other', { timeoutS: NaN })).toThrow(/timeoutS/);
   expect(() => run.advance(0.1)).not.toThrow();
+});
+
+test('whatever a program passes is taken, or refused with a UserError', async () => {
+  const run = fly();
+  const program = run.craft.addOperator('program');
+  const loop = {};
+  loop.loop = loop;
+  const oddities = [null, 5, 'up', [], 1n, Symbol('odd'), Object.create(null), loop, Array(1e6), () => 1];
+  const calls = [
+    (odd) => program.move(odd),
+    (odd) => program.move({ thrust: odd }),
+    (odd) => program.act(odd),
+    (odd) => program.act({ kind: odd }),
+    (odd) => program.act({ kind: 'mode', mode: odd }),
+    (odd) => program.act({ kind: 'stop', reason: odd }),
+    (odd) => program.act({ kind: 'gains', gains: { yawRate: odd } }),
+    (odd) => program.act({ kind: 'path', shape: odd }),
+    (odd) => program.act({ kind: 'path', shape: { kind: 'waypoints', waypoints: odd, origin: odd } }),
+    (odd) => program.act({ kind: 'path', shape: { kind: 'cyclic', x: [odd], y: odd } }),
+    (odd) => program.leave(odd),
+    (odd) => run.craft.addOperator(odd),
+    (odd) => run.craft.addOperator('other', odd),
+    (odd) => run.craft.addOperator('other', { timeoutS: odd }),
+  ];
+  const thrown = new Set();
+  for (const call of calls) {
+    for (const odd of oddities) {
+      try {
+        call(odd);
+      } catch (error) {
+        thrown.add(error instanceof UserError ? 'UserError' : `${call}: ${error}`);
+      }
+      run.advance(0.02);
+    }
+  }
+  expect([...thrown]).toEqual(['UserError']);
+  expect(() => program.move(null)).toThrow(/move takes an object/);
+  for (const options of [undefined, null, 'boat', {}])
+    await expect(runRig(options)).rejects.toThrow(UserError);
 });
 
 test('a driver that cannot be started leaves no port open', () => {

@@ -3,6 +3,7 @@ import { Argument, Command } from 'commander';
 import { controlStep, simulator } from './computing.js';
 import { latency } from './latency.js';
 import { loopRate } from './loop-rate.js';
+import { longPaths } from './paths.js';
 import { cpu, growth } from './process-cost.js';
 import { formatRow, BENCH_HEADER, type BenchRow } from './report.js';
 
@@ -12,6 +13,7 @@ const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]
   cpu,
   growth,
   step: controlStep,
+  paths: longPaths,
   simulator,
 };
 

@@ -1,5 +1,5 @@
 import { distance, length, type Vec2 } from '../math/vector.js';
-import type { Piece } from './parametric.js';
+import type { Piece, Work } from './parametric.js';
 
 /** A nearly straight part of a piece. */
 export interface Arc {
@@ -14,25 +14,27 @@ export interface Arc {
 // An arc is halved until the curve's velocity changes by less than this share across each half.
 const MAX_CHANGE = 0.15;
 const MAX_HALVINGS = 16;
-// Three times what 10,000 scattered waypoints need. Only terms that cancel into rounding noise come near it.
+// Twice what the longest sine path needs. Only terms that cancel into rounding noise come near it.
 const MAX_ARCS = 1_000_000;
 const GAUSS_NODE = Math.sqrt(3 / 5);
 
-/** Cuts pieces into arcs, and pauses after every `stepsPerSlice` cuts so that the work can be spread out. */
-export function* cutIntoArcs(pieces: readonly Piece[], stepsPerSlice: number): Generator<void, Arc[]> {
+/** `cost` is that of one look-up on a piece. */
+export function* cutIntoArcs(pieces: readonly Piece[], cost: number): Work<Arc[]> {
   const arcs: Arc[] = [];
-  let steps = 0;
   for (const piece of pieces) {
-    const stack = [{ from: piece.from, to: piece.to, halvings: 0 }];
-    for (let part = stack.pop(); part; part = stack.pop()) {
-      if (++steps % stepsPerSlice === 0) yield;
-      const { from, to, halvings } = part;
+    let lookUps = 2;
+    let from = piece.from;
+    let start = piece.at(from);
+    // The ends still to be reached, nearest last.
+    const ends = [{ to: piece.to, end: piece.at(piece.to), halvings: 0 }];
+    for (let next = ends.at(-1); next; next = ends.at(-1)) {
+      const { to, end } = next;
       const half = (from + to) / 2;
-      const start = piece.at(from);
-      const middle = piece.at(half).first;
-      const change = Math.max(distance(start.first, middle), distance(piece.at(to).first, middle));
-      if (change > MAX_CHANGE * length(middle) + 1e-12 && halvings < MAX_HALVINGS) {
-        stack.push({ from: half, to, halvings: halvings + 1 }, { from, to: half, halvings: halvings + 1 });
+      const middle = piece.at(half);
+      const change = Math.max(distance(start.first, middle.first), distance(end.first, middle.first));
+      if (change > MAX_CHANGE * length(middle.first) + 1e-12 && next.halvings < MAX_HALVINGS) {
+        ends.push({ to: half, end: middle, halvings: ++next.halvings });
+        lookUps++;
         continue;
       }
       const lengthM = lengthBetween(piece, from, to);
@@ -40,6 +42,11 @@ export function* cutIntoArcs(pieces: readonly Piece[], stepsPerSlice: number): G
         arcs.push({ piece, from, to, startM: endOf(arcs), lengthM, startPointM: start.position });
       if (arcs.length > MAX_ARCS)
         throw new RangeError('The path has too many bends to measure. Use a simpler one.');
+      from = to;
+      start = end;
+      ends.pop();
+      yield cost * (lookUps + 4);
+      lookUps = 0;
     }
   }
   return arcs;

@@ -3,8 +3,8 @@ import { clamp } from '../math/scalar.js';
 import { cross, dot, length, subtract, unit, type Vec2 } from '../math/vector.js';
 import { cutIntoArcs, endOf, indexAt, lengthBetween, type Arc } from './arcs.js';
 import { cyclicPieces } from './cyclic.js';
-import { boxArcs, nearestOnChords, nearestOnLap, type Box } from './nearest.js';
-import { around, type Piece } from './parametric.js';
+import { chordTree, nearestInWindow, nearestOnLap, type ChordTree } from './nearest.js';
+import { around, type Piece, type Work } from './parametric.js';
 import { splinePieces } from './spline.js';
 
 export interface CurvePoint {
@@ -31,29 +31,34 @@ export interface Curve {
 // Stands for a cusp, which has no radius at all.
 const MAX_CURVATURE_PER_M = 1e9;
 
-// About a millisecond of cutting a spline. A sum of sines costs more with each term.
-const STEPS_PER_SLICE = 2000;
+// About a millisecond on a desktop computer. Counting work, not time, keeps a simulation repeatable.
+const WORK_PER_SLICE = 4000;
 
 // A cache only: a shape's curve is the same whenever it is measured, so `step` stays pure.
 const measured = new WeakMap<PathShape, Curve | RangeError>();
 
 /** Measures each shape once. Throws a RangeError that names the fix if the shape makes no loop. */
 export function curveOf(shape: PathShape): Curve {
+  const slices = measureInSlices(shape);
   let result = measured.get(shape);
-  if (!result) {
-    const slices = measureInSlices(shape);
-    do result = slices.next().value ?? undefined;
-    while (!result);
-  }
+  while (!result) result = slices.next().value;
   if (result instanceof RangeError) throw result;
   return result;
 }
 
 /** Does the work of `curveOf` ahead of time, a bounded slice at each call of `next`. */
-export function* measureInSlices(shape: PathShape): Generator<void, Curve | RangeError> {
+export function* measureInSlices(shape: PathShape): Generator<undefined, Curve | RangeError> {
+  const work = measure(shape);
   let result = measured.get(shape);
   try {
-    result ??= yield* measure(shape);
+    for (let spent = 0; !result;) {
+      const next = work.next();
+      if (next.done) result = next.value;
+      else if ((spent += next.value) >= WORK_PER_SLICE) {
+        spent = 0;
+        yield;
+      }
+    }
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     result = error;
@@ -62,21 +67,18 @@ export function* measureInSlices(shape: PathShape): Generator<void, Curve | Rang
   return result;
 }
 
-function* measure(shape: PathShape): Generator<void, Curve> {
+function* measure(shape: PathShape): Work<Curve> {
   const arcs = yield* shape.kind === 'waypoints'
-    ? cutIntoArcs(splinePieces(shape.waypoints), STEPS_PER_SLICE)
-    : cutIntoArcs(
-        cyclicPieces({ ...shape, speedModifier: 1 }),
-        Math.ceil(STEPS_PER_SLICE / (shape.x.length + shape.y.length)),
-      );
+    ? cutIntoArcs(yield* splinePieces(shape.waypoints), 1)
+    : cutIntoArcs(cyclicPieces({ ...shape, speedModifier: 1 }), (shape.x.length + shape.y.length) / 2);
   const lengthM = endOf(arcs);
   if (!(lengthM > 1e-12 && lengthM < Infinity)) {
     throw new RangeError('The path has no length that can be travelled. Check its figures and their units.');
   }
-  return curveOver(arcs, yield* boxArcs(arcs));
+  return curveOver(arcs, yield* chordTree(arcs));
 }
 
-function curveOver(arcs: readonly Arc[], boxes: readonly Box[]): Curve {
+function curveOver(arcs: readonly Arc[], tree: ChordTree): Curve {
   const lengthM = endOf(arcs);
   let tightest: Curve['tightestTurn'] | undefined;
 
@@ -89,9 +91,7 @@ function curveOver(arcs: readonly Arc[], boxes: readonly Box[]): Curve {
   function nearestAlongM(pointM: Vec2, window?: { fromM: number; toM: number }): number {
     const fromM = window?.fromM ?? 0;
     const toM = Math.min(window?.toM ?? lengthM, fromM + lengthM);
-    let alongM = window
-      ? nearestOnChords(arcs, pointM, fromM, toM).alongM
-      : nearestOnLap(arcs, boxes, pointM);
+    let alongM = window ? nearestInWindow(arcs, pointM, fromM, toM) : nearestOnLap(arcs, tree, pointM);
     // Newton's method on the true curve. Near a bend's centre every point is as near, so the step is held back.
     for (let i = 0; i < 3; i++) {
       const { positionM, tangent, curvaturePerM } = at(alongM);

@@ -14,6 +14,9 @@ export interface Piece {
   at(parameter: number): Derivatives;
 }
 
+/** A computation that can be paused. It yields what it has just spent, in look-ups of a point on a spline. */
+export type Work<Result> = Generator<number, Result>;
+
 /** A closed path, travelled over and over. */
 export interface TimedPath {
   readonly period: number;

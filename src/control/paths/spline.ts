@@ -1,5 +1,5 @@
 import { add, cross, distance, length, scale, subtract, unit, ZERO, type Vec2 } from '../math/vector.js';
-import { around, type Piece } from './parametric.js';
+import { around, type Piece, type Work } from './parametric.js';
 
 // As a share of the loop's size, the distance under which two points count as one, or a point as on a line.
 const COINCIDENT = 1e-9;
@@ -10,15 +10,22 @@ const HALTED = 1e-6;
  * The closed cubic spline through the waypoints, whose first two derivatives are continuous everywhere.
  * Each piece's parameter spans the distance between its ends, so that uneven spacing makes no knots.
  */
-export function splinePieces(waypoints: readonly Vec2[]): Piece[] {
+export function* splinePieces(waypoints: readonly Vec2[]): Work<Piece[]> {
   const points = distinctPoints(waypoints);
-  const spans = points.map((point, i) => distance(point, around(points, i + 1)));
-  const chords = points.map((point, i) => unit(subtract(around(points, i + 1), point)));
-  const seconds = solveRing(
+  yield points.length;
+  const spans = yield* mapped(points, (point, i) => distance(point, around(points, i + 1)));
+  const chords = yield* mapped(points, (point, i) => unit(subtract(around(points, i + 1), point)));
+  const bends = yield* mapped(chords, (chord, i) => scale(subtract(chord, around(chords, i - 1)), 6));
+  const xs = yield* solveRing(
     spans,
-    chords.map((chord, i) => scale(subtract(chord, around(chords, i - 1)), 6)),
+    bends.map(({ x }) => x),
   );
-  return points.map((start, i) => {
+  const ys = yield* solveRing(
+    spans,
+    bends.map(({ y }) => y),
+  );
+  const seconds = yield* mapped(xs, (x, i) => ({ x, y: around(ys, i) }));
+  return yield* mapped(points, (start, i) => {
     const span = around(spans, i);
     const second = around(seconds, i);
     const nextSecond = around(seconds, i + 1);
@@ -30,6 +37,15 @@ export function splinePieces(waypoints: readonly Vec2[]): Piece[] {
     }
     return cubic(start, first, second, scale(subtract(nextSecond, second), 1 / span), span);
   });
+}
+
+function* mapped<From, To>(items: readonly From[], map: (item: From, index: number) => To): Work<To[]> {
+  const results: To[] = [];
+  for (const item of items) {
+    results.push(map(item, results.length));
+    yield 2;
+  }
+  return results;
 }
 
 function cubic(start: Vec2, first: Vec2, second: Vec2, third: Vec2, span: number): Piece {
@@ -54,34 +70,25 @@ function cubic(start: Vec2, first: Vec2, second: Vec2, third: Vec2, span: number
  * Solves h[i-1] m[i-1] + 2 (h[i-1] + h[i]) m[i] + h[i] m[i+1] = bend[i] round the ring, for the second derivatives m.
  * The middle term is twice the others together, so every sweep at least halves the error, however many points there are.
  */
-function solveRing(spans: readonly number[], bends: readonly Vec2[]): Vec2[] {
-  const xs = solveAxis(
-    spans,
-    bends.map(({ x }) => x),
-  );
-  const ys = solveAxis(
-    spans,
-    bends.map(({ y }) => y),
-  );
-  return bends.map((_, i) => ({ x: around(xs, i), y: around(ys, i) }));
+function* solveRing(spans: readonly number[], bends: readonly number[]): Work<number[]> {
+  const seconds = new Float64Array(spans.length);
+  for (let sweeps = 0; sweeps < 50 && sweep(spans, bends, seconds); sweeps++) yield spans.length / 10;
+  return Array.from(seconds);
 }
 
-function solveAxis(spans: readonly number[], bends: readonly number[]): Float64Array {
+/** Improves `seconds` in place. False once nothing changes. */
+function sweep(spans: readonly number[], bends: readonly number[], seconds: Float64Array): boolean {
   const count = spans.length;
-  const seconds = new Float64Array(count);
-  let changed = true;
-  for (let sweep = 0; changed && sweep < 50; sweep++) {
-    changed = false;
-    for (let i = 0, last = count - 1; i < count; last = i++) {
-      const before = spans[last] ?? 0;
-      const after = spans[i] ?? 0;
-      const neighbours = (seconds[last] ?? 0) * before + (seconds[i + 1 < count ? i + 1 : 0] ?? 0) * after;
-      const second = ((bends[i] ?? 0) - neighbours) * (0.5 / (before + after));
-      changed ||= second !== seconds[i];
-      seconds[i] = second;
-    }
+  let changed = false;
+  for (let i = 0, last = count - 1; i < count; last = i++) {
+    const before = spans[last] ?? 0;
+    const after = spans[i] ?? 0;
+    const neighbours = (seconds[last] ?? 0) * before + (seconds[i + 1 < count ? i + 1 : 0] ?? 0) * after;
+    const second = ((bends[i] ?? 0) - neighbours) * (0.5 / (before + after));
+    changed ||= second !== seconds[i];
+    seconds[i] = second;
   }
-  return seconds;
+  return changed;
 }
 
 /** Drops repeats, among them a last point that closes the loop, and refuses what cannot make a smooth loop. */
