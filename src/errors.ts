@@ -1,3 +1,5 @@
+import { printable } from './printable.js';
+
 /** A problem that the user can fix. Its message names the cause and the fix, and needs no stack trace. */
 export class UserError extends Error {
   override readonly name: string = 'UserError';
@@ -5,7 +7,8 @@ export class UserError extends Error {
   readonly exitStatus: 1 | 2;
 
   constructor(message: string, exitStatus: 1 | 2 = 2) {
-    super(message);
+    // It may quote a file or a device, and a user's program may print it.
+    super(printable(message));
     this.exitStatus = exitStatus;
   }
 }

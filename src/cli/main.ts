@@ -2,10 +2,12 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf, UserError } from '../errors.js';
 import { packageVersion } from '../package.js';
+import { printable } from '../printable.js';
 import { addCalibrateCommand } from './calibrate.js';
 import { addDoctorCommand } from './doctor.js';
 import { addFlashCommand } from './flash.js';
 import { addInitCommand } from './init.js';
+import { guardConsole } from './lines.js';
 import { addPathCommand } from './path.js';
 import { addReplayCommand } from './replay.js';
 import { addRunCommand } from './run.js';
@@ -13,10 +15,13 @@ import { addServiceCommand } from './service.js';
 import { addSimCommand } from './sim.js';
 import { addTuneCommand } from './tune.js';
 
+guardConsole();
+
 const program = new Command('twinhelm')
   .description('Drive, simulate and set up a twin-thruster craft.')
   .version(packageVersion())
   .showHelpAfterError('Add --help to see what this command takes.')
+  .configureOutput({ outputError: (text, write) => write(printable(text)) })
   .exitOverride();
 addSimCommand(program);
 addRunCommand(program);

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { setKeys, updateRigFile, type Changes } from '../config/edit.js';
 import { loadRig, parseRig } from '../config/rig.js';
 import { saveFile } from '../config/save.js';
 import { arenaOf } from '../control/modes/tune/arena.js';
 import { roomProblem, LONGEST_TUNE_S } from '../control/modes/tune/tune.js';
 import { UserError } from '../errors.js';
+import { printable } from '../printable.js';
 import type { Rig } from '../runtime/types.js';
 import { describeFindings, findingsOf } from '../tuning/findings.js';
 import { fitCraft } from '../tuning/fit.js';
@@ -23,8 +24,13 @@ export interface TuneFlags extends RunFlags {
   readonly json?: boolean;
 }
 
+function checkIsNew(out: string): void {
+  if (!existsSync(out)) return;
+  throw new UserError(`${out} exists already. Name a new file, or update it with --rig ${out} --write.`);
+}
+
 /** Finds what would spoil the end before anything moves. */
-function checkCall(log: string | undefined, rig: Rig | null, { sim, write, out }: TuneFlags): void {
+function checkCall(log: string | undefined, rig: Rig | null, { sim, write, out, record }: TuneFlags): void {
   if (log !== undefined && sim) throw new UserError('Give a log or --sim, not both.');
   if (out !== undefined && write !== undefined) {
     throw new UserError('--out writes a new file: leave out --write and --no-write.');
@@ -33,8 +39,9 @@ function checkCall(log: string | undefined, rig: Rig | null, { sim, write, out }
     const cause = rig ? 'A preset cannot be changed' : '--write needs the rig file, as --rig FILE';
     throw new UserError(`${cause}. Give --out FILE to write a tuned copy.`);
   }
-  if (out !== undefined && existsSync(out)) {
-    throw new UserError(`${out} exists already. Name a new file, or update it with --rig ${out} --write.`);
+  if (out !== undefined) checkIsNew(out);
+  if (out !== undefined && record !== undefined && resolve(out) === resolve(record)) {
+    throw new UserError('--out and --record name the same file. Give each a name of its own.');
   }
   if (out !== undefined && !existsSync(dirname(out))) {
     throw new UserError(`Cannot write ${out}: its folder does not exist. Make it first.`);
@@ -87,6 +94,8 @@ function checkSameEscs(logged: Rig, rig: Rig): void {
 async function save(rig: Rig, changes: Changes, { write, out, sim }: TuneFlags): Promise<string | null> {
   if (out !== undefined) {
     const { text } = parseRig(setKeys(rig.text, changes), out, { driverTypes: 'any' });
+    // Minutes have passed since the first look.
+    checkIsNew(out);
     saveFile(out, Buffer.from(text));
     return out;
   }
@@ -94,7 +103,7 @@ async function save(rig: Rig, changes: Changes, { write, out, sim }: TuneFlags):
   // With nobody to ask, the values have been shown and that is all.
   const answerable = write !== undefined || (process.stdin.isTTY && process.stderr.isTTY);
   if (rig.path === null || !answerable) return null;
-  const question = { flag: '--write', text: `Write ${whose} into ${rig.path}?` };
+  const question = { flag: '--write', text: `Write ${whose} into ${printable(rig.path)}?` };
   if (!(await personAtTerminal({ write }).confirm(question))) return null;
   updateRigFile(rig.path, changes);
   return rig.path;

@@ -39,7 +39,8 @@ export function parseRigFile(text: string, source: string, { driverTypes = [] }:
 export function parseRig(text: string, path: string | null = null, options: RigOptions = {}): LoadedRig {
   const file = parseRigFile(text, path ?? 'rig', options);
   return {
-    name: file.name || 'craft',
+    // A name with a line break in it could pass for a message of ours.
+    name: file.name?.replace(/[\r\n]+/g, ' ') || 'craft',
     path,
     text,
     control: controlConfig(file),
@@ -50,6 +51,9 @@ export function parseRig(text: string, path: string | null = null, options: RigO
 
 /** Loads a preset by its name, or a rig file by its path. */
 export function loadRig(presetOrPath: string, options: RigOptions = {}): LoadedRig {
+  if (typeof presetOrPath !== 'string') {
+    throw new UserError(`Give the rig as the path of a rig file, or as a preset: ${listOf(PRESETS)}.`);
+  }
   const preset = matchName(presetOrPath, PRESETS);
   if (preset) return parseRig(readTextFile(packagePath(`rigs/${preset}.toml`), 'rig file').text);
   if (!/[./\\]/.test(presetOrPath) && !existsSync(presetOrPath)) {

@@ -36,7 +36,7 @@ export interface Run {
 /** Assembles a real craft with its cockpit and its log, for a command or a program. `craft.close()` ends it. */
 export async function startRun(setup: RunSetup): Promise<Run> {
   const { rig, cockpit, log, say = () => undefined, onTick } = setup;
-  const actions = await pathActions(rig, setup.path);
+  const actions = await pathActions(rig, setup.path, say);
   if (actions.length > 0 && !rig.control.position) {
     say(
       'warning: A path needs a position source, so the path mode will refuse: add [position] to the rig file.',

@@ -5,11 +5,26 @@ export const UNIT_NAME = 'twinhelm.service';
 // ModemManager's own rules start at 77 and read what this one sets.
 export const RULES_NAME = '70-twinhelm.rules';
 
+/** systemd ends a line at a control character, and skips one that is not clean UTF-8. */
+function checkFits(text: string): void {
+  if (!/[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}]/u.test(text)) return;
+  throw new UserError(
+    `${JSON.stringify(text)} has a control character, which a unit cannot hold. Rename it.`,
+  );
+}
+
+/** This setting takes no quotes or escapes. A last backslash would join the next line on, and a last space be lost. */
+function folderSetting(path: string): string {
+  checkFits(path);
+  return path.replaceAll('%', '%%').replace(/[\\ ]$/, '$&/');
+}
+
 /** One word of a command line. systemd expands % and $ even inside quotes. */
 function quote(word: string, isProgram: boolean): string {
-  if (/\p{Cc}/u.test(word)) {
+  checkFits(word);
+  if (isProgram && /["'\\]/.test(word)) {
     throw new UserError(
-      `${JSON.stringify(word)} has a control character, which a unit cannot hold. Rename it.`,
+      `systemd will not run ${word}, whose path has a quote or a backslash. Install Node in another folder.`,
     );
   }
   const escaped = word.replace(/["\\]/g, '\\$&').replace(isProgram ? /%/g : /[%$]/g, '$&$&');
@@ -34,7 +49,7 @@ StartLimitIntervalSec=0
 [Service]
 User=${user}
 SupplementaryGroups=dialout input
-WorkingDirectory=-${workingDir.replace(/\p{Cc}/gu, '?').replaceAll('%', '%%')}
+WorkingDirectory=-${folderSetting(workingDir)}
 ExecStart=${line}
 # Logs go to /var/lib/twinhelm/logs.
 StateDirectory=twinhelm

@@ -45,3 +45,12 @@ test('the udev rule is well formed, and covers Arduinos, clones and the FTDI del
   for (const rule of rules) expect(rule).toMatch(/^([A-Z]+(\{\w+\})?==?"[^"]+"(, |$))+$/);
   expect(rules.join('\n')).toMatch(/"2341".*"0043".*dialout[^]*"1a86".*"7523"[^]*latency_timer\}="1"/);
 });
+
+test("a folder's name cannot swallow the next line, lose its end or be quietly changed", () => {
+  const unitIn = (folder, program = '/usr/bin/node') => serviceUnit('pi', [program], folder);
+  expect(unitIn('/boat\\')).toContain('\nWorkingDirectory=-/boat\\/\nExecStart=');
+  expect(unitIn('/100% ')).toContain('\nWorkingDirectory=-/100%% /\n');
+  for (const folder of ['/a\nUser=root', '/a\uffff'])
+    expect(() => unitIn(folder)).toThrow('control character');
+  expect(() => unitIn('/', "/home/o'neill/node")).toThrow('will not run');
+});

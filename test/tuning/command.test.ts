@@ -42,6 +42,7 @@ test.each([
   ['no word to move', () => ['--rig', 'boat'], /--run-thrusters/],
   ['a preset to write', () => ['--rig', 'boat', '--write', '--run-thrusters'], /--out FILE/],
   ['a file that exists', () => ['--rig', 'boat', '--sim', '--out', ownRig()], /exists already/],
+  ['one name for two files', () => ['--rig', 'boat', '--out', 'both', '--record', './both'], /same file/],
   ['a file that is no log', () => [ownRig()], /\.mcap/],
 ])('tune refuses %s, before anything moves', async (_name, args, message) => {
   const logs = join(scratchDir(), 'logs');

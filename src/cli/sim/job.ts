@@ -56,11 +56,16 @@ function withRigsOwnSafety(scenario: Scenario): Scenario {
   return { ...scenario, file: { ...scenario.file, rig } };
 }
 
-export async function loadJob(rigName: string, scenarioName: string, flags: SimFlags): Promise<SimJob> {
+export async function loadJob(
+  rigName: string,
+  scenarioName: string,
+  flags: SimFlags,
+  say: (text: string) => void = console.error,
+): Promise<SimJob> {
   const rig = loadRig(rigName);
   const scenario = withWeather(loadScenario(scenarioName), flags.weather);
   const hasOwnPath = flags.path === undefined && 'path' in scenario.file.rig;
-  const actions = hasOwnPath ? [] : await pathActions(rig, flags.path);
+  const actions = hasOwnPath ? [] : await pathActions(rig, flags.path, say);
   return {
     rig,
     scenario: flags.path === undefined ? scenario : withRigsOwnSafety(scenario),

@@ -82,7 +82,10 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
   async function choose(rigName: string, scenarioName: string): Promise<void> {
     try {
       const isFirst = scenarioName === firstJob.scenario.name;
-      await open(await loadJob(rigName, isFirst ? firstJob.scenario.source : scenarioName, flags), rigName);
+      await open(
+        await loadJob(rigName, isFirst ? firstJob.scenario.source : scenarioName, flags, say),
+        rigName,
+      );
     } catch (error) {
       say(messageOf(error));
     }

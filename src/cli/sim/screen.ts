@@ -37,7 +37,7 @@ export interface Screen {
 /** Messages, and a status: kept below them on a terminal, and otherwise printed each second. */
 export function openScreen(status: () => string | undefined): Screen {
   const { stderr } = process;
-  const print = linePrinter(stderr);
+  const print = linePrinter(stderr, stderr.isTTY ? CLEAR_LINE : '');
   const show = () => {
     const line = status();
     if (line === undefined) return;
@@ -47,7 +47,7 @@ export function openScreen(status: () => string | undefined): Screen {
   };
   const timer = setInterval(show, stderr.isTTY ? TERMINAL_EVERY_MS : PLAIN_EVERY_MS).unref();
   return {
-    say: (text) => print(stderr.isTTY ? CLEAR_LINE + text : text),
+    say: print,
     close() {
       clearInterval(timer);
       if (stderr.isTTY) stderr.write(CLEAR_LINE);
