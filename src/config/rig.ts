@@ -40,7 +40,7 @@ export function parseRig(text: string, path: string | null = null, options: RigO
   const file = parseRigFile(text, path ?? 'rig', options);
   return {
     // A name with a line break in it could pass for a message of ours.
-    name: file.name?.replace(/[\r\n]+/g, ' ') || 'craft',
+    name: file.name.replace(/[\r\n]+/g, ' ') || 'craft',
     path,
     text,
     control: controlConfig(file),

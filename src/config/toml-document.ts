@@ -53,7 +53,7 @@ function syntaxError(text: string, source: string, error: ParseError): UserError
 
 function parseSyntax(text: string, source: string): AST.TOMLProgram {
   if (text.length > MEGABYTE) throw new UserError(`${source} is over 1 MB. Check that it is the right file.`);
-  const marks = /[,.=[{#]/g;
+  const marks = /"[^"\n]*"|'[^'\n]*'|#.*|[,.=[{]/g;
   for (let count = 1; marks.test(text); count++) {
     if (count > MAX_MARKS)
       throw new UserError(`${source} has too many values. Check that it is the right file.`);

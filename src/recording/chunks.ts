@@ -19,8 +19,13 @@ export interface LogEnding {
   readonly damagedChunks: number;
 }
 
+interface ChunkHead {
+  readonly sizeBytes: number;
+  readonly crc: number;
+}
+
 /** A chunk states its size three times, which chance does not. Null where no chunk begins. */
-function chunkAt(fd: number, offset: number): { sizeBytes: number; crc: number } | null {
+function chunkAt(fd: number, offset: number): ChunkHead | null {
   const head = readAt(fd, offset, CHUNK.recordsAt);
   if (head.length < CHUNK.recordsAt || head[0] !== CHUNK_OPCODE) return null;
   const sizeAt = (at: number): number => Number(head.readBigUInt64LE(at));
@@ -69,8 +74,8 @@ export function* readChunks(
     for (;;) {
       const walked: number | 'end' | null = inDamage ? null : walkToChunk(fd, from);
       if (walked === 'end') return { complete: endsWithMagic(fd), damagedChunks };
-      const offset = walked !== null && chunkAt(fd, walked) ? walked : findChunk(fd, from);
-      const chunk = offset === null ? null : chunkAt(fd, offset);
+      const offset: number | null = walked !== null && chunkAt(fd, walked) ? walked : findChunk(fd, from);
+      const chunk: ChunkHead | null = offset === null ? null : chunkAt(fd, offset);
       // In a log that does not end properly, trouble with no chunk after it is only the cut.
       if (offset === null || !chunk) {
         const complete = endsWithMagic(fd);

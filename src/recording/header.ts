@@ -10,7 +10,7 @@ import type { Scenery } from './truth.js';
 
 /** The header's record begins with its name, after the name's length. */
 const NAME = Buffer.concat([Buffer.of(SIGNATURE.length, 0, 0, 0), Buffer.from(SIGNATURE)]);
-const METADATA_OPCODE = 0x0c;
+const METADATA_OPCODE: number = Opcode.METADATA;
 /** The spare header follows the first chunk or two, and no chunk is a quarter of this. */
 const HEADERS_WITHIN_BYTES = 32 * 2 ** 20;
 

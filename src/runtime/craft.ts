@@ -153,7 +153,7 @@ class RunningCraft implements CraftRuntime {
 
     this.state = state;
     this.arbiter.setArmed(command.armed);
-    if (actions.length === 0 && events.some(({ kind }) => kind === 'mode')) this.paths.forgetChoice();
+    if (events.some(({ kind, code }) => kind === 'mode' && code !== 'chosen')) this.paths.forgetChoice();
     this.longestLoopS = Math.max(this.longestLoopS, timeS - this.tickedAtS);
     this.tickedAtS = timeS;
     this.onTick?.({ inputs, command, events, state });

@@ -117,6 +117,7 @@ describe('files as people save them', () => {
 
   test.each([
     ['a key twice, in two cases', `NAME = "b"\n${text}`, 'given twice'],
+    ['a file of too many values', `${text}\nlist = [${'1,'.repeat(200_000)}]`, 'too many values'],
     ['a file over 1 MB', text + '#'.repeat(2 ** 20), 'over 1 MB'],
     ['a picture', Buffer.from([0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, 0, 0, 0, 13]), 'not a text file'],
     ['an empty file', '', 'is empty'],

@@ -50,6 +50,12 @@ describe('a table in metres', () => {
       'every name starting with #': 'name,x,y\n#A,0,0\n#B,6,-1.25\n#C,8.5,3\n',
       'a quoted name that starts with #': 'name,x,y\nA,0,0\n"#B",6,-1.25\nC,8.5,3\n',
       'a numbered row commented out': 'no,x,y\n1,0,0\n#2,1,1\n3,6,-1.25\n4,8.5,3\n',
+      'a code that starts with #': 'name,x,y\nJetty,0,0\n#B2,6,-1.25\nReeds,8.5,3\n',
+      'names with # beside one with a number': 'name,x,y\n10 m mark,0,0\n#1,6,-1.25\nReeds,8.5,3\n',
+      'a named row commented out': 'name,x,y\nJetty,0,0\n#Willow,1,1\nIsland,6,-1.25\nReeds,8.5,3\n',
+      'a lettered row commented out': 'name,x,y\nA,0,0\n#B,1,1\nC,6,-1.25\nD,8.5,3\n',
+      'a comment about the axes': '# y is north, x is east\n0,0\n6,-1.25\n8.5,3\n',
+      'a column named #, before three more': '# y x z\n1 0 0 7\n2 -1.25 6 8\n3 3 8.5 9\n',
       'a column named #': '#,y,x\n1,0,0\n2,-1.25,6\n3,3,8.5\n',
       'a column named #, between spaces': '# y x\n1 0 0\n2 -1.25 6\n3 3 8.5\n',
       'a commented header with units': '# y (cm)  x (cm)\n0 0\n-125 600\n300 850\n',
@@ -78,6 +84,9 @@ describe('a table in metres', () => {
   });
 
   test('says which lines it left out', () => {
+    expect(parseWaypoints('name,x,y\nA,0,0\n#Old,1,1\nB,6,1\nC,8,3', 'a').notes.join(' ')).toMatch(
+      /remarks: 3\. To keep a row/,
+    );
     expect(parseWaypoints(`${CLEAN}#4,4\nn/a,n/a`, 'a').notes).toEqual(['Lines left out as remarks: 5, 6.']);
   });
 });
@@ -129,6 +138,10 @@ describe('places on Earth', () => {
           ),
         ]),
       ),
+      'letters beside signed numbers': 'lat,lon,size\n51.5,-0.17,S\n51.501,-0.17,S\n51.501,-0.169,S\n',
+      'GPX 1.0 with the tags of another program':
+        '<gpx><wpt lat="51.5" lon="-0.17"><my:view lat="1" lon="1"/></wpt>' +
+        '<wpt lat="51.501" lon="-0.17"/><wpt lat="51.501" lon="-0.169"/></gpx>',
       'hemispheres first, and no header': 'W,0.17,N,51.5\nW,0.17,N,51.501\nW,0.169,N,51.501\n',
       'one column for both hemispheres':
         'lat,lon,hemisphere\n51.5,0.17,NW\n51.501,0.17,NW\n51.501,0.169,NW\n',
@@ -159,6 +172,11 @@ describe('places on Earth', () => {
     expect(waypoints).toHaveLength(count);
     expect((origin.latRad * 180) / Math.PI).toBeCloseTo(latDeg, 9);
     expect((origin.lonRad * 180) / Math.PI).toBeCloseTo(lonDeg, 9);
+  });
+
+  test('come with a note when only one hemisphere is given', () => {
+    const text = readFileSync(sample('hemisphere-columns.csv'), 'utf8').replaceAll(',W', ',');
+    expect(parseWaypoints(text, 'a').notes).toEqual([expect.stringMatching(/"LONGITUDE".* east/)]);
   });
 
   test('are the same from GPX as from CSV', () => {
@@ -205,7 +223,6 @@ describe('is refused, with its line and the fix', () => {
       gpx.replace('</rte>', '</rte>\n<rte><rtept lat="1" lon="1"/></rte>'),
       /:10: A second route/,
     ],
-    ['a name or a comment', 'name,x,y\na,0,0\n#b,6,1\nc,8,3\nd,2,5', /:3: "#b" could be a waypoint's name/],
     [
       'a sentence that gives another order',
       '# First longitude and then latitude\n-0.1701 51.5001\n-0.1702 51.5011',
@@ -224,7 +241,6 @@ describe('is refused, with its line and the fix', () => {
     ],
     ['an open GPX comment', gpx.replace('<rtept lat="51.505260', '<!-- $&'), /:7: .*never closed/],
     ['megabytes of empty elements', `<gpx>${'<a/>'.repeat(1_900_000)}</gpx>`, /no waypoints/],
-    ['a million cells', `${'1,'.repeat(2000)}\n`.repeat(600), /million cells/],
     ['other XML', '<kml></kml>', /not GPX/],
     ['10,001 rows', many(10_001, (x, y) => `${50 * x},${50 * y}`), /more than 10,000/],
     [
@@ -248,9 +264,12 @@ describe('is refused, with its line and the fix', () => {
         fc.constantFrom(
           CLEAN,
           gpx,
-          ...['hemisphere-columns.csv', 'comment-header.csv', 'names-with-hash.csv'].map((name) =>
-            readFileSync(sample(name), 'utf8'),
-          ),
+          ...[
+            'hemisphere-columns.csv',
+            'comment-header.csv',
+            'names-with-hash.csv',
+            'unclosed-point.gpx',
+          ].map((name) => readFileSync(sample(name), 'utf8')),
         ),
         fc.nat(),
         slip,

@@ -1,6 +1,7 @@
 import { toDeg } from '../../control/math/scalar.js';
 import type { Pacer } from '../../sim/real-time.js';
 import type { RunningSimulation } from '../../sim/running.js';
+import { printable } from '../../printable.js';
 import { linePrinter } from '../lines.js';
 
 const TERMINAL_EVERY_MS = 100;
@@ -42,7 +43,7 @@ export function openScreen(status: () => string | undefined): Screen {
     const line = status();
     if (line === undefined) return;
     // A line that wrapped could not be drawn over.
-    if (stderr.isTTY) stderr.write(CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1));
+    if (stderr.isTTY) stderr.write(CLEAR_LINE + printable(line).slice(0, (stderr.columns || 80) - 1));
     else print(line);
   };
   const timer = setInterval(show, stderr.isTTY ? TERMINAL_EVERY_MS : PLAIN_EVERY_MS).unref();

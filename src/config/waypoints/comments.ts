@@ -9,6 +9,10 @@ import { quoted, WaypointProblem } from './points.js';
 const MARKER = /^[ \t]*(#+|\/\/|%+|;(?= [^;]*$))/;
 const SPREADSHEET_ERROR = /^(#N\/A|#[\p{Lu}/0]+[!?]|#{3,}[\t;,])/u;
 const LABEL = /^ *(columns?|cols|fields|format|header|order) *[:=]/i;
+/** As in "origin: lat 51.5" or "y is north", which name an axis and no column. */
+const STATEMENT = /[ =:]-?\d+\.\d|\b(is|are)\b/;
+/** What stands between two names when a sentence gives their order. */
+const THEN = '(?:\\W|\\b(?:and|then|first|before|followed by)\\b){1,20}';
 
 export const looksLikeComment = (text: string): boolean => MARKER.test(text) && !SPREADSHEET_ERROR.test(text);
 
@@ -26,17 +30,19 @@ export function hashedNames(hashed: readonly CsvRow[], rows: readonly CsvRow[]):
   );
   // Where most rows start so, it is how this file names its waypoints.
   const isUsual = candidates.length > others.length;
-  return candidates.filter(({ line, cells: [name = ''] }) => {
-    if (/^#\d/.test(name)) return isUsual || hasNames || !readQuantity(name.slice(1));
-    if (others.length === 0) return true;
-    if (!hasNames) return false;
-    throw new WaypointProblem(
-      line,
-      `${quoted(name)} could be a waypoint's name or a row that is commented out. ` +
-        'Put the name in quotation marks to keep the row, or put a space after the # to leave it out.',
-    );
+  const isCommon = (form: string): boolean =>
+    others.filter(({ cells }) => formOf(cells[0] ?? '') === form).length > others.length / 2;
+  return candidates.filter(({ cells: [hashedName = ''] }) => {
+    const name = hashedName.slice(1);
+    if (others.length === 0 || (isUsual && /^\d/.test(name))) return true;
+    // Among rows named 1 and 3, #2 is commented out. Among Jetty and Island, it is a name.
+    return hasNames && formOf(name) !== 'word' && !isCommon(formOf(name));
   });
 }
+
+/** People put a # before a number or a short code, such as B2, to make a name. Before a word it makes a comment. */
+const formOf = (name: string): 'number' | 'code' | 'word' =>
+  /^\d/.test(name) ? 'number' : /^\p{Lu}\d*( |$)/u.test(name) ? 'code' : 'word';
 
 function namesIn(text: string): string[] {
   const names = withoutMarker(text).replace(LABEL, '');
@@ -53,10 +59,13 @@ export function headerAbove(above: readonly Line[], body: readonly CsvRow[]): Cs
     while (cells.at(-1) === '') cells.pop();
     // The # may stand before the first name, or be one itself, over a row count.
     if (cells[0] === '' && cells.length > first.length) cells.shift();
-    if (!isHeader({ line, cells }) || cells.some((name) => /[ =:]-?\d+\.\d/.test(name))) continue;
+    if (!isHeader({ line, cells }) || cells.some((name) => STATEMENT.test(name))) continue;
     const isSeparated = /[\t;|,]/.test(text);
     if (cells.length === first.length || (isSeparated && cells.length > 2)) return { line, cells };
     if (cells.length === 2) return { line, cells: overNumbers(cells, body) };
+    // Between spaces, the # heads a column of names or row numbers.
+    const isLabel = first[0] === '1' || !readQuantity(first[0] ?? '');
+    if (cells.length + 1 === first.length && isLabel) return { line, cells: ['', ...cells] };
   }
   return null;
 }
@@ -71,13 +80,12 @@ function overNumbers(names: readonly string[], body: readonly CsvRow[]): string[
 
 /** Refuses a guess at the columns' order where a sentence above the table names them the other way round. */
 export function checkOrder(above: readonly Line[], { x, y }: Columns): void {
-  const forms =
-    x.unit?.kind === 'angle'
-      ? [/\b(lon|long|lng|longitude)s?\b/i, /\b(lat|latitude)s?\b/i]
-      : [/\b(x|eastings?)\b/i, /\b(y|northings?)\b/i];
-  const nearest = above.findLast(({ text }) => forms.every((form) => form.test(text)));
-  const [xAt = 0, yAt = 0] = forms.map((form) => nearest?.text.search(form) ?? 0);
-  if (!nearest || xAt < yAt === x.index < y.index) return;
+  const names =
+    x.unit?.kind === 'angle' ? ['lon|long|lng|longitude', 'lat|latitude'] : ['x|easting', 'y|northing'];
+  if (x.index < y.index) names.reverse();
+  const otherOrder = new RegExp(`(?<!from )${names.map((name) => `\\b(?:${name})s?\\b`).join(THEN)}`, 'i');
+  const nearest = above.findLast(({ text }) => otherOrder.test(text));
+  if (!nearest) return;
   throw new WaypointProblem(
     nearest.line,
     `${quoted(nearest.text)} leaves the order of the columns in doubt. ${HEADER_FIX}`,

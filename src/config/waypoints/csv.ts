@@ -71,6 +71,12 @@ export function readCsv(text: string): FilePoints {
   const skipped = [...leftOut, ...rows.map(({ line }) => line).filter((line) => line > lastLine)];
   const listed = skipped.slice(0, 10).join(', ') + (skipped.length > 10 ? '...' : '');
   const remarks = skipped.length > 0 ? [`Lines left out as remarks: ${listed}.`] : [];
+  const hasHashedName = lines.some(({ line, text }) => /^ *#\p{L}/u.test(text) && leftOut.includes(line));
+  if (onEarth && (hemispheres.x === null) !== (hemispheres.y === null)) {
+    const [name, sign] = hemispheres.x === null ? [columns.x.name, 'east'] : [columns.y.name, 'north'];
+    remarks.push(`No column gives the hemisphere of ${quoted(name)}: a plain number is read as ${sign}.`);
+  }
+  if (hasHashedName) remarks.push('To keep a row whose name starts with #, put the name in quotation marks.');
   return { onEarth, points, notes: [...columns.notes, ...remarks] };
 }
 

@@ -37,7 +37,8 @@ export function findPointTags(text: string): PointTags[] {
     if (opening) {
       landmarks.lastIndex = endOfText(text, opening, index);
     } else if (name === undefined) {
-      if (root && !inExtensions) {
+      // GPX 1.0 has no <extensions>, and lets a program put tags with its own prefix anywhere.
+      if (root && !inExtensions && prefixBefore(text, index) === root.prefix) {
         throw new WaypointProblem(
           line(),
           'This position is not in a <rtept>, <trkpt> or <wpt> tag. Correct the tag, or remove it.',
@@ -84,3 +85,7 @@ function endOfText(text: string, opening: string, from: number): number {
     `This ${opening} is never closed. Add its ${closing}, or export the file again.`,
   );
 }
+
+/** The prefix of the tag in which an attribute stands. */
+const prefixBefore = (text: string, index: number): string =>
+  /<([\w.-]+:)[^<>]*$/.exec(text.slice(Math.max(index - 200, 0), index))?.[1] ?? '';

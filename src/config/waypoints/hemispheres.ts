@@ -48,6 +48,11 @@ export function findHemispheres(
   const lettersFor = (axis: Axis) =>
     letters.filter((index) => signsIn(index).every((signs) => signs[axis] !== 0));
 
+  // A file that writes signs of its own needs no such column.
+  const isSigned = body.some(({ cells }) =>
+    [columns.x, columns.y].some(({ index }) => /^[-−]|[nsew]$/i.test(cells[index] ?? '')),
+  );
+
   function find(axis: Axis): number | null {
     const own = columns[axis].index;
     const named = header?.cells.findIndex(
@@ -62,10 +67,9 @@ export function findHemispheres(
       (index) =>
         new RegExp(BOTH).test(nameOf(index)) ||
         others.some((other) => other !== index) ||
-        (nameOf(index) === '' && index === own + 1),
+        (nameOf(index) === '' && index === own + 1 && !isSigned),
     );
     const doubtful = candidates.find((index) => signsIn(index).some((signs) => signs[axis] < 0));
-    const isSigned = body.some(({ cells }) => /^[-−]|[nsew]$/i.test(cells[own] ?? ''));
     if (sure !== undefined || doubtful === undefined || isSigned) return sure ?? null;
     throw new WaypointProblem(
       header?.line ?? body[0]?.line ?? null,

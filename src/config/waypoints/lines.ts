@@ -8,8 +8,6 @@ export interface Line {
 /** Room for titles, a header and notes, beside the waypoints. */
 export const SPARE_ROWS = 200;
 const LONGEST_LINE = 4096;
-/** A hundred columns for each waypoint. Every cell costs time and memory, whether or not it is used. */
-const MAX_CELLS = 100 * MAX_WAYPOINTS;
 /** Also the fence round a table that was pasted from a chat. */
 const BLANK = /^([ \t,;|]*|```\w*)$/;
 
@@ -18,7 +16,6 @@ export function filledLines(source: string): Line[] {
   const whole = source.replace(/[\u200b\ufeff]+|\cZ$/g, '');
   const lines: Line[] = [];
   const endings = /\r\n?|\n/g;
-  let cells = 0;
   for (let line = 1, from = 0; from < whole.length; line++) {
     const to = endings.test(whole) ? endings.lastIndex : whole.length;
     const ended = whole.slice(from, to);
@@ -35,13 +32,6 @@ export function filledLines(source: string): Line[] {
     // Half of them may be comments.
     if (lines.push({ line, text }) > 2 * (MAX_WAYPOINTS + SPARE_ROWS))
       throw new WaypointProblem(null, TOO_MANY);
-    cells += text.split(/[\t;|,]| +/).length;
-    if (cells > MAX_CELLS) {
-      throw new WaypointProblem(
-        null,
-        'The table has over a million cells. Remove the columns that are not needed.',
-      );
-    }
   }
   return lines;
 }

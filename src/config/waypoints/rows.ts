@@ -31,7 +31,8 @@ function split(lines: readonly Line[], delimiter: Delimiter, strict: boolean): C
       while (cells.at(-1) === '') cells.pop();
       if (cells.length === 0) return null;
       rows.push({ line: lines[count - 1]?.line ?? 0, cells });
-      return record;
+      // The parser counts what is returned, and would keep a second copy of every cell.
+      return [];
     },
   });
   return rows;
