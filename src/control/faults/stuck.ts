@@ -1,7 +1,7 @@
 import type { ControlConfig } from '../config.js';
 import type { RangeAndBearing } from '../estimation/estimator.js';
 import { toLocalM } from '../math/geo.js';
-import { clamp, wrapAngle } from '../math/scalar.js';
+import { clamp, lagToward, wrapAngle } from '../math/scalar.js';
 import { distance, length } from '../math/vector.js';
 import type { PositionFix } from '../sensing/samples.js';
 
@@ -22,6 +22,8 @@ export interface ThrustShares {
 }
 
 export interface StuckMonitor {
+  /** Averaged over the time that the hull takes to turn, since a torque that keeps changing sides need not turn it. */
+  readonly torqueShare: number;
   /** How long the craft has been pushed without leaving `from`. */
   readonly forS: number;
   readonly from: Measurements;
@@ -37,7 +39,11 @@ const SLOWEST_SPEED_SHARE = 0.12;
 // A range comes from the marker's width in whole pixels.
 const RANGE_CHANGE_SHARE = 0.1;
 
-export const FREE: StuckMonitor = { forS: 0, from: { headingRad: null, marker: null, fix: null } };
+export const FREE: StuckMonitor = {
+  torqueShare: 0,
+  forS: 0,
+  from: { headingRad: null, marker: null, fix: null },
+};
 
 function apartM(a: PositionFix, b: PositionFix): number {
   if (a.kind === 'metres' && b.kind === 'metres') return distance(a.positionM, b.positionM);
@@ -67,6 +73,16 @@ function hasMoved(config: ControlConfig, from: Measurements, now: Measurements):
   );
 }
 
+/** How long a firm torque takes to turn the hull noticeably. */
+function turningS({ craft, thrusters }: ControlConfig): number {
+  const torqueNm =
+    (FIRM_TORQUE_SHARE * (thrusters.maxForwardN + thrusters.maxReverseN) * thrusters.separationM) / 2;
+  return (
+    Math.sqrt((2 * TURNED_RAD * craft.inertiaKgm2) / torqueNm) +
+    (TURNED_RAD * craft.yawDrag.linear) / torqueNm
+  );
+}
+
 /** From 0 to 1: how surely a free craft would change one of the measurements that there are, in the time allowed. */
 function confidenceOf(
   config: ControlConfig,
@@ -93,11 +109,12 @@ export function stepStuck(
   keepsStation: boolean,
   dtS: number,
 ): StuckMonitor {
-  const confidence = confidenceOf(config, shares, now, keepsStation);
+  const torqueShare = lagToward(monitor.torqueShare, shares.torqueShare, turningS(config), dtS);
+  const confidence = confidenceOf(config, { ...shares, torqueShare }, now, keepsStation);
   if (monitor.forS === 0 || hasMoved(config, monitor.from, now)) {
-    return confidence > 0 ? { forS: confidence * dtS, from: now } : FREE;
+    return { torqueShare, forS: confidence * dtS, from: confidence > 0 ? now : FREE.from };
   }
   // A lull drains the count rather than clearing it, so that a struggle in fits and starts still adds up.
   const forS = monitor.forS + (confidence > 0 ? confidence : -2) * dtS;
-  return { forS: clamp(forS, 0, config.safety.stuckS + 1), from: monitor.from };
+  return { torqueShare, forS: clamp(forS, 0, config.safety.stuckS + 1), from: monitor.from };
 }
