@@ -35,6 +35,8 @@ export interface MapFrame {
   readonly aligned: boolean;
   /** Each step on the map, turned back by the course that the model sailed. The sum's angle is the map's turn. */
   readonly stepsM: Vec2;
+  /** How far the model sailed meanwhile. A current makes the two differ. */
+  readonly sailedM: number;
   readonly rejected: number;
   /** When a heading that had been learnt was last found to be wrong. */
   readonly relearntAtS: number | null;
@@ -78,6 +80,7 @@ export function applyFix(
     lastAtS: fix.capturedAtS,
     aligned: true,
     stepsM: ZERO,
+    sailedM: 0,
     rejected: 0,
     relearntAtS: map?.relearntAtS ?? null,
   };
@@ -89,7 +92,10 @@ export function applyFix(
       return next;
     }
     const stepsM = map ? add(map.stepsM, stepAlongCourse(draft, map, fix)) : ZERO;
-    if (length(stepsM) < headingRunM(noiseM)) return { ...next, aligned: false, stepsM };
+    const sailedM = map
+      ? map.sailedM + length(vectorOf(draft, VELOCITY)) * (fix.capturedAtS - map.lastAtS)
+      : 0;
+    if (length(stepsM) < headingRunM(noiseM)) return { ...next, aligned: false, stepsM, sailedM };
     restart(draft, MAP_TURN, angleOf(stepsM), ALIGNMENT_DEVIATION_RAD);
     return next;
   }

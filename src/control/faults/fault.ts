@@ -92,7 +92,7 @@ const FAULTS = {
   'no-heading': {
     class: 'navigation',
     endsWithMode: true,
-    text: 'The straight run did not show the heading, since the position hardly changed: the GPS may hold its position at low speed, or the craft may be held by weed or a current.',
+    text: 'The first run did not show the heading, since the position hardly changed: the GPS may hold its position at low speed, or the craft may be held by weed or a current.',
   },
   'wrong-turn': {
     class: 'critical',

@@ -1,3 +1,4 @@
+import { headingRunM } from '../estimation/map-frame.js';
 import { offsetTo } from '../estimation/navigation.js';
 import { fromAngle, limit, scale, subtract, ZERO, type Vec2 } from '../math/vector.js';
 import type { Goal } from './goal.js';
@@ -6,6 +7,11 @@ import { OPERATOR_AIMS, type Setpoints } from './setpoints.js';
 import { driveTo, stepVelocity, surgeForceN, type VelocityState } from './velocity.js';
 
 // What the modes that go by the map, and not by a marker, have in common.
+
+// Chosen in simulation. In still water the heading shows well before the turn begins.
+const HEADING_RUN_SPEED_SHARE = 0.5;
+const STRAIGHT_RUNS = 1.5;
+const HEADING_TURN_RADPS = 0.5;
 
 /** Runs straight, at a velocity over the ground. */
 export function cruise(input: ModeInput, courseRad: number, speedMps: number, last: VelocityState) {
@@ -35,12 +41,19 @@ export function cruise(input: ModeInput, courseRad: number, speedMps: number, la
 
 /** A GPS has no compass: the heading shows only as the craft moves. */
 export function findingHeading(input: ModeInput): Setpoints {
-  const forceN = surgeForceN(input, 0.5 * input.config.craft.maxSpeedMps);
+  const { config, derived, map } = input;
+  const forceN = surgeForceN(input, HEADING_RUN_SPEED_SHARE * config.craft.maxSpeedMps);
+  // A stream on the bow can cancel a straight run. It cannot cancel a turn.
+  const turns = (map?.sailedM ?? 0) > STRAIGHT_RUNS * headingRunM(config.position?.noiseM ?? 0);
   return {
-    drive: { kind: 'turn', forceN, yawRateRadps: 0 },
+    drive: {
+      kind: 'turn',
+      forceN,
+      yawRateRadps: turns ? Math.min(HEADING_TURN_RADPS, derived.maxYawRateRadps) : 0,
+    },
     look: OPERATOR_AIMS,
     objective: { kind: 'heading' },
-    doing: 'Running straight ahead, to learn the heading from the position fixes.',
+    doing: `${turns ? 'Turning' : 'Running straight ahead'}, to learn the heading from the position fixes.`,
   };
 }
 
