@@ -25,8 +25,8 @@ test("the state's fields do not change without its version", () => {
     .digest('hex');
   expect([STATE_VERSION, digest.slice(0, 8)]).toMatchInlineSnapshot(`
     [
-      2,
-      "4c35ca51",
+      3,
+      "17e58760",
     ]
   `);
 });

@@ -9,8 +9,8 @@ import { debounce, OFF, type Debouncer } from './debouncer.js';
 export interface BatteryMonitor {
   /** The reading at the start of this span of time. */
   readonly from: { readonly forS: number; readonly volts: number; readonly load: number } | null;
-  /** The dip at full thrust, and how much evidence it rests on. */
-  readonly sagV: number;
+  /** The share of the voltage that full thrust takes off, and how much evidence it rests on. */
+  readonly sagShare: number;
   readonly weight: number;
   readonly sagging: Debouncer;
   readonly low: Debouncer;
@@ -31,7 +31,7 @@ const MAX_SAG_SHARE = 0.25;
 
 export const FRESH_BATTERY: BatteryMonitor = {
   from: null,
-  sagV: 0,
+  sagShare: 0,
   weight: 0,
   sagging: OFF,
   low: OFF,
@@ -48,14 +48,14 @@ export function stepBattery(
   if (!config.battery || volts === null) return last;
   const { lowV, criticalV } = config.battery;
   const load = (Math.abs(thrustN.left) + Math.abs(thrustN.right)) / (2 * config.thrusters.maxForwardN);
-  const { from, sagV, weight } = learnSag(last, volts, load, dtS);
-  const restingV = volts + load * sagV;
+  const { from, sagShare, weight } = learnSag(last, volts, load, dtS);
+  const restingV = volts / (1 - load * sagShare);
 
   const below = (debouncer: Debouncer, valueV: number, limitV: number, raiseS: number) =>
     debounce(debouncer, valueV < limitV * (debouncer.on ? RECOVERED_SHARE : 1), raiseS, dtS);
   return {
     from,
-    sagV,
+    sagShare,
     weight,
     sagging: below(last.sagging, volts, lowV, SAGGING_FOR_S),
     low: below(last.low, restingV, lowV, LOW_FOR_S),
@@ -63,16 +63,21 @@ export function stepBattery(
   };
 }
 
-function learnSag({ from, sagV, weight }: BatteryMonitor, volts: number, load: number, dtS: number) {
-  if (from && from.forS + dtS < SPAN_S) return { from: { ...from, forS: from.forS + dtS }, sagV, weight };
+function learnSag({ from, sagShare, weight }: BatteryMonitor, volts: number, load: number, dtS: number) {
+  if (from && from.forS + dtS < SPAN_S) return { from: { ...from, forS: from.forS + dtS }, sagShare, weight };
   const next = { forS: 0, volts, load };
   const change = from ? load - from.load : 0;
-  if (!from || Math.abs(change) < MIN_LOAD_CHANGE) return { from: next, sagV, weight };
-  const measuredV = clamp((from.volts - volts) / change, 0, MAX_SAG_SHARE * Math.max(from.volts, volts, 0));
+  if (!from || Math.abs(change) < MIN_LOAD_CHANGE) return { from: next, sagShare, weight };
+  // Both readings are of one voltage at rest, each less its own dip.
+  const measured = clamp(
+    (from.volts - volts) / (from.volts * load - volts * from.load) || 0,
+    0,
+    MAX_SAG_SHARE,
+  );
   const total = weight + change ** 2;
   return {
     from: next,
-    sagV: sagV + ((measuredV - sagV) * change ** 2) / total,
+    sagShare: sagShare + ((measured - sagShare) * change ** 2) / total,
     weight: Math.min(total, MAX_WEIGHT),
   };
 }

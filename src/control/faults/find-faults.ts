@@ -66,7 +66,7 @@ function navigationFaults(
   { limits, course, breach, progress }: MonitorState,
   { timeS }: Sensed,
   estimate: StateEstimate,
-  { armed }: Activity,
+  { armed, automatic }: Activity,
 ): Fault[] {
   const { track } = estimate.measured;
   const isRecent = (atS: number | null | undefined) => typeof atS === 'number' && timeS - atS < SHOWN_S;
@@ -85,7 +85,7 @@ function navigationFaults(
       code: 'fence-breach',
       text: `The craft is well outside the fence and not coming back: ${likelyCause(config, estimate)}.`,
     });
-  const lacking = progressFault(config, progress, estimate);
+  const lacking = automatic && progressFault(config, progress, estimate);
   if (lacking) faults.push(lacking);
   return faults;
 }

@@ -86,27 +86,41 @@ export function stepProgress(
       return { ...last, headingRun: { forS: forS + dtS, distanceM: distanceM + runM } };
     }
     case 'place': {
-      // With no position source there is only dead reckoning to go by.
-      const positionM = estimate.measured.track?.fix.positionM ?? estimate.own.positionM;
+      const { track } = estimate.measured;
+      // With no position source there is only the filter to go by, and whatever the camera glimpses.
+      const positionM = track?.fix.positionM ?? estimate.own.positionM;
       const place = stepApproach(config, last.place, distance(positionM, objective.placeM), dtS);
-      return { ...last, place, lockedAtM: null, wastedM: place.stalledS > 0 ? last.wastedM + groundM : 0 };
+      const seen = track ? null : withSighting(config, last, estimate, config.follow.standoffM, dtS);
+      const lockedAtM = track ? null : (seen ?? last).lockedAtM;
+      return {
+        ...(seen ?? last),
+        place,
+        lockedAtM,
+        wastedM: place.stalledS > 0 ? last.wastedM + groundM : 0,
+      };
     }
     case 'marker': {
-      const { marker, reckoning } = estimate;
-      if (marker?.status !== 'locked')
+      const seen = withSighting(config, last, estimate, objective.standoffM, dtS);
+      if (!seen)
         return last.marker
           ? { ...last, marker: { ...last.marker, stalledS: last.marker.stalledS + dtS } }
           : last;
-      const approach = stepApproach(
-        config,
-        last.marker,
-        Math.max(marker.sighting.rangeM - objective.standoffM, 0),
-        dtS,
-      );
-      const wastedM = last.place && approach.stalledS > 0 ? last.wastedM + groundM : 0;
-      return { ...last, marker: approach, lockedAtM: reckoning.displacementM, wastedM };
+      return { ...seen, wastedM: last.place && seen.marker.stalledS > 0 ? last.wastedM + groundM : 0 };
     }
   }
+}
+
+/** Null unless the marker is locked. */
+function withSighting(
+  config: ControlConfig,
+  last: ProgressMonitor,
+  { marker, reckoning }: StateEstimate,
+  standoffM: number,
+  dtS: number,
+) {
+  if (marker?.status !== 'locked') return null;
+  const approach = stepApproach(config, last.marker, Math.max(marker.sighting.rangeM - standoffM, 0), dtS);
+  return { ...last, marker: approach, lockedAtM: reckoning.displacementM };
 }
 
 const noiseM = ({ position }: ControlConfig): number => LOST_DEVIATIONS * (position?.noiseM ?? 0);
@@ -170,7 +184,7 @@ export function progressFault(
   const blindM = lockedAtM ? distance(estimate.reckoning.displacementM, lockedAtM) : 0;
   const isFarOff =
     marker !== null &&
-    blindM > follow.standoffM &&
+    blindM > marker.gapM + follow.standoffM &&
     marker.gapM + blindM > marker.bestM + MAX_LOST_STANDOFFS * follow.standoffM;
   const isCircling =
     wastedM > Math.max(MAX_WASTED_STANDOFFS * follow.standoffM, MAX_WASTED_TRAVEL_S * craft.maxSpeedMps);

@@ -17,7 +17,7 @@ export interface SensorHealth {
   readonly heardAtS: number | null;
   readonly problem: string | null;
   /** Why the newest sample was not believed; null once one has been. */
-  readonly rejection: string | null;
+  readonly rejection: { readonly text: string; readonly atS: number } | null;
 }
 
 export interface SensorLimits<Sample> {
@@ -27,6 +27,8 @@ export interface SensorLimits<Sample> {
   isValid(sample: Sample): boolean;
   /** Why a valid sample is not to be believed, or null if it is. */
   implausible?(sample: Sample, config: ControlConfig): string | null;
+  /** A sample that holds nothing cannot show that the sensor has stopped lying. */
+  isEmpty?(sample: Sample): boolean;
 }
 
 // No tracker or position source on a pond measures so far. Phrased as what must hold, so NaN fails too.
@@ -53,6 +55,7 @@ export const CAMERA_LIMITS: SensorLimits<CameraFrame> = {
   lostS: 2,
   silence: 'The camera sends no fresh frames: check its wiring and power, and tracker.delay_s if it is slow.',
   isValid: (frame) => frame.sightings.every(isValidSighting),
+  isEmpty: ({ sightings }) => sightings.length === 0,
   implausible: ({ sightings }, { follow }) =>
     sightings.some(({ rangeM }) => rangeM > Math.max(MAX_RANGE_STANDOFFS * follow.standoffM, NEAR_ENOUGH_M))
       ? 'The camera reports a marker much farther off than it could see one: check that its ranges are in metres.'
@@ -100,6 +103,8 @@ export const POSITION_LIMITS: Readonly<Record<'gps' | 'overhead', SensorLimits<P
 
 // A board's clock and ours are matched only so well.
 const MAX_AHEAD_S = 0.1;
+// One glint is soon forgotten. A sensor that lied for long enough to be late is doubted for this long.
+const DOUBT_LASTS_S = 10;
 const NOTHING: readonly never[] = [];
 
 export const UNHEARD: SensorHealth = { freshness: 'lost', heardAtS: null, problem: null, rejection: null };
@@ -120,7 +125,10 @@ export function readSensor<Sample extends { readonly capturedAtS: number }>(
   const isUsable = (sample: Sample): boolean => {
     const ageS = timeS - sample.capturedAtS;
     if (!(ageS <= maxAgeS && ageS >= -MAX_AHEAD_S && limits.isValid(sample))) return false;
-    rejection = limits.implausible?.(sample, config) ?? null;
+    const doubtS = last.freshness === 'fresh' ? limits.lateS / 2 : DOUBT_LASTS_S;
+    if (rejection && timeS - rejection.atS < doubtS && limits.isEmpty?.(sample)) return false;
+    const text = limits.implausible?.(sample, config) ?? null;
+    rejection = text === null ? null : { text, atS: timeS };
     return rejection === null;
   };
   const samples =
@@ -129,7 +137,7 @@ export function readSensor<Sample extends { readonly capturedAtS: number }>(
   const silentS = heardAtS === null ? Infinity : timeS - heardAtS;
   if (silentS <= limits.lateS && input.problem === null)
     return { samples, health: { freshness: 'fresh', heardAtS, problem: null, rejection } };
-  const problem = input.problem ?? rejection ?? limits.silence;
+  const problem = input.problem ?? rejection?.text ?? limits.silence;
   return {
     samples,
     health: { freshness: silentS > limits.lostS ? 'lost' : 'late', heardAtS, problem, rejection },
