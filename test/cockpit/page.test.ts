@@ -181,3 +181,13 @@ test('another craft is chosen, and sent round waypoints that are clicked', WITH_
     await world(() => expect(Math.max(...watcher.path.waypoints.map(passedM))).toBeLessThan(0.3));
   });
 });
+
+test('the page says how far off home is, and its button moves home to the craft', WITH_SET_UPS, async () => {
+  const { page, pointer, watcher, shows } = await play('desktop', ['gps-path']);
+  await shows('#home-text', /^Home is [3-9] m away$/);
+  await pointer.tap('#set-home');
+  await soon(() => expect(watcher.events.filter(({ kind }) => kind === 'home')).toHaveLength(1));
+  const { home } = watcher.frame.telemetry;
+  expect(distance({ x: home.xM, y: home.yM }, watcher.frame.truth.positionM)).toBeLessThan(2.5);
+  await look(page, 'desktop-home');
+});

@@ -128,3 +128,28 @@ test('a pad that arrives with its throttle open stops a demonstration instead of
   pad.move({ thrust: 1, turn: 0.1 });
   expect(tick().actions).toEqual([{ kind: 'stop', reason: expect.stringMatching(/control held/) }]);
 });
+
+test('anyone may take an armed craft that has lost its driver', () => {
+  const { arbiter, pad, page, tick, armBy, heard } = setUp();
+  armBy(pad);
+  pad.leave('The pad is out of range.');
+  tick();
+  page.act({ kind: 'mode', mode: 'manual' });
+  expect(tick().actions).toEqual([{ kind: 'mode', mode: 'manual' }]);
+  expect(arbiter.driverName).toBe('cockpit');
+  expect(heard.refusals).toEqual([]);
+});
+
+test('a pad that comes back with its stick held gives no thrust until the stick has been let go', () => {
+  const { clock, pad, tick, armBy } = setUp({ mayArriveHeld: true });
+  armBy(pad);
+  pad.leave('The pad is out of range.');
+  tick();
+  clock.advance(5);
+  pad.move({ thrust: 1 });
+  expect(tick().operator).toMatchObject({ present: true, controls: { thrust: 0 } });
+  clock.advance(1);
+  pad.move();
+  pad.move({ thrust: 1 });
+  expect(tick().operator.controls.thrust).toBe(1);
+});

@@ -27,7 +27,7 @@ describe('arming', () => {
     harness.run(5);
     expect(harness.thrusting).toBe(true);
     expect(harness.status.faults).toEqual(['imu-lost', 'camera-lost', 'position-lost', 'no-fence']);
-expect(harness.status.warnings).toHaveLength(4);
+    expect(harness.status.warnings).toHaveLength(4);
   });
 
   test.each([
@@ -213,7 +213,7 @@ describe('the battery', () => {
 
   test('stops a craft that has no home, and stays low when the load comes off', () => {
     const harness = new ControlHarness(rigWith({ ...FULLY_FITTED, home: null })).start('follow');
-harness.run(1.5);
+    harness.run(1.5);
     harness.board = { ...harness.board, batteryV: 10.3 };
     harness.run(4.1);
     expect(harness.status).toMatchObject({

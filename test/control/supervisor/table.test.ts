@@ -22,6 +22,20 @@ const withValue = (state, [key, ...rest], value) => ({
   [key]: rest.length > 0 ? withValue(state[key], rest, value) : value,
 });
 
+const COURSE = { turnRad: 0, scale: 1, deviation: 0.01, driftMps: { x: 0, y: 0 }, isMirrored: false };
+const course = (monitor, findings) => (harness) => {
+  given('estimator.measured.fit', { ...harness.state.estimator.measured.fit, ...findings })(harness);
+  given(`monitors.course.${monitor}`, { on: true, changingS: 0 })(harness);
+};
+const APPROACH = {
+  gapM: 9,
+  bestM: 9,
+  stalledS: 0,
+  span: { forS: 0, fromM: 9 },
+  growingSpans: 0,
+  closing: false,
+};
+
 /** How to cause each fault, and the time within which it must be answered. */
 const CAUSES = {
   link: [(harness) => (harness.board = { link: 'down', reason: 'The board is gone.' }), 0.02],
@@ -35,6 +49,19 @@ const CAUSES = {
   health: [given('monitors.gauges.health', 0), 0.02],
   'fuel-empty': [given('monitors.gauges.fuel', 0), 0.02],
   'esc-arming': [(harness) => board({ pulsesSinceS: harness.timeS })(harness), 0.02],
+  'position-mirrored': [course('mirrored', { turnRatio: -1 }), 0.02],
+  'position-turned': [course('turned', { course: { ...COURSE, turnRad: Math.PI } }), 0.02],
+  'position-jump': [given('estimator.measured.track.jumpShare', 1), 0.02],
+  'fence-breach': [
+    (harness) => {
+      given('estimator.home.launchM', { x: 60, y: 0 })(harness);
+      given('monitors.breach.nearestM', 0)(harness);
+    },
+    0.02,
+  ],
+  runaway: [given('monitors.progress.place', { ...APPROACH, gapM: 99, growingSpans: 1 }), 0.02],
+  'no-headway': [given('monitors.progress.place', { ...APPROACH, stalledS: 121 }), 0.02],
+  'no-heading': [given('monitors.progress.headingRun.forS', 99), 0.02],
   'wrong-turn': [
     (harness) => {
       harness.imu = { ...harness.imu, gyroRadps: { x: 0, y: 0, z: -1 } };
@@ -56,10 +83,24 @@ const CAUSES = {
   'imu-lost': [silence('imu'), 0.54],
   'imu-late': [silence('imu'), 0.18],
   'camera-lost': [silence('camera'), 2.04],
+  'camera-frozen': [given('monitors.frozen.sighting.frozen', true), 0.02],
   'camera-late': [silence('camera'), 0.26],
   'position-lost': [silence('position'), 2.04],
+  'position-frozen': [
+    (harness) => {
+      harness.position = { ...harness.position, frozen: true };
+      harness.tick();
+      given('monitors.frozen.position.thrustS', 99)(harness);
+    },
+    0.02,
+  ],
   'position-late': [silence('position'), 0.54],
   'marker-lost': [(harness) => (harness.camera = { sightings: [] }), 0],
+  'no-fence': [
+    (harness) =>
+      given('estimator.home', { ...harness.state.estimator.home, launchM: null, unfixed: 'missed' })(harness),
+    0.02,
+  ],
   impact: [
     (harness) => {
       const still = harness.imu;
@@ -69,9 +110,22 @@ const CAUSES = {
     },
     0.06,
   ],
-  fence: [(harness) => (harness.position = { ...harness.position, positionM: { x: 31, y: 0 } }), 3],
-  'battery-low': [board({ batteryV: 10.2 }), 4.1],
+  fence: [given('estimator.home.launchM', { x: 31, y: 0 }), 0.3],
+  'position-scale': [course('scaled', { course: { ...COURSE, scale: 10 } }), 0.02],
+  'battery-low': [
+    (harness) => {
+      board({ batteryV: 10.2 })(harness);
+      // No pack runs down in an instant, and this step must not be learnt as a dip under load.
+      given('monitors.battery.from', null)(harness);
+    },
+    4.1,
+  ],
   'fuel-reserve': [given('monitors.gauges.fuel', 19), 0.02],
+  'battery-sag': [board({ batteryV: 10.2 }), 0.6],
+  'heading-relearnt': [
+    (harness) => given('estimator.navigation.map.relearntAtS', harness.timeS)(harness),
+    0.02,
+  ],
   'fuel-low': [given('monitors.gauges.fuel', 29), 0.02],
 };
 
