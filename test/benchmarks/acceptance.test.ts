@@ -14,7 +14,7 @@ function report(...args) {
 test('arriving, following, the turret and the path meet every limit on each craft', async () => {
   const { status, stdout } = await report('--part', 'arrive,follow,turret,path', '--seeds', '1');
   expect(status, stdout).toBe(0);
-  expect(stdout.match(/ 1\/1 .* pass$/gm)).toHaveLength(33);
+  expect(stdout.match(/ 1\/1 .* pass$/gm)).toHaveLength(48);
 }, 180_000);
 
 test('the plain laws are shown beside them, and run the boat into the marker', async () => {

@@ -6,18 +6,26 @@ import { progressOf, runJobs } from '../../sim/pool.js';
 import { wholeNumber } from '../../cli/whole-number.js';
 import { formatImuReport, scoreImuFolder } from '../imu/score.js';
 import { reportLoops } from './loops.js';
+import { OUTDOORS } from './outdoors.js';
 import { runTrial, type AcceptanceRun } from './run.js';
-import { ACCEPTANCE_HEADER, tabulate } from './table.js';
+import { ACCEPTANCE_HEADER, headingOf, tabulate } from './table.js';
+import type { Trial } from './trial.js';
 import { TRIALS } from './trials.js';
 
 interface Flags {
   readonly seeds: number;
   readonly from: number;
+  readonly seed?: readonly number[];
+  readonly only?: readonly string[];
+  readonly outdoors: boolean;
+  readonly perSeed: boolean;
   readonly part: readonly string[];
   readonly craft: readonly string[];
   readonly workers: number;
   readonly imu?: string;
 }
+
+const OUTDOORS_BY_DEFAULT = false;
 
 const PARTS = [...new Set(TRIALS.map(({ part }) => part)), 'loop', 'imu'];
 
@@ -30,8 +38,15 @@ const someOf = (flags: string, names: readonly string[]) =>
       throw new InvalidArgumentError(`Choose from ${names.join(', ')}.`);
     });
 
+function isChosen(trial: Trial, { part, craft, only, outdoors }: Flags): boolean {
+  if (!part.includes(trial.part) || !craft.includes(trial.craft)) return false;
+  if (only) return only.some((text) => headingOf(trial).toLowerCase().includes(text.toLowerCase()));
+  // A part that was asked for by name needs no other flag.
+  return trial.part !== OUTDOORS || outdoors || part !== PARTS;
+}
+
 async function report(flags: Flags): Promise<boolean> {
-  const seeds = Array.from({ length: flags.seeds }, (_, index) => flags.from + index);
+  const seeds = flags.seed ?? Array.from({ length: flags.seeds }, (_, index) => flags.from + index);
   const verdicts: boolean[] = [];
   function print({ text, passed }: { text: string; passed: boolean }): void {
     console.log(text);
@@ -42,18 +57,21 @@ async function report(flags: Flags): Promise<boolean> {
   if (flags.imu !== undefined) {
     const score = scoreImuFolder(flags.imu);
     print({ text: `${formatImuReport(score)}\n`, passed: score.passed });
-  } else if (flags.part.includes('imu')) {
+  } else if (flags.part.includes('imu') && !flags.only) {
     console.log('Attitude is not scored: give the folder of recordings with --imu.\n');
   }
-  if (flags.part.includes('loop')) print(reportLoops(seeds));
+  if (flags.part.includes('loop') && !flags.only) print(reportLoops(seeds));
 
-  const jobs = TRIALS.flatMap(({ part, craft }, trial) =>
-    flags.part.includes(part) && flags.craft.includes(craft) ? seeds.map((seed) => ({ trial, seed })) : [],
+  const jobs = TRIALS.flatMap((trial, index) =>
+    isChosen(trial, flags) ? seeds.map((seed) => ({ trial: index, seed })) : [],
   );
-  if (jobs.length > 0)
+  if (jobs.length > 0) {
+    const which = flags.seed?.join(', ') ?? `${flags.from} to ${flags.from + flags.seeds - 1}`;
     console.log(
-      `\nSeeds ${flags.from} to ${flags.from + flags.seeds - 1}. S is the standoff. "none": it never happened, or the run ended early.\n${ACCEPTANCE_HEADER}`,
+      `\nSeeds ${which}. S is the standoff. "none": it never happened, or the run ended early.\n` +
+        `Where a limit has two figures, they are for the median and for 95 runs in 100.\n${ACCEPTANCE_HEADER}`,
     );
+  }
   const progress = progressOf(jobs.length);
   const runs: AcceptanceRun[] = [];
   await runJobs({
@@ -64,7 +82,7 @@ async function report(flags: Flags): Promise<boolean> {
     each(run) {
       progress.clear();
       const trial = TRIALS[run.trial];
-      if (runs.push(run) === seeds.length && trial) print(tabulate(trial, runs.splice(0)));
+      if (runs.push(run) === seeds.length && trial) print(tabulate(trial, runs.splice(0), flags.perSeed));
       progress.step();
     },
   });
@@ -78,6 +96,14 @@ const flags = new Command('npm run acceptance --')
   .description('Runs the behaviours on many seeds, and holds them to their limits.')
   .option('--seeds <number>', 'how many seeds', wholeNumber(1), 100)
   .option('--from <seed>', 'the first seed', wholeNumber(0), 1)
+  .addOption(
+    new Option('--seed <seeds>', 'only these seeds, with commas between')
+      .argParser((text) => text.split(',').map((seed) => wholeNumber(0)(seed)))
+      .conflicts(['seeds', 'from']),
+  )
+  .option('--outdoors', 'run the rows in wind and chop as well', OUTDOORS_BY_DEFAULT)
+  .option('--only <texts...>', 'only the rows whose heading has one of these texts in it')
+  .option('--per-seed', "print each seed's values and faults", false)
   .addOption(someOf('--part <names>', PARTS))
   .addOption(someOf('--craft <names>', PRESETS))
   .option('--workers <number>', 'threads to use', wholeNumber(1), availableParallelism())

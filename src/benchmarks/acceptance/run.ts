@@ -1,6 +1,8 @@
 import { launchOnWorkbench } from '../../sim/launch.js';
+import type { RunningSimulation } from '../../sim/running.js';
 import type { CheckResult } from '../../sim/scenario/judge.js';
 import type { Truth } from '../../sim/world/truth.js';
+import { AlarmWatch, type Alarm } from './alarms.js';
 import { TRIALS } from './trials.js';
 
 export interface AcceptanceJob {
@@ -9,17 +11,23 @@ export interface AcceptanceJob {
   readonly seed: number;
 }
 
-export type EarlyEnd = 'touched the marker' | 'flew away';
+export type EarlyEnd = 'touched the marker' | 'flew away' | 'went away' | 'stopped by a failsafe';
 
 export interface AcceptanceRun extends AcceptanceJob {
   readonly measurements: readonly Pick<CheckResult, 'name' | 'value' | 'unit'>[];
   readonly endedEarly: EarlyEnd | null;
+  readonly alarms: readonly Alarm[];
+  /** Since the craft was armed. */
+  readonly lastedS: number;
+  /** Why a run that was not ended early did not run its course. */
+  readonly problem: string | null;
 }
 
 const GONE_STANDOFFS = 12;
 const LOOK_EVERY_S = 0.1;
+const OUTDOORS_LOOK_EVERY_S = 1;
 
-function earlyEnd(
+function baselineEnd(
   { markers: [marker], hullRadiusM }: Truth,
   closestM: number,
   standoffM: number,
@@ -29,23 +37,42 @@ function earlyEnd(
   return marker.rangeM > GONE_STANDOFFS * standoffM ? 'flew away' : null;
 }
 
+/** An outdoor scenario has a check named `away`, which says how far is too far. */
+function outdoorEnd(sim: RunningSimulation, watch: AlarmWatch): EarlyEnd | null {
+  const away = sim.result().checks.find(({ name }) => name === 'away');
+  if (away && away.value !== null && !away.passed) return 'went away';
+  return watch.interrupted ? 'stopped by a failsafe' : null;
+}
+
 export async function runTrial(job: AcceptanceJob): Promise<AcceptanceRun> {
   const trial = TRIALS[job.trial];
   if (!trial) throw new RangeError(`There is no trial ${job.trial}.`);
   const rig = trial.rig();
   const sim = launchOnWorkbench({ rig, scenario: trial.scenario(job.seed), seed: job.seed });
+  const watch = new AlarmWatch(sim, trial.outdoors ?? false);
   let endedEarly: EarlyEnd | null = null;
   while (!sim.ended && !endedEarly) {
-    sim.advance(LOOK_EVERY_S);
-    if (!trial.baseline) continue;
-    endedEarly = earlyEnd(sim.truth(), sim.closestRangeM ?? Infinity, rig.control.follow.standoffM);
+    sim.advance(trial.outdoors ? OUTDOORS_LOOK_EVERY_S : LOOK_EVERY_S);
+    if (trial.outdoors) endedEarly = outdoorEnd(sim, watch);
+    else if (trial.baseline)
+      endedEarly = baselineEnd(sim.truth(), sim.closestRangeM ?? Infinity, rig.control.follow.standoffM);
   }
   const { checks, problem } = sim.result();
+  const { alarms } = watch;
+  const lastedS = sim.scenarioS ?? 0;
   await sim.close();
   const ran = { name: 'ran its course', value: Number(problem === null), unit: '' };
   // Of a run that was cut short, only the closest approach is known.
+  const cutShort = endedEarly !== null || (trial.outdoors && problem !== null);
   const known = checks.map((check) =>
-    endedEarly && check.name !== 'closest' ? { ...check, value: null } : check,
+    cutShort && check.name !== 'closest' ? { ...check, value: null } : check,
   );
-  return { ...job, measurements: [...known, ran], endedEarly };
+  return {
+    ...job,
+    measurements: [...known, ran],
+    endedEarly,
+    alarms,
+    lastedS,
+    problem: endedEarly ? null : problem,
+  };
 }

@@ -1,34 +1,7 @@
 import { loadRig, PRESETS } from '../../config/rig.js';
 import type { HomingLaw } from '../../control/config.js';
-import type { Rig } from '../../runtime/types.js';
-import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
-
-export type Preset = (typeof PRESETS)[number];
-
-/** What one of a scenario's measurements must be. */
-export interface Limit {
-  /** The name of the scenario's check that measures it. */
-  readonly check: string;
-  readonly label: string;
-  readonly atLeast?: number;
-  readonly atMost?: number;
-  /** Every run must meet it, where 95 in 100 would do otherwise. */
-  readonly always?: boolean;
-}
-
-/** One scenario on one craft, over many seeds. */
-export interface Trial {
-  readonly part: string;
-  readonly title: string;
-  readonly craft: Preset;
-  readonly limits: readonly Limit[];
-  /** A baseline is shown against the limits, and is not expected to meet them. */
-  readonly baseline?: boolean;
-  rig(): Rig;
-  scenario(seed: number): Scenario;
-}
-
-const NEVER_TOO_CLOSE: Limit = { check: 'closest', label: 'closest, every run', atLeast: 0.5, always: true };
+import { OUTDOOR_TRIALS } from './outdoors.js';
+import { NEVER_TOO_CLOSE, once, trial, type Limit, type Preset, type Trial } from './trial.js';
 
 const TABLE = {
   boat: { arriveS: 12, arriveClosest: 0.9, rangeError: 0.03, followClosest: 0.9 },
@@ -48,23 +21,6 @@ export const homingLimits = (craft: Preset): Record<'arrive' | 'follow', readonl
     { check: 'in-view', label: 'marker in view once found', atLeast: 0.99 },
     NEVER_TOO_CLOSE,
   ],
-});
-
-export const meets = ({ atLeast = -Infinity, atMost = Infinity }: Limit, value: number | null): boolean =>
-  value !== null && value >= atLeast && value <= atMost;
-
-function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}
-
-const trial = (part: string, name: string, craft: Preset, limits: readonly Limit[]): Trial => ({
-  part,
-  title: name,
-  craft,
-  limits,
-  rig: once(() => loadRig(craft)),
-  scenario: once(() => loadScenario(name)),
 });
 
 function plain(name: 'arrive' | 'follow', law: HomingLaw, craft: Preset): Trial {
@@ -127,4 +83,5 @@ export const TRIALS: readonly Trial[] = [
   ...onEach((craft) =>
     trial('crash', 'bump', craft, [HIT, { check: 'health', label: 'health left', atLeast: 100 }]),
   ),
+  ...OUTDOOR_TRIALS,
 ];

@@ -3,7 +3,7 @@ import { Command, Option } from 'commander';
 import { PRESETS } from '../../config/rig.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
 import { wholeNumber } from '../../cli/whole-number.js';
-import type { Preset } from '../acceptance/trials.js';
+import type { Preset } from '../acceptance/trial.js';
 import { runSeed, type TuningRun } from './run.js';
 import { summarise } from './summary.js';
 

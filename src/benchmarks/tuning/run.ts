@@ -7,7 +7,8 @@ import { Random } from '../../sim/random.js';
 import { loadScenario } from '../../sim/scenario/load.js';
 import { setUpScenario } from '../../sim/scenario/setup.js';
 import type { TuneFindings } from '../../tuning/findings.js';
-import { homingLimits, meets, type Limit, type Preset } from '../acceptance/trials.js';
+import { meets, type Limit, type Preset } from '../acceptance/trial.js';
+import { homingLimits } from '../acceptance/trials.js';
 
 export interface TuningJob {
   readonly craft: Preset;

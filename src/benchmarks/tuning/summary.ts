@@ -1,5 +1,5 @@
 import { rms } from '../../control/math/statistics.js';
-import type { Preset } from '../acceptance/trials.js';
+import type { Preset } from '../acceptance/trial.js';
 import type { Misses, TuningRun } from './run.js';
 
 /** The share of seeds that must meet every limit after tuning. The hovercraft's is only reported. */

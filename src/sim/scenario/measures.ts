@@ -127,6 +127,29 @@ const fromStart =
   ({ truth }) =>
     distance(truth.positionM, startM);
 
+/** The most by which a distance has grown again after being at its least. */
+function regained(meter: Meter): Meter {
+  let least = Infinity;
+  return fold(
+    Math.max,
+    mapped(meter, (value) => value - (least = Math.min(least, value))),
+  );
+}
+
+/** How often the two motors, taken together, are told to turn the other way. A rest between does not hide it. */
+function reversalsPerMinute(): Meter {
+  const directions = { left: 0, right: 0 };
+  let count = 0;
+  return ({ timeS, truth }) => {
+    for (const side of ['left', 'right'] as const) {
+      const direction = Math.sign(truth[side].throttle);
+      if (direction * directions[side] < 0) count++;
+      if (direction !== 0) directions[side] = direction;
+    }
+    return timeS > 0 ? (60 * count) / timeS : null;
+  };
+}
+
 export const MARKER_MEASURES = {
   closest: { unit: 'distance', start: () => fold(Math.min, range) },
   farthest: { unit: 'distance', start: () => fold(Math.max, range) },
@@ -151,6 +174,14 @@ export const MEASURES = {
     unit: 'distance',
     start: ({ path, atMost }) => rms(alongPath(path, atMost, (offM) => offM)),
   },
+  'farthest-from-path': {
+    unit: 'distance',
+    start: ({ path }) =>
+      fold(
+        Math.max,
+        alongPath(path, Infinity, (offM) => offM),
+      ),
+  },
   laps: {
     unit: '',
     start: ({ path, standoffM }) =>
@@ -158,6 +189,8 @@ export const MEASURES = {
   },
   'farthest-from-start': { unit: 'distance', start: (context) => fold(Math.max, fromStart(context)) },
   'final-from-start': { unit: 'distance', start: fromStart },
+  'rms-from-start': { unit: 'distance', start: (context) => rms(fromStart(context)) },
+  'ground-lost': { unit: 'distance', start: (context) => regained(fromStart(context)) },
   'top-speed': { unit: 'm/s', start: () => fold(Math.max, ({ truth }) => truth.speedMps) },
   'heading-change': {
     unit: 'deg',
@@ -170,6 +203,7 @@ export const MEASURES = {
   },
   'thrust-time': { unit: 's', start: () => timeWhile(({ truth }) => !truth.escsNeutral) },
   'stopped-by': { unit: 's', start: () => trueSince(({ truth }) => truth.escsNeutral) },
+  reversals: { unit: '', start: reversalsPerMinute },
   collisions: { unit: '', start: () => (sample) => sample.truth.collisions },
   'points-missed': { unit: '', start: (context) => () => context.pointsToFly() },
   'time-in-mode': { unit: 's', start: (context) => timeWhile(() => context.status().mode === context.mode) },

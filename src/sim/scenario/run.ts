@@ -76,7 +76,7 @@ export class ScenarioRun {
   }
 
   private checksFrom(startM: Vec2): Check[] {
-    const { scenario, setup, craft } = this.parts;
+    const { scenario, setup, craft, workbench } = this.parts;
     const context = {
       standoffM: craft.rig.control.follow.standoffM,
       startM,
@@ -86,7 +86,10 @@ export class ScenarioRun {
     };
     const symbol = scenario.file.distances === 'standoffs' ? 'S' : 'm';
     return scenario.file.check.map(
-      (entry) => new Check(entry, context, { unitM: setup.scale.unitM, symbol }),
+      (entry) =>
+        new Check(entry, context, { unitM: setup.scale.unitM, symbol }, () =>
+          workbench.simSensors.gpsErrorM(),
+        ),
     );
   }
 

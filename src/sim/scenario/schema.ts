@@ -129,6 +129,7 @@ const check = table({
   to_s: seconds.optional(),
   marker: markerNumber.default(1),
   mode: choice(['disarmed', ...DRIVING_MODES]).optional(),
+  as_gps_sees: z.boolean().default(false),
 });
 
 export const scenarioSchema = table({

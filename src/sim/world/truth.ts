@@ -19,6 +19,8 @@ export interface MarkerTruth {
 
 export interface ThrusterTruth {
   readonly forceN: number;
+  /** What the ESC makes of its pulses: -1 to 1, from the edge of its dead band. */
+  readonly throttle: number;
   /** Null once the ESC has given up waiting for the next. */
   readonly pulseUs: number | null;
 }

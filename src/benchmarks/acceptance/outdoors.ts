@@ -1,0 +1,44 @@
+import { packagePath } from '../../package.js';
+import { NEVER_TOO_CLOSE, trial, type Limit, type Preset, type Trial } from './trial.js';
+
+export const OUTDOORS = 'outdoors';
+
+/** `name` is a file in scenarios/outdoors, which `twinhelm sim` can run as well. */
+const outdoors = (name: string, title: string, craft: Preset, limits: readonly Limit[]): Trial => ({
+  ...trial(OUTDOORS, packagePath(`scenarios/outdoors/${name}.toml`), craft, limits),
+  title: `outdoors/${name}: ${title}`,
+  outdoors: true,
+});
+
+const rangeError = (median: number, atMost: number): Limit => ({
+  check: 'range-error',
+  label: 'range RMS error',
+  median,
+  atMost,
+});
+
+const onPath = (median: number, atMost: number): Limit[] => [
+  { check: 'cross-track', label: 'cross-track RMS', median, atMost },
+  // A craft that lay still on the path would have no error. At its set speed it does over half a lap.
+  { check: 'laps', label: 'laps', atLeast: 0.35 },
+];
+
+export const OUTDOOR_TRIALS: readonly Trial[] = [
+  outdoors('path', 'breeze', 'boat', onPath(0.5, 0.7)),
+  outdoors('hold', 'breeze', 'boat', [
+    { check: 'rms-from-start', label: 'RMS from its station', median: 0.7, atMost: 1 },
+  ]),
+  outdoors('return', 'breeze', 'boat', [
+    { check: 'final-from-start', label: 'ends this far from home', median: 0.8, atMost: 1.2 },
+    { check: 'farthest-from-start', label: 'had gone out by', atLeast: 6 },
+  ]),
+  outdoors('follow', 'breeze', 'boat', [rangeError(0.12, 0.18), NEVER_TOO_CLOSE]),
+  outdoors('follow-steady-light', 'breeze', 'boat', [rangeError(0.06, 0.12), NEVER_TOO_CLOSE]),
+  outdoors('path-slow-gps', 'breeze, 1 Hz', 'boat', onPath(0.7, 1)),
+  outdoors('path-large-boat', 'breeze, 80 kg', 'boat', onPath(0.7, 1)),
+  outdoors('slope', '10 minutes at a still marker', 'air-table', [rangeError(0.02, 0.05)]),
+  outdoors('wind', '2 m/s and cheap parts, at a still marker', 'hovercraft', [rangeError(0.06, 0.12)]),
+  outdoors('reversals', 'still water, at a still marker', 'boat', [
+    { check: 'reversals', label: 'thruster reversals a minute', median: 20, atMost: 30 },
+  ]),
+];

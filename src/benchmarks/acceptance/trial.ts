@@ -1,0 +1,56 @@
+import { loadRig, type PRESETS } from '../../config/rig.js';
+import type { Rig } from '../../runtime/types.js';
+import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
+
+export type Preset = (typeof PRESETS)[number];
+
+/** What one of a scenario's measurements must be. */
+export interface Limit {
+  /** The name of the scenario's check that measures it. */
+  readonly check: string;
+  readonly label: string;
+  readonly atLeast?: number;
+  readonly atMost?: number;
+  /** The median must also be at most this. */
+  readonly median?: number;
+  /** Every run must meet it, where 95 in 100 would do otherwise. */
+  readonly always?: boolean;
+}
+
+/** One scenario on one craft, over many seeds. */
+export interface Trial {
+  readonly part: string;
+  readonly title: string;
+  readonly craft: Preset;
+  readonly limits: readonly Limit[];
+  /** A baseline is shown against the limits, and is not expected to meet them. */
+  readonly baseline?: boolean;
+  /** No run may go away, or be stopped by a failsafe. One that does either is cut short. */
+  readonly outdoors?: boolean;
+  rig(): Rig;
+  scenario(seed: number): Scenario;
+}
+
+export const NEVER_TOO_CLOSE: Limit = {
+  check: 'closest',
+  label: 'closest, every run',
+  atLeast: 0.5,
+  always: true,
+};
+
+export const meets = ({ atLeast = -Infinity, atMost = Infinity }: Limit, value: number | null): boolean =>
+  value !== null && value >= atLeast && value <= atMost;
+
+export function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
+
+export const trial = (part: string, name: string, craft: Preset, limits: readonly Limit[]): Trial => ({
+  part,
+  title: name,
+  craft,
+  limits,
+  rig: once(() => loadRig(craft)),
+  scenario: once(() => loadScenario(name)),
+});
