@@ -70,9 +70,12 @@ export class DrivenRun {
   }
 
   async close(): Promise<void> {
+    // After Ctrl-Z it suspends itself only once its thrusters have stopped, so one SIGCONT could come too soon.
+    const waking = setInterval(() => this.child.kill('SIGCONT'), 100);
     this.child.kill('SIGCONT');
     this.child.kill();
     await this.exited;
+    clearInterval(waking);
     closeSync(this.pad);
     rmSync(this.dir, { recursive: true, force: true });
   }
