@@ -17,6 +17,7 @@ const SHARED = [
   'model/stopping',
   'sensing/(sample-age|sensors)',
   'estimation/attitude/attitude',
+  'faults/fault',
   'modes/(index|tune/(arena|tune))',
 ];
 const CONTROL_INSIDES = `/control/(?!(${SHARED.join('|')})\\.js)((${PRIVATE.join('|')})/|state\\.js)`;

@@ -3,6 +3,7 @@ import { UserError } from '../errors.js';
 import type { Rig, Tick } from '../runtime/types.js';
 import { trueRigOf } from '../sim/launch.js';
 import { Random } from '../sim/random.js';
+import { asFelt } from '../sim/scenario/as-felt.js';
 import type { Scenario } from '../sim/scenario/load.js';
 import { SegmentCollector } from '../tuning/collector.js';
 import { describeFindings, findingsOf, type TuneFindings } from '../tuning/findings.js';
@@ -48,7 +49,11 @@ export function simTune(given: Rig, scenario: Scenario, seed: number): SimTune {
       if (ending?.code !== 'done')
         return failed(`Nothing was tuned. ${ending?.text ?? 'The manoeuvres did not end.'}`);
       try {
-        const findings = findingsOf(fitCraft(rig, collector.segments()), rig, trueRig);
+        const findings = findingsOf(
+          fitCraft(rig, collector.segments()),
+          rig,
+          asFelt(trueRig, scenario, seed),
+        );
         const intro = 'The rig file was made wrong by up to a factor of two, and the craft tuned itself.';
         return {
           passed: true,

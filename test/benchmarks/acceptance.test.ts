@@ -1,6 +1,10 @@
 import { execFile } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { AlarmWatch } from '../../src/benchmarks/acceptance/alarms.js';
+import { tabulate } from '../../src/benchmarks/acceptance/table.js';
+import { TRIALS } from '../../src/benchmarks/acceptance/trials.js';
 import { packagePath } from '../../src/package.js';
+import { launchOnWorkbench } from '../../src/sim/launch.js';
 
 function report(...args) {
   const main = packagePath('dist/benchmarks/acceptance/main.js');
@@ -20,4 +24,51 @@ test('arriving, following, the turret and the path meet every limit on each craf
 test('the plain laws are shown beside them, and run the boat into the marker', async () => {
   const { stdout } = await report('--part', 'plain', '--craft', 'boat', '--seeds', '1');
   expect(stdout.match(/plain .* law, boat .*1 touched the marker/g)).toHaveLength(4);
+});
+
+test('one outdoor row can be run alone, on a chosen seed', async () => {
+  const { stdout } = await report('--only', 'outdoors/reversals', '--seed', '7', '--per-seed');
+  expect(stdout.match(/^outdoors/gm)).toHaveLength(1);
+  expect(stdout).toMatch(/^ +seed 7: reversals \d/m);
+});
+
+test('every outdoor row can be set out, and has a check for each limit', async () => {
+  const trials = TRIALS.filter(({ outdoors }) => outdoors);
+  expect(trials.length).toBeGreaterThan(0);
+  for (const trial of trials) {
+    const sim = launchOnWorkbench({ rig: trial.rig(), scenario: trial.scenario(1) });
+    const names = sim.result().checks.map(({ name }) => name);
+    expect(names).toEqual(expect.arrayContaining(['away', ...trial.limits.map(({ check }) => check)]));
+    await sim.close();
+  }
+});
+
+test('an outdoor row fails on its median, on one run that goes away, and on one false failsafe', () => {
+  const limits = [{ check: 'error', label: 'error', median: 0.5, atMost: 0.7 }];
+  const table = (value, first = {}) => {
+    const run = { measurements: [{ name: 'error', value, unit: 'm' }], endedEarly: null, alarms: [] };
+    const runs = Array.from({ length: 20 }, (_, index) => ({
+      ...run,
+      seed: index + 1,
+      ...(index === 0 && first),
+    }));
+    return tabulate({ title: 'row', craft: 'boat', outdoors: true, limits }, runs);
+  };
+  expect(table(0.4).passed).toBe(true);
+  expect(table(0.6).passed).toBe(false);
+  expect(table(0.4, { endedEarly: 'went away' }).passed).toBe(false);
+  expect(table(0.4, { alarms: [{ code: 'stuck', atS: 9 }] }).text).toMatch(/failsafes: 1 .*FAIL.*1 stuck/);
+});
+
+test('a failsafe is noted with its code', async () => {
+  const sim = launchOnWorkbench({ rig: 'boat', scenario: 'arrive' });
+  const [outdoors, indoors] = [true, false].map((failsafes) => new AlarmWatch(sim, failsafes));
+  sim.until('under way', ({ speedMps }) => speedMps > 0.1, { withinS: 10 });
+  expect(outdoors.alarms).toEqual([]);
+  sim.faults.set('link-cut');
+  sim.advance(1);
+  expect(outdoors.alarms.map(({ code }) => code)).toContain('link');
+  expect(outdoors.interrupted).toBe(true);
+  expect(indoors.alarms).toEqual([]);
+  await sim.close();
 });

@@ -1,5 +1,8 @@
 import { packagePath } from '../../package.js';
-import { NEVER_TOO_CLOSE, trial, type Limit, type Preset, type Trial } from './trial.js';
+import { loadScenario } from '../../sim/scenario/load.js';
+import { withWeather } from '../../sim/scenario/weather.js';
+import { NEVER_TOO_CLOSE, once, trial, type Limit, type Preset, type Trial } from './trial.js';
+import { WITHIN_UNCERTAINTY } from './tune.js';
 
 export const OUTDOORS = 'outdoors';
 
@@ -41,4 +44,10 @@ export const OUTDOOR_TRIALS: readonly Trial[] = [
   outdoors('reversals', 'still water, at a still marker', 'boat', [
     { check: 'reversals', label: 'thruster reversals a minute', median: 20, atMost: 30 },
   ]),
+  {
+    ...trial(OUTDOORS, 'tune', 'boat', WITHIN_UNCERTAINTY),
+    title: 'outdoors, tune: calm, error over stated uncertainty in 90 runs of 100',
+    tunes: true,
+    scenario: once(() => withWeather(loadScenario('tune'), 'calm')),
+  },
 ];

@@ -1,9 +1,10 @@
 import { launchOnWorkbench } from '../../sim/launch.js';
 import type { RunningSimulation } from '../../sim/running.js';
-import type { CheckResult } from '../../sim/scenario/judge.js';
 import type { Truth } from '../../sim/world/truth.js';
-import { AlarmWatch, type Alarm } from './alarms.js';
+import { AlarmWatch } from './alarms.js';
+import type { EarlyEnd, TrialOutcome } from './trial.js';
 import { TRIALS } from './trials.js';
+import { runTuning } from './tune.js';
 
 export interface AcceptanceJob {
   /** Into TRIALS. */
@@ -11,17 +12,7 @@ export interface AcceptanceJob {
   readonly seed: number;
 }
 
-export type EarlyEnd = 'touched the marker' | 'flew away' | 'went away' | 'stopped by a failsafe';
-
-export interface AcceptanceRun extends AcceptanceJob {
-  readonly measurements: readonly Pick<CheckResult, 'name' | 'value' | 'unit'>[];
-  readonly endedEarly: EarlyEnd | null;
-  readonly alarms: readonly Alarm[];
-  /** Since the craft was armed. */
-  readonly lastedS: number;
-  /** Why a run that was not ended early did not run its course. */
-  readonly problem: string | null;
-}
+export type AcceptanceRun = AcceptanceJob & TrialOutcome;
 
 const GONE_STANDOFFS = 12;
 const LOOK_EVERY_S = 0.1;
@@ -47,6 +38,7 @@ function outdoorEnd(sim: RunningSimulation, watch: AlarmWatch): EarlyEnd | null 
 export async function runTrial(job: AcceptanceJob): Promise<AcceptanceRun> {
   const trial = TRIALS[job.trial];
   if (!trial) throw new RangeError(`There is no trial ${job.trial}.`);
+  if (trial.tunes) return { ...job, ...(await runTuning(trial, job.seed)) };
   const rig = trial.rig();
   const sim = launchOnWorkbench({ rig, scenario: trial.scenario(job.seed), seed: job.seed });
   const watch = new AlarmWatch(sim, trial.outdoors ?? false);

@@ -47,7 +47,7 @@ function limitRow(trial: Trial, limit: Limit, runs: readonly AcceptanceRun[]): R
     .sort((a, b) => badness(limit, a.value) - badness(limit, b.value));
   const missed = sorted.filter(({ value }) => !meets(limit, value)).map(({ seed }) => seed);
   const met = runs.length - missed.length;
-  const needed = Math.ceil((limit.always ? 1 : SHARE_NEEDED) * runs.length);
+  const needed = Math.ceil((limit.always ? 1 : (limit.share ?? SHARE_NEEDED)) * runs.length);
   const at = (share: number) => sorted[Math.ceil(share * runs.length) - 1]?.value ?? null;
   const passed = met >= needed && (limit.median === undefined || (at(0.5) ?? Infinity) <= limit.median);
   const line = columns([
@@ -81,7 +81,7 @@ const tally = (names: readonly string[]): string =>
     .join(', ');
 
 function neverRows(trial: Trial, runs: readonly AcceptanceRun[]): Row[] {
-  if (trial.baseline) return [];
+  if (trial.baseline || trial.tunes) return [];
   const alarmed = runs.filter(({ alarms }) => alarms.length > 0);
   const codes = tally(alarmed.flatMap(({ alarms }) => alarms.map(({ code }) => code)));
   const alarmRow = neverRow(

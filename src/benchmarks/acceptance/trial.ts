@@ -1,6 +1,8 @@
 import { loadRig, type PRESETS } from '../../config/rig.js';
 import type { Rig } from '../../runtime/types.js';
+import type { CheckResult } from '../../sim/scenario/judge.js';
 import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
+import type { Alarm } from './alarms.js';
 
 export type Preset = (typeof PRESETS)[number];
 
@@ -15,6 +17,8 @@ export interface Limit {
   readonly median?: number;
   /** Every run must meet it, where 95 in 100 would do otherwise. */
   readonly always?: boolean;
+  /** Another share of the runs that must meet it. */
+  readonly share?: number;
 }
 
 /** One scenario on one craft, over many seeds. */
@@ -27,8 +31,23 @@ export interface Trial {
   readonly baseline?: boolean;
   /** No run may go away, or be stopped by a failsafe. One that does either is cut short. */
   readonly outdoors?: boolean;
+  /** It runs the tuning procedure, and measures what that finds. */
+  readonly tunes?: boolean;
   rig(): Rig;
   scenario(seed: number): Scenario;
+}
+
+export type EarlyEnd = 'touched the marker' | 'flew away' | 'went away' | 'stopped by a failsafe' | 'refused';
+
+/** How one seed of a trial went. */
+export interface TrialOutcome {
+  readonly measurements: readonly Pick<CheckResult, 'name' | 'value' | 'unit'>[];
+  readonly endedEarly: EarlyEnd | null;
+  readonly alarms: readonly Alarm[];
+  /** Since the craft was armed. */
+  readonly lastedS: number;
+  /** Why a run that was not ended early did not run its course. */
+  readonly problem: string | null;
 }
 
 export const NEVER_TOO_CLOSE: Limit = {
