@@ -65,7 +65,7 @@ export type PaceRequest =
 export type WorldRequest =
   | { readonly kind: 'fault'; readonly name: string; readonly on: boolean }
   | { readonly kind: 'marker'; readonly index: number; readonly positionM: Vec2 }
-  | { readonly kind: 'choose'; readonly rig: string; readonly scenario: string };
+  | { readonly kind: 'choose'; readonly rig: string; readonly scenario: string; readonly weather: string };
 
 export type Request = DriveRequest | PaceRequest | WorldRequest;
 

@@ -45,7 +45,7 @@ const request: z.ZodType<Request> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('seek'), timeS: z.number() }),
   z.object({ kind: z.literal('fault'), name, on: z.boolean() }),
   z.object({ kind: z.literal('marker'), index: z.int().min(0), positionM: place }),
-  z.object({ kind: z.literal('choose'), rig: name, scenario: name }),
+  z.object({ kind: z.literal('choose'), rig: name, scenario: name, weather: name }),
 ]);
 
 /** Null for anything that our page would not send. */

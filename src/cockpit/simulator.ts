@@ -7,6 +7,8 @@ export interface SimulatorMenu {
   readonly rigs: readonly string[];
   readonly scenario: string;
   readonly scenarios: readonly { readonly name: string; readonly description: string }[];
+  readonly weather: string;
+  readonly weathers: readonly string[];
   readonly faults: readonly { readonly name: string; readonly label: string }[];
 }
 
@@ -28,5 +30,5 @@ export interface Simulator extends TruthSource {
   /** `index` counts through `truth().markers`. The marker leaves its own course and stays where it is put. */
   moveMarker(index: number, positionM: Vec2): void;
   /** Starts afresh: closes the craft, and attaches the new one to the sidecar. */
-  choose(rig: string, scenario: string): Promise<void> | void;
+  choose(rig: string, scenario: string, weather: string): Promise<void> | void;
 }

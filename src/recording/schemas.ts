@@ -65,6 +65,7 @@ export const SCHEMAS: Record<Topic, { readonly name: string; readonly schema: ob
     schema: object({
       positionM: vec2,
       ...numbers('timeS', 'headingRad', 'panRad', 'leftN', 'rightN'),
+      windMps: vec2,
       markers: list(object({ id: number, positionM: vec2, sizeM: number })),
     }),
   },

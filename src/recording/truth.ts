@@ -18,6 +18,8 @@ export interface LoggedTruth {
   readonly panRad: number;
   readonly leftN: number;
   readonly rightN: number;
+  /** With its gusts. Left out when there is none. */
+  readonly windMps?: Vec2;
   /** Decoys too, and always in the same order. */
   readonly markers: readonly { readonly id: number; readonly positionM: Vec2; readonly sizeM: number }[];
 }

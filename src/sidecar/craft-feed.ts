@@ -111,7 +111,8 @@ export class CraftFeed {
         // Only what is on the menu: a page must not be able to name a file.
         if (!simulator?.menu.rigs.includes(request.rig)) return;
         if (!simulator.menu.scenarios.some(({ name }) => name === request.scenario)) return;
-        return simulator.choose(request.rig, request.scenario);
+        if (!simulator.menu.weathers.includes(request.weather)) return;
+        return simulator.choose(request.rig, request.scenario, request.weather);
       case 'seek':
         return;
     }

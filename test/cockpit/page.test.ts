@@ -191,3 +191,34 @@ test('the page says how far off home is, and its button moves home to the craft'
   expect(distance({ x: home.xM, y: home.yM }, watcher.frame.truth.positionM)).toBeLessThan(2.5);
   await look(page, 'desktop-home');
 });
+
+describe.each(['desktop', 'phone'])('on a %s', (screen) => {
+  test('a weather is chosen, and the map shows its wind', async () => {
+    const { link } = await serve(['sim', 'arrive']);
+    const { page } = await browse(link, screen);
+    await page.evaluate(() => {
+      const map = document.querySelector('#map').getContext('2d');
+      const fillText = map.fillText.bind(map);
+      window.written = new Set();
+      map.fillText = (text, ...place) => {
+        window.written.add(text);
+        fillText(text, ...place);
+      };
+    });
+    const written = () => page.evaluate(() => [...window.written]);
+    await soon(async () => expect(await written()).toContain('current'));
+    expect(await written()).not.toContain('wind');
+    expect(await page.inputValue('#weather')).toBe('still');
+
+    await page.selectOption('#weather', 'rough');
+    await soon(async () =>
+      expect(await written()).toEqual(
+        expect.arrayContaining(['wind', expect.stringMatching(/^[4-8]\.\d m\/s$/)]),
+      ),
+    );
+    await page.selectOption('#scenario', 'follow');
+    await soon(async () => expect(await page.textContent('#description')).toMatch('figure of eight'));
+    expect(await page.inputValue('#weather')).toBe('rough');
+    await look(page, `${screen}-weather`);
+  });
+});

@@ -121,7 +121,12 @@ test('a page can choose only from the menu, never a file', async () => {
   onTestFinished(() => sim.close());
   const calls = [];
   const note = (...call) => void calls.push(call);
-  const menu = { rigs: ['boat'], scenarios: [{ name: 'follow' }], faults: [{ name: 'snag' }] };
+  const menu = {
+    rigs: ['boat'],
+    weathers: ['calm'],
+    scenarios: [{ name: 'follow' }],
+    faults: [{ name: 'snag' }],
+  };
   const simulator = {
     menu,
     truth: () => ({ markers: [{}] }),
@@ -131,15 +136,16 @@ test('a page can choose only from the menu, never a file', async () => {
   };
   const feed = new CraftFeed(sim.craft, simulator, false);
   for (const request of [
-    { kind: 'choose', rig: 'rigs/boat.toml', scenario: 'follow' },
-    { kind: 'choose', rig: 'boat', scenario: 'scenarios/follow.toml' },
+    { kind: 'choose', rig: 'rigs/boat.toml', scenario: 'follow', weather: 'calm' },
+    { kind: 'choose', rig: 'boat', scenario: 'scenarios/follow.toml', weather: 'calm' },
+    { kind: 'choose', rig: 'boat', scenario: 'follow', weather: 'gale' },
     { kind: 'fault', name: 'constructor', on: true },
     { kind: 'marker', index: 1, positionM: { x: 0, y: 0 } },
-    { kind: 'choose', rig: 'boat', scenario: 'follow' },
+    { kind: 'choose', rig: 'boat', scenario: 'follow', weather: 'calm' },
   ]) {
     await feed.handle(1, request);
   }
-  expect(calls).toEqual([['boat', 'follow']]);
+  expect(calls).toEqual([['boat', 'follow', 'calm']]);
 });
 
 /** A process that has ended but that nobody has collected yet counts as gone. */

@@ -2,6 +2,7 @@ import type { CockpitSettings } from '../../run/settings.js';
 import { pathActions } from '../../config/rig-path.js';
 import { loadRig } from '../../config/rig.js';
 import type { Action } from '../../control/inputs.js';
+import { length } from '../../control/math/vector.js';
 import { packagePath } from '../../package.js';
 import type { TruthSource } from '../../recording/truth.js';
 import type { Rig, Tick } from '../../runtime/types.js';
@@ -108,13 +109,14 @@ export function truthSourceOf(sim: RunningSimulation): TruthSource {
   return {
     scenery: { walls, obstacles, hullRadiusM, currentMps },
     truth() {
-      const { positionM, headingRad, panRad, left, right, markers } = sim.truth();
+      const { positionM, headingRad, panRad, left, right, markers, windMps } = sim.truth();
       return {
         positionM,
         headingRad,
         panRad,
         leftN: left.forceN,
         rightN: right.forceN,
+        ...(length(windMps) > 0 && { windMps }),
         markers: markers.map((marker) => ({
           id: marker.id,
           positionM: marker.positionM,

@@ -10,7 +10,8 @@ import type { Operator } from '../../hardware/operator.js';
 import { onEndSignal } from '../../runtime/process-guard.js';
 import type { FaultName } from '../../sim/faults.js';
 import { setSpeed, type Pacer } from '../../sim/real-time.js';
-import { builtInScenarios } from '../../sim/scenario/load.js';
+import { builtInScenarios, type Scenario } from '../../sim/scenario/load.js';
+import { WEATHER_NAMES } from '../../sim/weather-names.js';
 import { printChanges } from '../status-lines.js';
 import { loadJob, startJob, truthSourceOf, type SimJob, type SimFlags, type StartedJob } from './job.js';
 import { KEY_HELP, startKeyboard } from './keyboard.js';
@@ -55,10 +56,10 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
       keyboard: sim.craft.addOperator('keyboard'),
       stopGamepad: startGamepad({ ...gamepad, path: flags.joystick ?? gamepad.path }, nodeHost(), pad),
     };
-    sidecar.attach(sim.craft, simulatorOf(live, rigName, job.scenario.name));
-    say(
-      `Simulating ${job.scenario.name} on the ${job.rig.name}, seed ${job.seed}. ${job.scenario.description}`,
-    );
+    sidecar.attach(sim.craft, simulatorOf(live, rigName, job.scenario));
+    const { name, description, file } = job.scenario;
+    const day = file.weather === 'still' ? '' : `, weather ${file.weather}`;
+    say(`Simulating ${name} on the ${job.rig.name}${day}, seed ${job.seed}. ${description}`);
     printChanges(sim.craft, say);
     const watching = sim.telemetry$.subscribe(() => {
       if (!sim.ended) return;
@@ -79,27 +80,28 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
   }
 
   let choosing = Promise.resolve();
-  async function choose(rigName: string, scenarioName: string): Promise<void> {
+  async function choose(rigName: string, scenarioName: string, weatherName: string): Promise<void> {
     try {
       const isFirst = scenarioName === firstJob.scenario.name;
-      await open(
-        await loadJob(rigName, isFirst ? firstJob.scenario.source : scenarioName, flags, say),
-        rigName,
-      );
+      const weather = WEATHER_NAMES.find((name) => name === weatherName);
+      const source = isFirst ? firstJob.scenario.source : scenarioName;
+      await open(await loadJob(rigName, source, { ...flags, weather }, say), rigName);
     } catch (error) {
       say(messageOf(error));
     }
   }
 
   const scenarios = [...new Map([...builtInScenarios(), firstJob.scenario].map((s) => [s.name, s])).values()];
-  function simulatorOf({ sim, pacer }: LiveSim, rig: string, scenario: string): Simulator {
+  function simulatorOf({ sim, pacer }: LiveSim, rig: string, scenario: Scenario): Simulator {
     const dragMps = DRAG_TOP_SPEEDS * sim.craft.rig.control.craft.maxSpeedMps;
     return {
       ...truthSourceOf(sim),
       menu: {
         rig,
         rigs: [...new Set([...PRESETS, flags.rig])],
-        scenario,
+        scenario: scenario.name,
+        weather: scenario.file.weather,
+        weathers: WEATHER_NAMES,
         scenarios: scenarios.map(({ name, description }) => ({ name, description })),
         faults: sim.faults.available(),
       },

@@ -6,6 +6,7 @@ import type { MapSnapshot } from './snapshot.js';
 
 const MIN_SQUARE_PX = 48;
 const TRAIL_PARTS = 8;
+const FLOW_ROW_PX = 68;
 
 /** The grid, and a bar as long as one of its squares. */
 export function drawGrid(painter: Painter): void {
@@ -41,9 +42,16 @@ export function drawScenery(painter: Painter, { walls, obstacles, currentMps }: 
       widthPx: 3,
     });
   }
-  if (length(currentMps) < 0.005) return;
-  const cornerM = viewport.toWorld({ x: 48, y: 76 });
-  painter.at(cornerM, angleOf(currentMps), (context) => {
+  drawFlow(painter, 'current', currentMps, 0, 2);
+}
+
+export const drawWind = (painter: Painter, windMps: Vec2): void => drawFlow(painter, 'wind', windMps, 1, 1);
+
+/** An arrow that points the way that the water or the air goes. `row` counts down the left edge. */
+function drawFlow(painter: Painter, name: string, flowMps: Vec2, row: number, digits: number): void {
+  if (length(flowMps) < 0.005) return;
+  const cornerM = painter.viewport.toWorld({ x: 48, y: 76 + row * FLOW_ROW_PX });
+  painter.at(cornerM, angleOf(flowMps), (context) => {
     context.moveTo(-12, 0);
     context.lineTo(12, 0);
     context.moveTo(6, -5);
@@ -51,8 +59,8 @@ export function drawScenery(painter: Painter, { walls, obstacles, currentMps }: 
     context.lineTo(6, 5);
     painter.paint({ stroke: COLOURS.faint });
   });
-  painter.label('current', cornerM, 24, COLOURS.faint);
-  painter.label(`${length(currentMps).toFixed(2)} m/s`, cornerM, 38, COLOURS.faint);
+  painter.label(name, cornerM, 24, COLOURS.faint);
+  painter.label(`${length(flowMps).toFixed(digits)} m/s`, cornerM, 38, COLOURS.faint);
 }
 
 /** It fades with age. */

@@ -4,7 +4,15 @@ import { FRAME_EVERY_MS, MAX_DRAWN_WAYPOINTS, type TelemetryFrame, type Scene } 
 import { button, byId, find, onDrag } from '../dom.js';
 import type { PageSession } from '../session.js';
 import { drawCraft, drawFieldOfView } from './draw-craft.js';
-import { drawGrid, drawMarkers, drawPlaces, drawRoute, drawScenery, drawTrail } from './draw-world.js';
+import {
+  drawGrid,
+  drawMarkers,
+  drawPlaces,
+  drawRoute,
+  drawScenery,
+  drawTrail,
+  drawWind,
+} from './draw-world.js';
 import { Viewport } from './viewport.js';
 import { Painter } from './painter.js';
 import { interpolate, snapshotOf, type MapSnapshot } from './snapshot.js';
@@ -110,7 +118,11 @@ export class MapView {
     });
   }
 
-  private draw(snapshot: MapSnapshot, { telemetry: { lock } }: TelemetryFrame, scene: Scene): void {
+  private draw(
+    snapshot: MapSnapshot,
+    { telemetry: { lock }, truth: world }: TelemetryFrame,
+    scene: Scene,
+  ): void {
     const { painter, viewport, session } = this;
     const { config, scenery } = scene;
     const route = this.draft ?? session.path;
@@ -138,6 +150,7 @@ export class MapView {
     drawGrid(painter);
     drawFieldOfView(painter, snapshot, config, lock);
     if (scenery) drawScenery(painter, scenery);
+    if (world?.windMps) drawWind(painter, world.windMps);
     drawTrail(painter, [...pastM, snapshot.craft.positionM]);
     drawRoute(
       painter,

@@ -35,7 +35,8 @@ export function useWaypoints(session: PageSession, view: MapView, operator: Page
     const { scene } = session;
     place(waypoints ? null : []);
     if (waypoints && scene?.menu && !scene.config.position) {
-      session.send({ kind: 'choose', rig: scene.menu.rig, scenario: PATH_SCENARIO });
+      const { rig, weather } = scene.menu;
+      session.send({ kind: 'choose', rig, scenario: PATH_SCENARIO, weather });
     }
   });
   button('route-undo').addEventListener('click', () => place(waypoints?.slice(0, -1) ?? null));

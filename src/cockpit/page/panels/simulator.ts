@@ -1,16 +1,17 @@
 import { button, byId, find, make, setPressed, setText } from '../dom.js';
 import type { PageSession } from '../session.js';
 
-/** The choice of craft and scenario, and the fault switches. */
+/** The choice of craft, scenario and weather, and the fault switches. */
 export function showSimulator(session: PageSession): void {
   const rig = find('rig', HTMLSelectElement);
   const scenario = find('scenario', HTMLSelectElement);
+  const weather = find('weather', HTMLSelectElement);
   let switches: { name: string; element: HTMLButtonElement }[] = [];
   const isOn = (name: string) => session.frame?.pace?.faults.includes(name) ?? false;
 
-  const choose = () => session.send({ kind: 'choose', rig: rig.value, scenario: scenario.value });
-  rig.addEventListener('change', choose);
-  scenario.addEventListener('change', choose);
+  const choose = () =>
+    session.send({ kind: 'choose', rig: rig.value, scenario: scenario.value, weather: weather.value });
+  for (const select of [rig, scenario, weather]) select.addEventListener('change', choose);
   button('restart').addEventListener('click', choose);
 
   session.onScene(({ menu }) => {
@@ -18,6 +19,7 @@ export function showSimulator(session: PageSession): void {
     const option = (name: string, chosen: string) => new Option(name, name, false, name === chosen);
     rig.replaceChildren(...menu.rigs.map((name) => option(name, menu.rig)));
     scenario.replaceChildren(...menu.scenarios.map(({ name }) => option(name, menu.scenario)));
+    weather.replaceChildren(...menu.weathers.map((name) => option(name, menu.weather)));
     const description = menu.scenarios.find(({ name }) => name === menu.scenario)?.description ?? '';
     setText(byId('description'), description);
     byId('description').title = description;
