@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { AlarmWatch } from '../../src/benchmarks/acceptance/alarms.js';
+import { runTrial } from '../../src/benchmarks/acceptance/run.js';
 import { tabulate } from '../../src/benchmarks/acceptance/table.js';
 import { TRIALS } from '../../src/benchmarks/acceptance/trials.js';
 import { packagePath } from '../../src/package.js';
@@ -16,13 +17,23 @@ function report(...args) {
 }
 
 test('arriving, following, the turret and the path meet every limit on each craft', async () => {
-  const { status, stdout } = await report('--part', 'arrive,follow,turret,path', '--seeds', '1');
-  expect(status, stdout).toBe(0);
-  expect(stdout.match(/ 1\/1 .* pass$/gm)).toHaveLength(48);
+  const tables = [];
+  for (const [index, trial] of TRIALS.entries()) {
+    if (!['arrive', 'follow', 'turret', 'path'].includes(trial.part)) continue;
+    tables.push(tabulate(trial, [await runTrial({ trial: index, seed: 1 })]));
+  }
+  expect(tables.filter(({ passed }) => !passed)).toEqual([]);
+  expect(
+    tables
+      .map(({ text }) => text)
+      .join('\n')
+      .match(/ 1\/1 .* pass$/gm),
+  ).toHaveLength(48);
 }, 180_000);
 
 test('the plain laws are shown beside them, and run the boat into the marker', async () => {
-  const { stdout } = await report('--part', 'plain', '--craft', 'boat', '--seeds', '1');
+  const { status, stdout } = await report('--part', 'plain', '--craft', 'boat', '--seeds', '1');
+  expect(status, stdout).toBe(0);
   expect(stdout.match(/plain .* law, boat .*1 touched the marker/g)).toHaveLength(4);
 });
 

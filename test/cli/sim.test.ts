@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchDir, twinhelm } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 
 const linesOf = (stdout) =>
   stdout
@@ -26,7 +27,7 @@ function scenarioFile(check = 'at_least = 1') {
 test('runs print a line each in order, and a seed gives the same line alone, which its log replays', async () => {
   const [scenario, log] = [scenarioFile(), join(scratchDir(), 'run.mcap')];
   const many = await twinhelm(['sim', scenario, '--json', '--runs', '3', '--seed', '4']);
-  const one = await twinhelm(['sim', scenario, '--json', '--headless', '--seed', '5', '--record', log]);
+  const one = await inProcess(['sim', scenario, '--json', '--headless', '--seed', '5', '--record', log]);
   const lines = linesOf(many.stdout);
   expect([many.status, one.status]).toEqual([0, 0]);
   expect(lines.map(({ seed }) => seed)).toEqual([4, 5, 6]);
@@ -34,7 +35,7 @@ test('runs print a line each in order, and a seed gives the same line alone, whi
   expect(lines[0].reason).toMatch(/Closing/);
   expect(lines[0].finalRangeM).not.toBe(lines[1].finalRangeM);
   expect(linesOf(one.stdout)).toEqual([{ ...lines[1], wallS: expect.any(Number) }]);
-  expect(linesOf((await twinhelm(['replay', log, '--json'])).stdout)).toMatchObject([{ mismatches: 0 }]);
+  expect(linesOf((await inProcess(['replay', log, '--json'])).stdout)).toMatchObject([{ mismatches: 0 }]);
 });
 
 test('with nothing to play with, a real-time run prints its status, ends, and exits 1 on a failed check', async () => {
@@ -45,7 +46,7 @@ test('with nothing to play with, a real-time run prints its status, ends, and ex
 });
 
 test('--list names each scenario with its description', async () => {
-  expect((await twinhelm(['sim', '--list'])).stdout).toMatch(/^arrive +From rest.*^wander +Follow/ms);
+  expect((await inProcess(['sim', '--list'])).stdout).toMatch(/^arrive +From rest.*^wander +Follow/ms);
 });
 
 test.each([
@@ -53,7 +54,7 @@ test.each([
   [['--seed', '1.5'], /whole number/],
   [['--runs', '2', '--record', 'x.mcap'], /one run/],
 ])('sim %j is a wrong call', async (args, message) => {
-  expect(await twinhelm(['sim', ...args])).toEqual({
+  expect(await inProcess(['sim', ...args])).toEqual({
     status: 2,
     stdout: '',
     stderr: expect.stringMatching(message),

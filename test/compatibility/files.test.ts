@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadRig } from '../../src/config/rig.js';
 import { launch } from '../../src/sim/index.js';
-import { twinhelm } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { RELEASES } from './releases.js';
 
 /** Allows for rounding, and for added fields when given to `toMatchObject`. */
@@ -26,7 +26,7 @@ describe.each(RELEASES)('the files of $version', (release) => {
   test.each(Object.entries(release.json('waypoints.json')))(
     '%s gives the same places',
     async (name, path) => {
-      const { stdout } = await twinhelm(['path', release.path('waypoints', name), '--json']);
+      const { stdout } = await inProcess(['path', release.path('waypoints', name), '--json']);
       expect(JSON.parse(stdout)).toMatchObject(roughly(path));
     },
   );

@@ -7,7 +7,8 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { CLI, scratchDir, twinhelm } from '../support/cli.js';
+import { CLI, scratchDir } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { eventually } from '../support/waiting.js';
 import { RELEASES } from './releases.js';
 
@@ -17,7 +18,7 @@ describe.each(RELEASES)('a log of $version', (release) => {
   test('opens whole, replays exactly and exports every column', async () => {
     const { ticks, columns } = release.json('log.json');
     const csv = join(scratchDir(), 'log.csv');
-    const { stdout } = await twinhelm(['replay', log, '--json', '--csv', csv]);
+    const { stdout } = await inProcess(['replay', log, '--json', '--csv', csv]);
     expect(JSON.parse(stdout)).toMatchObject({
       recordedBy: release.version,
       complete: true,

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { loadWaypoints, parseWaypoints } from '../../src/config/waypoints.js';
 import { UserError } from '../../src/errors.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 
 const sample = (name) => join(import.meta.dirname, 'waypoints', name);
 const read = (text) => parseWaypoints(text, 'course.csv').shape;
@@ -293,14 +294,14 @@ describe('twinhelm path', () => {
     const path = join(scratchDir(), 'circle.csv');
     const angles = Array.from({ length: 24 }, (_, i) => (i * Math.PI) / 12);
     writeFileSync(path, angles.map((angle) => `${5 * Math.cos(angle)},${5 * Math.sin(angle)}`).join('\n'));
-    const report = JSON.parse((await twinhelm(['path', path, '--json'])).stdout);
+    const report = JSON.parse((await inProcess(['path', path, '--json'])).stdout);
     expect(report.lengthM).toBeCloseTo(10 * Math.PI, 2);
     expect(report.tightestTurn.radiusM).toBeCloseTo(5, 1);
     expect(report.waypoints[0]).toEqual({ xM: 5, yM: 0 });
   });
 
   test('draws the curve with y upward', async () => {
-    const { stdout } = await twinhelm(['path', sample('metres.csv')]);
+    const { stdout } = await inProcess(['path', sample('metres.csv')]);
     expect(
       stdout
         .split('\n\n')[0]

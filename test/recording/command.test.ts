@@ -11,6 +11,7 @@ import { exportCsv } from '../../src/recording/csv.js';
 import { openLog } from '../../src/recording/reader.js';
 import { recordToFile } from '../../src/recording/recorder.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { replay } from './support.js';
 
 // Written by twinhelm 0.1.0. Never write it again: it stands for the logs that users have kept.
@@ -33,10 +34,10 @@ test('a log of format 1 still opens', () => {
 
 test('sim records, and replay checks, exports and asks what if', async () => {
   const cwd = scratchDir();
-  await twinhelm(['sim', 'camera-lost', '--headless', '--record', 'run.mcap'], { cwd });
+  await inProcess(['sim', 'camera-lost', '--headless', '--record', 'run.mcap'], { cwd });
   writeFileSync(join(cwd, 'keen.toml'), setKeys(loadRig('boat').text, { 'gains.yaw_rate': 1.5 }));
 
-  const same = await twinhelm(['replay', 'run.mcap', '--json', '--csv', 'run.csv'], { cwd });
+  const same = await inProcess(['replay', 'run.mcap', '--json', '--csv', 'run.csv'], { cwd });
   const report = JSON.parse(same.stdout);
   expect(same.status).toBe(0);
   expect(report).toMatchObject({ mismatches: 0, firstTick: 0, lostTicks: 0, complete: true });
@@ -45,14 +46,14 @@ test('sim records, and replay checks, exports and asks what if', async () => {
   expect(rows.every((row) => row.matches === '1' && row.left === row.replayedLeft)).toBe(true);
   expect(rows.some((row) => row.armed === '1' && row.events.startsWith('Armed'))).toBe(true);
 
-  const whatIf = await twinhelm(['replay', 'run.mcap', '--rig', 'keen.toml'], { cwd });
+  const whatIf = await inProcess(['replay', 'run.mcap', '--rig', 'keen.toml'], { cwd });
   expect(whatIf).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(/\d+ mismatches/) });
 });
 
 test('the export never overwrites the log', async () => {
   const path = join(scratchDir(), 'log');
   copyFileSync(FORMAT_1, path);
-  const { status, stderr } = await twinhelm(['replay', path, '--csv', path]);
+  const { status, stderr } = await inProcess(['replay', path, '--csv', path]);
   expect([status, stderr]).toEqual([2, expect.stringMatching(/^--csv .* would overwrite a log.*\n$/)]);
   expect(readFileSync(path).equals(readFileSync(FORMAT_1))).toBe(true);
 });

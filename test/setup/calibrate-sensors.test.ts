@@ -5,7 +5,8 @@ import { CHIP_AXES } from '../../src/config/rig-names.js';
 import { loadRig } from '../../src/config/rig.js';
 import { toDeg, toRad } from '../../src/control/math/scalar.js';
 import { servoPulseUs } from '../../src/hardware/link/pulses.js';
-import { scratchDir, twinhelm } from '../support/cli.js';
+import { scratchDir } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { rigWith } from '../support/rigs.js';
 import { simulateSetup } from './simulate-setup.js';
 
@@ -160,7 +161,7 @@ describe('the rig file', () => {
 
   test('a simulated calibration leaves it alone, and --yes never lets a motor turn', async () => {
     const path = saved();
-    const { status, stderr } = await twinhelm([
+    const { status, stderr } = await inProcess([
       'calibrate',
       'imu',
       'thrusters',

@@ -10,6 +10,7 @@ import { loadHex } from '../../src/sim/board/avr/hex.js';
 import { BOOTLOADER_DIR, flashWithBootloader, startBootloaderBoard } from '../../src/sim/board/bootloader.js';
 import { avrBoard, Probe } from '../sim/board/probe.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { testNeeding } from '../support/programs.js';
 
 describe('finding the board', () => {
@@ -79,7 +80,7 @@ describe('with the real avrdude and a real bootloader', () => {
 
   withTools('a Mega is written, and then runs the firmware', async () => {
     const board = await newBoard('mega');
-    const { status, stdout, stderr } = await twinhelm([
+    const { status, stdout, stderr } = await inProcess([
       'flash',
       '--board',
       'mega',
@@ -99,7 +100,7 @@ describe('with the real avrdude and a real bootloader', () => {
       const rig = join(scratchDir(), 'rig.toml');
       const boat = readFileSync(packagePath('rigs/boat.toml'), 'utf8');
       writeFileSync(rig, boat.replace('type = "uno"', 'type = "nano"').replace('"auto"', `"${board.port}"`));
-      const { status, stderr } = await twinhelm(['flash', '--rig', rig]);
+      const { status, stderr } = await inProcess(['flash', '--rig', rig]);
       expect(stderr).toMatch(/115200 baud[^]*57600 baud[^]*verified[^]*type = "nano-old"/);
       expect(status).toBe(0);
       expectFlashed(board, 'nano-old');
@@ -107,12 +108,12 @@ describe('with the real avrdude and a real bootloader', () => {
   );
 
   withTools('--sim flashes an emulated Uno', async () => {
-    const { status, stderr } = await twinhelm(['flash', '--sim', '--rig', 'boat']);
+    const { status, stderr } = await inProcess(['flash', '--sim', '--rig', 'boat']);
     expect([status, stderr]).toEqual([0, expect.stringMatching(/verified, on an emulated board\.\nNext/)]);
   });
 
   withTools('a port that is missing, or that a running craft holds, is left alone', async () => {
-    const missing = await twinhelm(['flash', '--port', join(scratchDir(), 'tty')]);
+    const missing = await inProcess(['flash', '--port', join(scratchDir(), 'tty')]);
     expect([missing.status, missing.stderr]).toEqual([1, expect.stringMatching(/does not exist/)]);
 
     const board = await newBoard('uno');

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadRig, parseRig, PRESETS } from '../../src/config/rig.js';
 import { composeRig } from '../../src/setup/init.js';
-import { scratchDir, twinhelm } from '../support/cli.js';
+import { scratchDir } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { scriptedPerson } from './simulate-setup.js';
 
 const compose = async (answers, plugged = []) =>
@@ -78,7 +79,7 @@ test('a script need not answer about the firmware or a GPS, and a GPS port alone
   const flags =
     '--craft boat --board uno --escs reversible --mass-kg 3 --separation-m 0.3 --thrust-n 5 --imu mpu6050 ' +
     '--tracker pixy2 --no-kill-switch --gps-port /dev/ttyAMA0';
-  expect((await twinhelm(['init', path, ...flags.split(' ')])).status).toBe(0);
+  expect((await inProcess(['init', path, ...flags.split(' ')])).status).toBe(0);
   expect(loadRig(path).hardware).toMatchObject({
     escs: { stopUs: 1500 },
     position: { connection: { path: '/dev/ttyAMA0' } },
@@ -101,10 +102,10 @@ test('the sections that are commented out load once they are uncommented', async
 test('a file is replaced only with --force', async () => {
   const path = join(scratchDir(), 'rig.toml');
   writeFileSync(path, 'mine');
-  const refused = await twinhelm(['init', path, '--yes']);
+  const refused = await inProcess(['init', path, '--yes']);
   expect([refused.status, readFileSync(path, 'utf8')]).toEqual([2, 'mine']);
   expect(refused.stderr).toContain('--force');
-  const forced = await twinhelm([
+  const forced = await inProcess([
     'init',
     path,
     '--yes',
@@ -126,7 +127,7 @@ test.each([
   [['--yes', '--mass-kg', 'heavy'], '--mass-kg is heavy, but must be from'],
 ])('with no terminal, %j names the flag and writes nothing', async (flags, message) => {
   const path = join(scratchDir(), 'rig.toml');
-  const { status, stderr } = await twinhelm(['init', path, ...flags]);
+  const { status, stderr } = await inProcess(['init', path, ...flags]);
   expect([status, existsSync(path)]).toEqual([2, false]);
   expect(stderr).toContain(message);
 });

@@ -6,7 +6,8 @@ import { startCraft } from '../../src/runtime/craft.js';
 import { calibrate } from '../../src/setup/calibrate/calibrate.js';
 import { doctor } from '../../src/setup/doctor/doctor.js';
 import { BOOTLOADER_DIR, startBootloaderBoard } from '../../src/sim/board/bootloader.js';
-import { scratchDir, twinhelm } from '../support/cli.js';
+import { scratchDir } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { testNeeding } from '../support/programs.js';
 import { scriptedPerson } from './simulate-setup.js';
 
@@ -15,11 +16,11 @@ testNeeding('avrdude', 'socat', BOOTLOADER_DIR)(
   { timeout: 600_000 },
   async () => {
     const path = join(scratchDir(), 'rig.toml');
-    expect((await twinhelm(['init', path, '--yes', '--board', 'uno'])).status).toBe(0);
+    expect((await inProcess(['init', path, '--yes', '--board', 'uno'])).status).toBe(0);
     const rig = loadRig(path);
 
     const uno = await startBootloaderBoard('uno');
-    const flashed = await twinhelm(['flash', '--rig', path, '--port', uno.port]).finally(() => uno.close());
+    const flashed = await inProcess(['flash', '--rig', path, '--port', uno.port]).finally(() => uno.close());
     expect(flashed).toMatchObject({ status: 0, stderr: expect.stringContaining('written and verified') });
 
     // From here on the chip runs what avrdude wrote, and every opening of the port goes through its bootloader.
