@@ -5,6 +5,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
+import { setKeys } from '../../src/config/edit.js';
 import { loadRig } from '../../src/config/rig.js';
 import { packagePath } from '../../src/package.js';
 import { createWorkbench } from '../../src/sim/workbench.js';
@@ -14,6 +15,13 @@ import { eventually } from '../support/waiting.js';
 import { drive, LEFT, RIGHT, steerUntil } from './support.js';
 
 const testOnPty = testNeeding('socat', 'mkfifo');
+
+/** The boat, without the two seconds of real time for which it would wait for its ESCs. */
+function quickBoat() {
+  const path = join(scratchDir(), 'boat.toml');
+  writeFileSync(path, setKeys(loadRig('boat').text, { 'thrusters.arming_s': 0.2 }));
+  return path;
+}
 
 function boardOnPty(board, port = join(scratchDir(), 'tty')) {
   const { cable, clock, pins } = createWorkbench({ rig: loadRig('boat'), board });
@@ -49,7 +57,10 @@ for (const [ending, status] of [
   testOnPty(`${ending} in a turn stops both thrusters before the process exits`, async () => {
     const board = boardOnPty('stock');
     const bug = 'data:text/javascript,process.on("SIGUSR2", () => { throw new Error("a bug") })';
-    const run = drive(['--rig', 'boat', '--port', board.port, '--allow-stock-firmata'], ['--import', bug]);
+    const run = drive(
+      ['--rig', quickBoat(), '--port', board.port, '--allow-stock-firmata'],
+      ['--import', bug],
+    );
     await turn(run, board);
     run.child.kill(ending.startsWith('SIG') ? ending : 'SIGUSR2');
     expect(await run.exited).toBe(status);
@@ -66,7 +77,7 @@ testOnPty(
     import { StockSession } from '${pathToFileURL(packagePath('dist/hardware/link/stock/session.js'))}';
     process.on('SIGUSR2', () => (StockSession.prototype.receive = () => { throw new Error('a bug') }));`;
     const run = drive(
-      ['--rig', 'boat', '--port', board.port, '--allow-stock-firmata'],
+      ['--rig', quickBoat(), '--port', board.port, '--allow-stock-firmata'],
       ['--import', `data:text/javascript,${encodeURIComponent(bug)}`],
     );
     await turn(run, board);
@@ -82,7 +93,7 @@ testOnPty("a user's own program gets the same stop, and dies of its signal as us
   const board = boardOnPty('stock');
   const program = `
     import { runRig } from '${pathToFileURL(packagePath('dist/index.js'))}';
-    const craft = await runRig({ rig: 'boat', port: '${board.port}', allowStockFirmata: true });
+    const craft = await runRig({ rig: '${quickBoat()}', port: '${board.port}', allowStockFirmata: true });
     const me = craft.addOperator('program');
     craft.telemetry$.subscribe(({ ready, armed }) => {
       me.move(armed ? { turn: -1 } : {});
@@ -100,7 +111,7 @@ testOnPty("a user's own program gets the same stop, and dies of its signal as us
 
 testOnPty('waits for an absent board, rides out an unplugging, and leaves a log that replays', async () => {
   const port = join(scratchDir(), 'tty');
-  const run = drive(['--rig', 'boat', '--port', port]);
+  const run = drive(['--rig', quickBoat(), '--port', port]);
   await run.until('waiting for the port', ({ link, reason }) => link === 'down' && reason.includes(port));
   const first = boardOnPty('virtual', port);
   await turn(run, first);
@@ -121,7 +132,7 @@ testOnPty('waits for an absent board, rides out an unplugging, and leaves a log 
 
 testOnPty('Ctrl-Z stops both thrusters before the process is suspended', async () => {
   const board = boardOnPty('stock');
-  const run = drive(['--rig', 'boat', '--port', board.port, '--allow-stock-firmata']);
+  const run = drive(['--rig', quickBoat(), '--port', board.port, '--allow-stock-firmata']);
   await turn(run, board);
   run.child.kill('SIGTSTP');
   await stopped(board);
