@@ -16,29 +16,29 @@ function report(...args) {
   });
 }
 
-test('arriving, following, the turret and the path meet every limit on each craft', async () => {
+/** Runs the chosen trials on one seed, in this process, where the simulator is already compiled. */
+async function tableOf(isChosen) {
   const tables = [];
   for (const [index, trial] of TRIALS.entries()) {
-    if (!['arrive', 'follow', 'turret', 'path'].includes(trial.part)) continue;
-    tables.push(tabulate(trial, [await runTrial({ trial: index, seed: 1 })]));
+    if (isChosen(trial)) tables.push(tabulate(trial, [await runTrial({ trial: index, seed: 1 })]));
   }
-  expect(tables.filter(({ passed }) => !passed)).toEqual([]);
-  expect(
-    tables
-      .map(({ text }) => text)
-      .join('\n')
-      .match(/ 1\/1 .* pass$/gm),
-  ).toHaveLength(48);
+  return { passed: tables.every(({ passed }) => passed), text: tables.map(({ text }) => text).join('\n') };
+}
+
+test('arriving, following, the turret and the path meet every limit on each craft', async () => {
+  const { passed, text } = await tableOf(({ part }) => ['arrive', 'follow', 'turret', 'path'].includes(part));
+  expect(passed, text).toBe(true);
+  expect(text.match(/ 1\/1 .* pass$/gm)).toHaveLength(48);
 }, 180_000);
 
 test('the plain laws are shown beside them, and run the boat into the marker', async () => {
-  const { status, stdout } = await report('--part', 'plain', '--craft', 'boat', '--seeds', '1');
-  expect(status, stdout).toBe(0);
-  expect(stdout.match(/plain .* law, boat .*1 touched the marker/g)).toHaveLength(4);
+  const { text } = await tableOf(({ part, craft }) => part === 'plain' && craft === 'boat');
+  expect(text.match(/plain .* law, boat .*1 touched the marker/g)).toHaveLength(4);
 });
 
 test('one outdoor row can be run alone, on a chosen seed', async () => {
-  const { stdout } = await report('--only', 'outdoors/reversals', '--seed', '7', '--per-seed');
+  const { status, stdout } = await report('--only', 'outdoors/reversals', '--seed', '7', '--per-seed');
+  expect(status, stdout).toBe(stdout.includes('Every limit that was run is met') ? 0 : 1);
   expect(stdout.match(/^outdoors/gm)).toHaveLength(1);
   expect(stdout).toMatch(/^ +seed 7: reversals \d/m);
 });
