@@ -106,5 +106,6 @@ function onMarker({ config, motion, pose, own }: ModeInput, marker: Marker): Aim
     z: marker.heightM,
   });
   // Counted from where the turret is, so that a marker astern does not throw it from one stop to the other.
-  return { panRad: pose.panRad + wrapAngle(panRad - pose.panRad), tiltRad };
+  const gain = 1 + marker.panErrorShare;
+  return { panRad: pose.panRad + wrapAngle(panRad - gain * pose.panRad) / gain, tiltRad };
 }

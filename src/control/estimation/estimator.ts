@@ -17,9 +17,16 @@ import {
   type HomeState,
   type Places,
 } from './home.js';
-import { initialInertial, stepInertial, type Inertial, type InertialState } from './inertial.js';
+import {
+  initialInertial,
+  stepInertial,
+  withKnownYawBias,
+  type Inertial,
+  type InertialState,
+} from './inertial.js';
 import type { LastCommand } from './last-command.js';
 import type { MapFrame } from './map-frame.js';
+import { MOTORS_AT_REST, startingThrustN, stepMotorStarts, type MotorStarts } from './motor-starts.js';
 import {
   hasRecentFix,
   initialNavigation,
@@ -27,6 +34,7 @@ import {
   retarget,
   stepNavigation,
   trackedMarkerOf,
+  yawBiasOf,
   type Marker,
   type ModeEntry,
   type Navigation,
@@ -42,6 +50,7 @@ export interface EstimatorState {
   readonly history: readonly Pose[];
   /** By the model, from the throttles that were sent. */
   readonly thrustN: Pair;
+  readonly motors: MotorStarts;
   readonly reckoning: DeadReckoning;
   readonly measured: MeasuredPosition;
   readonly navigation: Navigation;
@@ -88,6 +97,7 @@ export function initialEstimator(config: ControlConfig): EstimatorState {
     },
     history: [],
     thrustN: STOPPED,
+    motors: MOTORS_AT_REST,
     reckoning: NOT_MOVED,
     measured: NOT_MEASURED,
     navigation: initialNavigation(config, null),
@@ -125,7 +135,9 @@ export function stepEstimator(
   const linked = sensed.board.link === 'up';
   const pose = nextPose(config.turret, last.pose, inertial.motion, linked ? sent.aim : last.pose, timeS, dtS);
   const history = remember(config, last.history, pose);
-  const thrustN = stepThrustModel(config.thrusters, last.thrustN, linked ? sent.throttles : STOPPED, dtS);
+  const throttles = linked ? sent.throttles : STOPPED;
+  const thrustN = stepThrustModel(config.thrusters, last.thrustN, throttles, dtS);
+  const motors = stepMotorStarts(last.motors, throttles, dtS);
 
   let home = withOrigin(config, last.home, sensed.fixes);
   const { armed } = sent;
@@ -150,6 +162,7 @@ export function stepEstimator(
     pose,
     history,
     thrustN,
+    startingN: startingThrustN(motors, thrustN),
     reckoning,
     fixes: mapFixes,
     course: measured.fit.course,
@@ -167,7 +180,9 @@ export function stepEstimator(
       timeS,
     );
 
-  const next = { inertial: inertial.state, pose, history, thrustN, reckoning, measured, navigation, home };
+  const yawBias = navigation.filter.pending.forS === 0 ? yawBiasOf(navigation) : null;
+  const corrected = yawBias ? withKnownYawBias(inertial.state, yawBias) : inertial.state;
+  const next = { inertial: corrected, pose, history, thrustN, motors, reckoning, measured, navigation, home };
   const restarted = !isFiniteState(next);
   const state = restarted ? restartEstimator(config, last) : next;
   return { state, estimate: estimateOf(config, state), inertial, restarted };

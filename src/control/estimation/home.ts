@@ -6,6 +6,7 @@ import type { Sensed } from '../sensing/sense.js';
 import { isGoodFix } from '../sensing/sensors.js';
 import type { DeadReckoning } from './dead-reckoning.js';
 import { detectionsIn } from './detections.js';
+import { CAMERA_LAG, valueOf } from './filter.js';
 import type { FixTrack } from './fixes.js';
 import { ownMotionOf, type Navigation, type NavigationInput } from './navigation.js';
 
@@ -123,7 +124,13 @@ export function withHomeMarker(
   if (config.home?.kind !== 'marker') return home;
   let markerM = mapShifted ? null : home.markerM;
   for (const frame of input.sensed.frames) {
-    const seen = detectionsIn(config, frame, config.home.markerId, input)?.candidates[0];
+    const seen = detectionsIn(
+      config,
+      frame,
+      config.home.markerId,
+      valueOf(navigation.filter, CAMERA_LAG),
+      input,
+    )?.candidates[0];
     if (!seen || seen.sighting.clipped) continue;
     const { positionM, mapTurnRad } = ownMotionOf(navigation);
     const seenM = add(positionM, rotate(seen.offsetM, mapTurnRad));

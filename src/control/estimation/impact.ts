@@ -15,6 +15,8 @@ export interface ImpactState {
   /** The change of velocity beyond that. Outside a jolt it fades, and so holds only the jolt's gentle start. */
   readonly changeMps: Vec2;
   readonly yawRateBeforeRadps: number;
+  /** How far the motors' shaking takes the accelerometer from that steady value, at its peaks. */
+  readonly shakingMps2: number;
   readonly jolt: { readonly forS: number; readonly calmS: number } | null;
   /** Set by the sample that ends a collision. */
   readonly impact: Impact | null;
@@ -27,6 +29,9 @@ const STEADY_LAG_S = 0.1;
 const FADE_S = 0.02;
 // Above the shaking of a small motor, on top of all that the thrusters can do.
 const JOLT_MARGIN_MPS2 = 1.5;
+// The peaks of two motors' shaking are about this many times its mean, which is taken over this long.
+const PEAK_MEANS = 2;
+const SHAKING_LAG_S = 0.2;
 // Shaking sums to nothing. Anything that changes the speed by less than this is not a collision.
 const MIN_CHANGE_MPS = 0.1;
 
@@ -34,6 +39,7 @@ export const NO_IMPACT: ImpactState = {
   steadyMps2: ZERO,
   changeMps: ZERO,
   yawRateBeforeRadps: 0,
+  shakingMps2: 0,
   jolt: null,
   impact: null,
 };
@@ -48,8 +54,12 @@ export function stepImpact(
   const { steadyMps2, yawRateBeforeRadps } = state;
   const x = motion.accelMps2.x - steadyMps2.x;
   const y = motion.accelMps2.y - steadyMps2.y;
-  const joltMps2 = JOLT_MARGIN_MPS2 + (2 * config.thrusters.maxForwardN) / config.craft.massKg;
+  const joltMps2 =
+    JOLT_MARGIN_MPS2 + (2 * config.thrusters.maxForwardN) / config.craft.massKg + state.shakingMps2;
   const excessMps2 = Math.sqrt(x * x + y * y);
+  // A collision is over before it can add much to this.
+  const peakMps2 = PEAK_MEANS * Math.min(excessMps2, joltMps2);
+  const shakingMps2 = state.shakingMps2 + ((peakMps2 - state.shakingMps2) * dtS) / (SHAKING_LAG_S + dtS);
   const kept = state.jolt ? 1 : FADE_S / (FADE_S + dtS);
   const changeMps = { x: state.changeMps.x * kept + x * dtS, y: state.changeMps.y * kept + y * dtS };
 
@@ -59,6 +69,7 @@ export function stepImpact(
       steadyMps2: { x: steadyMps2.x + x * share, y: steadyMps2.y + y * share },
       changeMps,
       yawRateBeforeRadps: motion.yawRateRadps,
+      shakingMps2,
       jolt: null,
       impact: null,
     };
@@ -67,7 +78,14 @@ export function stepImpact(
   const forS = (state.jolt?.forS ?? 0) + dtS;
   const calmS = excessMps2 < joltMps2 / 2 ? (state.jolt?.calmS ?? 0) + dtS : 0;
   if (calmS < CALM_S && forS < LONGEST_JOLT_S) {
-    return { steadyMps2, changeMps, yawRateBeforeRadps, jolt: { forS, calmS }, impact: null };
+    return {
+      steadyMps2,
+      changeMps,
+      yawRateBeforeRadps,
+      shakingMps2: state.shakingMps2,
+      jolt: { forS, calmS },
+      impact: null,
+    };
   }
   const speedMps = length(changeMps);
   const yawRateRadps = motion.yawRateRadps - yawRateBeforeRadps;
@@ -77,6 +95,7 @@ export function stepImpact(
     steadyMps2: calmS >= CALM_S ? steadyMps2 : { x: motion.accelMps2.x, y: motion.accelMps2.y },
     changeMps: ZERO,
     yawRateBeforeRadps: motion.yawRateRadps,
+    shakingMps2,
     jolt: null,
     impact: collided ? { speedMps, yawRateRadps } : null,
   };

@@ -2,6 +2,7 @@ import type { ControlConfig } from '../config.js';
 import type { Vec3 } from '../math/vector.js';
 import type { Sensed } from '../sensing/sense.js';
 import type { AttitudeHints } from './attitude/attitude.js';
+import { withYawBias, type KnownBias } from './attitude/bias.js';
 import { NO_IMPACT, sizeOfImpact, stepImpact, type Impact, type ImpactState } from './impact.js';
 import type { LastCommand } from './last-command.js';
 import { initialMotion, spanOf, stepMotion, type Motion, type MotionState } from './motion.js';
@@ -32,6 +33,11 @@ const DISARMED: AttitudeHints = { motors: 'disarmed' };
 const UNSURE: AttitudeHints = {};
 
 export const initialInertial = (): InertialState => ({ hull: initialMotion(), jolts: NO_IMPACT });
+
+export function withKnownYawBias({ hull, jolts }: InertialState, known: KnownBias): InertialState {
+  const { attitude } = hull;
+  return { hull: { ...hull, attitude: { ...attitude, bias: withYawBias(attitude.bias, known) } }, jolts };
+}
 
 function hintsFor({ armed, thrustAtS }: LastCommand, timeS: number): AttitudeHints {
   if (thrustAtS !== null && timeS - thrustAtS < COASTING_S) return RUNNING;

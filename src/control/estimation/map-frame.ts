@@ -16,6 +16,7 @@ import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
 import { showsTurn, type Course } from './course-fit.js';
 import {
   CURRENT,
+  forgetPush,
   forgetScales,
   MAP_TURN,
   POSITION,
@@ -26,6 +27,7 @@ import {
 } from './filter.js';
 import type { MapFix } from './fixes.js';
 import { correct, restart, varianceOf, type Draft } from './kalman.js';
+import { doubtYawBias } from './yaw-bias.js';
 
 /** How the map's frame lies, as far as the position source has shown it. */
 export interface MapFrame {
@@ -49,7 +51,10 @@ const HEADING_NOISE_RAD = 0.03;
 const ALIGNMENT_DEVIATION_RAD = 0.3;
 // A GPS measures velocity by Doppler shift, far better than its positions would give it. A guess for a cheap one.
 const GPS_VELOCITY_NOISE_MPS = 0.15;
+// Most of a GPS's error wanders slowly. This share of it is new in each fix. A guess.
+const GPS_JITTER_SHARE = 0.5;
 const MIN_NOISE_M = 0.005;
+const LOST_HEADING_RAD = 1;
 // The filter corrects a smaller error of heading by itself.
 const RELEARN_BEYOND_RAD = toRad(50);
 // Of the top speed: how unsure the velocity and the current are when they start afresh. A guess.
@@ -100,7 +105,7 @@ export function applyFix(
     return next;
   }
 
-  if (!correctPosition(draft, placeM, noiseM, ageS)) {
+  if (!correctPosition(draft, placeM, noiseM, config.kind === 'gps' ? GPS_JITTER_SHARE : 1, ageS)) {
     if (map.rejected < MAX_REJECTED) return { ...map, rejected: map.rejected + 1 };
     restartVector(draft, POSITION, placeM, noiseM);
     restartVector(draft, VELOCITY, vectorOf(draft, VELOCITY), 0.5);
@@ -109,7 +114,8 @@ export function applyFix(
     correct(draft, [[MAP_TURN, 1]], wrapAngle(turnRad - valueOf(draft, MAP_TURN)), HEADING_NOISE_RAD ** 2);
   }
   if (fix.velocityMps) correctVelocity(draft, fix.velocityMps);
-  return next;
+  // A craft that has long lain idle shows a GPS nothing of its heading, and the gyro has drifted meanwhile.
+  return varianceOf(draft, [[MAP_TURN, 1]]) > LOST_HEADING_RAD ** 2 ? { ...next, aligned: false } : next;
 }
 
 /** Starts the filter's idea of the heading afresh if the course fit is sure of another. */
@@ -132,6 +138,8 @@ export function relearnHeading(
   restartVector(draft, VELOCITY, glides ? add(reckonedMps, currentMps) : reckonedMps, deviationMps);
   if (!glides) restartVector(draft, CURRENT, currentMps, deviationMps);
   forgetScales(draft);
+  forgetPush(config, draft);
+  if (map.aligned) doubtYawBias(draft);
   return { ...map, aligned: true, rejected: 0, relearntAtS: map.aligned ? map.lastAtS : null };
 }
 
@@ -149,15 +157,21 @@ function stepAlongCourse(draft: Draft, map: MapFrame, fix: MapFix): Vec2 {
 }
 
 /** False, with nothing changed, if the fix is too far off to believe. */
-function correctPosition(draft: Draft, placeM: Vec2, noiseM: number, ageS: number): boolean {
+function correctPosition(
+  draft: Draft,
+  placeM: Vec2,
+  noiseM: number,
+  jitterShare: number,
+  ageS: number,
+): boolean {
   const sinceM = scale(rotate(groundVelocityOf(draft), valueOf(draft, MAP_TURN)), ageS);
   const nowM = add(placeM, sinceM);
   const varianceM2 =
     varianceOf(draft, [[POSITION, 1]]) + varianceOf(draft, [[POSITION + 1, 1]]) + noiseM ** 2;
   if (length(subtract(nowM, vectorOf(draft, POSITION))) > GATE_DEVIATIONS * Math.sqrt(varianceM2) + 0.1)
     return false;
-  correct(draft, [[POSITION, 1]], nowM.x - valueOf(draft, POSITION), noiseM ** 2);
-  correct(draft, [[POSITION + 1, 1]], nowM.y - valueOf(draft, POSITION + 1), noiseM ** 2);
+  correct(draft, [[POSITION, 1]], nowM.x - valueOf(draft, POSITION), (jitterShare * noiseM) ** 2);
+  correct(draft, [[POSITION + 1, 1]], nowM.y - valueOf(draft, POSITION + 1), (jitterShare * noiseM) ** 2);
   return true;
 }
 

@@ -3,12 +3,13 @@ import { add, fromAngle, length, rotate, subtract, ZERO, type Vec2 } from '../ma
 import type { Pair } from '../model/thrust-curve.js';
 import type { Sighting } from '../sensing/samples.js';
 import type { Sensed } from '../sensing/sense.js';
+import type { KnownBias } from './attitude/bias.js';
 import type { Course } from './course-fit.js';
 import type { DeadReckoning } from './dead-reckoning.js';
 import { detectionsIn } from './detections.js';
 import {
   assumeAtRest,
-  catchUp,
+  CAMERA_LAG,
   CURRENT,
   DRAG_SCALE,
   finish,
@@ -17,7 +18,9 @@ import {
   MARKER_OFFSET,
   MARKER_VELOCITY,
   POSITION,
-  predict,
+  PUSH,
+  PAN_ERROR,
+  YAW_BIAS,
   restartVector,
   THRUST_SCALE,
   valueOf,
@@ -27,9 +30,11 @@ import {
 } from './filter.js';
 import type { MapFix } from './fixes.js';
 import type { Inertial } from './inertial.js';
-import type { Draft } from './kalman.js';
+import { restart, varianceOf, type Draft } from './kalman.js';
 import { applyFix, relearnHeading, type MapFrame } from './map-frame.js';
 import { exposureAt, type Pose } from './pose.js';
+import { catchUp, predict } from './prediction.js';
+import { applyRest, markerCanShowBias, takeOverForMap, takeOverForMarker } from './yaw-bias.js';
 import {
   applyDetections,
   expectMotion,
@@ -47,6 +52,9 @@ export interface Navigation {
   readonly wanted: WantedMarker | null;
   readonly track: Track | null;
   readonly map: MapFrame | null;
+  readonly automatic: boolean;
+  /** While this is false, the gyro goes by its own idea of its bias. */
+  readonly ownsYawBias: boolean;
 }
 
 export interface NavigationInput {
@@ -55,6 +63,7 @@ export interface NavigationInput {
   readonly pose: Pose;
   readonly history: readonly Pose[];
   readonly thrustN: Pair;
+  readonly startingN: number;
   readonly reckoning: DeadReckoning;
   readonly fixes: readonly MapFix[];
   readonly course: Course | null;
@@ -63,6 +72,7 @@ export interface NavigationInput {
 /** The start of a mode, as far as it matters to the estimate. */
 export interface ModeEntry {
   readonly wanted: WantedMarker | null;
+  readonly automatic: boolean;
   readonly justArmed: boolean;
 }
 
@@ -76,25 +86,34 @@ export const initialNavigation = (config: ControlConfig, wanted: WantedMarker | 
   wanted,
   track: null,
   map: null,
+  automatic: false,
+  ownsYawBias: false,
 });
 
 export function stepNavigation(config: ControlConfig, last: Navigation, input: NavigationInput): Navigation {
-  const { sensed, inertial, pose, history, thrustN, fixes } = input;
+  const { sensed, inertial, pose, history, thrustN, startingN, fixes } = input;
   const { timeS, dtS, frames } = sensed;
   const forward = fromAngle(pose.headingRad);
   const measuredMps2 = inertial.motion?.accelMps2 ?? null;
   const filter = predict(
     config,
     last.filter,
-    { thrustN, forward, measuredMps2, struck: inertial.struck },
+    {
+      thrustN,
+      startingN,
+      forward,
+      measuredMps2,
+      shakingMps2: inertial.state.jolts.shakingMps2,
+      struck: inertial.struck,
+    },
     dtS,
   );
-  const { wanted } = last;
-  let { map, track } = last;
+  const { wanted, automatic } = last;
+  let { map, track, ownsYawBias } = last;
   if (frames.length + fixes.length === 0 && !(filter.pending.forS > LONGEST_PENDING_S))
-    return { filter, wanted, track, map };
+    return { filter, wanted, track, map, automatic, ownsYawBias };
 
-  const draft = beginUpdate(config, { filter, wanted, track, map }, pose, null);
+  const draft = beginUpdate(config, { filter, wanted, track, map, automatic, ownsYawBias }, pose, null);
   for (const fix of fixes) {
     const ageS = Math.max(timeS - fix.capturedAtS, 0);
     if (!config.position) continue;
@@ -103,29 +122,42 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
     if (fix.headingRad === null)
       map = relearnHeading(config, draft, map, input.course, input.reckoning.velocityMps);
   }
+  const { bias } = inertial.state.hull.attitude;
+  if (ownsYawBias && fixes.length > 0) applyRest(draft, bias);
+  // By hand, a marker that moves must not bend the course.
+  const byMarker = automatic && (ownsYawBias || markerCanShowBias(track, bias));
+  if (!ownsYawBias && map?.aligned) takeOverForMap(draft, bias);
+  else if (!ownsYawBias && byMarker) takeOverForMarker(config, draft, wanted, bias);
+  else if (ownsYawBias && !byMarker && !map?.aligned) restart(draft, YAW_BIAS, 0, 0);
+  ownsYawBias = byMarker || Boolean(map?.aligned);
   for (const frame of frames) {
     if (!wanted || (track && frame.capturedAtS < track.seenAtS)) continue;
-    const detections = detectionsIn(config, frame, wanted.id, input);
+    const detections = detectionsIn(config, frame, wanted.id, valueOf(draft, CAMERA_LAG), input);
     if (detections) track = applyDetections(config, draft, track, wanted, detections);
   }
-  return { filter: finish(draft), wanted, track, map };
+  return { filter: finish(config, draft), wanted, track, map, automatic, ownsYawBias };
 }
 
 /** Turns to the marker that a new mode wants. */
 export function retarget(config: ControlConfig, last: Navigation, pose: Pose, entry: ModeEntry): Navigation {
-  const { wanted } = entry;
-  const next = { ...last, wanted, track: last.track?.id === wanted?.id ? last.track : null };
-  return { ...next, filter: finish(beginUpdate(config, next, pose, entry)) };
+  const { wanted, automatic } = entry;
+  const next = { ...last, wanted, automatic, track: last.track?.id === wanted?.id ? last.track : null };
+  return { ...next, filter: finish(config, beginUpdate(config, next, pose, entry)) };
 }
 
 /** A draft of the filter that is ready for measurements. */
 function beginUpdate(
   config: ControlConfig,
-  { filter, wanted, track, map }: Navigation,
+  { filter, wanted, track, map, ownsYawBias }: Navigation,
   pose: Pose,
   entry: ModeEntry | null,
 ): Draft {
-  const drift = { markerM2ps3: markerDriftM2ps3(config, track, wanted), mapIsKnown: map?.aligned ?? false };
+  const drift = {
+    markerM2ps3: markerDriftM2ps3(config, track, wanted),
+    mapIsKnown: map?.aligned ?? false,
+    ownsYawBias,
+    yawRateRadps: pose.yawRateRadps,
+  };
   const draft = catchUp(config, filter, fromAngle(pose.headingRad), drift);
   if (entry?.justArmed && !map) assumeAtRest(config, draft);
   if (!track) restartVector(draft, MARKER_VELOCITY, ZERO, 0);
@@ -140,6 +172,8 @@ export interface OwnMotion {
   readonly mapTurnRad: number;
   readonly velocityMps: Vec2;
   readonly currentMps: Vec2;
+  /** What the wind or a slope would do to the craft, were there no drag. */
+  readonly pushMps2: Vec2;
   readonly thrustScale: number;
   readonly dragScale: number;
 }
@@ -151,10 +185,14 @@ export function ownMotionOf({ filter }: Navigation): OwnMotion {
     mapTurnRad: valueOf(filter, MAP_TURN),
     velocityMps: add(vectorOf(filter, VELOCITY), currentMps),
     currentMps,
+    pushMps2: vectorOf(filter, PUSH),
     thrustScale: valueOf(filter, THRUST_SCALE),
     dragScale: valueOf(filter, DRAG_SCALE),
   };
 }
+
+export const yawBiasOf = ({ filter, ownsYawBias }: Navigation): KnownBias | null =>
+  ownsYawBias ? { radps: valueOf(filter, YAW_BIAS), variance: varianceOf(filter, [[YAW_BIAS, 1]]) } : null;
 
 /** From the craft to a place on the map, in the gyro's axes. */
 export const offsetTo = (own: OwnMotion, placeM: Vec2): Vec2 =>
@@ -172,6 +210,8 @@ export interface Marker {
   readonly unseenS: number;
   /** As the camera last reported it, untouched by the filter. */
   readonly sighting: Sighting;
+  /** The share by which the turret is found to pan farther than it is told. */
+  readonly panErrorShare: number;
 }
 
 export function trackedMarkerOf({ filter, track }: Navigation, timeS: number): Marker | null {
@@ -186,6 +226,7 @@ export function trackedMarkerOf({ filter, track }: Navigation, timeS: number): M
     velocityMps: vectorOf(filter, MARKER_VELOCITY),
     unseenS: timeS - track.rangedAtS,
     sighting: track.last,
+    panErrorShare: valueOf(filter, PAN_ERROR),
   };
 }
 

@@ -100,13 +100,16 @@ export interface Exposure {
   readonly aim: Aim;
   /** How fast hull and turret were turning, which makes any error of timing an error of direction. */
   readonly sweepRadps: number;
+  /** How fast the two together turned the lens. */
+  readonly lensRadps: number;
 }
 
 export function exposureAt(history: readonly Pose[], now: Pose, timeS: number): Exposure {
   const hull = valueAt(history, now, timeS);
   const aim = valueAt(history, now, timeS - SERVO_DELAY_S);
   const panRadps = (hull.panRad - aim.panRad) / SERVO_DELAY_S;
-  return { hull, aim, sweepRadps: Math.abs(panRadps) + Math.abs(panRadps + hull.yawRateRadps) };
+  const lensRadps = panRadps + hull.yawRateRadps;
+  return { hull, aim, sweepRadps: Math.abs(panRadps) + Math.abs(lensRadps), lensRadps };
 }
 
 function aboutX({ x, y, z }: Vec3, angleRad: number): Vec3 {

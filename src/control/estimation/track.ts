@@ -1,10 +1,31 @@
 import type { ControlConfig } from '../config.js';
 import { clamp } from '../math/scalar.js';
-import { cross, dot, length, limit, scale, ZERO, type Vec2 } from '../math/vector.js';
+import { angleOf, cross, dot, length, limit, rotate, scale, ZERO, type Vec2 } from '../math/vector.js';
 import type { Sighting } from '../sensing/samples.js';
 import type { Candidate, Detections } from './detections.js';
-import { CURRENT, MARKER_OFFSET, MARKER_VELOCITY, restartVector, vectorOf, VELOCITY } from './filter.js';
+import {
+  CAMERA_LAG,
+  CURRENT,
+  DRAG_SCALE,
+  THRUST_SCALE,
+  MARKER_OFFSET,
+  MARKER_VELOCITY,
+  PAN_ERROR,
+  restartVector,
+  valueOf,
+  vectorOf,
+  VELOCITY,
+} from './filter.js';
 import { addVariance, correct, varianceOf, type Draft, type Slopes } from './kalman.js';
+import {
+  firstSightingNoise,
+  learnNoise,
+  rangeNoiseM,
+  wobbles,
+  bearingNoiseRad,
+  BEARING_NOISE_RAD,
+  type SightingNoise,
+} from './sighting-noise.js';
 
 /** The marker that is being looked for. */
 export interface WantedMarker {
@@ -22,24 +43,18 @@ export interface Track {
   readonly rangedAtS: number;
   readonly last: Sighting;
   readonly heightM: number;
-  /** The noise of one over the range, which is the blob's size in other units, and so the same at any distance. */
-  readonly noisePerM: number;
+  readonly noise: SightingNoise;
   /** The recent mean innovation along and across the line of sight, in standard deviations. Large in a manoeuvre. */
   readonly bias: Vec2;
 }
 
 /** One or two sightings may be a glint. */
 const SIGHTINGS_TO_LOCK = 3;
-/** How long an unseen marker is predicted before it counts as lost. */
-const PREDICT_S = 1;
+/** How long an unseen marker stays locked, and how long it is predicted. Spray or glare can hide it for two seconds. */
+const LOCK_S = 1;
+const PREDICT_S = 2.2;
 
-// Mostly the servo's dead band; a pixel is less.
-const BEARING_NOISE_RAD = 0.008;
 const TIMING_NOISE_S = 0.008;
-// A marker some 45 pixels wide at the standoff, measured to a pixel. The true value is learnt from there.
-const RANGE_NOISE_AT_STANDOFF = 0.02;
-// The mean size of the difference of two normal values, in their deviations: 2 over the root of pi.
-const MEAN_DIFFERENCE_DEVIATIONS = 1.13;
 // Only to keep a division safe.
 const MIN_RANGE_M = 0.01;
 
@@ -54,25 +69,22 @@ const GATE_DEVIATIONS = 5;
 const NEAR_RAD = 0.12;
 const SAME_PLACE_RAD = NEAR_RAD / 4;
 const NEAR_RANGE_SHARE = 0.15;
-// Of PREDICT_S: a track that is not yet locked is given up sooner.
-const TENTATIVE_SHARE = 0.4;
+// A track that is not yet locked is given up sooner.
+const TENTATIVE_S = 0.4;
 // Of the range: how unsure a first sighting is, and the place of a marker that has been lost.
 const FIRST_DEVIATION_SHARE = 0.5;
 const LOST_DEVIATION_SHARE = 0.3;
 // A mean innovation above `fromDeviations` is a manoeuvre. The marker's drift then grows with its square.
 const MANOEUVRE = { fromDeviations: 0.7, gain: 5, maxFactor: 1000 };
 // How many frames each running mean covers. The count of sightings stops well above them all.
-const MEAN_FRAMES = { height: 8, bias: 15, noise: 60 };
+const MEAN_FRAMES = { height: 8, bias: 15 };
 const MAX_COUNTED_SIGHTINGS = 1000;
-// One frame's noise counts as at most this many times the learnt noise, which stays above a share of the first.
-const MAX_NOISE_STEP = 4;
-const MIN_NOISE_SHARE = 0.4;
 
 export const isLocked = (track: Track | null, timeS: number): boolean =>
-  track !== null && track.sightings >= SIGHTINGS_TO_LOCK && timeS - track.seenAtS < PREDICT_S;
+  track !== null && track.sightings >= SIGHTINGS_TO_LOCK && timeS - track.seenAtS < LOCK_S;
 
 export const isLive = (track: Track, timeS: number): boolean =>
-  timeS - track.seenAtS < (track.sightings >= SIGHTINGS_TO_LOCK ? PREDICT_S : TENTATIVE_SHARE * PREDICT_S);
+  timeS - track.seenAtS < (track.sightings >= SIGHTINGS_TO_LOCK ? PREDICT_S : TENTATIVE_S);
 
 /** The variance that the marker's velocity gains each second: little while it is as predicted, much when it is not. */
 export function markerDriftM2ps3(
@@ -104,7 +116,7 @@ export function applyDetections(
     if (!best || match.cost < best.cost) best = match;
   }
   if (!best) return track;
-  if (!live) return begin(config, draft, wanted, detections, best);
+  if (!live) return begin(config, draft, track, wanted, detections, best);
 
   // A blob that has kept its place in the picture is the same blob, wherever the model has the turret.
   const { sighting } = best.candidate;
@@ -114,10 +126,16 @@ export function applyDetections(
     Math.abs(best.along.deviations) < GATE_DEVIATIONS ||
     Math.abs(best.along.innovationM) < NEAR_RANGE_SHARE * best.rangeM;
   const bearingFits = onBearing || keptPlace || Math.abs(best.across.deviations) < GATE_DEVIATIONS;
+  // After a long gap the lock must be earned again, and the prediction is kept only if the marker is where it says.
+  if (detections.capturedAtS - track.seenAtS > LOCK_S) {
+    return rangeFits && bearingFits
+      ? { ...update(config, draft, track, detections, best, true), sightings: 1 }
+      : begin(config, draft, track, wanted, detections, best);
+  }
   if (rangeFits ? !bearingFits : !onBearing) return track;
   // A wrong size in the right direction is a marker half hidden, unless it lasts.
-  if (!rangeFits && detections.capturedAtS - track.rangedAtS > PREDICT_S) {
-    return { ...begin(config, draft, wanted, detections, best), sightings: track.sightings };
+  if (!rangeFits && detections.capturedAtS - track.rangedAtS > LOCK_S) {
+    return { ...begin(config, draft, track, wanted, detections, best), sightings: track.sightings };
   }
   return update(config, draft, track, detections, best, rangeFits);
 }
@@ -132,22 +150,22 @@ interface Reading {
 interface Match {
   readonly candidate: Candidate;
   readonly rangeM: number;
+  readonly directionRad: number;
   readonly turnRad: number;
   readonly along: Reading;
   readonly across: Reading;
   readonly cost: number;
 }
 
-const firstNoisePerM = (config: ControlConfig): number => RANGE_NOISE_AT_STANDOFF / config.follow.standoffM;
-
 function compare(
   config: ControlConfig,
   draft: Draft,
   track: Track | null,
-  { ageS, sweepRadps }: Detections,
+  { ageS, sweepRadps, lensRadps, panRad }: Detections,
   candidate: Candidate,
 ): Match {
-  const { offsetM, sighting } = candidate;
+  const { sighting } = candidate;
+  const offsetM = rotate(candidate.offsetM, valueOf(draft, PAN_ERROR) * panRad);
   const now = vectorOf(draft, MARKER_OFFSET);
   const marker = vectorOf(draft, MARKER_VELOCITY);
   const own = vectorOf(draft, VELOCITY);
@@ -161,11 +179,8 @@ function compare(
   const seenM = Math.max(length(offsetM), MIN_RANGE_M);
   const turnRad = Math.atan2(cross(expectedM, offsetM), dot(expectedM, offsetM));
 
-  const read = ({ x, y }: Vec2, innovationM: number, noiseM: number): Reading => {
-    const slopes: Slopes = [
-      [MARKER_OFFSET, x],
-      [MARKER_OFFSET + 1, y],
-    ];
+  const read = ({ x, y }: Vec2, errors: Slopes, innovationM: number, noiseM: number): Reading => {
+    const slopes: Slopes = [[MARKER_OFFSET, x], [MARKER_OFFSET + 1, y], ...errors];
     return {
       slopes,
       innovationM,
@@ -173,25 +188,32 @@ function compare(
       deviations: innovationM / Math.sqrt(varianceOf(draft, slopes) + noiseM ** 2),
     };
   };
+  const noise = track?.noise ?? firstSightingNoise(config);
   const noiseFactor = sighting.clipped ? CLIPPED_NOISE_FACTOR : 1;
   const toward = scale(expectedM, 1 / rangeM);
   // Noise is even in the blob's size, not in the range. Comparing sizes keeps a far marker from seeming farther.
   const sizeInnovationM = rangeM * Math.max(1 - rangeM / seenM, -1);
-  const along = read(
-    toward,
-    sizeInnovationM,
-    noiseFactor * (track?.noisePerM ?? firstNoisePerM(config)) * rangeM ** 2,
+  const along = read(toward, [], sizeInnovationM, noiseFactor * rangeNoiseM(noise, rangeM));
+  const noiseRad =
+    (noiseFactor - 1) * BEARING_NOISE_RAD + bearingNoiseRad(noise) + TIMING_NOISE_S * sweepRadps;
+  const across = read(
+    { x: -toward.y, y: toward.x },
+    [
+      [PAN_ERROR, -panRad * rangeM],
+      [CAMERA_LAG, lensRadps * rangeM],
+    ],
+    turnRad * rangeM,
+    noiseRad * rangeM,
   );
-  const bearingNoiseRad = noiseFactor * BEARING_NOISE_RAD + TIMING_NOISE_S * sweepRadps;
-  const across = read({ x: -toward.y, y: toward.x }, turnRad * rangeM, bearingNoiseRad * rangeM);
   // With nothing to go by, the marker is the one that the turret was aimed at.
   const cost = track ? along.deviations ** 2 + across.deviations ** 2 : Math.abs(sighting.bearingRad);
-  return { candidate, rangeM, turnRad, along, across, cost };
+  return { candidate, rangeM, directionRad: angleOf(offsetM), turnRad, along, across, cost };
 }
 
 function begin(
   config: ControlConfig,
   draft: Draft,
+  last: Track | null,
   wanted: WantedMarker,
   detections: Detections,
   match: Match,
@@ -199,12 +221,7 @@ function begin(
   const { offsetM, sighting } = match.candidate;
   // Wide, so that this first sighting, often blurred or cut by the picture's edge, is soon outweighed.
   restartVector(draft, MARKER_OFFSET, offsetM, FIRST_DEVIATION_SHARE * length(offsetM) + MIN_RANGE_M);
-  restartVector(
-    draft,
-    MARKER_VELOCITY,
-    ZERO,
-    wanted.still ? 0 : MARKER_SPEED_DEVIATION * config.craft.maxSpeedMps,
-  );
+  restartMotion(config, draft, wanted);
   return {
     id: wanted.id,
     sightings: 1,
@@ -212,7 +229,7 @@ function begin(
     rangedAtS: detections.capturedAtS + detections.ageS,
     last: sighting,
     heightM: offsetM.z,
-    noisePerM: firstNoisePerM(config),
+    noise: last?.noise ?? firstSightingNoise(config),
     bias: ZERO,
   };
 }
@@ -222,7 +239,7 @@ function update(
   draft: Draft,
   track: Track,
   { capturedAtS, ageS }: Detections,
-  { candidate, along, across, rangeM }: Match,
+  { candidate, along, across, rangeM, directionRad }: Match,
   rangeFits: boolean,
 ): Track {
   const { sighting, offsetM } = candidate;
@@ -231,8 +248,11 @@ function update(
     addVariance(draft, MARKER_OFFSET, across.innovationM ** 2);
     addVariance(draft, MARKER_OFFSET + 1, across.innovationM ** 2);
   }
+  const scales = [valueOf(draft, THRUST_SCALE), valueOf(draft, DRAG_SCALE)] as const;
   correct(draft, across.slopes, across.innovationM, across.noiseM ** 2);
   if (rangeFits) correct(draft, along.slopes, along.innovationM, along.noiseM ** 2);
+  // The craft answers a lasting error with thrust, which then seems to do nothing. That must not be learnt.
+  if (wobbles(track.noise)) [draft.mean[THRUST_SCALE], draft.mean[DRAG_SCALE]] = scales;
   const velocity = limit(vectorOf(draft, MARKER_VELOCITY), MAX_MARKER_SPEED * config.craft.maxSpeedMps);
   draft.mean[MARKER_VELOCITY] = velocity.x;
   draft.mean[MARKER_VELOCITY + 1] = velocity.y;
@@ -250,7 +270,9 @@ function update(
     rangedAtS: rangeFits ? capturedAtS + ageS : track.rangedAtS,
     last: sighting,
     heightM: blend(track.heightM, heightM, MEAN_FRAMES.height),
-    noisePerM: clean ? learnNoise(config, track, sighting) : track.noisePerM,
+    noise: clean
+      ? learnNoise(config, track.noise, { capturedAtS, sighting, last: track.last, directionRad })
+      : track.noise,
     bias: {
       x: rangeFits ? meanInnovation(track.bias.x, along) : track.bias.x,
       y: meanInnovation(track.bias.y, across),
@@ -261,15 +283,12 @@ function update(
 const meanInnovation = (mean: number, { deviations }: Reading): number =>
   mean + (clamp(deviations, -GATE_DEVIATIONS, GATE_DEVIATIONS) - mean) / MEAN_FRAMES.bias;
 
-/** From one frame to the next the range hardly changes, so the difference is nearly all noise. */
-function learnNoise(config: ControlConfig, { noisePerM, last }: Track, sighting: Sighting): number {
-  const samplePerM = Math.min(
-    Math.abs(1 / sighting.rangeM - 1 / last.rangeM) / MEAN_DIFFERENCE_DEVIATIONS,
-    MAX_NOISE_STEP * noisePerM,
-  );
-  return Math.max(
-    noisePerM + (samplePerM - noisePerM) / MEAN_FRAMES.noise,
-    MIN_NOISE_SHARE * firstNoisePerM(config),
+export function restartMotion(config: ControlConfig, draft: Draft, wanted: WantedMarker | null): void {
+  restartVector(
+    draft,
+    MARKER_VELOCITY,
+    ZERO,
+    wanted?.still ? 0 : MARKER_SPEED_DEVIATION * config.craft.maxSpeedMps,
   );
 }
 

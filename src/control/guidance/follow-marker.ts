@@ -1,5 +1,6 @@
 import type { Marker } from '../estimation/navigation.js';
-import { cross, fromAngle } from '../math/vector.js';
+import { arrivalSpeed } from '../laws/steering.js';
+import { cross, dot, fromAngle, subtract, unit } from '../math/vector.js';
 import type { Goal } from './goal.js';
 import { hasArrived, plainHoming, START_HOMING, stepHoming, type HomingState } from './homing.js';
 import type { ModeInput } from './mode-input.js';
@@ -25,6 +26,7 @@ export const START_FOLLOWING: FollowState = {
 /** A marker unseen for this long is not driven at. With the link and a slow ESC, thrust ends within 300 ms. */
 export const BLIND_S = 0.19;
 const TOLERANCE_SHARE = 0.06;
+const NEAREST_BLIND_SHARE = 0.65;
 // Slow enough that the turret's sweeps overlap.
 const SEARCH_TURN_RADPS = 0.6;
 
@@ -57,13 +59,13 @@ function approachOrSearch(input: ModeInput, state: FollowState, standoffM: numbe
     const searchedS = state.searchedS + dtS;
     return {
       state: { homing: START_HOMING, searchedS, arrivedS: 0, everLocked: state.everLocked },
-      setpoints: searchedS < config.follow.searchS ? search(input, searchedS) : gaveUp(state),
+      setpoints: searchedS < config.follow.searchS ? search(input, searchedS, standoffM) : gaveUp(state),
     };
   }
   if (marker.unseenS > BLIND_S) {
     return {
       state,
-      setpoints: waiting(input, 'The marker is out of sight: slowing down until it shows again.'),
+      setpoints: waiting(input, standoffM, 'The marker is out of sight: slowing down until it shows again.'),
     };
   }
   const goal = goalOf(marker, standoffM);
@@ -80,21 +82,35 @@ function approachOrSearch(input: ModeInput, state: FollowState, standoffM: numbe
   };
 }
 
-function waiting(input: ModeInput, doing: string): Setpoints {
+/** The speed that the craft may coast on at behind an unseen marker: its own, while there is room should it have stopped. */
+function coastingSpeedMps({ derived, marker, own }: ModeInput, standoffM: number): number {
+  if (!marker || marker.status === 'lost' || !derived.brakes) return 0;
+  const toward = unit(marker.offsetM);
+  const leavingMps = Math.max(dot(toward, subtract(marker.velocityMps, own.currentMps)), 0);
+  const spareM = marker.rangeM - leavingMps * marker.unseenS - NEAREST_BLIND_SHARE * standoffM;
+  const safeMps = arrivalSpeed(Math.max(spareM, 0), {
+    standoff: 0,
+    brake: derived.brakeMps2,
+    delay: 1 / derived.speedGainPerS,
+  });
+  return Math.min(leavingMps, safeMps);
+}
+
+function waiting(input: ModeInput, standoffM: number, doing: string): Setpoints {
   const { sent } = input;
   // By way of a stop, because only a stop is not slewed.
   if (sent && sent.left + sent.right > 0.1) return { drive: STOP, look: FIND, doing };
-  const forceN = brakingForceN(input);
+  const forceN = brakingForceN(input, coastingSpeedMps(input, standoffM));
   const brakes = input.config.thrusters.maxReverseN > 0 && forceN < 0;
   const turning = input.derived.brakes && Math.abs(input.pose.yawRateRadps) > 0.1;
   return { drive: brakes || turning ? { kind: 'turn', forceN, yawRateRadps: 0 } : STOP, look: FIND, doing };
 }
 
 /** The turret looks first. What it cannot reach, the hull then turns to. */
-function search(input: ModeInput, searchedS: number): Setpoints {
+function search(input: ModeInput, searchedS: number, standoffM: number): Setpoints {
   const { config, marker, pose } = input;
   if (searchedS < scanPeriodS(config) || marker?.status === 'tentative') {
-    return waiting(input, 'Looking for the marker with the turret.');
+    return waiting(input, standoffM, 'Looking for the marker with the turret.');
   }
   const alreadyTurning = Math.abs(pose.yawRateRadps) > SEARCH_TURN_RADPS / 3;
   const toLeft = alreadyTurning

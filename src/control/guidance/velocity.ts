@@ -61,8 +61,8 @@ export function stepVelocity(
   const sidewaysShare = setpoint.steering.sidewaysGainPerS / derived.speedGainPerS;
   const aheadMps2 = dot(toward, correctionMps2) + dot(toward, courseMps2);
   const leftMps2 = sidewaysShare * cross(toward, correctionMps2) + cross(toward, courseMps2);
-  const aheadN = massKg * aheadMps2 + dragNsPerM * aheadMps;
-  const leftN = massKg * leftMps2 + dragNsPerM * leftMps;
+  const aheadN = massKg * (aheadMps2 - dot(toward, own.pushMps2)) + dragNsPerM * aheadMps;
+  const leftN = massKg * (leftMps2 - cross(toward, own.pushMps2)) + dragNsPerM * leftMps;
 
   // A keel turns the craft's way for nothing, so a boat points where it wants to go, and a puck where it must push.
   const keelNsPerM = own.dragScale * derived.keelNsPerM;
@@ -98,14 +98,16 @@ export function driveTo(
 
 /** The thrust that brings the craft to a speed through the water, along its bow. */
 export function surgeForceN({ config: { craft }, derived, own, pose }: ModeInput, wantedMps: number): number {
-  const errorMps = wantedMps - dot(fromAngle(pose.headingRad), subtract(own.velocityMps, own.currentMps));
+  const forward = fromAngle(pose.headingRad);
+  const errorMps = wantedMps - dot(forward, subtract(own.velocityMps, own.currentMps));
   const dragN = own.dragScale * dragOf(craft.surgeDrag, wantedMps);
-  return (craft.massKg * derived.speedGainPerS * errorMps + dragN) / own.thrustScale;
+  const aheadMps2 = derived.speedGainPerS * errorMps - dot(forward, own.pushMps2);
+  return (craft.massKg * aheadMps2 + dragN) / own.thrustScale;
 }
 
-/** Reverse thrust against the craft's own headway, and never any thrust ahead. */
-export function brakingForceN(input: ModeInput): number {
+/** Reverse thrust against any headway above `keptMps`, and never any thrust ahead. */
+export function brakingForceN(input: ModeInput, keptMps = 0): number {
   const { config, derived } = input;
-  const forceN = surgeForceN(input, 0);
+  const forceN = surgeForceN(input, keptMps);
   return forceN < -0.02 * config.craft.massKg * derived.speedGainPerS * config.craft.maxSpeedMps ? forceN : 0;
 }

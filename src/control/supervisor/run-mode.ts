@@ -48,7 +48,11 @@ export function runMode(context: DecisionContext, chosen: ModeState, facts: Tick
   const previous = entered ? estimated.estimate.marker : null;
   if (entered || setsHome) {
     const entry = entered
-      ? { wanted: MODES[mode].wantedMarker(config, previous), justArmed: armed && !context.armed }
+      ? {
+          wanted: MODES[mode].wantedMarker(config, previous),
+          automatic: MODES[mode].automatic,
+          justArmed: armed && !context.armed,
+        }
       : null;
     estimated = withFeedback(config, facts.sensed, estimated, { entry, setsHome });
   }

@@ -79,7 +79,8 @@ describe('with the camera off the turret, so that the picture never moves', () =
       expect(Math.sign(marker.bearingRad)).toBe(Math.sign(bearingRad));
       // While the turret swings, the marker seems to fly round the craft.
       expect(Math.abs(marker.rangeM - 4)).toBeLessThan(i < 80 ? 0.8 : 0.2);
-      expect((command.panRad - panRad) * Math.sign(bearingRad)).toBeGreaterThanOrEqual(0);
+      // A degree back is the filter trying out an error of the servo. More would be the start of a swing to and fro.
+      expect((command.panRad - panRad) * Math.sign(bearingRad)).toBeGreaterThan(-0.02);
       ({ panRad } = command);
     }
     expect(Math.abs(panRad)).toBeGreaterThan(Math.abs(bearingRad));

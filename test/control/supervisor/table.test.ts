@@ -61,7 +61,13 @@ const CAUSES = {
   ],
   runaway: [given('monitors.progress.place', { ...APPROACH, gapM: 99, growingSpans: 1 }), 0.02],
   'no-headway': [given('monitors.progress.place', { ...APPROACH, stalledS: 121 }), 0.02],
-  'no-heading': [given('monitors.progress.headingRun.forS', 99), 0.02],
+  'no-heading': [
+    (harness) => {
+      given('active.objective', { kind: 'heading' })(harness);
+      given('monitors.progress.headingRun.forS', 99)(harness);
+    },
+    0.02,
+  ],
   'wrong-turn': [
     (harness) => {
       harness.imu = { ...harness.imu, gyroRadps: { x: 0, y: 0, z: -1 } };

@@ -36,6 +36,8 @@ export interface BiasState extends Readonly<Record<Axis, AxisBias>> {
   readonly earthY: Vec3;
 }
 
+export type KnownBias = Pick<AxisBias, 'radps' | 'variance'>;
+
 export interface BlockSums {
   readonly forS: number;
   readonly turnRad: Vec3;
@@ -78,6 +80,12 @@ export const UNKNOWN_BIAS: BiasState = {
 };
 
 export const biasOf = ({ x, y, z }: BiasState): Vec3 => ({ x: x.radps, y: y.radps, z: z.radps });
+
+/** Replaces the yaw axis's bias with one that was found some other way. */
+export const withYawBias = (state: BiasState, { radps, variance }: KnownBias): BiasState => ({
+  ...state,
+  z: { ...UNKNOWN_AXIS, radps, variance },
+});
 
 export function learnBias(state: BiasState, sums: BlockSums): BiasState {
   const { forS, motors, levellingRadps } = sums;

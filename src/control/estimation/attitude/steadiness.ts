@@ -77,3 +77,14 @@ export function steadiestReading(blocks: readonly SampleBlock[], axis: Axis): Re
   }
   return best;
 }
+
+// A few times that noise. No hull that is free to swing stays so steady for all the blocks that are kept.
+const RESTING_SCATTER_RADPS = toRad(0.05);
+
+/** What the yaw axis reads, if it has been quite steady for a long while. */
+export function restingYawRadps(blocks: readonly SampleBlock[]): number | null {
+  if (blocks.length < BLOCKS_KEPT) return null;
+  const rates = blocks.map(({ gyroRadps }) => gyroRadps.z);
+  const radps = mean(rates);
+  return rms(rates, radps) < RESTING_SCATTER_RADPS ? radps : null;
+}
