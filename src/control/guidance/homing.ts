@@ -46,6 +46,9 @@ const FAST_CLOSING_SHARE = 0.25;
 /** The craft has arrived inside this many tolerances, and below this share of the top speed. */
 const ARRIVED_TOLERANCES = 1.5;
 const SETTLED_SPEED_SHARE = 0.1;
+/** At rest the gains fall to the first share. They are whole again at a tolerance off, or at the second share of the top speed. */
+const MIN_URGENCY = 0.65;
+const BUSY_SPEED_SHARE = 0.2;
 /** A current keeps a craft moving about a place, so its speed there counts only by this much. */
 const PLACE_SPEED_WEIGHT = 0.5;
 
@@ -67,6 +70,17 @@ export function stepHoming(
   return { state: { velocity: velocity.state, coasting, toward: setpoint.toward }, drive };
 }
 
+/** A share of the gains. On station at a goal that stands still, full gains would only pass on the sensors' noise. */
+function urgencyOf({ config, derived, own }: ModeInput, goal: Goal): number {
+  if (!goal.solid || !derived.brakes || derived.coastS > GLIDE_S) return 1;
+  const busyMps = BUSY_SPEED_SHARE * config.craft.maxSpeedMps;
+  const busy = Math.max(
+    Math.abs(length(goal.offsetM) - goal.standoffM) / goal.toleranceM,
+    Math.max(length(goal.velocityMps), length(own.velocityMps)) / busyMps,
+  );
+  return MIN_URGENCY + (1 - MIN_URGENCY) * Math.min(busy * busy, 1);
+}
+
 function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): VelocitySetpoint {
   const { config, derived, gains, own, pose } = input;
   const { maxSpeedMps } = config.craft;
@@ -84,7 +98,8 @@ function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): Vel
   // One that glides must match its sideways speed, or it would orbit.
   const grip = GLIDE_S ** 2 / (derived.slideS ** 2 + GLIDE_S ** 2);
   const slipMps = grip * cross(toward, subtract(goal.velocityMps, own.currentMps));
-  const delay = RANGE_LOOP_SLOWNESS / (derived.speedGainPerS * gains.position);
+  const gain = derived.speedGainPerS * urgencyOf(input, goal);
+  const delay = RANGE_LOOP_SLOWNESS / (gain * gains.position);
   const arrival: Arrival = derived.brakes
     ? { standoff: onTheSpot ? 0 : goal.standoffM, brake: derived.brakeMps2, delay }
     : coastingArrival(input, goal, delay);
@@ -92,7 +107,7 @@ function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): Vel
     // With no drag, the craft's own speed is a matter of reckoning. A mistake in that must not hold it back.
     speed: Math.max(maxSpeedMps, (1 - grip) * (length(goal.velocityMps) + OVERTAKE_SHARE * maxSpeedMps)),
     steerForce: derived.maxAccelMps2,
-    gain: derived.speedGainPerS,
+    gain,
     arrival,
     targetVelocity: subtract(goal.velocityMps, scale({ x: -toward.y, y: toward.x }, slipMps)),
   });
