@@ -123,6 +123,7 @@ export function controlConfig(file: RigFile): ControlConfig {
       plain: false,
       searchS: follow.search_s,
     },
+    hold: { radiusM: file.hold.radius_m },
     seek: {
       markerId: seek.marker_id ?? follow.marker_id,
       maxDistanceM: seekDistanceM,

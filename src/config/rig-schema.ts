@@ -158,6 +158,12 @@ const seek = table({
   ),
 });
 
+const hold = table({
+  radius_m: between(0, 1000)
+    .default(0)
+    .describe('Holding a position, the craft drifts with its motors off until it is this far away'),
+});
+
 const home = table({
   type: derived(
     choice(['marker', 'arming-position']),
@@ -301,6 +307,7 @@ export const rigSchema = table({
   tracker: tracker.describe('The camera. Write type = "none" for a craft without one'),
   follow: follow.describe('The marker to follow'),
   seek: seek.prefault({}).describe('Limits of the seek mode'),
+  hold: hold.prefault({}).describe('The hold mode'),
   home: home.optional().describe('Where the craft returns to. Without it, seek and return refuse'),
   position: position.optional().describe('A position source. Without it, path refuses'),
   fence: fence.optional().describe('A circular fence. It needs a position source'),

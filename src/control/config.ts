@@ -131,6 +131,7 @@ export interface ControlConfig {
   readonly hasImu: boolean;
   readonly follow: FollowConfig;
   readonly seek: { readonly markerId: number; readonly maxDistanceM: number; readonly maxTimeS: number };
+  readonly hold: { readonly radiusM: number };
   readonly home: HomeConfig | null;
   readonly position: PositionConfig | null;
   readonly path: {

@@ -14,7 +14,9 @@ export type Objective =
   | { readonly kind: 'place'; readonly placeM: Vec2 }
   | { readonly kind: 'marker'; readonly standoffM: number }
   /** A straight run, which ends when the heading is known. */
-  | { readonly kind: 'heading' };
+  | { readonly kind: 'heading' }
+  /** It is near enough, and may drift. */
+  | { readonly kind: 'rest' };
 
 /** How the gap to one objective has gone. */
 interface Approach {
@@ -59,6 +61,8 @@ const MAX_WASTED_TRAVEL_S = 30;
 // The heading run needs four deviations of a fix, at half the top speed. It is given this many times as much.
 const HEADING_RUN_MARGIN = 4;
 const MIN_HEADING_RUN_S = 20;
+// Only a course fit as close as this clears the position source of blame.
+const CLOSE_FIT_SHARE = 0.1;
 
 export const NO_PROGRESS_YET: ProgressMonitor = {
   place: null,
@@ -80,6 +84,8 @@ export function stepProgress(
   switch (objective?.kind) {
     case undefined:
       return last;
+    case 'rest':
+      return NO_PROGRESS_YET;
     case 'heading': {
       const { forS, distanceM } = last.headingRun;
       const runM = length(drivenVelocityMps(estimate.reckoning)) * dtS;
@@ -94,6 +100,7 @@ export function stepProgress(
       const lockedAtM = track ? null : (seen ?? last).lockedAtM;
       return {
         ...(seen ?? last),
+        headingRun: NO_PROGRESS_YET.headingRun,
         place,
         lockedAtM,
         wastedM: place.stalledS > 0 ? last.wastedM + groundM : 0,
@@ -215,7 +222,9 @@ const CHASE_CAUSE =
 /** A steady course cannot tell a current from a wrong heading. Only a change of velocity can, so both may be named. */
 export function likelyCause({ position }: ControlConfig, { measured, own }: StateEstimate): string {
   const current = 'the current or wind may be stronger than the craft';
-  if (!position || headingErrorRad(measured.fit.course, own) < HEADING_AGREES_RAD) return current;
+  const { course } = measured.fit;
+  const fitsWell = course !== null && course.deviation < CLOSE_FIT_SHARE * course.scale;
+  if (!position || (fitsWell && headingErrorRad(course, own) < HEADING_AGREES_RAD)) return current;
   return typeof measured.track?.fix.headingRad === 'number'
     ? `the tracker's heading or axes may be wrong, the thrusters may be swapped and reversed, or ${current}`
     : `${current}, or the position source or the gyro may be wrong`;
