@@ -17,6 +17,8 @@ export type {
 } from './control/inputs.js';
 export type { ControlEvent } from './control/outputs.js';
 export type {
+  CompassDriver,
+  CompassReading,
   DeviceContext,
   Driver,
   Drivers,
@@ -53,7 +55,12 @@ export interface RunOptions {
  */
 export async function runRig(options: RunOptions): Promise<Craft> {
   const { port, joystick, path, allowStockFirmata, drivers = {} } = options;
-  const driverTypes = Object.keys({ ...drivers.imu, ...drivers.tracker, ...drivers.position });
+  const driverTypes = Object.keys({
+    ...drivers.imu,
+    ...drivers.tracker,
+    ...drivers.position,
+    ...drivers.compass,
+  });
   const rig = loadRig(options.rig, { driverTypes });
   const run = await startRun({
     rig,

@@ -1,5 +1,6 @@
 import { curveOf } from '../control/paths/curve.js';
 import { adviseChoice, matchName } from './names.js';
+import { checkCompass } from './rig-compass.js';
 import { pathShape } from './rig-control.js';
 import { checkPins } from './rig-pins.js';
 import { DEVICE_TYPES } from './rig-names.js';
@@ -95,8 +96,8 @@ function* checkTurret({ turret }: File): Problems {
 
 function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
   const portUsers = new Map([[file.board?.port, 'board']]);
-  for (const name of ['imu', 'tracker', 'position'] as const) {
-    const device: ValidPart<RigFile['imu' | 'tracker']> = file[name] ?? {};
+  for (const name of ['imu', 'tracker', 'position', 'compass'] as const) {
+    const device: ValidPart<Pick<RigFile['imu'], 'type' | 'port' | 'baud' | 'address'>> = file[name] ?? {};
     if (device.type === undefined) continue;
     const type = matchName(device.type, DEVICE_TYPES[name]);
     if (type === 'none') continue;
@@ -117,8 +118,8 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
       yield problem(`${name}.port`, 'cannot be found automatically. Name it, as "/dev/serial0".');
     } else if (user) {
       yield problem(`${name}.port`, `is also ${user}.port. Give each device a port of its own.`);
-    } else if (name === 'imu' && type) {
-      yield problem('imu.port', `is given, but the ${type} is read on the board's I2C bus. Remove it.`);
+    } else if ((name === 'imu' || name === 'compass') && type) {
+      yield problem(`${name}.port`, `is given, but the ${type} is read on the board's I2C bus. Remove it.`);
     } else if (device.address !== undefined) {
       yield problem(`${name}.address`, 'is for I2C, but port is for a serial line. Keep one of the two.');
     }
@@ -220,6 +221,7 @@ export const checkRig = (file: File, driverTypes: DriverTypes): Problem[] => [
   ...checkThrusters(file),
   ...checkTurret(file),
   ...checkDevices(file, driverTypes),
+  ...checkCompass(file),
   ...checkMarkers(file),
   ...checkPath(file),
   ...checkLimits(file),

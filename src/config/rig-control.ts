@@ -1,6 +1,7 @@
 import type { ControlConfig, HomeConfig, PathShape, ServoConfig, Term } from '../control/config.js';
 import { clamp, toRad } from '../control/math/scalar.js';
 import type { Vec2, Vec3 } from '../control/math/vector.js';
+import { compassControl } from './rig-compass.js';
 import type { RigFile } from './rig-schema.js';
 
 type Servo = RigFile['turret']['pan'];
@@ -116,6 +117,7 @@ export function controlConfig(file: RigFile): ControlConfig {
     turret: { pan: servoConfig(file.turret.pan), tilt: servoConfig(file.turret.tilt) },
     camera: cameraConfig(file),
     hasImu: file.imu.type !== 'none',
+    compass: compassControl(file),
     follow: {
       markerId: follow.marker_id,
       standoffM: follow.standoff_m,

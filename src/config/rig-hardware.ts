@@ -7,6 +7,7 @@ import type {
   ServoWiring,
   TrackerConfig,
 } from '../hardware/config.js';
+import { compassHardware } from './rig-compass.js';
 import { parkRad, positionDelayS, stopUs, vec3 } from './rig-control.js';
 import { PAD_KEYS } from './rig-names.js';
 import type { RigFile } from './rig-schema.js';
@@ -98,6 +99,7 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
           delayS: positionDelayS(position),
         }
       : null,
+    compass: compassHardware(file, connection),
     gamepad: {
       path: unlessAuto(gamepad.path),
       deadZone: gamepad.dead_zone,

@@ -7,6 +7,7 @@ export const CHIP_AXES = ['+x', '-x', '+y', '-y', '+z', '-z'] as const;
 export const DEVICE_TYPES = {
   imu: ['mpu6050', 'bno055', 'none'],
   tracker: ['pixy2', 'huskylens', 'json-lines', 'none'],
+  compass: ['qmc5883l', 'none'],
   position: ['nmea', 'json-lines'],
 } as const;
 

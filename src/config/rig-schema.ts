@@ -116,6 +116,43 @@ const imu = table({
     .describe("What the gyro reads at rest, on the chip's x, y and z"),
 });
 
+const compass = table({
+  type: deviceType(DEVICE_TYPES.compass, 'The compass chip'),
+  ...connection,
+  forward: derived(
+    choice(CHIP_AXES),
+    `"+x", or the IMU's if it is inside that`,
+    "The chip's axis that points at the bow",
+  ),
+  up: derived(
+    choice(CHIP_AXES),
+    `"+z", or the IMU's if it is inside that`,
+    "The chip's axis that points at the sky",
+  ),
+  yaw_deg: between(-180, 180)
+    .default(0)
+    .describe('How far to the left of the bow that forward axis really points'),
+  mirrored: z
+    .boolean()
+    .default(false)
+    .describe('True if the remaining axis, across the craft, reads backwards'),
+  hard_iron_ut: derived(
+    triple(5000),
+    'none: it is not calibrated',
+    "The craft's own field in microtesla, on the chip's x, y and z",
+  ),
+  soft_iron: derived(
+    z.tuple([triple(5), triple(5), triple(5)]),
+    'no correction',
+    "Three rows of a matrix that multiplies the reading, in the chip's axes, once the hard iron is off",
+  ),
+  declination_deg: derived(
+    between(-180, 180),
+    "from the GPS's place and date",
+    'How far east of true north the needle points',
+  ),
+});
+
 const tracker = table({
   type: deviceType(DEVICE_TYPES.tracker, 'The camera on the turret'),
   ...connection,
@@ -298,6 +335,7 @@ export const rigSchema = table({
   seek: seek.prefault({}).describe('Limits of the seek mode'),
   home: home.optional().describe('Where the craft returns to. Without it, seek and return refuse'),
   position: position.optional().describe('A position source. Without it, path refuses'),
+  compass: compass.optional().describe('A compass. The craft goes on without it if it fails'),
   fence: fence.optional().describe('A circular fence. It needs a position source'),
   path: path.prefault({}).describe('The path to travel: a file, waypoints, or terms'),
   tune: table({

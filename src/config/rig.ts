@@ -27,7 +27,7 @@ export interface LoadedRig extends Rig {
 /** A rig file's own keys and values, checked, with the fixed defaults filled in. */
 export function parseRigFile(text: string, source: string, { driverTypes = [] }: RigOptions = {}): RigFile {
   const file = parseToml(text, source, rigSchema, (valid) => checkRig(valid, driverTypes));
-  for (const name of ['imu', 'tracker', 'position'] as const) {
+  for (const name of ['imu', 'tracker', 'position', 'compass'] as const) {
     const device = file[name];
     const known = [...DEVICE_TYPES[name], ...(driverTypes === 'any' ? [] : driverTypes)];
     if (device) device.type = matchName(device.type, known) ?? device.type;

@@ -94,6 +94,13 @@ export interface PositionConfig {
   readonly fence: { readonly radiusM: number; readonly centreM: Vec2 | null } | null;
 }
 
+export interface CompassConfig {
+  /** False until the rig file gives the hard iron, so the heading may be tens of degrees out. */
+  readonly calibrated: boolean;
+  /** From the rig file, east positive. Null leaves it to the samples' `earthFieldUt`. */
+  readonly declinationRad: number | null;
+}
+
 export interface SafetyConfig {
   /** Silence from a pad with a thrust control held, before thrust stops. */
   readonly heldSilenceS: number;
@@ -129,6 +136,7 @@ export interface ControlConfig {
     readonly countsFrames: boolean;
   } | null;
   readonly hasImu: boolean;
+  readonly compass: CompassConfig | null;
   readonly follow: FollowConfig;
   readonly seek: { readonly markerId: number; readonly maxDistanceM: number; readonly maxTimeS: number };
   readonly home: HomeConfig | null;

@@ -9,6 +9,7 @@ export type { Controls, OperatorInput } from './sensing/controls.js';
 export type {
   BoardInput,
   CameraFrame,
+  CompassSample,
   ImuSample,
   PositionFix,
   SensorInput,

@@ -52,6 +52,25 @@ export interface ImuConfig {
   readonly gyroBiasRadps: Vec3;
 }
 
+/** A reading has its hard iron taken off, is multiplied by the soft iron, and is then turned into body axes. */
+export interface CompassConfig {
+  readonly type: string;
+  readonly connection: Connection;
+  /** It shares a package with the rig's IMU, whose driver has to wake it. */
+  readonly insideImu: boolean;
+  readonly forward: ChipAxis;
+  readonly up: ChipAxis;
+  /** How far to the left of the bow `forward` really points. */
+  readonly yawRad: number;
+  /** The third axis, across the craft, reads backwards. */
+  readonly mirrored: boolean;
+  /** In the chip's axes, as are the rows of `softIron`. */
+  readonly hardIronUt: Vec3;
+  readonly softIron: readonly [Vec3, Vec3, Vec3];
+  /** East positive. Null takes it from the model of the Earth's field. */
+  readonly declinationRad: number | null;
+}
+
 export interface TrackerConfig {
   readonly type: string;
   readonly connection: Connection;
@@ -127,5 +146,6 @@ export interface HardwareConfig {
   readonly imu: ImuConfig | null;
   readonly tracker: TrackerConfig | null;
   readonly position: PositionSourceConfig | null;
+  readonly compass: CompassConfig | null;
   readonly gamepad: GamepadConfig;
 }

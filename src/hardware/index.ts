@@ -15,7 +15,7 @@ export interface Hardware {
   readonly link: Pick<BoardLink, 'state' | 'state$' | 'bus$' | 'health'>;
   readonly sensors: Pick<Sensors, 'describe'>;
   /** Empties the mailboxes. */
-  drain(): Pick<Inputs, 'board' | 'imu' | 'camera' | 'position'>;
+  drain(): Pick<Inputs, 'board' | 'imu' | 'camera' | 'position' | 'compass'>;
   /** Nothing repeats a command: while armed, send one at least every 50 ms, or the board's deadline acts. */
   send(command: Command): void;
   /** Stops both thrusters in one write. Armed commands are then ignored until a disarmed one has been sent. */
@@ -63,8 +63,8 @@ export function connectHardware(config: HardwareConfig, options: HardwareOptions
     link,
     sensors,
     drain() {
-      const { imu, camera, position } = sensors.drain();
-      return { board: link.drain(), imu, camera, position };
+      const samples = sensors.drain();
+      return { board: link.drain(), ...samples };
     },
     send: (command) => link.commit(outputs.frame(command)),
     stop: () => link.stop(),

@@ -2,7 +2,7 @@
 import type { HardwareConfig } from './config.js';
 import type { PortInfo, Ports } from './host.js';
 
-type Sensors = Pick<HardwareConfig, 'imu' | 'tracker' | 'position'>;
+type Sensors = Pick<HardwareConfig, 'imu' | 'tracker' | 'position' | 'compass'>;
 
 export const realPathOf = (ports: Pick<Ports, 'realPath'>, path: string): string =>
   ports.realPath?.(path) ?? path;
@@ -11,8 +11,8 @@ export const realPathOf = (ports: Pick<Ports, 'realPath'>, path: string): string
 export const usbPortAt = (ports: Ports, path: string): PortInfo | undefined =>
   ports.list().find((port) => port.path === realPathOf(ports, path));
 
-export const sensorPaths = ({ imu, tracker, position }: Sensors): string[] =>
-  [imu, tracker, position].flatMap((sensor) =>
+export const sensorPaths = ({ imu, tracker, position, compass }: Sensors): string[] =>
+  [imu, tracker, position, compass].flatMap((sensor) =>
     sensor?.connection.kind === 'serial' ? sensor.connection.path : [],
   );
 

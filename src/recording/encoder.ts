@@ -137,6 +137,7 @@ export class LogEncoder {
   private tickToJson({ inputs, command, events }: LoggedTick): string {
     let text = `{"inputs":{"timeS":${stringifyExact(inputs.timeS)}`;
     for (const name of CARRIED_INPUTS) {
+      if (inputs[name] === undefined) continue;
       const part = stringifyExact(inputs[name]);
       if (part !== this.lastInputs.get(name)) text += `,"${name}":${part}`;
       this.lastInputs.set(name, part);

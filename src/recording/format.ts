@@ -75,4 +75,4 @@ export type Entry =
   | { readonly topic: '/truth'; readonly index: number; readonly timeS: number; readonly truth: LoggedTruth };
 
 /** To save space, a tick leaves out each of these inputs that is the same as in the tick before. */
-export const CARRIED_INPUTS = ['board', 'imu', 'camera', 'position', 'operator'] as const;
+export const CARRIED_INPUTS = ['board', 'imu', 'camera', 'position', 'compass', 'operator'] as const;

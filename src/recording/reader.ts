@@ -127,7 +127,7 @@ function parseEntries(records: Buffer): Entry[] {
     if (topic === '/tick') {
       const { inputs: stored, command, events = [] } = message as StoredTick;
       const inputs: Record<string, unknown> = { actions: [], ...stored };
-      for (const name of CARRIED_INPUTS) inputs[name] ??= before[name];
+      for (const name of CARRIED_INPUTS) if (name in before) inputs[name] ??= before[name];
       before = inputs;
       entries.push({ topic, index, inputs: before as Inputs, command, events });
     } else if (topic === '/truth') {

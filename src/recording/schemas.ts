@@ -22,6 +22,7 @@ const inputs = object({
     sightings: list(object({ ...numbers('id', 'bearingRad', 'elevationRad', 'rangeM'), clipped: boolean })),
   }),
   position: sensor({ kind: string, positionM: vec2 }),
+  compass: sensor({ fieldUt: vec3 }),
   operator: object({
     present: boolean,
     reason: string,

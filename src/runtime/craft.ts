@@ -134,9 +134,9 @@ class RunningCraft implements CraftRuntime {
 
   private runTick(): void {
     const timeS = this.host.clock.nowS();
-    const { board, imu, camera, position } = this.hardware.drain();
+    const readings = this.hardware.drain();
     const { operator, actions } = this.arbiter.drain(timeS);
-    const inputs: Inputs = { timeS, board, imu, camera, position, operator, actions };
+    const inputs: Inputs = { timeS, ...readings, operator, actions };
     const { state, command, events } = step(this.rig.control, this.state, inputs);
     this.hardware.send(command);
 

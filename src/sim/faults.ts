@@ -1,10 +1,9 @@
 import { TURN_RAD } from '../control/math/scalar.js';
 import { fromAngle } from '../control/math/vector.js';
-import type { SensorKind } from '../control/sensing/sensors.js';
 import { UserError } from '../errors.js';
 import type { BoardSocket } from './workbench/board-socket.js';
 import type { SimProcess } from './workbench/process.js';
-import { SENSOR_FAULTS, type SensorFault } from './devices/faults.js';
+import { SENSOR_FAULTS, type SensorFault, type SensorKind } from './devices/faults.js';
 import { LIES, type LieName } from './devices/lies.js';
 import type { SimPad } from './devices/pad.js';
 import type { SimSensors } from './devices/sim-sensors.js';
@@ -35,6 +34,7 @@ const NEEDS = {
   imu: section('imu', ({ hardware }) => hardware.imu),
   camera: section('tracker', ({ hardware }) => hardware.tracker),
   position: section('position', ({ hardware }) => hardware.position),
+  compass: section('compass', ({ hardware }) => hardware.compass),
   ranges: {
     has: ({ hardware }: CraftAsBuilt) => hardware.tracker?.type === 'json-lines',
     advice: 'a tracker that sends ranges. Set tracker.type to "json-lines", or use "camera-scaled".',
@@ -152,7 +152,7 @@ type SensorFaultName = {
 }[SensorKind];
 export type FaultName = keyof typeof WORKBENCH_FAULTS | SensorFaultName | LieName;
 
-const SENSOR_LABELS = { imu: 'IMU', camera: 'Camera', position: 'Position source' };
+const SENSOR_LABELS = { imu: 'IMU', camera: 'Camera', position: 'Position source', compass: 'Compass' };
 
 const sensorFault = (sensor: SensorKind, kind: SensorFault): InjectableFault => ({
   label: `${SENSOR_LABELS[sensor]}: ${kind.replaceAll('-', ' ')}`,

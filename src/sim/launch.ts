@@ -76,7 +76,12 @@ function outdoors(options: WorkbenchLaunchOptions, rig: Rig, built: Rig | undefi
 export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimulation {
   const { seed = 1, board, onTick, drivers } = options;
   checkWeather(options.weather);
-  const driverTypes = Object.keys({ ...drivers?.imu, ...drivers?.tracker, ...drivers?.position });
+  const driverTypes = Object.keys({
+    ...drivers?.imu,
+    ...drivers?.tracker,
+    ...drivers?.position,
+    ...drivers?.compass,
+  });
   const load = (rig: string | Rig) => (typeof rig === 'string' ? loadRig(rig, { driverTypes }) : rig);
   const given = load(options.rig);
   const built = options.trueRig === undefined ? undefined : load(options.trueRig);

@@ -24,6 +24,8 @@ function valuesOf(key: Described): string {
   const names = key.names ?? key.enum;
   if (key.form) return key.form;
   if (names) return names.map((name) => `\`"${name}"\``).join(', ');
+  const rowLength = key.prefixItems?.[0]?.prefixItems?.length;
+  if (rowLength) return `${key.prefixItems?.length} lists of ${rowLength} numbers`;
   if (key.prefixItems) return `a list of ${key.prefixItems.length} numbers`;
   if (key.maximum === undefined) {
     return (

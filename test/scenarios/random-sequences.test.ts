@@ -18,6 +18,7 @@ const EQUIPMENT = {
   'kill_switch.pin': 2,
   battery: { pin: 'A0', divider: 4, low_v: 10.5 },
   position: { type: 'json-lines', port: '/dev/ttyAMA1' },
+  'compass.type': 'qmc5883l',
   'fence.radius_m': 2,
   'path.waypoints_m': [
     [0, 0],

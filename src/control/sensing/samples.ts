@@ -10,6 +10,14 @@ export interface ImuSample {
   readonly accelMps2: Vec3;
 }
 
+export interface CompassSample {
+  readonly capturedAtS: number;
+  /** In body axes, with the craft's own iron taken out. */
+  readonly fieldUt: Vec3;
+  /** What the Earth's field should be here: east, true north and up. Null until a GPS has given a place. */
+  readonly earthFieldUt: Vec3 | null;
+}
+
 /** One marker, from the lens axis: left and up are positive. */
 export interface Sighting {
   readonly id: number;

@@ -1,9 +1,17 @@
 import type { ControlConfig } from '../config.js';
 import { controlsOf, type Controls, type OperatorInput } from './controls.js';
 import { maxSampleAgeS } from './sample-age.js';
-import type { BoardInput, CameraFrame, ImuSample, PositionFix, SensorInput } from './samples.js';
+import type {
+  BoardInput,
+  CameraFrame,
+  CompassSample,
+  ImuSample,
+  PositionFix,
+  SensorInput,
+} from './samples.js';
 import {
   CAMERA_LIMITS,
+  COMPASS_LIMITS,
   IMU_LIMITS,
   POSITION_LIMITS,
   readSensor,
@@ -19,6 +27,8 @@ export interface Readings {
   readonly imu: SensorInput<ImuSample>;
   readonly camera: SensorInput<CameraFrame>;
   readonly position: SensorInput<PositionFix>;
+  /** Absent when the rig has no compass. */
+  readonly compass?: SensorInput<CompassSample>;
   readonly operator: OperatorInput;
   /** Any action is a sign that the operator is there. */
   readonly actions: readonly unknown[];
@@ -31,7 +41,7 @@ export interface SensingState {
   readonly wokeAtS: number | null;
   /** The last sign of the operator. */
   readonly heardAtS: number;
-  readonly health: Readonly<Record<SensorKind, SensorHealth>>;
+  readonly health: Readonly<Record<SensorKind | 'compass', SensorHealth>>;
   /** The newest, from this tick or an earlier one, while it is fresh. */
   readonly fix: PositionFix | null;
   readonly batteryV: number | null;
@@ -49,17 +59,19 @@ export interface Sensed {
   readonly imuSamples: readonly ImuSample[];
   readonly frames: readonly CameraFrame[];
   readonly fixes: readonly PositionFix[];
+  readonly compass: readonly CompassSample[];
 }
 
 // After a longer pause nothing is gained by pretending to have been in control meanwhile.
 const LONGEST_TICK_S = 0.25;
 const HUNG_S = 1;
+const NO_COMPASS: SensorInput<CompassSample> = { problem: null, samples: [] };
 
 export const INITIAL_SENSING: SensingState = {
   timeS: null,
   wokeAtS: null,
   heardAtS: 0,
-  health: { imu: UNHEARD, camera: UNHEARD, position: UNHEARD },
+  health: { imu: UNHEARD, camera: UNHEARD, position: UNHEARD, compass: UNHEARD },
   fix: null,
   batteryV: null,
 };
@@ -82,7 +94,21 @@ export function sense(config: ControlConfig, last: SensingState, readings: Readi
     timeS,
     fixAgeS,
   );
-  const health = { imu: imu.health, camera: camera.health, position: position.health };
+  const field = (config.compass && readings.compass) ?? NO_COMPASS;
+  const compass = readSensor(
+    config,
+    COMPASS_LIMITS,
+    last.health.compass,
+    field,
+    timeS,
+    maxSampleAgeS('compass'),
+  );
+  const health = {
+    imu: imu.health,
+    camera: camera.health,
+    position: position.health,
+    compass: compass.health,
+  };
   const fixes = position.samples;
 
   const state = {
@@ -104,6 +130,7 @@ export function sense(config: ControlConfig, last: SensingState, readings: Readi
     imuSamples: imu.samples,
     frames: camera.samples,
     fixes,
+    compass: compass.samples,
   };
 }
 

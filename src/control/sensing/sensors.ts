@@ -1,7 +1,8 @@
 import type { ControlConfig } from '../config.js';
 import { length3 } from '../math/space.js';
-import type { CameraFrame, ImuSample, PositionFix, SensorInput, Sighting } from './samples.js';
+import type { CameraFrame, CompassSample, ImuSample, PositionFix, SensorInput, Sighting } from './samples.js';
 
+/** The sensors that a mode may need. The compass is not one: the craft goes on without it. */
 export const SENSOR_KINDS = ['imu', 'camera', 'position'] as const;
 export type SensorKind = (typeof SENSOR_KINDS)[number];
 
@@ -38,6 +39,22 @@ export const IMU_LIMITS: SensorLimits<ImuSample> = {
   silence: 'The IMU sends no usable samples: check its wiring and power.',
   // Beyond the widest range of any hobby IMU: 4000 degrees/s and 32 g on every axis at once.
   isValid: (sample) => length3(sample.gyroRadps) < 125 && length3(sample.accelMps2) < 550,
+};
+
+// The Earth's field is from 22 to 67 microtesla. The margin leaves room for iron that has not been calibrated out.
+const PLAUSIBLE_FIELD_UT = { min: 10, max: 150 };
+
+export const COMPASS_LIMITS: SensorLimits<CompassSample> = {
+  // On stock Firmata there are ten samples a second.
+  lateS: 0.5,
+  lostS: 2,
+  silence: 'The compass sends no usable samples: check its wiring and power.',
+  isValid: ({ fieldUt, earthFieldUt }) =>
+    within(length3(fieldUt)) && (!earthFieldUt || within(length3(earthFieldUt))),
+  implausible: ({ fieldUt }) =>
+    length3(fieldUt) >= PLAUSIBLE_FIELD_UT.min && length3(fieldUt) <= PLAUSIBLE_FIELD_UT.max
+      ? null
+      : "The compass reads a field that is not the Earth's: move it away from magnets and motors, then run `twinhelm calibrate compass`.",
 };
 
 const isValidSighting = ({ bearingRad, elevationRad, rangeM }: Sighting): boolean =>

@@ -1,5 +1,6 @@
 import type { CameraFrame, ImuSample, PositionFix } from '../../control/inputs.js';
-import type { ImuConfig, PositionSourceConfig, TrackerConfig } from '../config.js';
+import type { Vec3 } from '../../control/math/vector.js';
+import type { CompassConfig, ImuConfig, PositionSourceConfig, TrackerConfig } from '../config.js';
 import type { Cancel } from '../host.js';
 import type { I2cRequest } from '../i2c.js';
 import type { Steps } from './steps.js';
@@ -76,11 +77,21 @@ export interface Driver<Config, Sample> {
 /** Its samples are in the chip's own axes. The rig's gyro bias and mounting are applied afterwards. */
 export type ImuDriver = Driver<ImuConfig, ImuSample>;
 export type TrackerDriver = Driver<TrackerConfig, CameraFrame>;
-export type PositionDriver = Driver<PositionSourceConfig, PositionFix>;
+/** A GPS may add the date, as seconds since 1970. The Earth's magnetic field is then worked out for that day. */
+export type DatedFix = PositionFix & { readonly unixTimeS?: number };
+export type PositionDriver = Driver<PositionSourceConfig, DatedFix>;
+
+/** In the chip's own axes, which must be right-handed. The rig's calibration and mounting are applied afterwards. */
+export interface CompassReading {
+  readonly capturedAtS: number;
+  readonly fieldUt: Vec3;
+}
+export type CompassDriver = Driver<CompassConfig, CompassReading>;
 
 /** Drivers by the `type` that a rig file gives. */
 export interface Drivers {
   readonly imu?: Readonly<Record<string, ImuDriver>>;
   readonly tracker?: Readonly<Record<string, TrackerDriver>>;
   readonly position?: Readonly<Record<string, PositionDriver>>;
+  readonly compass?: Readonly<Record<string, CompassDriver>>;
 }

@@ -19,7 +19,7 @@ export type FixSentence = {
   /** Null when there is no fix. */
   readonly place: LatLon | null;
 } & (
-  | { readonly kind: 'RMC'; readonly velocityMps: Vec2 | null }
+  | { readonly kind: 'RMC'; readonly velocityMps: Vec2 | null; readonly unixTimeS: number | null }
   | { readonly kind: 'GGA'; readonly quality: FixQuality }
 );
 
@@ -44,6 +44,12 @@ function velocityOf({ speedKnots, trackTrue }: RMCPacket, fields: readonly strin
   if (!fields[7] || !Number.isFinite(speedMps + trackTrue)) return null;
   if (!fields[8]) return speedMps < STILL_MPS ? { x: 0, y: 0 } : null;
   return { x: speedMps * Math.sin(trackTrue * RAD_PER_DEG), y: speedMps * Math.cos(trackTrue * RAD_PER_DEG) };
+}
+
+function unixTimeOf(fields: readonly string[], timeOfDayS: number | null): number | null {
+  const date = /^(\d\d)(\d\d)(\d\d)$/.exec(fields[9] ?? '');
+  if (!date || timeOfDayS === null) return null;
+  return Date.UTC(2000 + Number(date[3]), Number(date[2]) - 1, Number(date[1])) / 1000 + timeOfDayS;
 }
 
 function qualityOf(fields: readonly string[]): FixQuality {
@@ -71,6 +77,12 @@ export function readFixSentence(sentence: string): FixSentence | null {
   const place = placeOf(packet, sentence);
   const fields = sentence.split(',');
   return packet.sentenceId === 'RMC'
-    ? { kind: 'RMC', timeOfDayS, place, velocityMps: velocityOf(packet, fields) }
+    ? {
+        kind: 'RMC',
+        timeOfDayS,
+        place,
+        velocityMps: velocityOf(packet, fields),
+        unixTimeS: unixTimeOf(fields, timeOfDayS),
+      }
     : { kind: 'GGA', timeOfDayS, place, quality: qualityOf(fields) };
 }

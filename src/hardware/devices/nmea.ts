@@ -1,11 +1,10 @@
 // Any NMEA 0183 receiver. An epoch is one fix: the RMC and the GGA that bear the same time. They may come in
 // either order and at different rates, so the first waits for the second only when that one is due.
-import type { PositionFix } from '../../control/inputs.js';
 import type { LatLon } from '../../control/math/geo.js';
 import type { Vec2 } from '../../control/math/vector.js';
 import type { PositionSourceConfig } from '../config.js';
 import type { Cancel } from '../host.js';
-import type { PositionDriver, SerialContext } from './driver.js';
+import type { DatedFix, PositionDriver, SerialContext } from './driver.js';
 import { type FixQuality, type FixSentence, readFixSentence } from './nmea-sentence.js';
 import { BurstTimer, receiverClock } from './receiver-clock.js';
 
@@ -19,7 +18,7 @@ const QUALITY_LASTS_S = 12;
 const MAX_RECENT = 20;
 
 type Kind = FixSentence['kind'];
-type Device = SerialContext<PositionSourceConfig, PositionFix>;
+type Device = SerialContext<PositionSourceConfig, DatedFix>;
 
 interface Epoch {
   readonly timeOfDayS: number;
@@ -57,6 +56,7 @@ class Receiver {
   private waiting: { readonly epoch: Epoch; readonly cancel: Cancel } | null = null;
   private quality: { readonly value: FixQuality; readonly atS: number } | null = null;
   private noFixTimeS: number | null = null;
+  private unixTimeS: number | null = null;
   private sentAtS: number | null = null;
 
   constructor(private readonly device: Device) {
@@ -87,8 +87,10 @@ class Receiver {
     if (known?.heard.has(kind)) return;
     const epoch = known ?? this.begin(timeOfDayS, place, burstAtS);
     epoch.heard.add(kind);
-    if (sentence.kind === 'RMC') epoch.velocityMps = sentence.velocityMps;
-    else this.quality = { value: sentence.quality, atS };
+    if (sentence.kind === 'RMC') {
+      epoch.velocityMps = sentence.velocityMps;
+      this.unixTimeS = sentence.unixTimeS;
+    } else this.quality = { value: sentence.quality, atS };
 
     if (!known) this.awaitOther(epoch, kind === 'RMC' ? 'GGA' : 'RMC');
     else if (this.waiting?.epoch === epoch) this.release();
@@ -139,13 +141,14 @@ class Receiver {
   }
 
   private send({ atS, place, velocityMps }: Epoch): void {
-    const { device, quality } = this;
+    const { device, quality, unixTimeS } = this;
     this.sentAtS = device.nowS();
     device.emit({
       kind: 'earth',
       capturedAtS: atS - device.config.delayS,
       place,
       velocityMps,
+      ...(unixTimeS !== null && { unixTimeS }),
       ...(quality && this.sentAtS - quality.atS < QUALITY_LASTS_S && quality.value),
     });
   }

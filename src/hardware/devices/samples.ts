@@ -1,9 +1,10 @@
 // The gate between any driver, ours or a user's, and the controller. Samples are rebuilt here with only
 // their known fields. Adding zero turns -0 into 0: JSON cannot tell them apart, and a log must replay exactly.
-import type { CameraFrame, ImuSample, PositionFix, Sighting } from '../../control/inputs.js';
+import type { CameraFrame, ImuSample, Sighting } from '../../control/inputs.js';
 import type { Vec2, Vec3 } from '../../control/math/vector.js';
 import { maxSampleAgeS } from '../../control/sensing/sample-age.js';
-import type { ChipAxis, ImuConfig, PositionSourceConfig, TrackerConfig } from '../config.js';
+import type { ChipAxis, CompassConfig, ImuConfig, PositionSourceConfig, TrackerConfig } from '../config.js';
+import type { CompassReading, DatedFix } from './driver.js';
 
 export interface SampleRules<Sample> {
   /** How many may wait for one tick; the oldest give way. */
@@ -20,8 +21,8 @@ const AXES: Record<ChipAxis, Vec3> = {
   '-z': { x: 0, y: 0, z: -1 },
 };
 
-export function imuRules(config: ImuConfig): SampleRules<ImuSample> {
-  const bias = config.gyroBiasRadps;
+/** Turns a vector from a chip's axes into the body's. */
+function mountedAs(config: Pick<ImuConfig, 'forward' | 'up'>): (x: number, y: number, z: number) => Vec3 {
   const forward = AXES[config.forward];
   const up = AXES[config.up];
   const left = {
@@ -29,11 +30,16 @@ export function imuRules(config: ImuConfig): SampleRules<ImuSample> {
     y: up.z * forward.x - up.x * forward.z,
     z: up.x * forward.y - up.y * forward.x,
   };
-  const toBody = (x: number, y: number, z: number): Vec3 => ({
+  return (x, y, z) => ({
     x: forward.x * x + forward.y * y + forward.z * z + 0,
     y: left.x * x + left.y * y + left.z * z + 0,
     z: up.x * x + up.y * y + up.z * z + 0,
   });
+}
+
+export function imuRules(config: ImuConfig): SampleRules<ImuSample> {
+  const bias = config.gyroBiasRadps;
+  const toBody = mountedAs(config);
   return {
     // A late gyro sample still tells how far the craft turned, so a second's worth is kept.
     maxKept: 200,
@@ -45,6 +51,24 @@ export function imuRules(config: ImuConfig): SampleRules<ImuSample> {
         gyroRadps: toBody(gyro.x - bias.x, gyro.y - bias.y, gyro.z - bias.z),
         accelMps2: toBody(accel.x, accel.y, accel.z),
       };
+    },
+  };
+}
+
+export function compassRules(config: CompassConfig): SampleRules<CompassReading> {
+  const { hardIronUt: hard, softIron, mirrored, yawRad } = config;
+  const toBody = mountedAs(config);
+  const [cos, sin] = [Math.cos(yawRad), Math.sin(yawRad)];
+  return {
+    maxKept: 4,
+    clean({ capturedAtS, fieldUt: raw }, nowS) {
+      const along = (row: Vec3) =>
+        row.x * (raw.x - hard.x) + row.y * (raw.y - hard.y) + row.z * (raw.z - hard.z);
+      const { x, y: across, z } = toBody(along(softIron[0]), along(softIron[1]), along(softIron[2]));
+      const y = mirrored ? -across : across;
+      const fieldUt = { x: x * cos - y * sin + 0, y: x * sin + y * cos + 0, z };
+      if (!Number.isFinite(capturedAtS + fieldUt.x + fieldUt.y + z)) return 'not-finite';
+      return { capturedAtS: Math.min(capturedAtS, nowS) + 0, fieldUt };
     },
   };
 }
@@ -79,7 +103,7 @@ const isStated = (value: unknown): value is number => typeof value === 'number' 
 // JSON has no infinity.
 const MAX_QUALITY_VALUE = 9999;
 
-export function positionRules({ delayS }: PositionSourceConfig): SampleRules<PositionFix> {
+export function positionRules({ delayS }: PositionSourceConfig): SampleRules<DatedFix> {
   return {
     maxKept: 1,
     clean(fix, nowS) {

@@ -38,6 +38,8 @@ export interface SensorOptions<Config, Sample> {
   readonly host: Host;
   readonly bus$: Observable<I2cBus | null>;
   readonly onSample?: () => void;
+  /** Sees each sample that passes the rules, as the driver gave it. */
+  readonly onAccepted?: (raw: Sample) => void;
 }
 
 interface RunPlan<Config, Sample> {
@@ -218,6 +220,7 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
     if (this.samples.push(sample) > rules.maxKept) this.samples.shift();
     this.sampleCount++;
     this.problem = null;
+    this.options.onAccepted?.(raw);
     return true;
   }
 

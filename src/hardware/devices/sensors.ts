@@ -5,8 +5,9 @@ import type { HardwareConfig } from '../config.js';
 import type { Host } from '../host.js';
 import type { I2cBus } from '../i2c.js';
 import { BUILT_IN_DRIVERS } from './built-in.js';
+import { EarthField } from './compass/earth-field.js';
 import type { Drivers } from './driver.js';
-import { cameraRules, imuRules, positionRules } from './samples.js';
+import { cameraRules, compassRules, imuRules, positionRules } from './samples.js';
 import { NO_SAMPLES, Sensor, type SensorDescription } from './sensor.js';
 
 export type { Drivers, SensorDescription };
@@ -21,10 +22,10 @@ export interface SensorsOptions {
   readonly onImuSample?: () => void;
 }
 
-export type SensorInputs = Pick<Inputs, 'imu' | 'camera' | 'position'>;
+export type SensorInputs = Pick<Inputs, 'imu' | 'camera' | 'position' | 'compass'>;
 
 export interface Sensors {
-  /** What has arrived since the last call. A sensor that the rig lacks has no samples and no problem. */
+  /** What has arrived since the last call. A sensor that the rig lacks has no samples and no problem; a compass is left out. */
   drain(): SensorInputs;
   /** Null for a sensor that the rig lacks. */
   describe(): Record<keyof SensorInputs, SensorDescription | null>;
@@ -42,7 +43,7 @@ function choose<Driver>(table: string, type: string, drivers: Readonly<Record<st
 
 /** Starts the rig's sensors. Each is found, set up and, after any fault, set up again by itself. */
 export function startSensors(
-  config: Pick<HardwareConfig, 'imu' | 'tracker' | 'position'>,
+  config: Pick<HardwareConfig, 'imu' | 'tracker' | 'position' | 'compass'>,
   { host, bus$, drivers = {}, onImuSample }: SensorsOptions,
 ): Sensors {
   const imu =
@@ -64,6 +65,7 @@ export function startSensors(
       host,
       bus$,
     });
+  const earth = config.compass && new EarthField(config.compass.declinationRad);
   const position =
     config.position &&
     new Sensor({
@@ -72,10 +74,20 @@ export function startSensors(
       rules: positionRules(config.position),
       host,
       bus$,
+      onAccepted: (fix) => earth?.locate(fix),
+    });
+  const compass =
+    config.compass &&
+    new Sensor({
+      config: config.compass,
+      driver: choose('compass', config.compass.type, { ...BUILT_IN_DRIVERS.compass, ...drivers.compass }),
+      rules: compassRules(config.compass),
+      host,
+      bus$,
     });
 
-  // Nothing is opened until all three are known to be possible.
-  const all = [imu, camera, position];
+  // Nothing is opened until all are known to be possible.
+  const all = [imu, camera, position, compass];
   for (const sensor of all) sensor?.start();
 
   return {
@@ -83,11 +95,13 @@ export function startSensors(
       imu: imu?.drain() ?? NO_SAMPLES,
       camera: camera?.drain() ?? NO_SAMPLES,
       position: position?.drain() ?? NO_SAMPLES,
+      ...(compass && earth && { compass: earth.attachTo(compass.drain()) }),
     }),
     describe: () => ({
       imu: imu?.describe() ?? null,
       camera: camera?.describe() ?? null,
       position: position?.describe() ?? null,
+      compass: compass?.describe() ?? null,
     }),
     close() {
       for (const sensor of all) sensor?.close();

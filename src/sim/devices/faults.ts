@@ -1,5 +1,3 @@
-import type { SensorKind } from '../../control/sensing/sensors.js';
-
 /** The ways in which each simulated sensor can fail. Each lasts until the sensor is restored. */
 export const SENSOR_FAULTS = {
   imu: [
@@ -21,7 +19,10 @@ export const SENSOR_FAULTS = {
     'halved', // Every marker looks half its size.
   ],
   position: ['absent', 'stopped', 'late-burst', 'garbage', 'no-fix'],
+  compass: ['absent', 'brown-out', 'frozen', 'zeros', 'garbage'],
 } as const;
+
+export type SensorKind = keyof typeof SENSOR_FAULTS;
 
 export type SensorFault<Name extends SensorKind = SensorKind> = (typeof SENSOR_FAULTS)[Name][number];
 

@@ -48,6 +48,11 @@ export interface SensorFlaws {
   readonly poseNoiseRad: number;
   /** An overhead tracker that follows a plain blob gives no heading. */
   readonly poseHasHeading: boolean;
+  readonly compassNoiseUt: number;
+  /** Hard iron beyond what the rig file knows of, in the chip's axes. */
+  readonly compassOffsetUt: Vec3;
+  /** What the motors' wires add at full throttle. */
+  readonly compassMotorUt: number;
 }
 
 export function usualFlaws(
@@ -94,5 +99,9 @@ export function usualFlaws(
     poseNoiseM: 0.01,
     poseNoiseRad: toRad(1),
     poseHasHeading: true,
+    // The datasheets give 0.2 to 0.6. The others are guesses at a fair calibration, and a compass on a short mast.
+    compassNoiseUt: 0.3,
+    compassOffsetUt: near(none, 0.5),
+    compassMotorUt: 1,
   };
 }

@@ -12,6 +12,7 @@ const DEGREES = [-360, 360] as const;
 const FACTOR = [0.001, 1000] as const;
 const METRES = [0, 100_000] as const;
 const SECONDS = [0, 60] as const;
+const MICROTESLA = [0, 10_000] as const;
 const FEET_PER_METRE = 3.28;
 
 export const LIES = {
@@ -37,6 +38,11 @@ export const LIES = {
   'position-jumping': lie('Position source: jumps about', 10, METRES),
   'position-late': lie('Position source: later than it says', 2, SECONDS),
   'position-poor': lie('Position source: poor fix', 30, METRES),
+  'compass-mirrored': lie('Compass: left and right swapped'),
+  'compass-turned': lie('Compass: mounted askew', 90, DEGREES),
+  'compass-disturbed': lie('Compass: steel nearby', 25, MICROTESLA),
+  'compass-magnet': lie('Compass: a magnet on board', 40, MICROTESLA),
+  'compass-motors': lie('Compass: beside the power wires', 30, MICROTESLA),
 } satisfies Record<string, Lie>;
 
 export type LieName = keyof typeof LIES;

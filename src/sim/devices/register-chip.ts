@@ -2,7 +2,7 @@ import type { I2cDevice } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
 import type { SensorFault, SimSensor } from './faults.js';
 
-/** An IMU on I2C: a write sets a register pointer, which then steps on with each byte written or read. */
+/** An IMU or a compass on I2C: a write sets a register pointer, which then steps on with each byte written or read. */
 export abstract class RegisterChip implements I2cDevice, SimSensor {
   protected readonly registers = new Uint8Array(128);
   private fault: SensorFault | null = null;

@@ -1,4 +1,3 @@
-import type { SensorKind } from '../../control/sensing/sensors.js';
 // The rig's sensors, byte for byte. They share no code with the drivers, so that one mistake cannot hide another.
 import type { LatLon } from '../../control/math/geo.js';
 import { toRad } from '../../control/math/scalar.js';
@@ -8,7 +7,8 @@ import type { I2cDevice } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
 import type { Random } from '../random.js';
 import { SimBno055 } from './bno055.js';
-import type { SensorFault, SimSensor } from './faults.js';
+import { simCompass } from './compass/sim-compass.js';
+import type { SensorFault, SensorKind, SimSensor } from './faults.js';
 import { type SensorFlaws, usualFlaws } from './flaws.js';
 import { simGps } from './gps.js';
 import { SimHuskyLens } from './huskylens.js';
@@ -31,10 +31,10 @@ export interface SimSensorsOptions {
   readonly clock: SimClock;
   readonly random: Random;
   /** The sensors as they really are fitted, which need not be as the controller believes. */
-  readonly hardware: Pick<HardwareConfig, 'imu' | 'tracker' | 'position'>;
+  readonly hardware: Pick<HardwareConfig, 'imu' | 'tracker' | 'position' | 'compass'>;
   readonly truth: SensorTruth;
   readonly flaws?: Partial<SensorFlaws>;
-  /** Where on Earth the world's origin lies, for a GPS. */
+  /** Where on Earth the world's origin lies, for a GPS and a compass. */
   readonly origin?: LatLon | null;
 }
 
@@ -58,7 +58,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
   const flaws = { ...usualFlaws(hardware, random.fork('flaws')), ...options.flaws };
   const i2c: I2cDevice[] = [];
   const serial = new Map<string, SimSerialDevice>();
-  const simSensors: Record<SensorKind, SimSensor[]> = { imu: [], camera: [], position: [] };
+  const simSensors: Record<SensorKind, SimSensor[]> = { imu: [], camera: [], position: [], compass: [] };
   const lies = new Map<LieName, number>();
   const partsOf = (sensor: SensorKind): SimSensorParts => ({
     clock,
@@ -121,6 +121,9 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
     if (type === 'json-lines')
       fitSerial('position', connection, 115200, (cable) => simOverheadCamera(parts, position, cable));
   }
+  const compass =
+    hardware.compass && simCompass(partsOf('compass'), hardware.compass, options.origin ?? DEFAULT_ORIGIN);
+  if (compass) fitChip('compass', compass);
 
   const setFault = (sensor: SensorKind, fault: SensorFault | null): void => {
     for (const simSensor of simSensors[sensor]) simSensor.setFault(fault);

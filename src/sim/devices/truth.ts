@@ -24,4 +24,6 @@ export interface SensorTruth {
   pose(): Pose;
   /** Each as a share of its top speed. A sensor on a bench has no motors beside it. */
   motorSpeeds?(): readonly number[];
+  /** A field that is given east, north and up, in body axes; and the motors' current, as a share of the most. */
+  magnetic(fieldUt: Vec3): { readonly fieldUt: Vec3; readonly currentShare: number };
 }

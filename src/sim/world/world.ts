@@ -117,6 +117,12 @@ export class World implements SensorTruth {
     return [this.left.speedShare, this.right.speedShare];
   }
 
+  magnetic(fieldUt: Vec3): { fieldUt: Vec3; currentShare: number } {
+    this.catchUp();
+    const currentShare = (this.left.esc.throttle ** 2 + this.right.esc.throttle ** 2) / 2;
+    return { fieldUt: this.inBodyAxes(fieldUt), currentShare };
+  }
+
   view(): ObjectInView[] {
     this.catchUp();
     const objects: ObjectInView[] = [];

@@ -103,11 +103,13 @@ export function sensorBench(
   { fitted = rig, flaws, devices, drivers, origin, onImuSample, seed = 1 } = {},
 ) {
   const clock = new SimClock();
-  const all = (config) => ({ imu: null, tracker: null, position: null, ...config });
+  const all = (config) => ({ imu: null, tracker: null, position: null, compass: null, ...config });
   const truth = {
     inertial: () => ({ gyroRadps: NONE, accelMps2: { x: 0, y: 0, z: 9.81 } }),
     view: () => [ballAt(2)],
     pose: () => ({ positionM: { x: 0, y: 0 }, velocityMps: { x: 0, y: 0 }, headingRad: 0 }),
+    // Level, with the bow to the east.
+    magnetic: (fieldUt) => ({ fieldUt, currentShare: 0 }),
   };
   const simSensors = createSimSensors({
     clock,
@@ -142,7 +144,7 @@ export function sensorBench(
     /** Ticks at 200 Hz. Gives each sensor's samples, the problems seen, and the problem at the end. */
     run(durationS) {
       const fresh = () => ({ samples: [], problems: new Set(), problem: null });
-      const seen = { imu: fresh(), camera: fresh(), position: fresh() };
+      const seen = { imu: fresh(), camera: fresh(), position: fresh(), compass: fresh() };
       for (let tick = 0; tick < Math.round(durationS / 0.005); tick++) {
         clock.advance(0.005);
         for (const [name, { samples, problem }] of Object.entries(sensors.drain())) {

@@ -14,12 +14,12 @@ import type { PinFrame } from '../outputs.js';
 // What we tell our firmware about the rig, and what its answers mean to a user.
 
 // The built-in devices that run at 400 kHz unless the rig asks for less.
-const FAST_I2C_TYPES = ['mpu6050', 'bno055', 'pixy2'];
+const FAST_I2C_TYPES = ['mpu6050', 'bno055', 'pixy2', 'qmc5883l'];
 
 export function boardSetup(config: HardwareConfig, rest: PinFrame): BoardSetup {
   const { left, right, minUs, stopUs, maxUs, pulseHz } = config.escs;
   const servo = ({ pin, minUs, maxUs }: ServoWiring, parkUs: number) => ({ pin, minUs, parkUs, maxUs });
-  const allFast = [config.imu, config.tracker, config.position].every(
+  const allFast = [config.imu, config.tracker, config.position, config.compass].every(
     (device) => device?.connection.kind !== 'i2c' || FAST_I2C_TYPES.includes(device.type),
   );
   return {
