@@ -54,6 +54,7 @@ function padMapping({ gamepad }: RigFile): Partial<Record<PadControl, PadBinding
 export function hardwareConfig(file: RigFile): HardwareConfig {
   const { thrusters, imu, tracker, position, battery, lock_led: led, gamepad } = file;
   const [biasX, biasY, biasZ] = imu.gyro_bias_dps;
+  const compass = compassHardware(file, connection);
   return {
     board: { type: file.board.type, port: unlessAuto(file.board.port), i2cKhz: file.board.i2c_khz },
     escs: {
@@ -80,6 +81,7 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
             forward: imu.forward,
             up: imu.up,
             gyroBiasRadps: vec3([toRad(biasX), toRad(biasY), toRad(biasZ)]),
+            ...(compass?.connection.kind === 'i2c' && { compass: compass.insideImu ? 'inside' : 'beside' }),
           },
     tracker:
       tracker.type === 'none'
@@ -99,7 +101,7 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
           delayS: positionDelayS(position),
         }
       : null,
-    compass: compassHardware(file, connection),
+    compass,
     gamepad: {
       path: unlessAuto(gamepad.path),
       deadZone: gamepad.dead_zone,

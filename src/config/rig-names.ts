@@ -7,7 +7,7 @@ export const CHIP_AXES = ['+x', '-x', '+y', '-y', '+z', '-z'] as const;
 export const DEVICE_TYPES = {
   imu: ['mpu6050', 'bno055', 'none'],
   tracker: ['pixy2', 'huskylens', 'json-lines', 'none'],
-  compass: ['qmc5883l', 'none'],
+  compass: ['auto', 'qmc5883l', 'qmc5883p', 'hmc5883l', 'ist8310', 'ak8963', 'bno055', 'none'],
   position: ['nmea', 'json-lines'],
 } as const;
 

@@ -122,7 +122,10 @@ const imu = table({
 });
 
 const compass = table({
-  type: deviceType(DEVICE_TYPES.compass, 'The compass chip'),
+  type: deviceType(
+    DEVICE_TYPES.compass,
+    'The chip; auto finds any of the next four, and ak8963 is the one in an MPU-9250',
+  ),
   ...connection,
   forward: derived(
     choice(CHIP_AXES),

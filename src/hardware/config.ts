@@ -50,6 +50,8 @@ export interface ImuConfig {
   readonly up: ChipAxis;
   /** In the chip's axes; taken off every sample. */
   readonly gyroBiasRadps: Vec3;
+  /** Where the rig's compass is, if it has one on I2C. */
+  readonly compass?: 'inside' | 'beside';
 }
 
 /** A reading has its hard iron taken off, is multiplied by the soft iron, and is then turned into body axes. */

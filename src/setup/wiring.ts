@@ -6,7 +6,7 @@ type Row = readonly [from: string, to: string];
 
 /** Every wire of a rig, as lines of text. */
 export function wiringTable(config: HardwareConfig): string[] {
-  const { board, escs, pan, tilt, killSwitch, battery, lockLed, imu, tracker, position } = config;
+  const { board, escs, pan, tilt, killSwitch, battery, lockLed, imu, tracker, position, compass } = config;
   const profile = BOARD_PROFILES[board.type];
   const label = (pin: number) => pinLabel(profile, pin);
   const device = (name: string, connection: Connection | undefined): Row[] => {
@@ -25,6 +25,7 @@ export function wiringTable(config: HardwareConfig): string[] {
     ['Pan servo signal', label(pan.pin)],
     ['Tilt servo signal', label(tilt.pin)],
     ...device('IMU', imu?.connection),
+    ...device('Compass', compass?.insideImu ? undefined : compass?.connection),
     ...device('Camera', tracker?.connection),
     ...device('Position source', position?.connection),
     ...led('Red', lockLed?.redPin),
@@ -33,7 +34,8 @@ export function wiringTable(config: HardwareConfig): string[] {
   if (killSwitch)
     rows.push(['Kill switch', `Between ${label(killSwitch.pin)} and GND; closed lets it drive`]);
   if (battery) rows.push(['Battery +', `A${battery.channel}, through a ${battery.divider} to 1 divider`]);
-  if (imu ?? tracker) rows.push(['Sensor power', "The board's 5V (check that each module takes 5 V)"]);
+  if (imu ?? tracker ?? compass)
+    rows.push(['Sensor power', "The board's 5V (check that each module takes 5 V)"]);
   rows.push(
     ['Servo power', "A 5 V supply of their own, never the board's 5V"],
     ["ESCs' red wires", 'Not connected to the board'],

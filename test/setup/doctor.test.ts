@@ -168,3 +168,41 @@ test('the command fails for a missing port, and only warns of a missing gamepad'
   const verdicts = Object.fromEntries(JSON.parse(stdout).checks.map(({ name, verdict }) => [name, verdict]));
   expect([status, verdicts.port, verdicts.gamepad]).toEqual([1, 'fail', 'warning']);
 });
+
+describe('the compass', () => {
+  const CALIBRATED = { 'compass.type': 'auto', 'compass.hard_iron_ut': [10, 20, 30] };
+  const rig = rigWith(CALIBRATED);
+
+  test.each([
+    [
+      'that works',
+      { rig },
+      'ok',
+      /^QMC5883L at 0x0D, 2\d Hz, (48|49|50) microtesla; the bow points (8[6-9]|9[0-2]) /,
+    ],
+    [
+      'that is not calibrated',
+      { rig: rigWith({ 'compass.type': 'ak8963' }) },
+      'warning',
+      /^AK8963.*not calibrated/,
+    ],
+    [
+      'beside a new magnet',
+      { rig, trueRig: rigWith({ ...CALIBRATED, 'compass.hard_iron_ut': [10, 90, 30] }) },
+      'warning',
+      /Earth's field is 22 to 67/,
+    ],
+    ['that is missing', { rig, trueRig: rigWith() }, 'fail', /does not answer/],
+    ['that the rig file leaves out', { trueRig: rig }, 'skip', /may be at 0x0D/],
+  ])('%s', async (_how, options, verdict, detail) => {
+    expect((await examine(options)).checks.compass).toMatchObject({
+      verdict,
+      detail: expect.stringMatching(detail),
+    });
+  });
+
+  test('of another type is named', async () => {
+    const { checks } = await examine({ rig: rigWith({ 'compass.type': 'hmc5883l' }), trueRig: rig });
+    expect(checks.i2c.fix).toContain('type = "qmc5883l" under [compass]');
+  });
+});

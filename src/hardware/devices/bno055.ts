@@ -12,20 +12,21 @@ import { RAD_PER_DEG } from './units.js';
 type Device = I2cContext<ImuConfig, ImuSample>;
 
 const NAME = 'BNO055';
-const REGISTER = {
+export const REGISTER = {
   identity: 0x00,
   page: 0x07,
   data: 0x08,
+  field: 0x0e,
   units: 0x3b,
   mode: 0x3d,
   power: 0x3e,
   axisMap: 0x41,
   axisSigns: 0x42,
 };
-const PAGE_1 = { accel: 0x08, gyro: 0x0a };
-const IDENTITY = 0xa0;
-const MODE = { config: 0, accelAndGyro: 5 };
-const UNMAPPED_AXES = 0x24;
+export const PAGE_1 = { accel: 0x08, magnetometer: 0x09, gyro: 0x0a };
+export const IDENTITY = 0xa0;
+export const MODE = { config: 0, magnetometer: 2, accelAndGyro: 5, allThree: 7 };
+export const UNMAPPED_AXES = 0x24;
 // The magnetometer's six bytes lie between the other two's.
 const DATA_BYTES = 18;
 const GYRO_AT = 12;
@@ -36,14 +37,16 @@ const RADPS_PER_STEP = (2000 * RAD_PER_DEG) / 32768;
 
 const ACCEL_16_G_AT_62_HZ = 3 | (3 << 2);
 const GYRO_2000_DPS = 0;
+// What Adafruit's driver gives as the chip's own defaults: regular accuracy, with each measurement forced.
+export const MAGNETOMETER_20_HZ = 0x6d;
 // Gyro bandwidths of 116 and 32 Hz. Bosch gives no delays, so these are the MPU-6050's at such bandwidths.
 const FAST = { periodS: 0.005, gyroFilter: 2 << 3, delayS: 0.0024 };
 // Its reading is longer than the MPU's, and at 100 Hz would leave stock Firmata no room for a camera.
 const SLOW = { periodS: 0.014, gyroFilter: 7 << 3, delayS: 0.0084 };
 
 // Bosch asks for 19 ms to enter the mode for settings, and 7 ms to leave it. The gyro then has to start.
-const SWITCH_S = 0.03;
-const SETTLE_S = 0.1;
+export const SWITCH_S = 0.03;
+export const SETTLE_S = 0.1;
 
 function* identify(device: Device): Steps {
   let [identity = 0] = yield* device.readRegisters(REGISTER.identity, 1);
@@ -60,6 +63,7 @@ function* run(device: Device): Steps {
   yield* identify(device);
   device.found(NAME);
   const { periodS, gyroFilter, delayS } = device.slow ? SLOW : FAST;
+  const withCompass = device.config.compass === 'inside';
 
   // Writing every setting is quicker than a reset, after which the chip is deaf for 650 ms.
   yield* device.writeRegister(REGISTER.page, 0);
@@ -67,13 +71,14 @@ function* run(device: Device): Steps {
   yield* device.sleep(SWITCH_S);
   yield* device.writeRegister(REGISTER.page, 1);
   yield* device.writeRegister(PAGE_1.accel, ACCEL_16_G_AT_62_HZ);
+  if (withCompass) yield* device.writeRegister(PAGE_1.magnetometer, MAGNETOMETER_20_HZ);
   yield* device.writeRegister(PAGE_1.gyro, GYRO_2000_DPS | gyroFilter);
   yield* device.writeRegister(REGISTER.page, 0);
   yield* device.writeRegister(REGISTER.power, 0);
   yield* device.writeRegister(REGISTER.units, 0);
   yield* device.writeRegister(REGISTER.axisMap, UNMAPPED_AXES);
   yield* device.writeRegister(REGISTER.axisSigns, 0);
-  yield* device.writeRegister(REGISTER.mode, MODE.accelAndGyro);
+  yield* device.writeRegister(REGISTER.mode, withCompass ? MODE.allThree : MODE.accelAndGyro);
   yield* device.sleep(SETTLE_S);
 
   // A chip that has restarted, or missed the last write, is in the mode for settings and reads all zeros.

@@ -1,6 +1,5 @@
 import { bno055 } from './bno055.js';
-import { compassDriver } from './compass/chip.js';
-import { qmc5883l } from './compass/qmc5883l.js';
+import { COMPASS_DRIVERS } from './compass/drivers.js';
 import type { Drivers } from './driver.js';
 import { huskyLens } from './huskylens.js';
 import { jsonPose, jsonTracker } from './json-lines.js';
@@ -12,5 +11,5 @@ export const BUILT_IN_DRIVERS: Required<Drivers> = {
   imu: { mpu6050, bno055 },
   tracker: { pixy2, huskylens: huskyLens, 'json-lines': jsonTracker },
   position: { nmea: nmeaGps, 'json-lines': jsonPose },
-  compass: { qmc5883l: compassDriver(qmc5883l) },
+  compass: COMPASS_DRIVERS,
 };

@@ -16,12 +16,14 @@ const REGISTER = {
   gyroRange: 0x1b,
   accelRange: 0x1c,
   accelFilter: 0x1d,
+  pins: 0x37,
   data: 0x3b,
   power: 0x6b,
   identity: 0x75,
 };
 const RESET = 0x80;
 const AWAKE_ON_GYRO_CLOCK = 0x01;
+const BYPASS = 0x02;
 const DATA_BYTES = 14;
 const ACCEL_Z_LOW_BYTE = 5;
 const GYRO_AT = 8;
@@ -84,6 +86,8 @@ function* run(device: Device): Steps {
   yield* device.writeRegister(REGISTER.power, RESET);
   yield* device.sleep(RESET_S);
   yield* device.writeRegister(REGISTER.power, AWAKE_ON_GYRO_CLOCK);
+  // This joins the chip's second I2C bus to the first. An MPU-9250's compass is on it, and so is a GY-87 board's.
+  if (device.config.compass) yield* device.writeRegister(REGISTER.pins, BYPASS);
   // Sampling at the full 1 kHz means that no poll finds a reading over 1 ms old.
   yield* device.writeRegister(REGISTER.rateDivider, 0);
   yield* device.writeRegister(REGISTER.filter, filter);

@@ -102,7 +102,9 @@ export function checkI2c({ scan, sensors }: Observations, { hardware }: Rig): Ch
     );
   }
   if (scan.answering.length === 0) {
-    const wanted = [hardware.imu, hardware.tracker].some((device) => device?.connection.kind === 'i2c');
+    const wanted = [hardware.imu, hardware.tracker, hardware.compass].some(
+      (device) => device?.connection.kind === 'i2c',
+    );
     return wanted
       ? fail('Nothing answers.', `Check the sensors' power and ground, and that ${wires} are not swapped.`)
       : ok('Nothing answers, and nothing should.');
@@ -111,8 +113,8 @@ export function checkI2c({ scan, sensors }: Observations, { hardware }: Rig): Ch
   const detail = `${scan.answering.map(hex).join(', ')} answer${scan.answering.length > 1 ? '' : 's'}${partial}`;
   for (const address of scan.answering) {
     const usual = USUAL_DEVICES.get(address);
-    const sensor = usual?.section === 'imu' ? sensors.imu : sensors.camera;
-    if (!usual || !sensor || sensor.name !== null || sensor.type === usual.type) continue;
+    const sensor = usual && sensors[usual.section === 'tracker' ? 'camera' : usual.section];
+    if (!usual || !sensor || sensor.name !== null || [usual.type, 'auto'].includes(sensor.type)) continue;
     const fix = `If that is the one, set type = "${usual.type}" under [${usual.section}] in the rig file.`;
     return warning(
       `${detail}. A ${usual.type} answers at ${hex(address)}, but the rig file has ${sensor.type}.`,

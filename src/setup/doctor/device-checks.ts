@@ -1,4 +1,3 @@
-import type { SensorKind } from '../../control/sensing/sensors.js';
 import { GRAVITY_MPS2, toDeg, toRad } from '../../control/math/scalar.js';
 import { length3 } from '../../control/math/space.js';
 import { hex } from '../../hardware/devices/bytes.js';
@@ -6,15 +5,17 @@ import { layoutFor, padName } from '../../hardware/gamepad/layouts.js';
 import type { Rig } from '../../runtime/types.js';
 import { mean3 } from '../statistics.js';
 import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type CheckVerdict, warning } from './check.js';
-import type { Observations } from './examine.js';
+import { type Observations, type SensorName, USUAL_DEVICES } from './examine.js';
 
 const MAX_LEAN_RAD = toRad(30);
+const EARTH_FIELD_UT = [22, 67] as const;
+const CALIBRATE_COMPASS = 'twinhelm calibrate compass';
 const REMAP = 'twinhelm calibrate gamepad';
 
 /** `judge` is asked only about a sensor that works, and is given its name, place and rate. */
 function checkSensor(
   observations: Observations,
-  name: SensorKind,
+  name: SensorName,
   judge: (found: string) => CheckVerdict,
 ): CheckVerdict {
   const sensor = observations.sensors[name];
@@ -56,6 +57,35 @@ export const checkCamera = (observations: Observations, { control }: Rig): Check
 
 export const checkPosition = (observations: Observations): CheckVerdict =>
   checkSensor(observations, 'position', ok);
+
+/** Null if the rig has no compass and none answers. */
+export function checkCompass(observations: Observations, { control }: Rig): CheckVerdict | null {
+  if (!control.compass) {
+    const address = observations.scan?.answering.find((at) => USUAL_DEVICES.get(at)?.section === 'compass');
+    const fix = 'To use it, add [compass] with type = "auto".';
+    return address === undefined
+      ? null
+      : skip(`The rig file has none, but one may be at ${hex(address)}. ${fix}`);
+  }
+  const { calibrated } = control.compass;
+  return checkSensor(observations, 'compass', (found) => {
+    const { compassSamples: samples } = observations;
+    const fieldUt = mean3(samples.map((sample) => sample.fieldUt));
+    const sizeUt = length3(fieldUt);
+    const reads = `${found}, ${sizeUt.toFixed(0)} microtesla`;
+    if (!calibrated)
+      return warning(`${reads}, but it is not calibrated.`, `Outdoors, run \`${CALIBRATE_COMPASS}\`.`);
+    const earthUt = samples.at(-1)?.earthFieldUt;
+    const [minUt, maxUt] = earthUt ? [0.8 * length3(earthUt), 1.2 * length3(earthUt)] : EARTH_FIELD_UT;
+    if (sizeUt < minUt || sizeUt > maxUt) {
+      const expected = earthUt ? `${length3(earthUt).toFixed(0)} here` : `${minUt} to ${maxUt}`;
+      const fix = `Move the craft away from steel and magnets. If it reads the same outdoors, run \`${CALIBRATE_COMPASS}\`.`;
+      return warning(`${reads}, but the Earth's field is ${expected}.`, fix);
+    }
+    const bearingDeg = Math.round(toDeg(Math.atan2(fieldUt.y, fieldUt.x)) + 360) % 360;
+    return ok(`${reads}; the bow points ${bearingDeg} degrees magnetic`);
+  });
+}
 
 export function checkGamepad({ pad }: Observations, { hardware: { gamepad } }: Rig): CheckVerdict {
   if (pad.absence !== null) return warning(...causeAndFix(pad.absence));

@@ -26,6 +26,7 @@ export async function doctor(
   { allowStockFirmata = false, spentS = 0 } = {},
 ): Promise<DoctorReport> {
   const observations = await examine(rig.hardware, host, Math.max(WITHIN_S - spentS, MIN_S));
+  const compass = devices.checkCompass(observations, rig);
   const verdicts: Record<string, CheckVerdict> = {
     port: board.checkPort(observations),
     permission: board.checkPermission(observations),
@@ -36,6 +37,7 @@ export async function doctor(
     imu: devices.checkImu(observations),
     camera: devices.checkCamera(observations, rig),
     position: devices.checkPosition(observations),
+    ...(compass && { compass }),
     gamepad: devices.checkGamepad(observations, rig),
     battery: board.checkBattery(observations, rig),
     'kill-switch': board.checkKillSwitch(observations, rig),

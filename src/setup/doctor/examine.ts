@@ -1,5 +1,5 @@
 import type { SensorKind } from '../../control/sensing/sensors.js';
-import type { CameraFrame, ImuSample, Inputs } from '../../control/inputs.js';
+import type { CameraFrame, CompassSample, ImuSample, Inputs } from '../../control/inputs.js';
 import { clamp } from '../../control/math/scalar.js';
 import type { HardwareConfig } from '../../hardware/config.js';
 import type { SensorDescription } from '../../hardware/devices/sensors.js';
@@ -13,6 +13,8 @@ import { usbPortAt } from '../../hardware/port-names.js';
 import { linkVerdict } from '../connect.js';
 import { PadListener } from '../pad-listener.js';
 import { every, sleep, pollUntil } from '../waiting.js';
+
+export type SensorName = SensorKind | 'compass';
 
 export interface Scan {
   readonly answering: readonly number[];
@@ -29,9 +31,10 @@ export interface Observations {
   readonly roundTripS: number | null;
   readonly board: Inputs['board'];
   readonly scan: Scan | null;
-  readonly sensors: Record<SensorKind, (SensorDescription & { readonly hz: number }) | null>;
+  readonly sensors: Record<SensorName, (SensorDescription & { readonly hz: number }) | null>;
   readonly imuSamples: readonly ImuSample[];
   readonly frames: readonly CameraFrame[];
+  readonly compassSamples: readonly CompassSample[];
   readonly pad: PadListener;
 }
 
@@ -41,13 +44,17 @@ const PROBE_S = 0.5;
 const TICK_S = 0.02;
 
 /** What usually answers at each address. */
-export const USUAL_DEVICES = new Map([
+export const USUAL_DEVICES = new Map<number, { section: 'imu' | 'tracker' | 'compass'; type: string }>([
   [0x68, { section: 'imu', type: 'mpu6050' }],
   [0x69, { section: 'imu', type: 'mpu6050' }],
   [0x28, { section: 'imu', type: 'bno055' }],
   [0x29, { section: 'imu', type: 'bno055' }],
   [0x54, { section: 'tracker', type: 'pixy2' }],
   [0x32, { section: 'tracker', type: 'huskylens' }],
+  [0x0d, { section: 'compass', type: 'qmc5883l' }],
+  [0x2c, { section: 'compass', type: 'qmc5883p' }],
+  [0x1e, { section: 'compass', type: 'hmc5883l' }],
+  [0x0e, { section: 'compass', type: 'ist8310' }],
 ]);
 // The usual ones go first, in case time runs out. I2C reserves the eight at each end.
 const ADDRESSES = [
@@ -88,17 +95,19 @@ async function observe(
   const seen = { bus: null as I2cBus | null, dropped: null as string | null, board: hardware.drain().board };
   const imuSamples: ImuSample[] = [];
   const frames: CameraFrame[] = [];
+  const compassSamples: CompassSample[] = [];
   const roundTripsS: number[] = [];
   hardware.link.bus$.subscribe((bus) => (seen.bus = bus));
   hardware.link.state$.subscribe((state) => {
     if (link.link === 'up' && state.link === 'down') seen.dropped ??= state.reason;
   });
   const stopTicking = every(clock, TICK_S, () => {
-    const { board, imu, camera } = hardware.drain();
+    const { board, imu, camera, compass } = hardware.drain();
     const { roundTripS } = hardware.link.health();
     seen.board = board;
     imuSamples.push(...imu.samples);
     frames.push(...camera.samples);
+    compassSamples.push(...(compass?.samples ?? []));
     if (roundTripS !== null) roundTripsS.push(roundTripS);
     // Always disarmed: these frames only test the way to the board.
     hardware.send(restCommand(config));
@@ -111,13 +120,18 @@ async function observe(
 
   const before = { atS: clock.nowS(), sensors: hardware.sensors.describe() };
   await sleep(clock, reachable().length > 0 || link.link === 'up' ? WATCH_S : WATCH_S / 4);
-  const withRate = (name: SensorKind) => {
+  const withRate = (name: SensorName) => {
     const now = hardware.sensors.describe()[name];
     const count = (now?.sampleCount ?? 0) - (before.sensors[name]?.sampleCount ?? 0);
     return now && { ...now, hz: count / (clock.nowS() - before.atS) };
   };
-  const rated = { imu: withRate('imu'), camera: withRate('camera'), position: withRate('position') };
-  const known = sensors().flatMap(({ address }) => address ?? []);
+  const rated = {
+    imu: withRate('imu'),
+    camera: withRate('camera'),
+    position: withRate('position'),
+    compass: withRate('compass'),
+  };
+  const known = [...new Set(sensors().flatMap(({ address }) => address ?? []))];
   const scan = link.link === 'up' && seen.bus ? await scanBus(seen.bus, clock, known, endS) : null;
   stopTicking();
 
@@ -133,6 +147,7 @@ async function observe(
     sensors: rated,
     imuSamples,
     frames,
+    compassSamples,
     pad,
   };
 }

@@ -1,11 +1,13 @@
 import { GRAVITY_MPS2, toDeg } from '../../control/math/scalar.js';
 import type { ImuConfig } from '../../hardware/config.js';
+import type { SimBmm150 } from './compass/bmm150.js';
 import { InertialElements } from './inertial.js';
 import type { SimSensorParts } from './parts.js';
 import { RegisterChip, toInt16 } from './register-chip.js';
 
 const PAGE_ID = 0x07;
 const ACCEL_DATA = 0x08;
+const MAG_DATA = 0x0e;
 const GYRO_DATA = 0x14;
 const LAST_DATA = 0x19;
 const UNIT_SEL = 0x3b;
@@ -14,9 +16,11 @@ const SYS_TRIGGER = 0x3f;
 const RESET = 0x20;
 // On page 1.
 const ACC_CONFIG = 0x08;
+const MAG_CONFIG = 0x09;
 const GYR_CONFIG_0 = 0x0a;
 
 const MODES_WITH_ACCEL = [1, 4, 5, 7, 8, 9, 10, 11, 12];
+const MODES_WITH_MAG = [2, 4, 6, 7, 9, 10, 11, 12];
 const MODES_WITH_GYRO = [3, 5, 6, 7, 8, 11, 12];
 const FIRST_FUSION_MODE = 8;
 const GYRO_BANDWIDTH_HZ = [523, 230, 116, 47, 23, 12, 64, 32];
@@ -25,17 +29,19 @@ const RESET_S = 0.65;
 const INTO_CONFIG_S = 0.019;
 const OUT_OF_CONFIG_S = 0.007;
 
-/** A BNO055's accelerometer and gyro. Its magnetometer and its own fusion read zero. */
+/** A BNO055. Its own fusion reads zero, and so does its magnetometer unless the rig uses it. */
 export class SimBno055 extends RegisterChip {
+  magnetometer: SimBmm150 | null = null;
   private readonly elements: InertialElements;
   private accelConfig = 0;
+  private magConfig = 0;
   private gyroConfig = 0;
   private switchingUntilS = 0;
   private bootS = POWER_ON_S;
 
   constructor(
     private readonly parts: SimSensorParts,
-    config: ImuConfig,
+    config: Pick<ImuConfig, 'forward' | 'up'>,
     address: number,
   ) {
     super(parts.clock, address);
@@ -50,6 +56,7 @@ export class SimBno055 extends RegisterChip {
     // 4 g at 62.5 Hz, and 2000 degrees a second at 32 Hz.
     this.accelConfig = 0x0d;
     this.gyroConfig = 0x38;
+    this.magConfig = 0x6d;
     const { bootS } = this;
     this.bootS = POWER_ON_S;
     return bootS;
@@ -62,6 +69,7 @@ export class SimBno055 extends RegisterChip {
     if (register === PAGE_ID) registers[PAGE_ID] = value & 1;
     else if (registers[PAGE_ID] === 1) {
       if (configuring && register === ACC_CONFIG) this.accelConfig = value;
+      if (configuring && register === MAG_CONFIG) this.magConfig = value;
       if (configuring && register === GYR_CONFIG_0) this.gyroConfig = value;
     } else if (register === OPR_MODE) {
       registers[OPR_MODE] = value & 0x0f;
@@ -82,6 +90,8 @@ export class SimBno055 extends RegisterChip {
       return;
     }
     const mode = this.clock.nowS() < this.switchingUntilS ? 0 : (registers[OPR_MODE] ?? 0);
+    const field = MODES_WITH_MAG.includes(mode) ? this.magnetometer?.read(this.magConfig) : undefined;
+    field?.forEach((steps, axis) => this.setWord(MAG_DATA + 2 * axis, steps));
     // Bosch gives no delay. This is the MPU-6050's at the same bandwidth.
     elements.measure(0.27 / (GYRO_BANDWIDTH_HZ[(this.gyroConfig >> 3) & 7] ?? 32));
     const units = registers[UNIT_SEL] ?? 0;

@@ -78,7 +78,7 @@ export function usualFlaws(
     accelOffsetMps2: 0,
     vibrationMps2: 0,
     vibrationRadps: 0,
-    imuIdentity: 0x68,
+    imuIdentity: imu?.compass === 'inside' ? 0x71 : 0x68,
     cameraDelayS: tracker?.delayS ?? 0.03,
     algorithmLoadS: 0,
     pixelNoisePx: 0.7,

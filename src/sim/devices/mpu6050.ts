@@ -7,8 +7,10 @@ import { RegisterChip, toInt16 } from './register-chip.js';
 const CONFIG = 0x1a;
 const GYRO_CONFIG = 0x1b;
 const ACCEL_CONFIG = 0x1c;
+const INT_PIN_CFG = 0x37;
 const FIRST_DATA = 0x3b;
 const LAST_DATA = 0x48;
+const USER_CTRL = 0x6a;
 const PWR_MGMT_1 = 0x6b;
 const WHO_AM_I = 0x75;
 const RESET = 0x80;
@@ -31,6 +33,11 @@ export class SimMpu6050 extends RegisterChip {
     super(parts.clock, address);
     this.elements = new InertialElements(parts, config);
     this.restart();
+  }
+
+  /** Its second I2C bus is joined to the first: the bypass is on, and its own master is off. */
+  get bypassed(): boolean {
+    return Boolean((this.registers[INT_PIN_CFG] ?? 0) & 0x02) && !((this.registers[USER_CTRL] ?? 0) & 0x20);
   }
 
   protected powerOn(): number {

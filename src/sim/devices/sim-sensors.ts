@@ -7,7 +7,7 @@ import type { I2cDevice } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
 import type { Random } from '../random.js';
 import { SimBno055 } from './bno055.js';
-import { simCompass } from './compass/sim-compass.js';
+import { fitCompass } from './compass/sim-compass.js';
 import type { SensorFault, SensorKind, SimSensor } from './faults.js';
 import { type SensorFlaws, usualFlaws } from './flaws.js';
 import { simGps } from './gps.js';
@@ -122,8 +122,9 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
       fitSerial('position', connection, 115200, (cable) => simOverheadCamera(parts, position, cable));
   }
   const compass =
-    hardware.compass && simCompass(partsOf('compass'), hardware.compass, options.origin ?? DEFAULT_ORIGIN);
-  if (compass) fitChip('compass', compass);
+    hardware.compass &&
+    fitCompass(partsOf('compass'), hardware.compass, options.origin ?? DEFAULT_ORIGIN, i2c);
+  if (compass) simSensors.compass.push(compass);
 
   const setFault = (sensor: SensorKind, fault: SensorFault | null): void => {
     for (const simSensor of simSensors[sensor]) simSensor.setFault(fault);

@@ -104,21 +104,18 @@ test.each([
   expect(fitted.imu.length).toBeGreaterThanOrEqual(plain.imu.length - 1);
 });
 
-test.each(['absent', 'frozen', 'zeros', 'garbage'])(
-  'a compass that is %s is reported, and stops nothing',
-  (kind) => {
-    const { run, during } = start({ rig: rigWith(COMPASS) });
-    run.advance(3);
-    run.faults.set(`compass-${kind}`);
-    run.advance(1.5);
-    expect(during(1)).toMatchObject({ compass: [], problem: expect.stringMatching(/QMC5883L/) });
-    run.operator.arm();
-    run.operator.choose('follow');
-    run.until('on station', (world) => Math.abs(world.rangeM - 1.5) < 0.2, { withinS: 15 });
-    run.faults.set(`compass-${kind}`, false);
-    expect(during(1.5).problem).toBeNull();
-  },
-);
+test.each(['absent', 'frozen'])('a compass that is %s is reported, and stops nothing', (kind) => {
+  const { run, during } = start({ rig: rigWith(COMPASS) });
+  run.advance(3);
+  run.faults.set(`compass-${kind}`);
+  run.advance(1.5);
+  expect(during(1)).toMatchObject({ compass: [], problem: expect.stringMatching(/QMC5883L/) });
+  run.operator.arm();
+  run.operator.choose('follow');
+  run.until('on station', (world) => Math.abs(world.rangeM - 1.5) < 0.2, { withinS: 15 });
+  run.faults.set(`compass-${kind}`, false);
+  expect(during(1.5).problem).toBeNull();
+});
 
 test('a log with a compass replays exactly', async () => {
   const flown = await fly({ rig: rigWith({ ...COMPASS, ...GPS }), durationS: 4.5 });

@@ -1,8 +1,8 @@
 // What all the compass chips have in common: identify, set up, then read a few registers over and over.
 import type { Vec3 } from '../../../control/math/vector.js';
 import type { CompassConfig } from '../../config.js';
-import { hex, int16LE, isBlank, sameBytes } from '../bytes.js';
-import type { CompassDriver, CompassReading, I2cContext, TimedBytes } from '../driver.js';
+import { int16LE, isBlank, sameBytes } from '../bytes.js';
+import type { CompassReading, I2cContext, TimedBytes } from '../driver.js';
 import { frozen } from '../freeze.js';
 import type { Steps } from '../steps.js';
 
@@ -46,6 +46,9 @@ export const vectorLE = (bytes: Uint8Array, utPerStep: number): Vec3 => ({
   z: int16LE(bytes, 4) * utPerStep,
 });
 
+export const unlessBeyond = (rangeUt: number, fieldUt: Vec3): Vec3 | null =>
+  Math.max(Math.abs(fieldUt.x), Math.abs(fieldUt.y), Math.abs(fieldUt.z)) > rangeUt ? null : fieldUt;
+
 export function* registerIs(device: Device, register: number, ...values: number[]): Steps<boolean> {
   return sameBytes(yield* device.readRegisters(register, values.length), Uint8Array.from(values));
 }
@@ -72,6 +75,7 @@ function readingTaker(device: Device, name: string, readout: Readout): (reply: T
   };
 }
 
+/** Ends only by a fault. */
 export function* runChip(device: Device, chip: CompassChip): Steps {
   const { name } = chip;
   device.found(name);
@@ -96,15 +100,4 @@ export function* runChip(device: Device, chip: CompassChip): Steps {
     }
     yield* device.sleep(timedByBoard ? RECHECK_S : Math.max(0, startedAtS + periodS - device.nowS()));
   }
-}
-
-export const SILENCE_S = 1.5;
-
-export function compassDriver(chip: CompassChip): CompassDriver {
-  const { name, addresses, hint } = chip;
-  function* run(device: Device): Steps {
-    if (yield* chip.isThere(device)) return yield* runChip(device, chip);
-    throw new Error(`The chip at ${hex(device.address)} is no ${name}: check compass.type in the rig file.`);
-  }
-  return { name, hint, silenceS: SILENCE_S, i2c: { addresses, run } };
 }

@@ -1,4 +1,5 @@
 import type { HardwareConfig, ServoWiring } from '../../config.js';
+import { COMPASS_DRIVERS } from '../../devices/compass/drivers.js';
 import { BOARD_PROFILES } from '../../profiles.js';
 import {
   type BoardSetup,
@@ -14,7 +15,7 @@ import type { PinFrame } from '../outputs.js';
 // What we tell our firmware about the rig, and what its answers mean to a user.
 
 // The built-in devices that run at 400 kHz unless the rig asks for less.
-const FAST_I2C_TYPES = ['mpu6050', 'bno055', 'pixy2', 'qmc5883l'];
+const FAST_I2C_TYPES = ['mpu6050', 'bno055', 'pixy2', ...Object.keys(COMPASS_DRIVERS)];
 
 export function boardSetup(config: HardwareConfig, rest: PinFrame): BoardSetup {
   const { left, right, minUs, stopUs, maxUs, pulseHz } = config.escs;
