@@ -40,6 +40,8 @@ export function addCalibrateCommand(program: Command): void {
     .option('--escs-unpowered', "escs: the ESCs' battery is disconnected")
     .option('--find-neutral', 'neutral: run it among all the steps (usual: only when it is named)')
     .option('--run-thrusters', 'thrusters: everyone is clear, and the thrusters may turn')
+    .option('--outdoors', 'compass: run it among all the steps (usual: only when it is named)')
+    .option('--bow-deg <degrees>', 'compass: the magnetic bearing of the bow at the start (usual: 0)')
     .action(runCalibrate);
 }
 

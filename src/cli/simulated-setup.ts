@@ -7,6 +7,8 @@ import { ZERO } from '../control/math/vector.js';
 import type { PadControl } from '../hardware/config.js';
 import type { Rig } from '../runtime/types.js';
 import type { Person, Question, PersonTask } from '../setup/person.js';
+import { simEarthFieldUt } from '../sim/devices/compass/magnetometer.js';
+import { DEFAULT_ORIGIN } from '../sim/devices/sim-sensors.js';
 import type { SimPad } from '../sim/devices/pad.js';
 import { createWorkbench, type Workbench, type WorkbenchOptions } from '../sim/workbench.js';
 import { markerAt } from '../sim/world/setting.js';
@@ -17,16 +19,28 @@ const PRESS_S = 0.1;
 // As long as it takes to find the plug.
 const CONNECT_S = 1;
 const REACTION_S = 0.3;
+const CIRCLE_RADPS = toRad(24);
+// A craft that is carried round is never quite level.
+const WOBBLE = { roll: { amplitudeRad: toRad(4), hz: 0.45 }, pitch: { amplitudeRad: toRad(3), hz: 0.31 } };
 
-/** The craft that somebody built in a hurry: thrusters swapped, one reversed, a servo inverted, the IMU upside down. */
+/** The craft that somebody built in a hurry: thrusters swapped, one reversed, a servo inverted, the IMU upside down, the compass askew among iron. */
 export function miswired(rig: Rig): Rig {
-  const { escs, pan, imu } = rig.hardware;
+  const { escs, pan, imu, compass } = rig.hardware;
   const mistakes: Changes = {
     'thrusters.left.pin': escs.right.pin,
     'thrusters.right.pin': escs.left.pin,
     'turret.pan.reversed': !pan.reversed,
     ...(escs.kind === 'reversible' && { 'thrusters.left.reversed': !escs.right.reversed }),
     ...(imu && { 'imu.up': (imu.up.startsWith('+') ? '-' : '+') + imu.up.charAt(1) }),
+    ...(compass && {
+      'compass.yaw_deg': 20,
+      'compass.hard_iron_ut': [25, -40, 12],
+      'compass.soft_iron': [
+        [1.08, 0.05, 0],
+        [0.05, 0.93, 0],
+        [0, 0, 1],
+      ],
+    }),
   };
   return parseRig(setKeys(rig.text, mistakes));
 }
@@ -135,6 +149,20 @@ export class SimulatedSetup {
         const lensM = this.trueRig.control.camera?.offsetM ?? ZERO;
         world.place(ZERO, 0);
         world.moveMarker(0, { x: lensM.x + task.aheadM, y: lensM.y + task.leftM });
+        return;
+      }
+      case 'face-north': {
+        const { x, y } = simEarthFieldUt(this.trueRig.control.position?.origin ?? DEFAULT_ORIGIN);
+        world.hold(true);
+        world.place(ZERO, Math.atan2(y, x));
+        return;
+      }
+      case 'turn-circles':
+      case 'stop-turning': {
+        const turning = task.kind === 'turn-circles';
+        world.hold(turning);
+        world.turnByHand(turning ? CIRCLE_RADPS : null);
+        for (const axis of ['roll', 'pitch'] as const) world.swing(axis, turning ? WOBBLE[axis] : null);
         return;
       }
       case 'press':

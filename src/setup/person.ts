@@ -4,6 +4,7 @@ import type { Cancel } from '../hardware/host.js';
 /** Something to be done by hand. It is data as well as words, so that a simulated hand can do it too. */
 export type PersonTask =
   | { readonly kind: 'level' | 'bow-up' | 'float' | 'disconnect-escs' | 'connect-escs' }
+  | { readonly kind: 'face-north' | 'turn-circles' | 'stop-turning' }
   /** Press a key when the motors stop, and another when they start. */
   | { readonly kind: 'watch-motors' }
   | { readonly kind: 'marker'; readonly aheadM: number; readonly leftM: number }

@@ -1,13 +1,14 @@
-import type { CameraFrame, ImuSample } from '../../control/inputs.js';
+import type { CameraFrame, CompassSample, ImuSample } from '../../control/inputs.js';
 import { moveToward } from '../../control/math/scalar.js';
 import { UserError } from '../../errors.js';
-import type { HardwareConfig, ServoWiring } from '../../hardware/config.js';
+import type { CompassConfig, HardwareConfig, ServoWiring } from '../../hardware/config.js';
 import type { Cancel, Host } from '../../hardware/host.js';
 import { connectHardware, type Hardware, type HardwareOptions } from '../../hardware/index.js';
 import { servoPulseUs } from '../../hardware/link/pulses.js';
 import { linkVerdict } from '../connect.js';
 import { every, pollUntil } from '../waiting.js';
 
+type SensorName = 'imu' | 'camera' | 'compass';
 export type ServoName = 'pan' | 'tilt';
 export type CalibrationBenchOptions = Pick<HardwareOptions, 'host' | 'allowStockFirmata'> & {
   readonly signal?: AbortSignal;
@@ -31,6 +32,19 @@ const inPulses = (servo: ServoWiring): ServoWiring => ({
   trimUs: 0,
 });
 
+const RAW_COMPASS = {
+  forward: '+x',
+  up: '+z',
+  yawRad: 0,
+  mirrored: false,
+  hardIronUt: { x: 0, y: 0, z: 0 },
+  softIron: [
+    { x: 1, y: 0, z: 0 },
+    { x: 0, y: 1, z: 0 },
+    { x: 0, y: 0, z: 1 },
+  ],
+} satisfies Partial<CompassConfig>;
+
 function keepRecent<Sample extends { capturedAtS: number }>(
   kept: Sample[],
   fresh: readonly Sample[],
@@ -46,6 +60,7 @@ export class CalibrationBench {
   private readonly hardware: Hardware;
   private readonly imuSamples: ImuSample[] = [];
   private readonly frames: CameraFrame[] = [];
+  private readonly compassSamples: CompassSample[] = [];
   private readonly servosUs: Record<ServoName, { now: number; wanted: number }>;
   private readonly stopTicking: Cancel;
   private throttle = { left: 0, right: 0, untilS: -Infinity };
@@ -62,8 +77,9 @@ export class CalibrationBench {
     const imu =
       config.imu &&
       ({ ...config.imu, forward: '+x', up: '+z', gyroBiasRadps: { x: 0, y: 0, z: 0 } } as const);
+    const compass = config.compass && { ...config.compass, ...RAW_COMPASS };
     this.host = options.host;
-    this.hardware = connectHardware({ ...config, pan, tilt, imu }, options);
+    this.hardware = connectHardware({ ...config, pan, tilt, imu, compass }, options);
     this.servosUs = {
       pan: { now: pan.parkRad, wanted: pan.parkRad },
       tilt: { now: tilt.parkRad, wanted: tilt.parkRad },
@@ -89,16 +105,21 @@ export class CalibrationBench {
     return this.imuSamples.filter(({ capturedAtS }) => capturedAtS >= timeS);
   }
 
+  /** In the chip's own axes, with no calibration. */
+  compassSince(timeS: number): CompassSample[] {
+    return this.compassSamples.filter(({ capturedAtS }) => capturedAtS >= timeS);
+  }
+
   framesSince(timeS: number): CameraFrame[] {
     return this.frames.filter(({ capturedAtS }) => capturedAtS >= timeS);
   }
 
   /** Null while the sensor works, or if the rig has none. */
-  problemOf(sensor: 'imu' | 'camera'): string | null {
+  problemOf(sensor: SensorName): string | null {
     return this.hardware.sensors.describe()[sensor]?.problem ?? null;
   }
 
-  async needSensor(sensor: 'imu' | 'camera'): Promise<void> {
+  async needSensor(sensor: SensorName): Promise<void> {
     await this.until(SENSOR_START_S, () => this.problemOf(sensor) === null);
     const problem = this.problemOf(sensor);
     if (problem !== null) throw new UserError(problem, 1);
@@ -167,9 +188,10 @@ export class CalibrationBench {
 
   private tick(): void {
     const nowS = this.nowS();
-    const { board, imu, camera } = this.hardware.drain();
+    const { board, imu, camera, compass } = this.hardware.drain();
     keepRecent(this.imuSamples, imu.samples, nowS);
     keepRecent(this.frames, camera.samples, nowS);
+    keepRecent(this.compassSamples, compass?.samples ?? [], nowS);
     if (board.link === 'down') return;
     this.pulsesSinceS = board.pulsesSinceS;
     this.killSwitchOpen = board.killSwitchOpen;

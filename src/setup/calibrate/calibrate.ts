@@ -6,6 +6,7 @@ import type { Rig } from '../../runtime/types.js';
 import type { Person } from '../person.js';
 import { CalibrationBench, type CalibrationBenchOptions } from './bench.js';
 import { cameraStep } from './camera.js';
+import { compassStep } from './compass.js';
 import { escsStep } from './escs.js';
 import { gamepadStep } from './gamepad.js';
 import { imuStep } from './imu.js';
@@ -23,6 +24,7 @@ const STEPS: Record<StepName, CalibrationStep> = {
   escs: escsStep,
   neutral: neutralStep,
   thrusters: thrustersStep,
+  compass: compassStep,
 };
 
 export interface CalibrateOptions extends CalibrationBenchOptions, DevicePaths {

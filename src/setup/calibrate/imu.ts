@@ -25,7 +25,7 @@ function nearestAxis(direction: Vec3): ChipAxis | null {
 }
 
 /** The mean readings, if the craft has been steady for long enough since `fromS`. */
-function steadyPose(bench: CalibrationBench, fromS: number, limits: typeof AT_REST) {
+export function steadyPose(bench: CalibrationBench, fromS: number, limits: typeof AT_REST) {
   const startS = bench.nowS() - limits.forS;
   const samples = bench.imuSince(startS);
   // Even the slowest link gives 50 samples a second.

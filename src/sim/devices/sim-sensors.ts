@@ -22,7 +22,7 @@ import { SerialCable, type SimSerialDevice } from './serial-cable.js';
 import type { SensorTruth } from './truth.js';
 
 // The Round Pond in Kensington Gardens, where people sail model boats.
-const DEFAULT_ORIGIN: LatLon = { latRad: toRad(51.506), lonRad: toRad(-0.1833) };
+export const DEFAULT_ORIGIN: LatLon = { latRad: toRad(51.506), lonRad: toRad(-0.1833) };
 
 // A tag is measured by its corners, which neither the light nor a reflection moves.
 const SHARP_EDGES = { lightSlowShare: 0, lightFastShare: 0, reflectionShare: 0 };

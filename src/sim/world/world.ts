@@ -55,6 +55,7 @@ export class World implements SensorTruth {
   private streamMps = ZERO;
   private moored: boolean;
   private held = false;
+  private handRadps: number | null = null;
   private steps = 0;
 
   constructor(
@@ -216,6 +217,13 @@ export class World implements SensorTruth {
     this[axis].setSwing(swing);
   }
 
+  /** Turns the hull on the spot at a steady rate, as a person would. Null lets go. */
+  turnByHand(rateRadps: number | null): void {
+    this.catchUp();
+    this.handRadps = rateRadps;
+    this.hull.yawRateRadps = rateRadps ?? 0;
+  }
+
   /** Connects or disconnects the ESCs' battery. */
   powerEscs(on: boolean): void {
     this.catchUp();
@@ -271,7 +279,10 @@ export class World implements SensorTruth {
         ride: chop?.ride ?? FLAT,
         windMps: wind?.velocityMps,
       });
-    if (yaw.swinging) {
+    if (this.handRadps !== null) {
+      hull.yawRateRadps = this.handRadps;
+      hull.headingRad = headingRad + this.handRadps * STEP_S;
+    } else if (yaw.swinging) {
       yaw.step();
       hull.yawRateRadps = yaw.rateRadps;
       hull.headingRad = headingRad + yaw.rateRadps * STEP_S;

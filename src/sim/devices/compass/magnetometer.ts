@@ -24,6 +24,12 @@ function unit(axis: ChipAxis): Vec3 {
   return { x: part('x'), y: part('y'), z: part('z') };
 }
 
+/** East, north and up. */
+export function simEarthFieldUt({ latRad, lonRad }: LatLon): Vec3 {
+  const { x: north, y: east, z: down } = geomagnetism.model(DATE).point([toDeg(latRad), toDeg(lonRad)]);
+  return { x: east / 1000, y: north / 1000, z: -down / 1000 };
+}
+
 /** What a compass's sensing elements feel, in right-handed chip axes. The craft has the iron that its rig describes. */
 export class Magnetometer {
   private readonly earthUt: Vec3;
@@ -36,12 +42,7 @@ export class Magnetometer {
     private readonly config: CompassConfig,
     place: LatLon,
   ) {
-    const {
-      x: north,
-      y: east,
-      z: down,
-    } = geomagnetism.model(DATE).point([toDeg(place.latRad), toDeg(place.lonRad)]);
-    this.earthUt = { x: east / 1000, y: north / 1000, z: -down / 1000 };
+    this.earthUt = simEarthFieldUt(place);
     const [forward, up] = [unit(config.forward), unit(config.up)];
     const left = config.mirrored ? cross3(forward, up) : cross3(up, forward);
     const axes = new Matrix([forward, left, up].map(triple)).transpose();
