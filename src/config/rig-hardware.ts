@@ -99,6 +99,7 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
           type: position.type,
           connection: connection(position),
           delayS: positionDelayS(position),
+          configure: position.configure,
         }
       : null,
     compass,

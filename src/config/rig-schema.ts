@@ -213,6 +213,10 @@ const position = table({
   type: deviceType(DEVICE_TYPES.position, 'An NMEA 0183 GPS, or JSON lines from an overhead tracker'),
   port: text.describe('A serial port or named pipe of the Pi'),
   baud,
+  configure: z
+    .boolean()
+    .default(true)
+    .describe("Finds a GPS's baud, and sets a slow u-blox to 5 Hz; false only listens"),
   kind: derived(choice(['gps', 'overhead']), '"gps" for nmea, else "overhead"', 'For a driver of your own'),
   delay_s: derived(between(0, 1.5), '0.1 for a GPS, else 0.03', 'How old a fix is when it arrives'),
   noise_m: derived(upTo(50), '0.5 for a GPS, else 0.01', "One standard deviation of a fix's error"),

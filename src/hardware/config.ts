@@ -89,6 +89,8 @@ export interface PositionSourceConfig {
   readonly type: string;
   readonly connection: Connection;
   readonly delayS: number;
+  /** False forbids a GPS's driver to try other bauds or to write to the receiver. */
+  readonly configure?: boolean;
 }
 
 export type PadControl =

@@ -206,3 +206,9 @@ describe('the compass', () => {
     expect(checks.i2c.fix).toContain('type = "qmc5883l" under [compass]');
   });
 });
+
+test('a GPS at another baud is found in time, and the baud is named', async () => {
+  const rig = rigWith({ position: { type: 'nmea', port: '/dev/serial0' } });
+  const { checks } = await examine({ rig, flaws: { gpsBaud: 19_200, gpsHz: 1 } });
+  expect(checks.position).toMatchObject({ verdict: 'ok', detail: expect.stringContaining('19200 baud') });
+});

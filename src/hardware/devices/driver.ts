@@ -43,6 +43,8 @@ export interface I2cContext<Config, Sample> extends DeviceContext<Config, Sample
 
 export interface SerialContext<Config, Sample> extends DeviceContext<Config, Sample> {
   readonly baud: number;
+  /** Lasts until the port is next opened. A pipe takes no notice. */
+  setBaud(baud: number): void;
   write(bytes: readonly number[]): void;
   onBytes(each: (bytes: Uint8Array) => void): void;
   /** Lines of text without their ends, and when each began to arrive. One over 4 KB is dropped, and reported. */

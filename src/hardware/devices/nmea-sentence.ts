@@ -86,3 +86,12 @@ export function readFixSentence(sentence: string): FixSentence | null {
       }
     : { kind: 'GGA', timeOfDayS, place, quality: qualityOf(fields) };
 }
+
+/** The type of any sentence whose checksum is right, as "RMC"; null for anything else. */
+export function sentenceType(line: string): string | null {
+  const [, body, sum] = /\$([A-Z0-9]{4,8},[ -#%-)+-~]*)\*([0-9A-Fa-f]{2})$/.exec(line) ?? [];
+  if (!body || !sum) return null;
+  return Buffer.from(body).reduce((all, byte) => all ^ byte, 0) === parseInt(sum, 16)
+    ? body.slice(2, 5)
+    : null;
+}

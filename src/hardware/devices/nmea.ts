@@ -4,9 +4,11 @@ import type { LatLon } from '../../control/math/geo.js';
 import type { Vec2 } from '../../control/math/vector.js';
 import type { PositionSourceConfig } from '../config.js';
 import type { Cancel } from '../host.js';
+import { BaudSearch } from './baud-search.js';
 import type { DatedFix, PositionDriver, SerialContext } from './driver.js';
-import { type FixQuality, type FixSentence, readFixSentence } from './nmea-sentence.js';
+import { type FixQuality, type FixSentence, readFixSentence, sentenceType } from './nmea-sentence.js';
 import { BurstTimer, receiverClock } from './receiver-clock.js';
+import { UbloxSetup } from './ublox.js';
 
 // The controller drops a fix that is 1 s late, and stops the thrusters after 1.5 s without one.
 const MAX_WAIT_S = 0.9;
@@ -52,6 +54,7 @@ class Receiver {
   private readonly toHostTime = receiverClock();
   private readonly burst: BurstTimer;
   private readonly cadences: Record<Kind, Cadence> = { RMC: new Cadence(), GGA: new Cadence() };
+  private readonly firstBaud: number;
   private recent: Epoch[] = [];
   private waiting: { readonly epoch: Epoch; readonly cancel: Cancel } | null = null;
   private quality: { readonly value: FixQuality; readonly atS: number } | null = null;
@@ -60,7 +63,14 @@ class Receiver {
   private sentAtS: number | null = null;
 
   constructor(private readonly device: Device) {
-    this.burst = new BurstTimer(device.baud);
+    this.burst = new BurstTimer(device);
+    this.firstBaud = device.baud;
+  }
+
+  /** A baud that had to be searched for is named, so that the user can put it in the rig file. */
+  private announce(): void {
+    const { device } = this;
+    device.found(device.baud === this.firstBaud ? 'GPS' : `GPS (${device.baud} baud)`);
   }
 
   onLine(line: string, lineAtS: number): void {
@@ -136,13 +146,14 @@ class Receiver {
   private noFix(timeOfDayS: number | null): void {
     this.stopWaiting();
     this.noFixTimeS = timeOfDayS;
-    this.device.found('GPS');
+    this.announce();
     this.device.report('The GPS has no fix yet: give it a clear view of the sky, and a few minutes.');
   }
 
   private send({ atS, place, velocityMps }: Epoch): void {
     const { device, quality, unixTimeS } = this;
     this.sentAtS = device.nowS();
+    this.announce();
     device.emit({
       kind: 'earth',
       capturedAtS: atS - device.config.delayS,
@@ -157,12 +168,21 @@ class Receiver {
 function run(device: Device): undefined {
   const receiver = new Receiver(device);
   device.onLine((line, atS) => receiver.onLine(line, atS));
+  if (device.config.configure === false) return;
+  const search = new BaudSearch(device);
+  const ublox = new UbloxSetup(device);
+  device.onLine((line) => {
+    const type = sentenceType(line);
+    if (type === null) return;
+    search.heard();
+    ublox.heard(type);
+  });
 }
 
 export const nmeaGps: PositionDriver = {
   name: 'GPS',
   // Most receivers leave the factory at one fix a second.
   silenceS: 2.5,
-  hint: 'It must send RMC or GGA sentences.',
+  hint: 'It must send RMC or GGA sentences. Other usual bauds are tried too, unless position.configure is false.',
   serial: { baud: 9600, run },
 };

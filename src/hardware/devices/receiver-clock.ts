@@ -38,11 +38,11 @@ export class BurstTimer {
   private startS = -Infinity;
   private lastEndS = -Infinity;
 
-  constructor(private readonly baud: number) {}
+  constructor(private readonly port: { readonly baud: number }) {}
 
   heard(byteCount: number, beganAtS: number, endedAtS: number): void {
     // A line that is handed over in one piece was on the wire before it seemed to begin.
-    const sentAtS = Math.min(beganAtS, endedAtS - (byteCount * BITS_PER_BYTE) / this.baud);
+    const sentAtS = Math.min(beganAtS, endedAtS - (byteCount * BITS_PER_BYTE) / this.port.baud);
     if (sentAtS - this.lastEndS > IDLE_S) this.startS = beganAtS;
     this.lastEndS = endedAtS;
   }

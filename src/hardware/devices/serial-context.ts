@@ -1,5 +1,5 @@
 import { Observable, Subject, retry } from 'rxjs';
-import type { Host, StreamProblem } from '../host.js';
+import type { Host, Port, StreamProblem } from '../host.js';
 import { portAdvice } from '../port-advice.js';
 import { wait$ } from '../wait.js';
 import type { SerialContext } from './driver.js';
@@ -10,6 +10,7 @@ const REOPEN_S = 0.5;
 
 export interface OpenPort {
   readonly baud: number;
+  setBaud(baud: number): void;
   readonly bytes$: Observable<Uint8Array>;
   write(bytes: Uint8Array): void;
 }
@@ -19,8 +20,14 @@ export function port$(host: Host, path: string, baud: number): Observable<OpenPo
   return new Observable<OpenPort | StreamProblem>((subscriber) => {
     const bytes$ = new Subject<Uint8Array>();
     let failed = false;
-    const port = host.ports.open(path, baud, {
-      opened: () => subscriber.next({ baud, bytes$, write: (bytes) => port.write(bytes) }),
+    const open = {
+      baud,
+      bytes$,
+      write: (bytes: Uint8Array) => port.write(bytes),
+      setBaud: (next: number) => port.setBaud((open.baud = next)),
+    };
+    const port: Port = host.ports.open(path, baud, {
+      opened: () => subscriber.next(open),
       data: (bytes) => bytes$.next(bytes),
       failed(problem) {
         failed = true;
@@ -67,7 +74,10 @@ export function serialContext<Config, Sample>(
     );
   return {
     ...run.context,
-    baud: port.baud,
+    get baud() {
+      return port.baud;
+    },
+    setBaud: (baud) => port.setBaud(baud),
     write: (bytes) => port.write(Uint8Array.from(bytes)),
     onBytes,
     onLine(each) {

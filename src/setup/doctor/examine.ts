@@ -40,6 +40,7 @@ export interface Observations {
 
 const SENSORS_START_S = 3.5;
 const WATCH_S = 1.2;
+const SCAN_S = 1.5;
 const PROBE_S = 0.5;
 const TICK_S = 0.02;
 
@@ -117,6 +118,11 @@ async function observe(
   const reachable = () => sensors().filter(({ path }) => link.link === 'up' || path !== null);
   const startS = Math.min(SENSORS_START_S, endS - WATCH_S - clock.nowS());
   await pollUntil(clock, startS, () => reachable().every(({ problem }) => problem === null));
+
+  // A GPS's baud may still be being searched for.
+  const isUnheard = () =>
+    config.position?.type === 'nmea' && hardware.sensors.describe().position?.name === null;
+  await pollUntil(clock, endS - WATCH_S - SCAN_S - clock.nowS(), () => !isUnheard());
 
   const before = { atS: clock.nowS(), sensors: hardware.sensors.describe() };
   await sleep(clock, reachable().length > 0 || link.link === 'up' ? WATCH_S : WATCH_S / 4);

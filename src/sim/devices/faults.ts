@@ -18,7 +18,7 @@ export const SENSOR_FAULTS = {
     'blind', // It works, and sees nothing.
     'halved', // Every marker looks half its size.
   ],
-  position: ['absent', 'stopped', 'late-burst', 'garbage', 'no-fix'],
+  position: ['absent', 'brown-out', 'stopped', 'late-burst', 'garbage', 'no-fix'],
   compass: ['absent', 'brown-out', 'frozen', 'zeros', 'garbage'],
 } as const;
 

@@ -2,6 +2,7 @@ import { toRad } from '../../control/math/scalar.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import type { HardwareConfig } from '../../hardware/config.js';
 import type { Random } from '../random.js';
+import type { UbloxModel } from './ublox.js';
 
 /** How the simulated sensors fall short of the truth. Each noise is one standard deviation of one sample. */
 export interface SensorFlaws {
@@ -44,6 +45,10 @@ export interface SensorFlaws {
   /** Null is as the rig file says. */
   readonly gpsDelayS: number | null;
   readonly gpsHz: number;
+  /** A u-blox as it leaves the factory. Null is a receiver that takes no commands. */
+  readonly gpsUblox: UbloxModel | null;
+  /** Null is the u-blox's own, or else as the rig file says. */
+  readonly gpsBaud: number | null;
   readonly poseNoiseM: number;
   readonly poseNoiseRad: number;
   /** An overhead tracker that follows a plain blob gives no heading. */
@@ -95,6 +100,8 @@ export function usualFlaws(
     gpsSpeedNoiseMps: 0.05,
     gpsDelayS: null,
     gpsHz: 5,
+    gpsUblox: null,
+    gpsBaud: null,
     // A guess at a webcam that reads a printed tag from the ceiling.
     poseNoiseM: 0.01,
     poseNoiseRad: toRad(1),

@@ -6,6 +6,7 @@ import type { SensorFault, SimSensor } from './faults.js';
 import { type SimSensorParts, everyWithRandomPhase, randomBytes } from './parts.js';
 import { PositionLies } from './position-lies.js';
 import type { SerialCable } from './serial-cable.js';
+import { SimUblox } from './ublox.js';
 
 // Below this a u-blox receiver leaves the course empty.
 const MIN_COURSE_MPS = 0.1;
@@ -47,11 +48,11 @@ export function simGps(
   const kept = Math.exp(-periodS / flaws.gpsWanderS);
   let errorM = noise(eachWayM);
   let fault: SensorFault | null = null;
+  const ublox = flaws.gpsUblox && new SimUblox(clock, flaws.gpsUblox, cable);
 
-  function report(): string {
+  function report(): [rmc: string, gga: string] {
     const time = timeOfDay(clock.nowS());
-    if (fault === 'no-fix')
-      return sentence(`GNRMC,${time},V,,,,,,,010626,,,N`) + sentence(`GNGGA,${time},,,,,0,00,99.99,,,,,,`);
+    if (fault === 'no-fix') return [`GNRMC,${time},V,,,,,,,010626,,,N`, `GNGGA,${time},,,,,0,00,99.99,,,,,,`];
     const { positionM, velocityMps } = lies.report((pose) => ({
       positionM: add(pose.positionM, errorM),
       velocityMps: add(pose.velocityMps, noise(flaws.gpsSpeedNoiseMps)),
@@ -63,20 +64,25 @@ export function simGps(
     const courseDeg = (toDeg(Math.atan2(velocityMps.x, velocityMps.y)) + 360) % 360;
     const motion = `${(speedMps / MPS_PER_KNOT).toFixed(3)},${speedMps < MIN_COURSE_MPS ? '' : courseDeg.toFixed(2)}`;
     const satellitesAndHdop = parts.lies.has('position-poor') ? '03,25.00' : '10,0.90';
-    return (
-      sentence(`GNRMC,${time},A,${place},${motion},010626,,,A`) +
-      sentence(`GNGGA,${time},${place},1,${satellitesAndHdop},12.0,M,46.0,M,,`)
-    );
+    return [
+      `GNRMC,${time},A,${place},${motion},010626,,,A`,
+      `GNGGA,${time},${place},1,${satellitesAndHdop},12.0,M,46.0,M,,`,
+    ];
   }
 
   const close = everyWithRandomPhase(parts, periodS, () => {
     errorM = add(scale(errorM, kept), noise(eachWayM * Math.sqrt(1 - kept * kept)));
     if (fault === 'stopped') return;
-    const text = report();
+    const bodies = report();
+    const text = (ublox?.output(...bodies) ?? bodies).map(sentence).join('');
     clock.after(flaws.gpsDelayS ?? delayS, () => {
       if (fault === 'garbage') cable.send(randomBytes(random, text.length));
       else cable.sendText(text);
     });
   });
-  return { setFault: (next) => (fault = next), close, errorM: () => errorM };
+  function setFault(next: SensorFault | null): void {
+    if (next === 'brown-out' || fault === 'absent') ublox?.losePower();
+    fault = next;
+  }
+  return { setFault, close, errorM: () => errorM };
 }

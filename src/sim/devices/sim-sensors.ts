@@ -20,6 +20,7 @@ import { SimPixy2 } from './pixy2.js';
 import { type Responder, onI2c, onSerial } from './responder.js';
 import { SerialCable, type SimSerialDevice } from './serial-cable.js';
 import type { SensorTruth } from './truth.js';
+import { FACTORY_BAUD } from './ublox.js';
 
 // The Round Pond in Kensington Gardens, where people sail model boats.
 export const DEFAULT_ORIGIN: LatLon = { latRad: toRad(51.506), lonRad: toRad(-0.1833) };
@@ -116,8 +117,10 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
     const { type, connection } = position;
     const parts = partsOf('position');
     const origin = options.origin ?? DEFAULT_ORIGIN;
+    const baud = flaws.gpsBaud ?? (flaws.gpsUblox && FACTORY_BAUD[flaws.gpsUblox]);
+    const wired = baud && connection.kind === 'serial' ? { ...connection, baud } : connection;
     if (type === 'nmea')
-      fitSerial('position', connection, 9600, (cable) => (gps = simGps(parts, position, origin, cable)));
+      fitSerial('position', wired, 9600, (cable) => (gps = simGps(parts, position, origin, cable)));
     if (type === 'json-lines')
       fitSerial('position', connection, 115200, (cable) => simOverheadCamera(parts, position, cable));
   }

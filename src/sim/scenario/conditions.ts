@@ -73,6 +73,8 @@ function flawsOf({ sensors }: ScenarioFile, onWater: boolean): Partial<SensorFla
     gpsSpeedNoiseMps: sensors.gps_speed_noise_mps,
     gpsDelayS: sensors.gps_delay_s,
     gpsHz: sensors.gps_hz,
+    gpsUblox: sensors.gps_ublox,
+    gpsBaud: sensors.gps_baud,
     imuScaleShare: sensors.imu_scale,
     imuAskewRad: radOf(sensors.imu_askew_deg),
     gyroDriftRadps: radOf(sensors.gyro_drift_dps),

@@ -78,6 +78,8 @@ const sensors = table({
   gps_delay_s: between(0, 5).optional(),
   // At 9600 baud there is no room for more.
   gps_hz: between(0.2, 5).optional(),
+  gps_ublox: z.enum(['m8', 'm10']).optional(),
+  gps_baud: z.int().min(4800).max(921_600).optional(),
   imu_scale: between(0, 0.5).optional(),
   imu_askew_deg: between(0, 45).optional(),
   gyro_drift_dps: between(0, 20).optional(),

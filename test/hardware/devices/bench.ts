@@ -125,10 +125,15 @@ export function sensorBench(
 
   // A port with no simulated sensor is a pipe, into which the test writes.
   let pipe;
+  const sent = [];
   function open(path, baud, listener) {
     if (simSensors.serial.has(path)) return simSensors.serial.get(path).open(baud, listener);
     pipe = listener;
-    return { write() {}, close: clock.after(0, () => listener.opened()) };
+    return {
+      write: (bytes) => sent.push([...bytes]),
+      setBaud() {},
+      close: clock.after(0, () => listener.opened()),
+    };
   }
   const sensors = startSensors(all(rig), { host: { clock, ports: { open } }, bus$, drivers, onImuSample });
 
@@ -138,6 +143,8 @@ export function sensorBench(
     simSensors,
     sensors,
     polls,
+    /** What the drivers have written to the pipe. */
+    sent,
     write: (data) => pipe.data(Buffer.from(data)),
     disconnect: () => bus$.next(null),
     connect: () => bus$.next(newBus()),
