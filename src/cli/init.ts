@@ -1,10 +1,12 @@
 import { parse } from 'node:path';
 import { type Command, Option } from 'commander';
+import { UserError } from '../errors.js';
 import type { Ports } from '../hardware/host.js';
 
 interface InitFlags {
   readonly name?: string;
   readonly sim?: boolean;
+  readonly fenceM?: string;
 }
 
 export function addInitCommand(program: Command): void {
@@ -24,12 +26,17 @@ export function addInitCommand(program: Command): void {
     .option('--mass-kg <kg>', 'the mass, ready to go')
     .option('--separation-m <metres>', 'between the two thrusters')
     .option('--thrust-n <newtons>', 'the full thrust of one')
+    .option('--max-speed-mps <speed>', 'the most that automatic modes use (usual: from its size and thrust)')
     .option('--imu <type>', 'mpu6050, bno055 or none')
     .option('--tracker <type>', 'pixy2, huskylens, json-lines or none')
     .option('--tracker-port <path>', 'the serial port or pipe for json-lines')
+    .option('--standoff-m <metres>', "from a marker to the craft's centre")
     .option('--gps', 'there is an NMEA GPS, so the craft comes home if its operator is lost')
     .option('--no-gps', 'there is none')
     .addOption(new Option('--gps-port <path>', "the GPS's serial port").implies({ gps: true }))
+    .option('--compass <type>', 'none, auto, qmc5883l, qmc5883p, hmc5883l, ist8310, ak8963 or bno055')
+    .option('--home <place>', 'launch (usual with a GPS), marker or none')
+    .option('--fence-m <metres>', 'with a GPS: how far from the launch it may go (usual: 0, no fence)')
     .option('--kill-switch', 'there is a kill switch')
     .option('--no-kill-switch', 'there is none')
     .option('--force', 'replace the file if it exists')
@@ -54,6 +61,9 @@ async function runInit(file: string, flags: InitFlags): Promise<void> {
   const person = personAtTerminal(flags);
   await askToReplace(person, file);
   const text = await composeRig((flags.name ?? parse(file).name).slice(0, 100), person, await portsOf(flags));
+  const { hardware } = parseRig(text);
+  if (!hardware.position && Number(flags.fenceM ?? 0) !== 0)
+    throw new UserError('A fence needs a GPS. Add --gps, or leave out --fence-m.');
   saveFile(file, Buffer.from(text));
 
   // A bare name could be taken for a preset.
@@ -63,7 +73,7 @@ async function runInit(file: string, flags: InitFlags): Promise<void> {
   const indent = (lines: string[], start: string) => lines.map((line) => start + line).join('\n');
   person.say(
     `Wrote ${file}. With the propellers off, wire the craft like this:\n\n` +
-      `${indent(wiringTable(parseRig(text).hardware), '  ')}\n\nThen:\n\n${indent(next, '  twinhelm ')}\n\n` +
+      `${indent(wiringTable(hardware), '  ')}\n\nThen:\n\n${indent(next, '  twinhelm ')}\n\n` +
       `Or try it now, with no hardware: twinhelm sim ${rig}`,
   );
 }

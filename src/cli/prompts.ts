@@ -59,7 +59,8 @@ export function personAtTerminal(flags: object, signal?: AbortSignal): Person {
       const read = (given: unknown): Name => {
         const name = matchName(String(given), names);
         if (name) return name;
-        throw new UserError(`${question.flag} is "${String(given)}", but must be ${listOf(names)}.`);
+        const problem = `${question.flag} is "${String(given)}", but must be ${listOf(names)}.`;
+        throw new UserError(question.advice ? `${problem} ${question.advice}` : problem);
       };
       const options = Object.entries<string>(hints).map(([value, hint]) => ({ value, hint }));
       return ask(question, read, ({ select }) =>

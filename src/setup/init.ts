@@ -1,4 +1,3 @@
-import { formatValue } from '../config/edit.js';
 import { RIG_FORMAT } from '../config/rig-names.js';
 import { loadRig, parseRig, parseRigFile } from '../config/rig.js';
 import type { ThrusterKind } from '../control/config.js';
@@ -7,6 +6,9 @@ import { UserError } from '../errors.js';
 import type { BoardType } from '../hardware/config.js';
 import type { Ports } from '../hardware/host.js';
 import { BOARD_PROFILES, boardOfUsbId } from '../hardware/profiles.js';
+import { craftSection, scaledHull, topSpeedMps } from './init/hull.js';
+import { askNavigation, HEADER_UART, navigationSections } from './init/navigation.js';
+import { setting } from './init/setting.js';
 import type { Person } from './person.js';
 import { wiringTable } from './wiring.js';
 
@@ -42,7 +44,8 @@ const PULSES: Record<
 };
 // Some car ESCs need 0.3 s of brake and of neutral. The rest allows for whole pulses, 20 ms apart.
 const BRAKE_S = 0.35;
-const HEADER_UART = '/dev/serial0';
+// A hull is about three times as long as its thrusters are apart, so this leaves most of a length ahead of the bow.
+const STANDOFF_WIDTHS = 4;
 const IMUS = { mpu6050: 'or a clone or relative', bno055: 'Bosch BNO055', none: 'manual driving only' };
 const TRACKERS = {
   pixy2: 'Pixy2 or 2.1, on I2C',
@@ -69,14 +72,6 @@ async function askPulses(person: Person, escs: ThrusterKind) {
   return { ...pulses, neutralUs: Math.round(neutralUs) };
 }
 
-async function askGpsPort(person: Person, trackerPort: string | null): Promise<string | null> {
-  if (!(await person.confirm({ flag: '--gps', text: 'Is there a GPS?', usual: false, optional: true })))
-    return null;
-  const usual = trackerPort === HEADER_UART ? '/dev/ttyUSB0' : HEADER_UART;
-  const text = "Which serial port is it on? (a Pi 5's header is /dev/ttyAMA0)";
-  return person.text({ flag: '--gps-port', text, usual, optional: true });
-}
-
 async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
   const craft = await person.choose(
     { flag: '--craft', text: 'What kind of craft is it?', usual: 'boat' },
@@ -101,11 +96,32 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
   const guessN = Number(((preset.thrusters.max_forward_n * massKg) / preset.craft.mass_kg).toPrecision(2));
   const thrust = "What is one thruster's full thrust, in newtons? (100 g is 1 N; a guess will do)";
   const thrustN = await askNumber('--thrust-n', thrust, guessN, 0.01, 2000);
+  const hull = scaledHull(preset, massKg, separationM);
+  const maxSpeedMps = await person.number(
+    {
+      flag: '--max-speed-mps',
+      text: 'How fast may it drive itself, in m/s? (the suggestion is from its size and thrust)',
+      usual: topSpeedMps(preset, hull, separationM, thrustN),
+      optional: true,
+    },
+    0.01,
+    20,
+  );
   const imu = await person.choose({ flag: '--imu', text: 'Which IMU?', usual: 'mpu6050' }, IMUS);
   const tracker = await person.choose({ flag: '--tracker', text: 'Which camera?', usual: 'pixy2' }, TRACKERS);
   const port = { flag: '--tracker-port', text: 'Which serial port or pipe is it on?', usual: HEADER_UART };
   const trackerPort = tracker === 'json-lines' ? await person.text(port) : null;
-  const gpsPort = await askGpsPort(person, trackerPort);
+  const standoffM = await person.number(
+    {
+      flag: '--standoff-m',
+      text: "How far from a marker should the craft's centre stop, in metres?",
+      usual: Math.max(preset.follow.standoff_m, Number((STANDOFF_WIDTHS * separationM).toPrecision(2))),
+      optional: true,
+    },
+    preset.follow.marker_size_m,
+    100,
+  );
+  const navigation = await askNavigation(person, { hasCamera: tracker !== 'none', trackerPort });
   const killSwitch = await person.confirm({
     flag: '--kill-switch',
     text: 'Is there a kill switch?',
@@ -116,47 +132,19 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
     board,
     escs,
     pulses,
-    massKg,
+    hull: { ...hull, max_speed_mps: maxSpeedMps },
     separationM,
     thrustN,
     imu,
     tracker,
     trackerPort,
-    gpsPort,
+    standoffM,
+    navigation,
     killSwitch,
   };
 }
 
 type Answers = Awaited<ReturnType<typeof askAbout>>;
-
-const setting = (key: string, value: string | number, comment?: string): string => {
-  const line = `${key} = ${formatValue(typeof value === 'number' ? Number(value.toPrecision(4)) : value)}`;
-  return comment ? `${line.padEnd(29)} # ${comment}` : line;
-};
-
-/** The preset's hull, scaled to this one's mass and width. */
-function craftSection({ preset, massKg, separationM }: Answers): string[] {
-  const { craft, thrusters } = preset;
-  const byMass = massKg / craft.mass_kg;
-  const byInertia = byMass * (separationM / thrusters.separation_m) ** 2;
-  const drag = (key: 'surge_drag' | 'sway_drag' | 'yaw_drag', by: number) => {
-    const [linear = 0, quadratic = 0] = [craft[key].linear, craft[key].quadratic].map((value) =>
-      Number((value * by).toPrecision(3)),
-    );
-    return `${key} = ${formatValue({ linear, quadratic })}`;
-  };
-  return [
-    '[craft]',
-    setting('mass_kg', massKg),
-    '# Inertia and drag begin as guesses. `twinhelm tune` measures them.',
-    setting('inertia_kgm2', craft.inertia_kgm2 * byInertia),
-    '# Drag in N (yaw: N m) = linear * v + quadratic * v * |v|, with v in m/s (yaw: rad/s).',
-    drag('surge_drag', byMass),
-    drag('sway_drag', byMass),
-    drag('yaw_drag', byInertia),
-    setting('max_speed_mps', craft.max_speed_mps, 'the most that automatic modes use'),
-  ];
-}
 
 function thrusterSection({
   preset: { thrusters },
@@ -204,22 +192,12 @@ function thrusterSection({
   ];
 }
 
-const gpsSections = (port: string): string[][] => [
-  [
-    '[position]',
-    setting('type', 'nmea'),
-    setting('port', port, "on a Pi 5 the header's port is /dev/ttyAMA0"),
-  ],
-  ['[home]', setting('type', 'arming-position', 'the launch')],
-  ['[safety]', setting('operator_lost', 'return', 'out of range, it drives home; or stop, hold or continue')],
-];
-
 function rigText(name: string, answers: Answers): string {
-  const { preset, board, imu, tracker, trackerPort, gpsPort, killSwitch } = answers;
+  const { preset, board, imu, tracker, trackerPort, standoffM, navigation, killSwitch } = answers;
   const sections = [
     [setting('format', RIG_FORMAT), setting('name', name)],
     ['[board]', setting('type', board, 'uno, nano, nano-old or mega'), setting('port', 'auto', 'or a path')],
-    craftSection(answers),
+    craftSection(answers.hull),
     thrusterSection(answers),
     [
       '[turret]',
@@ -239,10 +217,10 @@ function rigText(name: string, answers: Answers): string {
       '[follow]',
       setting('marker_id', 1, 'the signature or id that you taught the camera'),
       setting('marker_size_m', preset.follow.marker_size_m, 'a ball, or a square that faces the craft'),
-      setting('standoff_m', preset.follow.standoff_m, "from the marker to the craft's centre"),
+      setting('standoff_m', standoffM, "from the marker to the craft's centre"),
       setting('law', 'steering', 'steering or turn-rate'),
     ],
-    ...(gpsPort === null ? [] : gpsSections(gpsPort)),
+    ...navigationSections(navigation),
     ['[kill_switch]', setting('pin', 2, 'held to GND; open or cut, the thrusters stop')].map((line) =>
       killSwitch ? line : `# ${line}`,
     ),

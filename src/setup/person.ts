@@ -19,6 +19,8 @@ export interface Question<Answer> {
   readonly usual?: Answer;
   /** With no terminal the usual answer is taken, so that scripts which do not know the question still work. */
   readonly optional?: true;
+  /** A sentence for somebody whose flag names a choice that is not on offer. */
+  readonly advice?: string;
 }
 
 /** Whoever is setting the craft up: at a terminal, by flags, or simulated. */

@@ -7,7 +7,8 @@ import { simEarthFieldUt } from '../../src/sim/devices/compass/magnetometer.js';
 import { DEFAULT_ORIGIN } from '../../src/sim/devices/sim-sensors.js';
 import { afterRoll, afterYaw } from '../../src/sim/world/axes.js';
 import { sensorBench } from '../hardware/devices/bench.js';
-import { scratchDir, twinhelm } from '../support/cli.js';
+import { scratchDir } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { rigWith } from '../support/rigs.js';
 import { simulateSetup } from './simulate-setup.js';
 
@@ -110,7 +111,7 @@ test.each([
 test('`calibrate compass --sim --save` writes a rig file that loads, and keeps its comments', async () => {
   const path = join(scratchDir(), 'rig.toml');
   writeFileSync(path, `${rigWith(GPS).text}# Mine.\n`);
-  const { status } = await twinhelm(['calibrate', 'compass', '--rig', path, '--sim', '--save', '--yes']);
+  const { status } = await inProcess(['calibrate', 'compass', '--rig', path, '--sim', '--save', '--yes']);
   expect(status).toBe(0);
   const { control, hardware } = loadRig(path);
   expect(control.compass.calibrated).toBe(true);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadRig, parseRig, PRESETS } from '../../src/config/rig.js';
 import { composeRig } from '../../src/setup/init.js';
+import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { scratchDir } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
 import { scriptedPerson } from './simulate-setup.js';
@@ -86,6 +87,45 @@ test('a script need not answer about the firmware or a GPS, and a GPS port alone
   });
 });
 
+test('a compass, a home, a fence and a standoff are written as answered', async () => {
+  const path = join(scratchDir(), 'rig.toml');
+  const flags = '--yes --gps --compass auto --home marker --fence-m 60 --standoff-m 2.5 --max-speed-mps 0.7';
+  const { status, stderr } = await inProcess(['init', path, ...flags.split(' ')]);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/Compass SDA, SCL +A4, A5/)]);
+  expect(loadRig(path).control).toMatchObject({
+    craft: { maxSpeedMps: 0.7 },
+    compass: { calibrated: false },
+    home: { kind: 'marker', markerId: 2 },
+    position: { fence: { radiusM: 60 } },
+    follow: { standoffM: 2.5 },
+  });
+});
+
+test('a craft with a GPS and no home holds its place when its operator is lost', async () => {
+  const { control } = await compose({ '--gps': true, '--home': 'none' });
+  expect(control).toMatchObject({ home: null, compass: null, safety: { operatorLost: 'hold' } });
+});
+
+test.each([
+  [80, 0.79, 120],
+  [5, 0.3, 20],
+  [16.7, 0.41, 2.3],
+])(
+  'a boat of %f kg and %f m with %f N is given a speed that it can reach with thrust to spare',
+  async (...given) => {
+    const [massKg, separationM, thrustN] = given;
+    const rig = await compose({ '--mass-kg': massKg, '--separation-m': separationM, '--thrust-n': thrustN });
+    const run = launchOnWorkbench({ rig, setting: { markers: [] } });
+    run.operator.arm();
+    run.operator.move({ thrust: 1 });
+    run.advance(10);
+    const share = rig.control.craft.maxSpeedMps / run.truth().speedMps;
+    expect(share).toBeGreaterThan(0.5);
+    expect(share).toBeLessThan(0.75);
+    await run.close();
+  },
+);
+
 test('a larger hull gets more inertia, and the board on USB gets its own pins in the wiring table', async () => {
   const rig = await compose({ '--mass-kg': 5, '--separation-m': 0.44 }, [{ usbId: '2341:0042' }]);
   expect(rig.control.craft.inertiaKgm2).toBeCloseTo(0.08 * 2 * 4);
@@ -124,6 +164,8 @@ test('a file is replaced only with --force', async () => {
 
 test.each([
   [[], 'Answer with --craft'],
+  [['--yes', '--fence-m', '50'], 'A fence needs a GPS'],
+  [['--yes', '--home', 'launch'], 'The launch needs --gps'],
   [['--yes', '--mass-kg', 'heavy'], '--mass-kg is heavy, but must be from'],
 ])('with no terminal, %j names the flag and writes nothing', async (flags, message) => {
   const path = join(scratchDir(), 'rig.toml');

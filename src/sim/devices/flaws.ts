@@ -2,7 +2,8 @@ import { toRad } from '../../control/math/scalar.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import type { HardwareConfig } from '../../hardware/config.js';
 import type { Random } from '../random.js';
-import type { UbloxModel } from './ublox.js';
+
+export type UbloxModel = 'm8' | 'm10';
 
 /** How the simulated sensors fall short of the truth. Each noise is one standard deviation of one sample. */
 export interface SensorFlaws {

@@ -1,7 +1,7 @@
 import type { SimClock } from '../clock.js';
+import type { UbloxModel } from './flaws.js';
 import type { SerialCable } from './serial-cable.js';
 
-export type UbloxModel = 'm8' | 'm10';
 export const FACTORY_BAUD: Readonly<Record<UbloxModel, number>> = { m8: 9600, m10: 38400 };
 
 // In the order of their ids in the M8's CFG-MSG.
