@@ -7,6 +7,7 @@ import type {
   ServoWiring,
   TrackerConfig,
 } from '../hardware/config.js';
+import { compassHardware } from './rig-compass.js';
 import { parkRad, positionDelayS, stopUs, vec3 } from './rig-control.js';
 import { PAD_KEYS } from './rig-names.js';
 import type { RigFile } from './rig-schema.js';
@@ -53,6 +54,7 @@ function padMapping({ gamepad }: RigFile): Partial<Record<PadControl, PadBinding
 export function hardwareConfig(file: RigFile): HardwareConfig {
   const { thrusters, imu, tracker, position, battery, lock_led: led, gamepad } = file;
   const [biasX, biasY, biasZ] = imu.gyro_bias_dps;
+  const compass = compassHardware(file, connection);
   return {
     board: { type: file.board.type, port: unlessAuto(file.board.port), i2cKhz: file.board.i2c_khz },
     escs: {
@@ -79,6 +81,7 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
             forward: imu.forward,
             up: imu.up,
             gyroBiasRadps: vec3([toRad(biasX), toRad(biasY), toRad(biasZ)]),
+            ...(compass?.connection.kind === 'i2c' && { compass: compass.insideImu ? 'inside' : 'beside' }),
           },
     tracker:
       tracker.type === 'none'
@@ -96,8 +99,10 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
           type: position.type,
           connection: connection(position),
           delayS: positionDelayS(position),
+          configure: position.configure,
         }
       : null,
+    compass,
     gamepad: {
       path: unlessAuto(gamepad.path),
       deadZone: gamepad.dead_zone,

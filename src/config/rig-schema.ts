@@ -121,6 +121,46 @@ const imu = table({
     .describe("What the gyro reads at rest, on the chip's x, y and z"),
 });
 
+const compass = table({
+  type: deviceType(
+    DEVICE_TYPES.compass,
+    'The chip; auto finds any of the next four, and ak8963 is the one in an MPU-9250',
+  ),
+  ...connection,
+  forward: derived(
+    choice(CHIP_AXES),
+    `"+x", or the IMU's if it is inside that`,
+    "The chip's axis that points at the bow",
+  ),
+  up: derived(
+    choice(CHIP_AXES),
+    `"+z", or the IMU's if it is inside that`,
+    "The chip's axis that points at the sky",
+  ),
+  yaw_deg: between(-180, 180)
+    .default(0)
+    .describe('How far to the left of the bow that forward axis really points'),
+  mirrored: z
+    .boolean()
+    .default(false)
+    .describe('True if the remaining axis, across the craft, reads backwards'),
+  hard_iron_ut: derived(
+    triple(5000),
+    'none: it is not calibrated',
+    "The craft's own field in microtesla, on the chip's x, y and z",
+  ),
+  soft_iron: derived(
+    z.tuple([triple(5), triple(5), triple(5)]),
+    'no correction',
+    "Three rows of a matrix that multiplies the reading, in the chip's axes, once the hard iron is off",
+  ),
+  declination_deg: derived(
+    between(-180, 180),
+    "from the GPS's place and date",
+    'How far east of true north the needle points',
+  ),
+});
+
 const tracker = table({
   type: deviceType(DEVICE_TYPES.tracker, 'The camera on the turret'),
   ...connection,
@@ -179,6 +219,10 @@ const position = table({
   type: deviceType(DEVICE_TYPES.position, 'An NMEA 0183 GPS, or JSON lines from an overhead tracker'),
   port: text.describe('A serial port or named pipe of the Pi'),
   baud,
+  configure: z
+    .boolean()
+    .default(true)
+    .describe("Finds a GPS's baud, and sets a slow u-blox to 5 Hz; false only listens"),
   kind: derived(choice(['gps', 'overhead']), '"gps" for nmea, else "overhead"', 'For a driver of your own'),
   delay_s: derived(between(0, 1.5), '0.1 for a GPS, else 0.03', 'How old a fix is when it arrives'),
   noise_m: derived(upTo(50), '0.5 for a GPS, else 0.01', "One standard deviation of a fix's error"),
@@ -310,6 +354,7 @@ export const rigSchema = table({
   hold: hold.prefault({}).describe('The hold mode'),
   home: home.optional().describe('Where the craft returns to. Without it, seek and return refuse'),
   position: position.optional().describe('A position source. Without it, path refuses'),
+  compass: compass.optional().describe('A compass. The craft goes on without it if it fails'),
   fence: fence.optional().describe('A circular fence. It needs a position source'),
   path: path.prefault({}).describe('The path to travel: a file, waypoints, or terms'),
   tune: table({

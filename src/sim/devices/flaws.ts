@@ -3,6 +3,8 @@ import type { Vec3 } from '../../control/math/vector.js';
 import type { HardwareConfig } from '../../hardware/config.js';
 import type { Random } from '../random.js';
 
+export type UbloxModel = 'm8' | 'm10';
+
 /** How the simulated sensors fall short of the truth. Each noise is one standard deviation of one sample. */
 export interface SensorFlaws {
   /** In the chip's axes. */
@@ -44,10 +46,19 @@ export interface SensorFlaws {
   /** Null is as the rig file says. */
   readonly gpsDelayS: number | null;
   readonly gpsHz: number;
+  /** A u-blox as it leaves the factory. Null is a receiver that takes no commands. */
+  readonly gpsUblox: UbloxModel | null;
+  /** Null is the u-blox's own, or else as the rig file says. */
+  readonly gpsBaud: number | null;
   readonly poseNoiseM: number;
   readonly poseNoiseRad: number;
   /** An overhead tracker that follows a plain blob gives no heading. */
   readonly poseHasHeading: boolean;
+  readonly compassNoiseUt: number;
+  /** Hard iron beyond what the rig file knows of, in the chip's axes. */
+  readonly compassOffsetUt: Vec3;
+  /** What the motors' wires add at full throttle. */
+  readonly compassMotorUt: number;
 }
 
 export function usualFlaws(
@@ -73,7 +84,7 @@ export function usualFlaws(
     accelOffsetMps2: 0,
     vibrationMps2: 0,
     vibrationRadps: 0,
-    imuIdentity: 0x68,
+    imuIdentity: imu?.compass === 'inside' ? 0x71 : 0x68,
     cameraDelayS: tracker?.delayS ?? 0.03,
     algorithmLoadS: 0,
     pixelNoisePx: 0.7,
@@ -90,9 +101,15 @@ export function usualFlaws(
     gpsSpeedNoiseMps: 0.05,
     gpsDelayS: null,
     gpsHz: 5,
+    gpsUblox: null,
+    gpsBaud: null,
     // A guess at a webcam that reads a printed tag from the ceiling.
     poseNoiseM: 0.01,
     poseNoiseRad: toRad(1),
     poseHasHeading: true,
+    // The datasheets give 0.2 to 0.6. The others are guesses at a fair calibration, and a compass on a short mast.
+    compassNoiseUt: 0.3,
+    compassOffsetUt: near(none, 0.5),
+    compassMotorUt: 1,
   };
 }
