@@ -6,7 +6,8 @@ import { type Channel, i2cChannel, serialChannel } from './channel.js';
 import type { DeviceContext, TrackerDriver } from './driver.js';
 import { FrameClock } from './frame-clock.js';
 import { NoAnswer } from './i2c-context.js';
-import { type PixelBlock, type ImageSize, sightingsOf } from './optics.js';
+import type { ImageSize, PixelBlock } from './optics.js';
+import { RangeFinder } from './range-finder.js';
 import type { Steps } from './steps.js';
 
 type Device = DeviceContext<TrackerConfig, CameraFrame>;
@@ -154,6 +155,7 @@ function* run(device: Device, channel: Channel, periodS: number): Steps {
   const wanted = first && !second ? request(COMMAND.blocksById, first.id) : request(COMMAND.learntBlocks);
   const nextAnswer = channel.repeat(wanted, PIECE_BYTES, periodS);
   const frames = new FrameClock(FRAME_S);
+  const ranges = new RangeFinder(PICTURE, config);
   let setAtS = -Infinity;
   let setIsDue = true;
   /** How long the camera gave no pictures when its algorithm was last set; null until they resume. */
@@ -181,7 +183,7 @@ function* run(device: Device, channel: Channel, periodS: number): Steps {
     if (newFrames === 0) frames.nothingNew(atS);
     else {
       pauseS ??= atS - setAtS;
-      const sightings = sightingsOf(results.blocks, PICTURE, config);
+      const sightings = ranges.sightingsOf(results.blocks, atS);
       device.emit({ capturedAtS: frames.newFrame(atS, newFrames) - config.delayS, sightings });
     }
     lastNumber = results.frameNumber;

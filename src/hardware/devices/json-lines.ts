@@ -3,6 +3,8 @@ import type { CameraFrame, PositionFix, Sighting } from '../../control/inputs.js
 import type { PositionSourceConfig, TrackerConfig } from '../config.js';
 import { watchForBacklog } from './backlog.js';
 import type { PositionDriver, SerialContext, TrackerDriver } from './driver.js';
+import type { PixelBlock } from './optics.js';
+import { RangeFinder } from './range-finder.js';
 
 type Fields = Readonly<Partial<Record<string, unknown>>>;
 
@@ -12,11 +14,20 @@ const TIMEOUT_S = 0.3;
 // Beyond any pond, and far short of what would overflow the controller's sums.
 const FARTHEST_M = 1e7;
 const MAX_SIGHTINGS = 16;
+const MAX_PX = 100_000;
+const PLACE_PX = [0, MAX_PX, 'a number of pixels, from 0 up'] as const;
+const SIZE_PX = [1, MAX_PX, 'a number of pixels, from 1 up'] as const;
 const BOUNDS = {
   id: [0, 2 ** 31, 'a number from 0 up'],
   bearingRad: [-Math.PI, Math.PI, 'in radians, between -3.14 and 3.14'],
   elevationRad: [-Math.PI / 2, Math.PI / 2, 'in radians, between -1.57 and 1.57'],
   rangeM: [0.001, FARTHEST_M, 'a distance in metres, above 0'],
+  xPx: PLACE_PX,
+  yPx: PLACE_PX,
+  widthPx: SIZE_PX,
+  heightPx: SIZE_PX,
+  pictureWidthPx: SIZE_PX,
+  pictureHeightPx: SIZE_PX,
   xM: [-FARTHEST_M, FARTHEST_M, 'a number of metres'],
   yM: [-FARTHEST_M, FARTHEST_M, 'a number of metres'],
   headingRad: [-6.3, 6.3, 'in radians, between -6.28 and 6.28'],
@@ -43,7 +54,7 @@ const optional = (fields: Fields, key: keyof typeof BOUNDS): number | null =>
 function listen<Config extends { readonly delayS: number }, Sample>(
   device: SerialContext<Config, Sample>,
   name: string,
-  read: (fields: Fields, capturedAtS: number, config: Config) => Sample,
+  read: (fields: Fields, capturedAtS: number) => Sample,
 ): undefined {
   const isBacklog = watchForBacklog();
   let goodAtS = -Infinity;
@@ -51,7 +62,7 @@ function listen<Config extends { readonly delayS: number }, Sample>(
     let sample: Sample;
     try {
       const fields = fieldsOf(JSON.parse(line), 'each line');
-      sample = read(fields, atS - (optional(fields, 'ageS') ?? device.config.delayS), device.config);
+      sample = read(fields, atS - (optional(fields, 'ageS') ?? device.config.delayS));
     } catch (error) {
       if (atS - goodAtS < TIMEOUT_S) return;
       device.report(
@@ -66,22 +77,49 @@ function listen<Config extends { readonly delayS: number }, Sample>(
   });
 }
 
-function readFrame({ markers }: Fields, capturedAtS: number, config: TrackerConfig): CameraFrame {
-  if (!Array.isArray(markers)) throw new BadLine('"markers" must be a list, empty when none is seen');
-  const sightings: Sighting[] = [];
-  for (const marker of markers) {
-    const fields = fieldsOf(marker, 'each marker');
-    const id = numberOf(fields, 'id');
-    if (sightings.length === MAX_SIGHTINGS || !config.markers.some((wanted) => wanted.id === id)) continue;
-    sightings.push({
-      id,
-      bearingRad: numberOf(fields, 'bearingRad'),
-      elevationRad: optional(fields, 'elevationRad') ?? 0,
-      rangeM: numberOf(fields, 'rangeM'),
-      clipped: fields.clipped === true,
-    });
-  }
-  return { capturedAtS, sightings };
+const readSighting = (fields: Fields): Sighting => ({
+  id: numberOf(fields, 'id'),
+  bearingRad: numberOf(fields, 'bearingRad'),
+  elevationRad: optional(fields, 'elevationRad') ?? 0,
+  rangeM: numberOf(fields, 'rangeM'),
+  clipped: fields.clipped === true,
+});
+
+const readBlock = (fields: Fields): PixelBlock => ({
+  id: numberOf(fields, 'id'),
+  xPx: numberOf(fields, 'xPx'),
+  yPx: numberOf(fields, 'yPx'),
+  widthPx: numberOf(fields, 'widthPx'),
+  heightPx: numberOf(fields, 'heightPx'),
+});
+
+/** A script that gives its own range may send pixels besides, which are then ignored like any other key. */
+const isBox = (fields: Fields): boolean => 'widthPx' in fields && !('rangeM' in fields);
+
+function frameReader(config: TrackerConfig): (line: Fields, capturedAtS: number) => CameraFrame {
+  let ranges: RangeFinder | undefined;
+  return (line, capturedAtS) => {
+    if (!Array.isArray(line.markers)) throw new BadLine('"markers" must be a list, empty when none is seen');
+    const markers = line.markers
+      .map((marker) => fieldsOf(marker, 'each marker'))
+      .filter((fields) => config.markers.some(({ id }) => id === numberOf(fields, 'id')))
+      .slice(0, MAX_SIGHTINGS);
+    const sightings = markers.filter((fields) => !isBox(fields)).map(readSighting);
+    const blocks = markers.filter(isBox).map(readBlock);
+    if (blocks.length === 0) return { capturedAtS, sightings };
+
+    const widthPx = numberOf(line, 'pictureWidthPx');
+    const heightPx = numberOf(line, 'pictureHeightPx');
+    if (
+      blocks.some(
+        (box) => Math.max(box.xPx, box.widthPx) > widthPx || Math.max(box.yPx, box.heightPx) > heightPx,
+      )
+    )
+      throw new BadLine('each box must lie inside "pictureWidthPx" and "pictureHeightPx"');
+    if (ranges?.picture.widthPx !== widthPx || ranges.picture.heightPx !== heightPx)
+      ranges = new RangeFinder({ widthPx, heightPx }, config);
+    return { capturedAtS, sightings: [...sightings, ...ranges.sightingsOf(blocks, capturedAtS)] };
+  };
 }
 
 const readPose = (fields: Fields, capturedAtS: number): PositionFix => ({
@@ -95,7 +133,7 @@ export const jsonTracker: TrackerDriver = {
   name: 'JSON tracker',
   silenceS: 1,
   hint: 'Its script must be running, and send a line for every picture, even with no marker in it.',
-  serial: { baud: BAUD, run: (device) => listen(device, jsonTracker.name, readFrame) },
+  serial: { baud: BAUD, run: (device) => listen(device, jsonTracker.name, frameReader(device.config)) },
 };
 
 export const jsonPose: PositionDriver = {

@@ -1,7 +1,6 @@
 // From a box in a picture to a direction and a range, for a pinhole lens and a marker that is a ball.
 // A square that faces the lens differs by (size / range)^2 / 8: 0.3% for 25 cm at 1.5 m.
 import type { Sighting } from '../../control/inputs.js';
-import type { TrackerConfig } from '../config.js';
 
 export interface ImageSize {
   readonly widthPx: number;
@@ -16,10 +15,10 @@ export interface PixelBlock extends ImageSize {
 }
 
 // A box is rounded to whole pixels, and its edges waver by about one more.
-const EDGE_PX = 1.5;
-// Width and height that disagree by more than both of these are not noise: part of the marker is hidden or in shade.
-const HIDDEN_SHARE = 0.2;
-const HIDDEN_PX = 4;
+export const EDGE_PX = 1.5;
+// Width and height that disagree by more than both of these are not noise.
+export const UNEVEN_SHARE = 0.2;
+export const UNEVEN_PX = 4;
 // Keeps the rebuilt centre of a huge blob in front of the lens.
 const MAX_SIN = 0.7;
 
@@ -47,7 +46,7 @@ type Span = ReturnType<typeof spanOf>;
 function combine(byWidth: number, byHeight: number, across: Span, down: Span, focalPx: number): number {
   // The larger of two noisy measures would read near, so it is used only when the other is known to be short.
   const larger = Math.max(byWidth, byHeight);
-  const hidden = Math.abs(byWidth - byHeight) > Math.max(HIDDEN_SHARE * larger, HIDDEN_PX / 2 / focalPx);
+  const hidden = Math.abs(byWidth - byHeight) > Math.max(UNEVEN_SHARE * larger, UNEVEN_PX / 2 / focalPx);
   if (hidden || (across.cut && down.cut)) return larger;
   return across.cut ? byHeight : down.cut ? byWidth : (byWidth + byHeight) / 2;
 }
@@ -56,7 +55,7 @@ function combine(byWidth: number, byHeight: number, across: Span, down: Span, fo
 const centreOf = (span: Span, sinOfHalf: number): number =>
   span.middleRad + span.cutSide * Math.max(0, Math.asin(Math.min(MAX_SIN, sinOfHalf)) - span.halfRad);
 
-function locate(block: PixelBlock, sizeM: number, picture: ImageSize, focalPx: number): Sighting {
+export function locate(block: PixelBlock, sizeM: number, picture: ImageSize, focalPx: number): Sighting {
   const across = spanOf(block.xPx, block.widthPx, picture.widthPx, focalPx);
   const down = spanOf(block.yPx, block.heightPx, picture.heightPx, focalPx);
   const clipped = across.cut || down.cut;
@@ -80,24 +79,4 @@ function locate(block: PixelBlock, sizeM: number, picture: ImageSize, focalPx: n
   }
   const elevationRad = Math.atan(Math.tan(upRad) * Math.cos(bearingRad));
   return { id: block.id, bearingRad, elevationRad, rangeM: sizeM / 2 / radiusPerRange, clipped };
-}
-
-/** Blocks that are no marker of the rig's, or that cannot be in the picture, are left out. */
-export function sightingsOf(
-  blocks: readonly PixelBlock[],
-  picture: ImageSize,
-  config: TrackerConfig,
-): Sighting[] {
-  const focalPx = focalLengthPx(picture.widthPx, config.horizontalFovRad);
-  const sightings: Sighting[] = [];
-  for (const block of blocks) {
-    const marker = config.markers.find(({ id }) => id === block.id);
-    const possible =
-      block.widthPx > 0 &&
-      block.heightPx > 0 &&
-      Math.max(block.xPx, block.widthPx) <= picture.widthPx &&
-      Math.max(block.yPx, block.heightPx) <= picture.heightPx;
-    if (marker && possible) sightings.push(locate(block, marker.sizeM, picture, focalPx));
-  }
-  return sightings;
 }

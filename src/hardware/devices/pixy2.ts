@@ -5,7 +5,8 @@ import { sumOf, uint16LE } from './bytes.js';
 import { type Channel, i2cChannel, readUpTo, serialChannel } from './channel.js';
 import type { DeviceContext, TrackerDriver } from './driver.js';
 import { FrameClock } from './frame-clock.js';
-import { type PixelBlock, type ImageSize, sightingsOf } from './optics.js';
+import type { ImageSize, PixelBlock } from './optics.js';
+import { RangeFinder } from './range-finder.js';
 import type { Steps } from './steps.js';
 
 type Device = DeviceContext<TrackerConfig, CameraFrame>;
@@ -98,13 +99,14 @@ function* run(device: Device, channel: Channel, { periodS, maxBlocks, restS }: t
     periodS,
   );
   const frames = new FrameClock(FRAME_S);
+  const ranges = new RangeFinder(PICTURE, config);
   for (let badReplies = 0; badReplies < MAX_BAD_REPLIES;) {
     const { bytes, atS } = yield* nextAnswer();
     const packet = yield* readPacket(channel, bytes, maxBlocks * BLOCK_BYTES);
     const error = packet?.type === TYPE.error ? packet.payload[0] : null;
     if (packet?.type === TYPE.blocks && packet.payload.length % BLOCK_BYTES === 0) {
       badReplies = 0;
-      const sightings = sightingsOf(blocksOf(packet.payload), PICTURE, config);
+      const sightings = ranges.sightingsOf(blocksOf(packet.payload), atS);
       device.emit({ capturedAtS: frames.newFrame(atS) - config.delayS, sightings });
       if (packet.payload.length > BLOCK_BYTES && restS > 0) yield* device.sleep(restS);
     } else if (error === ERROR.busy || error === ERROR.changingProgram) frames.nothingNew(atS);

@@ -39,6 +39,8 @@ export interface SensorFlaws {
   readonly blindEveryS: number;
   /** The mean length of a ball's reflection, as a share of its height. */
   readonly reflectionShare: number;
+  /** A JSON tracker sends its boxes, and leaves the ranges to the driver. */
+  readonly sendsBoxes: boolean;
   /** The root mean square of a GPS's distance from the truth. */
   readonly gpsWanderM: number;
   readonly gpsWanderS: number;
@@ -94,6 +96,7 @@ export function usualFlaws(
     barrel: 0,
     blindEveryS: 0,
     reflectionShare: 0,
+    sendsBoxes: false,
     gpsWanderM: 0.5,
     // A guess: the error comes from the sky and from reflections, and both change over tens of seconds.
     gpsWanderS: 30,

@@ -13,7 +13,13 @@ const LINES_PER_S = 30;
 
 const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
 
-/** A camera with a script of its own, as an OpenMV, which turns its blobs into angles and ranges. */
+const boxesOf = (blobs: readonly Blob[]) => ({
+  pictureWidthPx: PICTURE.widthPx,
+  pictureHeightPx: PICTURE.heightPx,
+  markers: blobs.map(({ id, xPx, yPx, widthPx, heightPx }) => ({ id, xPx, yPx, widthPx, heightPx })),
+});
+
+/** A camera with a script of its own, as an OpenMV, which turns its blobs into angles and ranges, or sends them as they are. */
 export function simJsonTracker(parts: SimSensorParts, config: TrackerConfig, cable: SerialCable): SimSensor {
   const focalPx = PICTURE.widthPx / 2 / Math.tan(config.horizontalFovRad / 2);
 
@@ -45,9 +51,10 @@ export function simJsonTracker(parts: SimSensorParts, config: TrackerConfig, cab
     { ...PICTURE, horizontalFovRad: config.horizontalFovRad },
     LINES_PER_S,
     {
-      reportsRange: true,
+      reportsRange: !parts.flaws.sendsBoxes,
       exposed({ readableAtS, blobs }) {
-        const line = JSON.stringify({ markers: blobs.flatMap(markersOf), ageS: parts.flaws.cameraDelayS });
+        const found = parts.flaws.sendsBoxes ? boxesOf(blobs) : { markers: blobs.flatMap(markersOf) };
+        const line = JSON.stringify({ ...found, ageS: parts.flaws.cameraDelayS });
         parts.clock.at(readableAtS, () => cable.send([...camera.spoil([...Buffer.from(line)]), 0x0a]));
       },
     },

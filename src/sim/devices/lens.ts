@@ -1,3 +1,4 @@
+import type { Lies } from './lies.js';
 import type { Look } from './light.js';
 import type { SimSensorParts } from './parts.js';
 import type { ObjectInView } from './truth.js';
@@ -42,6 +43,29 @@ function distorted({ middle, half }: Outline, other: Outline, barrel: number, si
   return { middle: middle * shrink, half: half * slope * sizeFactor };
 }
 
+/** An outline with shares of its length taken off its positive and its negative end. A negative share adds. */
+const trimmed = ({ middle, half }: Outline, plus: number, minus: number): Outline => ({
+  middle: middle + (minus - plus) * half,
+  half: half * (1 - plus - minus),
+});
+
+/** A disc that is hidden past its centre shows only a chord the other way. This is the share lost at each end. */
+const lostByChord = (hiddenShare: number): number =>
+  hiddenShare <= 0.5 ? 0 : 0.5 - Math.sqrt(hiddenShare * (1 - hiddenShare));
+
+/** What shows of a ball and its reflection. Whatever hides it from below hides the reflection too. */
+function showing(across: Outline, down: Outline, look: Look, lies: Lies): { across: Outline; down: Outline } {
+  const hidden = (side: 'left' | 'right' | 'above' | 'below') => lies.get(`camera-hidden-${side}`) ?? 0;
+  const [left, right, above, below] = [hidden('left'), hidden('right'), hidden('above'), hidden('below')];
+  const narrower = lostByChord(Math.max(above, below));
+  const shorter = lostByChord(Math.max(left, right));
+  const bottom = below > 0 ? Math.max(below, shorter) : shorter - look.reflectionShare;
+  return {
+    across: trimmed(across, Math.max(left, narrower), Math.max(right, narrower)),
+    down: trimmed(down, Math.max(above, shorter), bottom),
+  };
+}
+
 /** The share of an ellipse's full breadth that is left when the picture's edge cuts it the other way. */
 function chordShare(middlePx: number, halfPx: number, picturePx: number): number {
   const outside = Math.max(0, -middlePx, middlePx - picturePx) / halfPx;
@@ -63,17 +87,20 @@ export function blobOf(
   object: ObjectInView,
   sensor: ImageSensor,
   look: Look,
-  { random, flaws }: SimSensorParts,
+  { random, flaws, lies }: SimSensorParts,
 ): Blob | null {
   const { x, y, z } = object.offsetM;
   const radiusM = object.sizeM / 2;
   if (x <= radiusM * 1.01) return null;
   const focalPx = sensor.widthPx / 2 / Math.tan(sensor.horizontalFovRad / 2);
   const pinhole = { across: outline(x, y, radiusM), down: outline(x, z, radiusM) };
-  const across = distorted(pinhole.across, pinhole.down, flaws.barrel, look.sizeFactor);
-  const ball = distorted(pinhole.down, pinhole.across, flaws.barrel, look.sizeFactor);
-  const reflectionHalf = look.reflectionShare * ball.half;
-  const down = { middle: ball.middle - reflectionHalf, half: ball.half + reflectionHalf };
+  const { across, down } = showing(
+    distorted(pinhole.across, pinhole.down, flaws.barrel, look.sizeFactor),
+    distorted(pinhole.down, pinhole.across, flaws.barrel, look.sizeFactor),
+    look,
+    lies,
+  );
+  if (across.half <= 0 || down.half <= 0) return null;
   const xPx = sensor.widthPx / 2 - focalPx * across.middle;
   const yPx = sensor.heightPx / 2 - focalPx * down.middle;
   const halfWidthPx = focalPx * across.half * chordShare(yPx, focalPx * down.half, sensor.heightPx);

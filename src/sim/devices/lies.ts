@@ -13,6 +13,7 @@ const FACTOR = [0.001, 1000] as const;
 const METRES = [0, 100_000] as const;
 const SECONDS = [0, 60] as const;
 const MICROTESLA = [0, 10_000] as const;
+const SHARE = [0, 1] as const;
 const FEET_PER_METRE = 3.28;
 
 export const LIES = {
@@ -27,6 +28,10 @@ export const LIES = {
   'camera-steady-range': lie('Camera: range never changes', 1e7, [0.001, 1e7]),
   'camera-jumping': lie('Camera: markers jump about', 15, DEGREES),
   'camera-late': lie('Camera: later than it says', 0.5, SECONDS),
+  'camera-hidden-left': lie('Camera: markers partly hidden from the left', 0.4, SHARE),
+  'camera-hidden-right': lie('Camera: markers partly hidden from the right', 0.4, SHARE),
+  'camera-hidden-above': lie('Camera: markers partly hidden from above', 0.4, SHARE),
+  'camera-hidden-below': lie('Camera: markers partly hidden from below', 0.4, SHARE),
   'position-mirrored': lie('Position source: north and south swapped', 0, [0, 1]),
   'position-turned': lie('Position source: heading backwards', 180, DEGREES),
   'position-clockwise': lie('Position source: heading counted the wrong way'),

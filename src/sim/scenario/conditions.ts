@@ -68,6 +68,7 @@ function flawsOf({ sensors }: ScenarioFile, onWater: boolean): Partial<SensorFla
     barrel: sensors.barrel,
     blindEveryS: sensors.blind_every_s,
     reflectionShare: onWater ? sensors.reflection : undefined,
+    sendsBoxes: sensors.json_boxes,
     gpsWanderM: sensors.gps_wander_m,
     gpsWanderS: sensors.gps_wander_s,
     gpsSpeedNoiseMps: sensors.gps_speed_noise_mps,

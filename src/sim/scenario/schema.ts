@@ -72,6 +72,7 @@ const sensors = table({
   barrel: between(0, 0.5).optional(),
   blind_every_s: seconds.optional(),
   reflection: between(0, 2).optional(),
+  json_boxes: z.boolean().optional(),
   gps_wander_m: between(0, 50).optional(),
   gps_wander_s: between(0.1, 86_400).optional(),
   gps_speed_noise_mps: between(0, 5).optional(),

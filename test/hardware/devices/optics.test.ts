@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { toRad } from '../../../src/control/math/scalar.js';
-import { focalLengthPx, sightingsOf } from '../../../src/hardware/devices/optics.js';
+import { focalLengthPx } from '../../../src/hardware/devices/optics.js';
+import { RangeFinder } from '../../../src/hardware/devices/range-finder.js';
 import { I2C, ballAt, trackerOf } from './bench.js';
 
 const PICTURE = { widthPx: 316, heightPx: 208 };
 const FOCAL_PX = 158 / Math.tan(toRad(30));
-const locate = (block) => sightingsOf([{ id: 1, ...block }], PICTURE, trackerOf('pixy2', I2C))[0];
+const locate = (block) =>
+  new RangeFinder(PICTURE, trackerOf('pixy2', I2C)).sightingsOf([{ id: 1, ...block }], 0)[0];
 
 /** The box round those of the points that fall in the picture: no formula, so no shared mistake. */
 function boxRound(points) {
