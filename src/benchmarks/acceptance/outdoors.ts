@@ -26,6 +26,16 @@ const onPath = (median: number, atMost: number): Limit[] => [
   { check: 'laps', label: 'laps', atLeast: 0.35 },
 ];
 
+/** Any 24 seeds in a row start from every 15 degrees of heading. */
+const fromEveryHeading = (usual: Trial): Trial => ({
+  ...usual,
+  scenario(seed) {
+    const scenario = usual.scenario(seed);
+    const craft = { ...scenario.file.craft, heading_deg: (105 * seed) % 360 };
+    return { ...scenario, file: { ...scenario.file, craft } };
+  },
+});
+
 export const OUTDOOR_TRIALS: readonly Trial[] = [
   outdoors('path', 'breeze', 'boat', onPath(0.5, 0.7)),
   outdoors('hold', 'breeze', 'boat', [
@@ -39,6 +49,12 @@ export const OUTDOOR_TRIALS: readonly Trial[] = [
   outdoors('follow-steady-light', 'breeze', 'boat', [rangeError(0.06, 0.12), NEVER_TOO_CLOSE]),
   outdoors('path-slow-gps', 'breeze, 1 Hz', 'boat', onPath(0.7, 1)),
   outdoors('path-large-boat', 'breeze, 80 kg', 'boat', onPath(0.7, 1)),
+  outdoors('path-rough', 'rough, with a compass', 'boat', onPath(0.7, 1.5)),
+  fromEveryHeading(
+    outdoors('stream', '0.6 m/s, with a compass, from every heading', 'boat', [
+      { check: 'cross-track', label: 'cross-track RMS after 40 s', atMost: 1, always: true },
+    ]),
+  ),
   outdoors('slope', '10 minutes at a still marker', 'air-table', [rangeError(0.02, 0.05)]),
   outdoors('wind', '2 m/s and cheap parts, at a still marker', 'hovercraft', [rangeError(0.06, 0.12)]),
   outdoors('reversals', 'still water, at a still marker', 'boat', [
