@@ -3,6 +3,7 @@ import { pathActions } from '../../config/rig-path.js';
 import { loadRig } from '../../config/rig.js';
 import type { Action } from '../../control/inputs.js';
 import { length } from '../../control/math/vector.js';
+import { standoffWarning } from '../../control/model/stopping.js';
 import { packagePath } from '../../package.js';
 import type { TruthSource } from '../../recording/truth.js';
 import type { Rig, Tick } from '../../runtime/types.js';
@@ -67,6 +68,11 @@ export async function loadJob(
   const scenario = withWeather(loadScenario(scenarioName), flags.weather);
   const hasOwnPath = flags.path === undefined && 'path' in scenario.file.rig;
   const actions = hasOwnPath ? [] : await pathActions(rig, flags.path, say);
+  const { marker, step } = scenario.file;
+  const chases =
+    step.some(({ mode }) => mode === 'follow') && marker.some(({ motion }) => motion !== 'still');
+  const warning = chases ? standoffWarning(rig.control) : null;
+  if (warning) say(`warning: ${warning}`);
   return {
     rig,
     scenario: flags.path === undefined ? scenario : withRigsOwnSafety(scenario),

@@ -10,3 +10,20 @@ export function stoppingProblem(config: ControlConfig): string | null {
   if (brakes || coastS <= MAX_COAST_S) return null;
   return 'This craft has too little drag to coast to a stop, and its ESCs cannot reverse at once: fit reversible ESCs, or drive it by hand.';
 }
+
+// Of the top speed: a marker that is carried or towed at a stroll. In simulation, a craft with no reverse needs this
+// long, from when such a marker turns on it, to get out of the way.
+const MARKER_SPEED_SHARE = 0.25;
+const DODGING_S = 4;
+
+/** Why this craft may not keep half its standoff from a marker that moves, or null if it should. */
+export function standoffWarning(config: ControlConfig): string | null {
+  const { craft, thrusters, follow, camera } = config;
+  if (!camera || thrusters.maxReverseN > 0) return null;
+  const neededM = 2 * MARKER_SPEED_SHARE * craft.maxSpeedMps * (derivedGainsOf(config).coastS + DODGING_S);
+  if (follow.standoffM >= neededM) return null;
+  return (
+    `This craft has no reverse, so it cannot keep a standoff of ${follow.standoffM} m from a marker that stops dead or ` +
+    `comes at it. Raise follow.standoff_m to ${Math.ceil(2 * neededM) / 2} m, or move the marker only slowly and away from the craft.`
+  );
+}
