@@ -87,6 +87,7 @@ export interface Status {
     readonly imu: SensorStatus;
     readonly camera: SensorStatus;
     readonly position: SensorStatus;
+    readonly compass: SensorStatus;
   };
   readonly command: Command;
   readonly rollRad: number;

@@ -44,6 +44,7 @@ export function describe(config: ControlConfig, state: ControlState): Status {
       imu: sensorStatus(config, stages, 'imu'),
       camera: sensorStatus(config, stages, 'camera'),
       position: sensorStatus(config, stages, 'position'),
+      compass: compassStatus(config, stages),
     },
     command,
     rollRad: motion?.rollRad ?? 0,
@@ -73,6 +74,13 @@ function sensorStatus(
     state: problem === null && sensing.health[sensor].freshness === 'fresh' ? 'ok' : 'fault',
     problem,
   };
+}
+
+function compassStatus({ compass }: ControlConfig, { sensing, message }: StageStates): SensorStatus {
+  if (!compass) return { state: 'none', problem: null };
+  const { freshness, problem: own } = sensing.health.compass;
+  const problem = own ?? message.faults.find(({ code }) => code.startsWith('compass-'))?.text ?? null;
+  return { state: problem === null && freshness === 'fresh' ? 'ok' : 'fault', problem };
 }
 
 function mapPlace({ origin }: Places, pointM: Vec2 | null): MapPlace | null {

@@ -21,7 +21,8 @@ export class ControlHarness {
   imu = { gyroRadps: { x: 0, y: 0, z: 0 }, accelMps2: { x: 0, y: 0, z: 9.81 } };
   camera = { sightings: [sighting(1, 4), sighting(2, 4)] };
   position = { kind: 'metres', positionM: { x: 0, y: 0 }, headingRad: 0 };
-  problems = { imu: null, camera: null, position: null };
+  compass = { fieldUt: { x: 20, y: 0, z: -45 }, earthFieldUt: null };
+  problems = { imu: null, camera: null, position: null, compass: null };
 
   constructor(rig, tickS = 0.02) {
     this.tickS = tickS;
@@ -44,7 +45,12 @@ export class ControlHarness {
       problem: this.problems[name],
       samples: this[name] ? [{ capturedAtS: timeS, ...alive(name, this[name], timeS) }] : [],
     });
-    const sensors = { imu: sensor('imu'), camera: sensor('camera'), position: sensor('position') };
+    const sensors = {
+      imu: sensor('imu'),
+      camera: sensor('camera'),
+      position: sensor('position'),
+      compass: sensor('compass'),
+    };
     const result = step(this.config, this.state, {
       timeS,
       board,

@@ -21,6 +21,7 @@ export interface RunawayCase {
   readonly craft: string;
   readonly mode: Mode;
   readonly position: PositionSource;
+  readonly compass: boolean;
   readonly tracker: (typeof TRACKERS)[number];
   readonly home: 'marker' | 'arming-position' | 'none';
   readonly fenceM: number | null;
@@ -98,7 +99,10 @@ function drawJob(mode: Mode, position: PositionSource, rig: Rig, headingRad: num
   }
 }
 
-function rigKeys({ position, tracker, home, fenceM }: RunawayCase, job: Job): Record<string, TomlValue> {
+function rigKeys(
+  { position, compass, tracker, home, fenceM }: RunawayCase,
+  job: Job,
+): Record<string, TomlValue> {
   const port = '/dev/ttyAMA1';
   // The simulated GPS is told the same origin, so waypoints in metres lie where the world has them.
   const gps = { type: 'nmea', port, origin: { lat_deg: 51.506, lon_deg: -0.1833 } };
@@ -106,6 +110,7 @@ function rigKeys({ position, tracker, home, fenceM }: RunawayCase, job: Job): Re
     'tracker.type': tracker,
     ...(tracker === 'json-lines' && { 'tracker.port': '/dev/ttyAMA2' }),
     ...(position !== 'none' && { position: position === 'gps' ? gps : { type: 'json-lines', port } }),
+    ...(compass && { 'compass.type': 'qmc5883l' }),
     ...(home !== 'none' && { home: home === 'marker' ? { marker_id: HOME_ID } : { type: home } }),
     ...(fenceM !== null && { 'fence.radius_m': fenceM }),
     ...(job.waypointsM && { 'path.waypoints_m': job.waypointsM.map(({ x, y }) => [x, y]) }),
@@ -156,12 +161,13 @@ export function setUpCase(number: number): CaseSetup {
   const fenceM = located && random.chance(0.6) ? Math.ceil(smallestM * random.between(1, 2)) : null;
   const looks = job.markerM !== undefined || (home === 'marker' && (mode === 'seek' || mode === 'return'));
   const camera = tracker === 'json-lines' ? 'ranges' : 'blobs';
+  const compass = position === 'gps' && random.fork('compass').chance(0.5);
   const mistakes = drawMistakes(
-    { standoffM, position: located, camera: looks ? camera : null, floats: floats(preset) },
+    { standoffM, position: located, compass, camera: looks ? camera : null, floats: floats(preset) },
     random.fork('mistakes'),
   );
 
-  const drawn = { number, craft, mode, position, tracker, home, fenceM, mistakes };
+  const drawn = { number, craft, mode, position, compass, tracker, home, fenceM, mistakes };
   const rig = parseRig(setKeys(preset.text, rigKeys(drawn, job)));
   const trueRig = asBuilt(rig, DIFFERENCES, random.fork('as built'));
   return { drawn, rig, trueRig, job, setting: settingOf(drawn, job, trueRig, headingRad) };

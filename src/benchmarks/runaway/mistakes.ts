@@ -13,6 +13,7 @@ export interface Mistake {
 export interface Exposure {
   readonly standoffM: number;
   readonly position: boolean;
+  readonly compass: boolean;
   readonly camera: 'blobs' | 'ranges' | null;
   readonly floats: boolean;
 }
@@ -26,7 +27,7 @@ export const pick = <Item>(random: Random, items: readonly Item[]): Item =>
   items[Math.floor(random.between(0, items.length))] as Item;
 
 /** The slips that can be made, by the part that they are made in. */
-function slipsOf({ standoffM, position, camera, floats }: Exposure, random: Random): Slip[][] {
+function slipsOf({ standoffM, position, compass, camera, floats }: Exposure, random: Random): Slip[][] {
   // Each factor of ten is as likely as any other.
   const spread = (min: number, max: number) => min * (max / min) ** random.next();
   const eitherWay = (size: number) => (random.chance(0.5) ? size : -size);
@@ -63,6 +64,17 @@ function slipsOf({ standoffM, position, camera, floats }: Exposure, random: Rand
       [['position-poor', spread(5, 50)]],
     ];
     // Listed twice, as it has twice as many ways to lie.
+    parts.push(lies, lies);
+  }
+  if (compass) {
+    const lies: Slip[] = [
+      [['compass-mirrored']],
+      [['compass-turned', random.chance(0.4) ? 180 : eitherWay(random.between(20, 180))]],
+      [['compass-disturbed', spread(5, 60)]],
+      [['compass-magnet', spread(5, 60)]],
+      [['compass-motors', spread(10, 100)]],
+      [['compass-frozen']],
+    ];
     parts.push(lies, lies);
   }
   if (camera) {

@@ -1,6 +1,6 @@
 import type { ControlConfig } from '../config.js';
 import { wrapAngle } from '../math/scalar.js';
-import { angleOf } from '../math/vector.js';
+import { angleOf, ZERO } from '../math/vector.js';
 import { STOPPED, type Pair } from '../model/thrust-curve.js';
 import type { Sensed } from '../sensing/sense.js';
 import { NOT_MOVED, stepDeadReckoning, type DeadReckoning } from './dead-reckoning.js';
@@ -158,6 +158,7 @@ export function stepEstimator(
   });
   const input = {
     sensed,
+    armed,
     inertial,
     pose,
     history,
@@ -166,6 +167,7 @@ export function stepEstimator(
     reckoning,
     fixes: mapFixes,
     course: measured.fit.course,
+    groundMps: measured.track?.velocityMps ?? ZERO,
   };
   const navigation = stepNavigation(config, last.navigation, input);
   // Until the map is aligned it shifts with every fix, and what was marked on it would be misplaced.

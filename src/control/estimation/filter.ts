@@ -31,7 +31,9 @@ export const START_LOSS = 16;
 export const PAN_ERROR = 17;
 /** How much older a frame is than its time says. */
 export const CAMERA_LAG = 18;
-const SIZE = 19;
+/** How far the compass reads to the left. Iron and errors of tilt make it change with the heading. */
+export const COMPASS_ERROR = 19;
+const SIZE = 20;
 
 /** What has happened since the covariance was last brought up to date. Doing that each tick would be wasteful. */
 export interface Pending {
@@ -102,14 +104,18 @@ export function initialFilter(config: ControlConfig): Filter {
   const zeros = (length: number) => Array.from({ length }, () => 0);
   const draft = { mean: zeros(SIZE), covariance: zeros(SIZE * SIZE) };
   addVectorVariance(draft, VELOCITY, (SPEED_DEVIATION * config.craft.maxSpeedMps) ** 2);
-  const currentShare = CURRENT_DEVIATION[config.position ? 'mapped' : 'unmapped'];
-  addVectorVariance(draft, CURRENT, (currentShare * currentScaleMps(config)) ** 2);
+  doubtCurrent(config, draft);
   restart(draft, START_LOSS, 0, START_LOSS_DEVIATION);
   restart(draft, PAN_ERROR, 0, PAN_DEVIATION);
   restart(draft, CAMERA_LAG, 0, LAG_DEVIATION_S);
   forgetPush(config, draft);
   forgetScales(draft);
   return finish(config, draft);
+}
+
+export function doubtCurrent(config: ControlConfig, draft: Draft): void {
+  const share = CURRENT_DEVIATION[config.position ? 'mapped' : 'unmapped'];
+  addVectorVariance(draft, CURRENT, (share * currentScaleMps(config)) ** 2);
 }
 
 export function forgetPush(config: ControlConfig, draft: Draft): void {

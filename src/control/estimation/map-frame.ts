@@ -129,18 +129,27 @@ export function relearnHeading(
   if (!showsTurn(course)) return map;
   if (map.aligned && Math.abs(wrapAngle(course.turnRad - valueOf(draft, MAP_TURN))) < RELEARN_BEYOND_RAD)
     return map;
-  const deviationMps = RELEARN_SPEED_SHARE * config.craft.maxSpeedMps;
-  const currentMps = rotate(course.driftMps, -course.turnRad);
   restart(draft, MAP_TURN, course.turnRad, ALIGNMENT_DEVIATION_RAD);
   restartVector(draft, POSITION, map.lastM, Math.max(config.position?.noiseM ?? 0, MIN_NOISE_M));
-  // Nothing carries a craft with no drag, so its drift is velocity that dead reckoning has missed.
-  const glides = derivedGainsOf(config).coastS > GLIDE_S;
-  restartVector(draft, VELOCITY, glides ? add(reckonedMps, currentMps) : reckonedMps, deviationMps);
-  if (!glides) restartVector(draft, CURRENT, currentMps, deviationMps);
-  forgetScales(draft);
-  forgetPush(config, draft);
+  forgetWhatHeadingTaught(config, draft, reckonedMps, rotate(course.driftMps, -course.turnRad));
   if (map.aligned) doubtYawBias(draft);
   return { ...map, aligned: true, rejected: 0, relearntAtS: map.aligned ? map.lastAtS : null };
+}
+
+/** A filter with a wrong heading blames the current, the wind and the thrusters. This goes back to dead reckoning. */
+export function forgetWhatHeadingTaught(
+  config: ControlConfig,
+  draft: Draft,
+  reckonedMps: Vec2,
+  driftMps: Vec2,
+): void {
+  const deviationMps = RELEARN_SPEED_SHARE * config.craft.maxSpeedMps;
+  // Nothing carries a craft with no drag, so its drift is velocity that dead reckoning has missed.
+  const glides = derivedGainsOf(config).coastS > GLIDE_S;
+  restartVector(draft, VELOCITY, glides ? add(reckonedMps, driftMps) : reckonedMps, deviationMps);
+  if (!glides) restartVector(draft, CURRENT, driftMps, deviationMps);
+  forgetScales(draft);
+  forgetPush(config, draft);
 }
 
 const groundVelocityOf = (draft: Draft): Vec2 => add(vectorOf(draft, VELOCITY), vectorOf(draft, CURRENT));

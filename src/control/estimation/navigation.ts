@@ -4,6 +4,8 @@ import type { Pair } from '../model/thrust-curve.js';
 import type { Sighting } from '../sensing/samples.js';
 import type { Sensed } from '../sensing/sense.js';
 import type { KnownBias } from './attitude/bias.js';
+import { compassHeadingOf } from './compass-heading.js';
+import { applyCompass, overruled, UNUSED_COMPASS, type CompassTrust } from './compass.js';
 import type { Course } from './course-fit.js';
 import type { DeadReckoning } from './dead-reckoning.js';
 import { detectionsIn } from './detections.js';
@@ -11,6 +13,7 @@ import {
   assumeAtRest,
   CAMERA_LAG,
   CURRENT,
+  doubtCurrent,
   DRAG_SCALE,
   finish,
   initialFilter,
@@ -31,7 +34,7 @@ import {
 import type { MapFix } from './fixes.js';
 import type { Inertial } from './inertial.js';
 import { restart, varianceOf, type Draft } from './kalman.js';
-import { applyFix, relearnHeading, type MapFrame } from './map-frame.js';
+import { applyFix, forgetWhatHeadingTaught, relearnHeading, type MapFrame } from './map-frame.js';
 import { exposureAt, type Pose } from './pose.js';
 import { catchUp, predict } from './prediction.js';
 import { applyRest, markerCanShowBias, takeOverForMap, takeOverForMarker } from './yaw-bias.js';
@@ -52,6 +55,7 @@ export interface Navigation {
   readonly wanted: WantedMarker | null;
   readonly track: Track | null;
   readonly map: MapFrame | null;
+  readonly compass: CompassTrust;
   readonly automatic: boolean;
   /** While this is false, the gyro goes by its own idea of its bias. */
   readonly ownsYawBias: boolean;
@@ -59,6 +63,7 @@ export interface Navigation {
 
 export interface NavigationInput {
   readonly sensed: Sensed;
+  readonly armed: boolean;
   readonly inertial: Inertial;
   readonly pose: Pose;
   readonly history: readonly Pose[];
@@ -67,6 +72,8 @@ export interface NavigationInput {
   readonly reckoning: DeadReckoning;
   readonly fixes: readonly MapFix[];
   readonly course: Course | null;
+  /** As the position source last gave it. */
+  readonly groundMps: Vec2;
 }
 
 /** The start of a mode, as far as it matters to the estimate. */
@@ -86,6 +93,7 @@ export const initialNavigation = (config: ControlConfig, wanted: WantedMarker | 
   wanted,
   track: null,
   map: null,
+  compass: UNUSED_COMPASS,
   automatic: false,
   ownsYawBias: false,
 });
@@ -109,11 +117,19 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
     dtS,
   );
   const { wanted, automatic } = last;
-  let { map, track, ownsYawBias } = last;
-  if (frames.length + fixes.length === 0 && !(filter.pending.forS > LONGEST_PENDING_S))
-    return { filter, wanted, track, map, automatic, ownsYawBias };
+  let { map, track, compass, ownsYawBias } = last;
+  if (
+    frames.length + fixes.length + sensed.compass.length === 0 &&
+    !(filter.pending.forS > LONGEST_PENDING_S)
+  )
+    return { filter, wanted, track, map, compass, automatic, ownsYawBias };
 
-  const draft = beginUpdate(config, { filter, wanted, track, map, automatic, ownsYawBias }, pose, null);
+  const draft = beginUpdate(
+    config,
+    { filter, wanted, track, map, compass, automatic, ownsYawBias },
+    pose,
+    null,
+  );
   for (const fix of fixes) {
     const ageS = Math.max(timeS - fix.capturedAtS, 0);
     if (!config.position) continue;
@@ -122,6 +138,8 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
     if (fix.headingRad === null)
       map = relearnHeading(config, draft, map, input.course, input.reckoning.velocityMps);
   }
+  if (map?.relearntAtS !== last.map?.relearntAtS && map?.relearntAtS) compass = overruled(compass);
+  if (map) ({ map, compass } = applyCompassSamples(config, draft, { map, compass }, input));
   const { bias } = inertial.state.hull.attitude;
   if (ownsYawBias && fixes.length > 0) applyRest(draft, bias);
   // By hand, a marker that moves must not bend the course.
@@ -135,7 +153,32 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
     const detections = detectionsIn(config, frame, wanted.id, valueOf(draft, CAMERA_LAG), input);
     if (detections) track = applyDetections(config, draft, track, wanted, detections);
   }
-  return { filter: finish(config, draft), wanted, track, map, automatic, ownsYawBias };
+  return { filter: finish(config, draft), wanted, track, map, compass, automatic, ownsYawBias };
+}
+
+function applyCompassSamples(
+  config: ControlConfig,
+  draft: Draft,
+  last: { readonly map: MapFrame; readonly compass: CompassTrust },
+  { sensed, armed, inertial, pose, history, reckoning, course, groundMps }: NavigationInput,
+) {
+  // An overhead tracker's map has no north, and without the IMU the lean is not known.
+  if (!config.compass || config.position?.kind !== 'gps' || !inertial.motion) return last;
+  let { map, compass } = last;
+  for (const sample of sensed.compass) {
+    const heading = compassHeadingOf(
+      config.compass,
+      sample,
+      exposureAt(history, pose, sample.capturedAtS).hull,
+    );
+    if (!heading) continue;
+    const driftMps = subtract(groundMps, rotate(reckoning.velocityMps, valueOf(draft, MAP_TURN)));
+    const driftShare = length(driftMps) / config.craft.maxSpeedMps;
+    const context = { config: config.compass, armed, yawRateRadps: pose.yawRateRadps, course, driftShare };
+    ({ map, trust: compass } = applyCompass(draft, map, compass, heading, context));
+  }
+  if (last.map.aligned && !map.aligned) forgetWhatHeadingTaught(config, draft, reckoning.velocityMps, ZERO);
+  return { map, compass };
 }
 
 /** Turns to the marker that a new mode wants. */
@@ -160,6 +203,8 @@ function beginUpdate(
   };
   const draft = catchUp(config, filter, fromAngle(pose.headingRad), drift);
   if (entry?.justArmed && !map) assumeAtRest(config, draft);
+  // A craft that was held at the bank has not felt the stream yet.
+  if (entry?.justArmed && map?.aligned) doubtCurrent(config, draft);
   if (!track) restartVector(draft, MARKER_VELOCITY, ZERO, 0);
   else if (!isLive(track, pose.timeS)) forgetMotion(draft, length(vectorOf(draft, MARKER_OFFSET)));
   else if (entry && !wanted?.still) expectMotion(config, draft);

@@ -130,6 +130,10 @@ function aboutZ({ x, y, z }: Vec3, angleRad: number): Vec3 {
   return { x: x * cos - y * sin, y: x * sin + y * cos, z };
 }
 
+/** From the hull's axes to the gyro's level ones. */
+export const toLevel = (hull: Attitude, inBody: Vec3): Vec3 =>
+  aboutZ(aboutY(aboutX(inBody, hull.rollRad), hull.pitchRad), hull.headingRad);
+
 /** From the craft's centre to a sighting, in level axes. */
 export function offsetOfSighting({ hull, aim }: Exposure, lensM: Vec3, sighting: Sighting): Vec3 {
   const { bearingRad, elevationRad, rangeM } = sighting;
@@ -140,8 +144,7 @@ export function offsetOfSighting({ hull, aim }: Exposure, lensM: Vec3, sighting:
     z: rangeM * Math.sin(elevationRad),
   };
   const { x, y, z } = aboutZ(aboutY(fromLens, -aim.tiltRad), aim.panRad);
-  const inBody = { x: x + lensM.x, y: y + lensM.y, z: z + lensM.z };
-  return aboutZ(aboutY(aboutX(inBody, hull.rollRad), hull.pitchRad), hull.headingRad);
+  return toLevel(hull, { x: x + lensM.x, y: y + lensM.y, z: z + lensM.z });
 }
 
 /** The servo angles that put the lens axis on a point, which is given from the craft's centre in level axes. */

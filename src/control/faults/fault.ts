@@ -146,6 +146,15 @@ const FAULTS = {
     class: 'advisory',
     text: 'The battery has dipped below its low limit: ease off, or head back.',
   },
+  'compass-lost': { class: 'advisory' },
+  'compass-disturbed': {
+    class: 'advisory',
+    text: "The compass does not read the Earth's field, so the craft goes on without it: keep it away from steel, magnets and power wires.",
+  },
+  'compass-wrong': {
+    class: 'advisory',
+    text: 'The compass disagrees with the gyro or the GPS, so the craft goes on without it: keep it away from steel and power wires, and run `twinhelm calibrate compass`.',
+  },
   'heading-relearnt': { class: 'advisory', text: 'The heading was wrong, and has been learnt again.' },
   'fuel-low': { class: 'advisory', text: 'The fuel is running low.' },
 } as const satisfies Record<string, FaultDefinition>;

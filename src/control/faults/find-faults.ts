@@ -26,6 +26,7 @@ export function findFaults(
     ...systemFaults(config, state, sensed, estimated, activity),
     ...navigationFaults(config, state, sensed, estimated.estimate, activity),
     ...sensorFaults(config, state, sensed),
+    ...compassFaults(config, sensed, estimated),
     ...supplyFaults(config, state),
   ];
   return { state, faults: faults.sort((a, b) => FAULT_CODES.indexOf(a.code) - FAULT_CODES.indexOf(b.code)) };
@@ -100,6 +101,14 @@ function sensorFaults(config: ControlConfig, { frozen }: MonitorState, { state }
   if (frozen.sighting?.frozen === true || frozen.range?.frozen) faults.push(faultOf('camera-frozen'));
   if (frozen.position?.frozen) faults.push(faultOf('position-frozen'));
   return faults;
+}
+
+function compassFaults({ compass }: ControlConfig, { state }: Sensed, estimated: Estimated): Fault[] {
+  if (!compass) return [];
+  const { freshness, problem } = state.health.compass;
+  if (freshness === 'lost' && problem !== null) return [{ code: 'compass-lost', text: problem }];
+  const { dropped } = estimated.state.navigation.compass;
+  return dropped ? [faultOf(dropped.why === 'strength' ? 'compass-disturbed' : 'compass-wrong')] : [];
 }
 
 function supplyFaults({ fuel }: ControlConfig, { battery, gauges }: MonitorState): Fault[] {

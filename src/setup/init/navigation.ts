@@ -83,6 +83,7 @@ export function navigationSections({
     ],
     home === 'launch' && ['[home]', setting('type', 'arming-position', 'the launch')],
     home === 'marker' && ['[home]', setting('marker_id', 2, 'teach the camera this marker too')],
+    gpsPort !== null && ['[hold]', setting('radius_m', 2, 'it drifts this far before it drives back')],
     fenceM > 0 && ['[fence]', setting('radius_m', fenceM, 'from the launch')],
     gpsPort !== null && ['[safety]', operatorLost],
   ].filter((section) => section !== false);

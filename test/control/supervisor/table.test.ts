@@ -8,6 +8,7 @@ import { DOCUMENTED_MODES, PAGE_ROWS, RESPONSES } from './documented-table.js';
 
 const rig = rigWith({
   ...FULLY_FITTED,
+  'compass.type': 'qmc5883l',
   'follow.search_s': 2,
   'seek.max_distance_m': 100,
   'thrusters.arming_s': 0.5,
@@ -128,6 +129,9 @@ const CAUSES = {
   ],
   'fuel-reserve': [given('monitors.gauges.fuel', 19), 0.02],
   'battery-sag': [board({ batteryV: 10.2 }), 0.6],
+  'compass-lost': [silence('compass'), 2.04],
+  'compass-disturbed': [given('estimator.navigation.compass.dropped', { why: 'strength', soundS: 0 }), 0.02],
+  'compass-wrong': [given('estimator.navigation.compass.dropped', { why: 'heading', soundS: 0 }), 0.02],
   'heading-relearnt': [
     (harness) => given('estimator.navigation.map.relearntAtS', harness.timeS)(harness),
     0.02,

@@ -82,6 +82,8 @@ export function showStatus(session: PageSession): void {
     setSensor('imu', 'IMU', sensors.imu);
     setSensor('camera', 'Camera', sensors.camera);
     setSensor('position', 'Position', sensors.position);
+    setSensor('compass', 'Compass', sensors.compass);
+    byId('compass').hidden = sensors.compass.state === 'none';
 
     const warnings = [...notice(session), ...telemetry.warnings].filter(
       (text) => !telemetry.reason.includes(text.replace(/\.$/, '')),
