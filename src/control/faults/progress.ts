@@ -3,6 +3,7 @@ import { drivenVelocityMps } from '../estimation/dead-reckoning.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import { headingRunM } from '../estimation/map-frame.js';
 import { distance, length, ZERO, type Vec2 } from '../math/vector.js';
+import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
 import { HEADING_AGREES_RAD, headingErrorRad } from './course.js';
 import { faultOf, type Fault } from './fault.js';
 
@@ -25,18 +26,18 @@ interface Approach {
   readonly bestM: number;
   /** Since the craft was there, or last came nearer than ever. */
   readonly stalledS: number;
-  /** The gap is compared over spans of time. Of the last ones: how many in a row it grew in, and whether it shrank. */
+  /** The gap is compared over spans of time. Of the last ones: how many in a row it grew in, and how fast. */
   readonly span: { readonly forS: number; readonly fromM: number };
   readonly growingSpans: number;
-  readonly closing: boolean;
+  readonly growthMps: number;
 }
 
 export interface ProgressMonitor {
   // A return may go by both in turn, and neither count may start again each time.
   readonly place: Approach | null;
   readonly marker: Approach | null;
-  /** Where dead reckoning had the craft when the marker was last locked. */
-  readonly lockedAtM: Vec2 | null;
+  /** Where the craft was when the marker was last locked. */
+  readonly seen: { readonly atM: Vec2; readonly agoS: number } | null;
   /** Over the ground, since the last gain on a place. A craft may go round and round without getting any farther. */
   readonly wastedM: number;
   readonly headingRun: { readonly forS: number; readonly distanceM: number };
@@ -53,7 +54,7 @@ const LOST_TRAVEL_S = 8;
 const LOST_DEVIATIONS = 6;
 // A marker may make a dash for it, so its gap must grow for longer.
 const GROWING_SPANS = { place: 1, marker: 3 };
-// With the marker out of sight, by dead reckoning.
+// However quickly, and with the marker in sight or not.
 const MAX_LOST_STANDOFFS = 12;
 const MAX_STALLED_S = 120;
 const MAX_WASTED_STANDOFFS = 20;
@@ -67,7 +68,7 @@ const CLOSE_FIT_SHARE = 0.1;
 export const NO_PROGRESS_YET: ProgressMonitor = {
   place: null,
   marker: null,
-  lockedAtM: null,
+  seen: null,
   wastedM: 0,
   headingRun: { forS: 0, distanceM: 0 },
 };
@@ -92,42 +93,55 @@ export function stepProgress(
       return { ...last, headingRun: { forS: forS + dtS, distanceM: distanceM + runM } };
     }
     case 'place': {
-      const { track } = estimate.measured;
       // With no position source there is only the filter to go by, and whatever the camera glimpses.
-      const positionM = track?.fix.positionM ?? estimate.own.positionM;
+      const positionM = estimate.measured.track?.fix.positionM ?? estimate.own.positionM;
       const place = stepApproach(config, last.place, distance(positionM, objective.placeM), dtS);
-      const seen = track ? null : withSighting(config, last, estimate, config.follow.standoffM, dtS);
-      const lockedAtM = track ? null : (seen ?? last).lockedAtM;
       return {
-        ...(seen ?? last),
-        headingRun: NO_PROGRESS_YET.headingRun,
         place,
-        lockedAtM,
+        ...stepMarker(config, last, estimate, config.follow.standoffM, dtS),
         wastedM: place.stalledS > 0 ? last.wastedM + groundM : 0,
+        headingRun: NO_PROGRESS_YET.headingRun,
       };
     }
     case 'marker': {
-      const seen = withSighting(config, last, estimate, objective.standoffM, dtS);
-      if (!seen)
-        return last.marker
-          ? { ...last, marker: { ...last.marker, stalledS: last.marker.stalledS + dtS } }
-          : last;
-      return { ...seen, wastedM: last.place && seen.marker.stalledS > 0 ? last.wastedM + groundM : 0 };
+      const { marker, seen } = stepMarker(config, last, estimate, objective.standoffM, dtS);
+      const wastedM = last.place && marker?.stalledS !== 0 ? last.wastedM + groundM : 0;
+      return { ...last, marker, seen, wastedM };
     }
   }
 }
 
-/** Null unless the marker is locked. */
-function withSighting(
+/** Where the craft is by the fixes, or else by dead reckoning. */
+const whereM = ({ measured, reckoning }: StateEstimate): Vec2 =>
+  measured.track?.fix.positionM ?? reckoning.displacementM;
+
+function stepMarker(
   config: ControlConfig,
   last: ProgressMonitor,
-  { marker, reckoning }: StateEstimate,
+  estimate: StateEstimate,
   standoffM: number,
   dtS: number,
-) {
-  if (marker?.status !== 'locked') return null;
-  const approach = stepApproach(config, last.marker, Math.max(marker.sighting.rangeM - standoffM, 0), dtS);
-  return { ...last, marker: approach, lockedAtM: reckoning.displacementM };
+): Pick<ProgressMonitor, 'marker' | 'seen'> {
+  const { marker } = estimate;
+  const agoS = (last.seen?.agoS ?? 0) + dtS;
+  if (marker?.status !== 'locked') return { marker: last.marker, seen: last.seen && { ...last.seen, agoS } };
+  const gapM = Math.max(marker.sighting.rangeM - standoffM, 0);
+  return { marker: stepApproach(config, last.marker, gapM, agoS), seen: { atM: whereM(estimate), agoS: 0 } };
+}
+
+/** A craft may drift or glide a long way while it searches, with no growing range to show it. */
+function isFarFromMarker(
+  config: ControlConfig,
+  { marker, seen }: ProgressMonitor,
+  estimate: StateEstimate,
+): boolean {
+  if (!marker || !seen) return false;
+  const { standoffM } = config.follow;
+  const movedM = distance(whereM(estimate), seen.atM);
+  // Until it has gone farther than the marker was, it may be heading straight for it.
+  const passedM = movedM > marker.gapM + standoffM ? movedM : 0;
+  const glidedM = derivedGainsOf(config).coastS > GLIDE_S ? marker.growthMps * seen.agoS : 0;
+  return marker.gapM + Math.max(passedM, glidedM) > marker.bestM + MAX_LOST_STANDOFFS * standoffM;
 }
 
 const noiseM = ({ position }: ControlConfig): number => LOST_DEVIATIONS * (position?.noiseM ?? 0);
@@ -145,7 +159,7 @@ function stepApproach(
       stalledS: 0,
       span: { forS: 0, fromM: measuredM },
       growingSpans: 0,
-      closing: false,
+      growthMps: 0,
     };
   const gapM = last.gapM + ((measuredM - last.gapM) * dtS) / (SMOOTHING_S + dtS);
   const nearM = config.follow.standoffM + noiseM(config);
@@ -153,9 +167,9 @@ function stepApproach(
   const bestM = gained ? Math.min(gapM, last.bestM) : last.bestM;
   const stalledS = gained ? 0 : last.stalledS + dtS;
   const forS = last.span.forS + dtS;
-  const { growingSpans, closing } = last;
+  const { growingSpans, growthMps } = last;
   if (forS < SPAN_S)
-    return { gapM, bestM, stalledS, span: { forS, fromM: last.span.fromM }, growingSpans, closing };
+    return { gapM, bestM, stalledS, span: { forS, fromM: last.span.fromM }, growingSpans, growthMps };
   const growthShare = (gapM - last.span.fromM) / (forS * config.craft.maxSpeedMps);
   return {
     gapM,
@@ -163,7 +177,7 @@ function stepApproach(
     stalledS,
     span: { forS: 0, fromM: gapM },
     growingSpans: growthShare > STEADY_SHARE ? growingSpans + 1 : 0,
-    closing: growthShare < -STEADY_SHARE,
+    growthMps: (gapM - last.span.fromM) / forS,
   };
 }
 
@@ -177,22 +191,20 @@ function isReceding(config: ControlConfig, approach: Approach | null, kind: 'pla
   return approach.gapM > approach.bestM + allowedM && approach.growingSpans >= GROWING_SPANS[kind];
 }
 
-const isStalled = (approach: Approach | null, limitS: number): boolean =>
-  approach !== null && approach.stalledS > (approach.closing ? 2 : 1) * limitS;
+function isStalled({ craft }: ControlConfig, approach: Approach | null, limitS: number): boolean {
+  if (!approach) return false;
+  const closing = approach.growthMps < -STEADY_SHARE * craft.maxSpeedMps;
+  return approach.stalledS > (closing ? 2 : 1) * limitS;
+}
 
 /** The fault that the lack of progress amounts to, if any. */
 export function progressFault(
   config: ControlConfig,
-  { place, marker, lockedAtM, wastedM, headingRun }: ProgressMonitor,
+  progress: ProgressMonitor,
   estimate: StateEstimate,
 ): Fault | null {
   const { follow, craft } = config;
-  // A craft with no drag goes on gliding away while it searches.
-  const blindM = lockedAtM ? distance(estimate.reckoning.displacementM, lockedAtM) : 0;
-  const isFarOff =
-    marker !== null &&
-    blindM > marker.gapM + follow.standoffM &&
-    marker.gapM + blindM > marker.bestM + MAX_LOST_STANDOFFS * follow.standoffM;
+  const { place, marker, wastedM, headingRun } = progress;
   const isCircling =
     wastedM > Math.max(MAX_WASTED_STANDOFFS * follow.standoffM, MAX_WASTED_TRAVEL_S * craft.maxSpeedMps);
   if (isReceding(config, place, 'place'))
@@ -200,14 +212,14 @@ export function progressFault(
       code: 'runaway',
       text: `The craft kept getting farther from its goal: ${likelyCause(config, estimate)}.`,
     };
-  if (isFarOff || isReceding(config, marker, 'marker'))
+  if (isFarFromMarker(config, progress, estimate) || isReceding(config, marker, 'marker'))
     return { code: 'runaway', text: `The marker kept getting farther away: ${CHASE_CAUSE}.` };
-  if (isCircling || isStalled(place, MAX_STALLED_S))
+  if (isCircling || isStalled(config, place, MAX_STALLED_S))
     return {
       code: 'no-headway',
       text: `The craft is getting no nearer to its goal: ${likelyCause(config, estimate)}.`,
     };
-  if (isStalled(marker, MAX_STALLED_S + config.follow.searchS))
+  if (isStalled(config, marker, MAX_STALLED_S + config.follow.searchS))
     return { code: 'no-headway', text: `The craft is getting no nearer to the marker: ${CHASE_CAUSE}.` };
   const allowedM = HEADING_RUN_MARGIN * headingRunM(config.position?.noiseM ?? 0);
   const allowedS = Math.max((2 * allowedM) / config.craft.maxSpeedMps, MIN_HEADING_RUN_S);

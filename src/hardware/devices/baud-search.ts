@@ -6,6 +6,8 @@ import type { SerialContext } from './driver.js';
 const BAUDS = [9600, 38400, 115200, 57600, 4800, 19200, 230400];
 // A little over the second that most receivers leave between fixes.
 const LISTEN_S = 1.2;
+// The rig file's baud is usually right, and a receiver that has just been switched on is late with its first fix.
+const FIRST_LISTEN_S = 2.5;
 // A receiver that has been heard is far more likely to have lost power than to have changed its rate.
 const PATIENCE_S = 10;
 
@@ -20,7 +22,7 @@ export class BaudSearch {
   ) {
     this.likeliest = device.baud;
     this.untried = this.others();
-    this.moveOnAtS = device.nowS() + LISTEN_S;
+    this.moveOnAtS = device.nowS() + FIRST_LISTEN_S;
     this.look();
   }
 

@@ -34,7 +34,7 @@ const APPROACH = {
   stalledS: 0,
   span: { forS: 0, fromM: 9 },
   growingSpans: 0,
-  closing: false,
+  growthMps: 0,
 };
 
 /** How to cause each fault, and the time within which it must be answered. */
