@@ -12,9 +12,18 @@ export interface DeadReckoning {
   /** The part of that velocity which is too old to believe. Only a craft with no drag has any. */
   readonly staleMps: Vec2;
   readonly displacementM: Vec2;
+  /** Smoothed over about the age of a fix. */
+  readonly accelMps2: Vec2;
 }
 
-export const NOT_MOVED: DeadReckoning = { velocityMps: ZERO, staleMps: ZERO, displacementM: ZERO };
+export const NOT_MOVED: DeadReckoning = {
+  velocityMps: ZERO,
+  staleMps: ZERO,
+  displacementM: ZERO,
+  accelMps2: ZERO,
+};
+
+const ACCEL_LAG_S = 0.15;
 
 /** `touched` is true while the craft may have been caught or has hit something. */
 export function stepDeadReckoning(
@@ -39,7 +48,10 @@ export function stepDeadReckoning(
   };
   // With no drag to forget it by, a steady push against a slope would add up to a speed that the craft does not have.
   const staleShare = derivedGainsOf(config).coastS < GLIDE_S ? 0 : touched ? 1 : dtS / (GLIDE_S + dtS);
+  const changeMps = subtract(subtract(velocityMps, last.velocityMps), scale(last.accelMps2, dtS));
+  const { x, y } = add(last.accelMps2, scale(changeMps, 1 / (ACCEL_LAG_S + dtS)));
   return {
+    accelMps2: { x: settle(x), y: settle(y) },
     velocityMps,
     staleMps: blend(last.staleMps, velocityMps, staleShare),
     displacementM: add(last.displacementM, scale(velocityMps, dtS)),

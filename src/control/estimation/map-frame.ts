@@ -48,9 +48,13 @@ const GATE_DEVIATIONS = 6;
 // So many wild fixes in a row mean that the craft was carried elsewhere.
 const MAX_REJECTED = 5;
 const HEADING_NOISE_RAD = 0.03;
+// A measured velocity has none of the fixes' wander, so a shorter run will do. Chosen in simulation.
+const DOPPLER_RUN_SHARE = 0.7;
 const ALIGNMENT_DEVIATION_RAD = 0.3;
 // A GPS measures velocity by Doppler shift, far better than its positions would give it. A guess for a cheap one.
 const GPS_VELOCITY_NOISE_MPS = 0.15;
+// A receiver smooths its velocity, and is often later than the rig file says. Chosen in simulation.
+const GPS_AGE_DEVIATION_S = 0.3;
 // Most of a GPS's error wanders slowly. This share of it is new in each fix. A guess.
 const GPS_JITTER_SHARE = 0.5;
 const MIN_NOISE_M = 0.005;
@@ -64,6 +68,8 @@ export interface FixContext {
   readonly ageS: number;
   /** The gyro's heading when the fix was taken. */
   readonly headingRad: number;
+  /** How the craft's velocity has been changing since. */
+  readonly accelMps2: Vec2;
 }
 
 /** How far the craft must move on the map for its heading to show above the noise. */
@@ -75,7 +81,7 @@ export function applyFix(
   draft: Draft,
   map: MapFrame | null,
   fix: MapFix,
-  { ageS, headingRad }: FixContext,
+  { ageS, headingRad, accelMps2 }: FixContext,
 ): MapFrame {
   const placeM = fix.positionM;
   const turnRad = fix.headingRad !== null ? fix.headingRad - headingRad : null;
@@ -100,7 +106,8 @@ export function applyFix(
     const sailedM = map
       ? map.sailedM + length(vectorOf(draft, VELOCITY)) * (fix.capturedAtS - map.lastAtS)
       : 0;
-    if (length(stepsM) < headingRunM(noiseM)) return { ...next, aligned: false, stepsM, sailedM };
+    if (length(stepsM) < (fix.velocityMps ? DOPPLER_RUN_SHARE : 1) * headingRunM(noiseM))
+      return { ...next, aligned: false, stepsM, sailedM };
     restart(draft, MAP_TURN, angleOf(stepsM), ALIGNMENT_DEVIATION_RAD);
     return next;
   }
@@ -113,7 +120,7 @@ export function applyFix(
   if (turnRad !== null) {
     correct(draft, [[MAP_TURN, 1]], wrapAngle(turnRad - valueOf(draft, MAP_TURN)), HEADING_NOISE_RAD ** 2);
   }
-  if (fix.velocityMps) correctVelocity(draft, fix.velocityMps);
+  if (fix.velocityMps) correctVelocity(draft, fix.velocityMps, ageS, accelMps2);
   // A craft that has long lain idle shows a GPS nothing of its heading, and the gyro has drifted meanwhile.
   return varianceOf(draft, [[MAP_TURN, 1]]) > LOST_HEADING_RAD ** 2 ? { ...next, aligned: false } : next;
 }
@@ -184,16 +191,17 @@ function correctPosition(
   return true;
 }
 
-function correctVelocity(draft: Draft, measuredMps: Vec2): void {
+function correctVelocity(draft: Draft, measuredMps: Vec2, ageS: number, accelMps2: Vec2): void {
+  const varianceM2ps2 = GPS_VELOCITY_NOISE_MPS ** 2 + (GPS_AGE_DEVIATION_S * length(accelMps2)) ** 2;
   for (const axis of [0, 1]) {
     const measured = rotate(measuredMps, -valueOf(draft, MAP_TURN));
-    const expected = groundVelocityOf(draft);
+    const expected = subtract(groundVelocityOf(draft), scale(accelMps2, ageS));
     const slopes = [
       [VELOCITY + axis, 1],
       [CURRENT + axis, 1],
       [MAP_TURN, axis === 0 ? -expected.y : expected.x],
     ] as const;
     const innovationMps = axis === 0 ? measured.x - expected.x : measured.y - expected.y;
-    correct(draft, slopes, innovationMps, GPS_VELOCITY_NOISE_MPS ** 2);
+    correct(draft, slopes, innovationMps, varianceM2ps2);
   }
 }

@@ -134,7 +134,11 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
     const ageS = Math.max(timeS - fix.capturedAtS, 0);
     if (!config.position) continue;
     const { headingRad } = exposureAt(history, pose, fix.capturedAtS).hull;
-    map = applyFix(config.position, draft, map, fix, { ageS, headingRad });
+    map = applyFix(config.position, draft, map, fix, {
+      ageS,
+      headingRad,
+      accelMps2: input.reckoning.accelMps2,
+    });
     if (fix.headingRad === null)
       map = relearnHeading(config, draft, map, input.course, input.reckoning.velocityMps);
   }

@@ -55,7 +55,7 @@ const LOST_DEVIATIONS = 6;
 // A marker may make a dash for it, so its gap must grow for longer.
 const GROWING_SPANS = { place: 1, marker: 3 };
 // However quickly, and with the marker in sight or not.
-const MAX_LOST_STANDOFFS = 12;
+const MAX_LOST_STANDOFFS = 9;
 const MAX_STALLED_S = 120;
 const MAX_WASTED_STANDOFFS = 20;
 const MAX_WASTED_TRAVEL_S = 30;

@@ -7,13 +7,20 @@ import { driveTo, surgeForceN } from './velocity.js';
 
 // Homing with no reverse thrust, or with one that is slow to come. Drag is the brake, and every turn is a push.
 
-export type Coasting = 'driving' | 'parked' | 'backing' | 'dodging left' | 'dodging right';
+export type Coasting =
+  'driving' | 'parked' | 'backing' | 'dodging left' | 'dodging right' | 'edging left' | 'edging right';
 
 // The approach is planned as though the craft coasted this many times farther than its values say.
 const COAST_MARGIN = 1.5;
 // Shares of the top speed: a goal slower than the first may be standing still, for all that the camera can tell.
 const STANDING = 0.08;
 const DODGE_SPEED = 0.8;
+const CREEPING = 0.02;
+const EDGE_SPEED = 0.2;
+// A parked craft may be carried this many tolerances inside the standoff.
+const EDGE_TOLERANCES = 2;
+// The sine of the angle at which the bow has chosen its side.
+const TURNED_SHARE = 0.3;
 // Behind a moving goal, turns may add this share of its speed: drag soon takes it off again.
 const TURN_ALLOWANCE = 0.15;
 // Keeps both ESCs in reverse: at neutral, one that is still braking would start its sequence again.
@@ -76,7 +83,19 @@ export function withoutBrakes(
     (dodging ? soonM < CLEAR_BEYOND * goal.standoffM : threatened && rangeM < 1.5 * goal.standoffM)
   ) {
     const coasting = dodging ? last : sideToDodge(input, goal);
-    return { coasting, drive: dodge(input, goal, coasting === 'dodging left' ? 1 : -1) };
+    return { coasting, drive: dodge(input, goal, coasting === 'dodging left' ? 1 : -1, DODGE_SPEED) };
+  }
+
+  // A light wind from astern is no threat, but in time it carries a parked craft in. So it edges round toward the lee.
+  const edging = last === 'edging left' || last === 'edging right';
+  const isCarriedIn =
+    !reverses && leavingMps < -CREEPING * maxSpeedMps && spareM < -EDGE_TOLERANCES * goal.toleranceM;
+  if (goal.solid && (edging ? spareM < 0 : isCarriedIn)) {
+    const toLeft = edging ? last === 'edging left' : sideToDodge(input, goal) === 'dodging left';
+    return {
+      coasting: toLeft ? 'edging left' : 'edging right',
+      drive: dodge(input, goal, toLeft ? 1 : -1, EDGE_SPEED),
+    };
   }
 
   const parked =
@@ -84,7 +103,7 @@ export function withoutBrakes(
       ? Math.min(gapM, spareM) < goal.toleranceM
       : leavingMps < STANDING * maxSpeedMps && spareM < 0.3 * goal.toleranceM;
   if (parked) return { coasting: 'parked', drive: STOP };
-  const affordableMps = Math.max(spareM, 0) / coastS + TURN_ALLOWANCE * Math.max(leavingMps, 0);
+  const affordableMps = Math.max(spareM / coastS + TURN_ALLOWANCE * Math.max(leavingMps, 0), 0);
   const forceN = Math.max(turn.forceN, 0);
   const maxTurnForceN = forceN + massKg * derived.speedGainPerS * affordableMps;
   return {
@@ -96,17 +115,20 @@ export function withoutBrakes(
 /** The side on which the goal would pass anyway, unless the bow has already turned well to the other. */
 function sideToDodge({ own, pose }: ModeInput, goal: Goal): Coasting {
   const toward = unit(goal.offsetM);
+  const bowShare = cross(toward, fromAngle(pose.headingRad));
+  // To swing the bow back across the goal is to push at it.
+  if (Math.abs(bowShare) > TURNED_SHARE) return bowShare > 0 ? 'dodging left' : 'dodging right';
   const passingMps = cross(toward, subtract(own.velocityMps, goal.velocityMps));
-  return passingMps + 0.1 * cross(toward, fromAngle(pose.headingRad)) > 0 ? 'dodging left' : 'dodging right';
+  return passingMps + 0.1 * bowShare > 0 ? 'dodging left' : 'dodging right';
 }
 
 /** Runs as squarely away as still lets the turret see the goal. */
-function dodge(input: ModeInput, goal: Goal, side: 1 | -1): Turn {
+function dodge(input: ModeInput, goal: Goal, side: 1 | -1, speedShare: number): Turn {
   const { config, derived, own, pose } = input;
   const toward = unit(goal.offsetM);
   const headingRad = angleOf(toward) + side * derived.viewRad;
   const clear = dot(toward, fromAngle(pose.headingRad)) < Math.max(Math.cos(derived.viewRad), 0) + 0.5;
-  const forceN = clear ? surgeForceN(input, DODGE_SPEED * config.craft.maxSpeedMps) : 0;
+  const forceN = clear ? surgeForceN(input, speedShare * config.craft.maxSpeedMps) : 0;
   const towardRadps =
     cross(toward, subtract(goal.velocityMps, own.velocityMps)) / (length(goal.offsetM) + goal.toleranceM);
   return driveTo(input, { headingRad, forceN }, { towardRadps, steering: derived.steering });

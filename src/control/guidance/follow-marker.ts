@@ -35,6 +35,8 @@ const NEAR_MARKER: Record<HomingState['coasting'], string> = {
   parked: 'At the standoff, or coasting to rest there.',
   backing: 'Backing away from the marker.',
   'dodging left': 'Getting out of the way of the marker.',
+  'edging left': 'Edging away from the marker.',
+  'edging right': 'Edging away from the marker.',
   'dodging right': 'Getting out of the way of the marker.',
 };
 

@@ -46,6 +46,8 @@ const FAST_CLOSING_SHARE = 0.25;
 /** The craft has arrived inside this many tolerances, and below this share of the top speed. */
 const ARRIVED_TOLERANCES = 1.5;
 const SETTLED_SPEED_SHARE = 0.1;
+/** There is nothing to hit at a place, so a craft that can brake goes nearer. */
+const AT_PLACE_TOLERANCES = 0.4;
 /** At rest the gains fall to the first share. They are whole again at a tolerance off, or at the second share of the top speed. */
 const MIN_URGENCY = 0.65;
 const BUSY_SPEED_SHARE = 0.2;
@@ -165,13 +167,12 @@ export function plainHoming(input: ModeInput, offsetM: Vec2): Drive {
 }
 
 /** Whether the craft is at the goal's standoff and has settled there. Round a marker it may still be swinging. */
-export function hasArrived({ config, own }: ModeInput, goal: Goal): boolean {
+export function hasArrived({ config, derived, own }: ModeInput, goal: Goal): boolean {
   const relativeMps = subtract(goal.velocityMps, own.velocityMps);
   const movingMps = goal.solid
     ? Math.abs(dot(unit(goal.offsetM), relativeMps))
     : PLACE_SPEED_WEIGHT * length(relativeMps);
   const gapM = length(goal.offsetM) - goal.standoffM;
-  return (
-    gapM < ARRIVED_TOLERANCES * goal.toleranceM && movingMps < SETTLED_SPEED_SHARE * config.craft.maxSpeedMps
-  );
+  const tolerances = !goal.solid && derived.brakes ? AT_PLACE_TOLERANCES : ARRIVED_TOLERANCES;
+  return gapM < tolerances * goal.toleranceM && movingMps < SETTLED_SPEED_SHARE * config.craft.maxSpeedMps;
 }

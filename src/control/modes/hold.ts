@@ -17,9 +17,9 @@ const MAX_STOPPING_S = 5;
 // Nearer than this many standoffs, as just after `follow` or `return`, it is the standoff that is meant.
 const AT_STANDOFF_SHARE = 1.25;
 // The craft stops this share of the tolerance short of the place, so that it always has a direction to face.
-const STOP_SHORT_SHARE = 0.5;
+const STOP_SHORT_SHARE = 0.25;
 // With its heading unknown the craft lies still, until it is this many tolerances off or moves this fast.
-const ADRIFT_TOLERANCES = 3;
+const ADRIFT_TOLERANCES = 2.5;
 const UNDER_WAY_MPS = 0.05;
 // A craft that has left its radius drives this far back in, so that it can drift for a good while.
 const BACK_RADII = 0.35;
