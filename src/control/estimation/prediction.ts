@@ -147,7 +147,6 @@ export function catchUp(config: ControlConfig, filter: Filter, forward: Vec2, dr
     const offsetM = vectorOf(filter, MARKER_OFFSET);
     couple(draft, MARKER_OFFSET, YAW_BIAS, -offsetM.y * forS);
     couple(draft, MARKER_OFFSET + 1, YAW_BIAS, offsetM.x * forS);
-    addVariance(draft, YAW_BIAS, BIAS_DRIFT_RADPS_PER_ROOT_S ** 2 * forS);
   }
 
   const { massKg, surgeDrag, swayDrag } = config.craft;
@@ -206,6 +205,8 @@ function spreadToMap({ position }: ControlConfig, draft: Draft, yawRateRadps: nu
   if (position?.kind === 'gps')
     addVectorVariance(draft, POSITION, (GPS_WANDER_PER_ROOT_S * position.noiseM) ** 2 * forS);
   couple(draft, MAP_TURN, YAW_BIAS, -forS);
+  // Only a map is trusted to follow the bias as it drifts. A marker on a bend would pass for that.
+  addVariance(draft, YAW_BIAS, BIAS_DRIFT_RADPS_PER_ROOT_S ** 2 * forS);
   addVariance(
     draft,
     MAP_TURN,

@@ -76,6 +76,7 @@ const FIRST_DEVIATION_SHARE = 0.5;
 const LOST_DEVIATION_SHARE = 0.3;
 // A mean innovation above `fromDeviations` is a manoeuvre. The marker's drift then grows with its square.
 const MANOEUVRE = { fromDeviations: 0.7, gain: 5, maxFactor: 1000 };
+const WOBBLING_SCALES = { thrust: [0.65, 1.3], drag: [0.9, 1.3] } as const;
 // How many frames each running mean covers. The count of sightings stops well above them all.
 const MEAN_FRAMES = { height: 8, bias: 15 };
 const MAX_COUNTED_SIGHTINGS = 1000;
@@ -248,11 +249,13 @@ function update(
     addVariance(draft, MARKER_OFFSET, across.innovationM ** 2);
     addVariance(draft, MARKER_OFFSET + 1, across.innovationM ** 2);
   }
-  const scales = [valueOf(draft, THRUST_SCALE), valueOf(draft, DRAG_SCALE)] as const;
   correct(draft, across.slopes, across.innovationM, across.noiseM ** 2);
   if (rangeFits) correct(draft, along.slopes, along.innovationM, along.noiseM ** 2);
-  // The craft answers a lasting error with thrust, which then seems to do nothing. That must not be learnt.
-  if (wobbles(track.noise)) [draft.mean[THRUST_SCALE], draft.mean[DRAG_SCALE]] = scales;
+  // The craft answers a lasting error with thrust, which then seems to do nothing. Not much of that may be learnt.
+  if (wobbles(track.noise)) {
+    draft.mean[THRUST_SCALE] = clamp(valueOf(draft, THRUST_SCALE), ...WOBBLING_SCALES.thrust);
+    draft.mean[DRAG_SCALE] = clamp(valueOf(draft, DRAG_SCALE), ...WOBBLING_SCALES.drag);
+  }
   const velocity = limit(vectorOf(draft, MARKER_VELOCITY), MAX_MARKER_SPEED * config.craft.maxSpeedMps);
   draft.mean[MARKER_VELOCITY] = velocity.x;
   draft.mean[MARKER_VELOCITY + 1] = velocity.y;

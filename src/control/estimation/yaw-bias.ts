@@ -19,6 +19,8 @@ const SWING_SHARE = 0.7;
 const UNLEARNT_SHARE = 0.4;
 // Enough to show how the marker seems to move.
 const MIN_SIGHTINGS = 30;
+// A smaller error does no harm, and a marker that moves would add as much.
+const MIN_CIRCLING_RADPS = toRad(3);
 const RESTING_NOISE_RADPS = toRad(0.1);
 
 const isFirm = ({ z }: BiasState): boolean => z.bestErrorRadps < FIRM_ERROR_RADPS;
@@ -50,7 +52,12 @@ export function takeOverForMarker(
   const offsetM = vectorOf(draft, MARKER_OFFSET);
   const passingMps = subtract(vectorOf(draft, MARKER_VELOCITY), vectorOf(draft, VELOCITY));
   const circlingRadps = Math.abs(cross(offsetM, passingMps)) / dot(offsetM, offsetM);
-  restart(draft, YAW_BIAS, bias.z.radps, Math.min(deviationRadps(bias), circlingRadps || 0));
+  restart(
+    draft,
+    YAW_BIAS,
+    bias.z.radps,
+    circlingRadps > MIN_CIRCLING_RADPS ? Math.min(deviationRadps(bias), circlingRadps) : 0,
+  );
   restartMotion(config, draft, wanted);
 }
 
