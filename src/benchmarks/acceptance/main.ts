@@ -6,7 +6,6 @@ import { progressOf, runJobs } from '../../sim/pool.js';
 import { wholeNumber } from '../../cli/whole-number.js';
 import { formatImuReport, scoreImuFolder } from '../imu/score.js';
 import { reportLoops } from './loops.js';
-import { OUTDOORS } from './outdoors.js';
 import { runTrial, type AcceptanceRun } from './run.js';
 import { ACCEPTANCE_HEADER, headingOf, tabulate } from './table.js';
 import type { Trial } from './trial.js';
@@ -17,15 +16,12 @@ interface Flags {
   readonly from: number;
   readonly seed?: readonly number[];
   readonly only?: readonly string[];
-  readonly outdoors: boolean;
   readonly perSeed: boolean;
   readonly part: readonly string[];
   readonly craft: readonly string[];
   readonly workers: number;
   readonly imu?: string;
 }
-
-const OUTDOORS_BY_DEFAULT = false;
 
 const PARTS = [...new Set(TRIALS.map(({ part }) => part)), 'loop', 'imu'];
 
@@ -38,11 +34,9 @@ const someOf = (flags: string, names: readonly string[]) =>
       throw new InvalidArgumentError(`Choose from ${names.join(', ')}.`);
     });
 
-function isChosen(trial: Trial, { part, craft, only, outdoors }: Flags): boolean {
+function isChosen(trial: Trial, { part, craft, only }: Flags): boolean {
   if (!part.includes(trial.part) || !craft.includes(trial.craft)) return false;
-  if (only) return only.some((text) => headingOf(trial).toLowerCase().includes(text.toLowerCase()));
-  // A part that was asked for by name needs no other flag.
-  return trial.part !== OUTDOORS || outdoors || part !== PARTS;
+  return only?.some((text) => headingOf(trial).toLowerCase().includes(text.toLowerCase())) ?? true;
 }
 
 async function report(flags: Flags): Promise<boolean> {
@@ -101,7 +95,6 @@ const flags = new Command('npm run acceptance --')
       .argParser((text) => text.split(',').map((seed) => wholeNumber(0)(seed)))
       .conflicts(['seeds', 'from']),
   )
-  .option('--outdoors', 'run the rows in wind and chop as well', OUTDOORS_BY_DEFAULT)
   .option('--only <texts...>', 'only the rows whose heading has one of these texts in it')
   .option('--per-seed', "print each seed's values and faults", false)
   .addOption(someOf('--part <names>', PARTS))

@@ -4,7 +4,7 @@ import { withWeather } from '../../sim/scenario/weather.js';
 import { NEVER_TOO_CLOSE, once, trial, type Limit, type Preset, type Trial } from './trial.js';
 import { WITHIN_UNCERTAINTY } from './tune.js';
 
-export const OUTDOORS = 'outdoors';
+const OUTDOORS = 'outdoors';
 
 /** `name` is a file in scenarios/outdoors, which `twinhelm sim` can run as well. */
 const outdoors = (name: string, title: string, craft: Preset, limits: readonly Limit[]): Trial => ({

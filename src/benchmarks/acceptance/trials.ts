@@ -75,6 +75,11 @@ export const TRIALS: readonly Trial[] = [
   ...onEach((craft) => trial('turret', 'turret-pitch', craft, AIM)),
   ...onEach((craft) => trial('path', 'path', craft, onPath(0.15))),
   trial('gps', 'gps-path', 'boat', onPath(1)),
+  trial('gps', 'out-of-range', 'boat', [
+    { check: 'farthest-from-start', label: 'had gone out by', atLeast: 80, always: true },
+    { check: 'final-from-start', label: 'ends this far from home', atMost: 3, always: true },
+    { ...RAN, always: true },
+  ]),
   ...onEach((craft) => trial('seek', 'seek', craft, [FOUND, HOME, RAN])),
   ...onEach((craft) => trial('seek-none', 'seek-none', craft, [HOME, RAN])),
   ...onEach((craft) =>
