@@ -70,6 +70,18 @@ describe('the manoeuvres keep to their space, and finish within 90 s', () => {
   });
 });
 
+test('the manoeuvres coast through a blind spell, and then go on', () => {
+  const { run, endings, standoffM } = startTuning('boat', { standoffs: 3.5 });
+  run.until('closing', (world) => world.speedMps > 0.3 && world.rangeM < 3 * standoffM, { withinS: 15 });
+  run.faults.set('marker-hidden', true);
+  run.until('stopped', (world) => world.escsNeutral, { withinS: 0.4, forS: 2.5 });
+  run.faults.set('marker-hidden', false);
+  run.until('driving again', (world) => !world.escsNeutral, { withinS: 0.5 });
+  run.advance(3);
+  expect(endings).toEqual([]);
+  expect(run.closestRangeM).toBeGreaterThan(standoffM);
+});
+
 describe('the manoeuvres end', () => {
   const underWay = () => {
     const started = startTuning('boat');
@@ -102,7 +114,7 @@ describe('the manoeuvres end', () => {
   test('when the marker is hidden', () => {
     const { run, endings } = underWay();
     run.faults.set('marker-hidden', true);
-    run.until('stopped', (world) => world.escsNeutral, { withinS: 0.4, forS: 2 });
+    run.until('stopped', (world) => world.escsNeutral, { withinS: 0.4, forS: 4.5 });
     expect(endings).toMatchObject([{ finished: false, reason: expect.stringContaining('out of sight') }]);
   });
 

@@ -52,6 +52,8 @@ const SWING_END_SHARE = 0.3;
 const SHUTTLE = {
   /** This share of the arena's length outside it, the craft uses all the thrust that it may. */
   strayShare: 0.25,
+  /** This share of the way from the arena's end to where it would give up, it drops all else and heads back. */
+  escapeShare: 0.4,
   calmsAboveSpeed: 1.6,
   calmBelowSpeed: 0.5,
   gentleSpeed: 0.4,
@@ -173,7 +175,13 @@ export function shuttle(
   // A push ahead at one end of the weave and astern at the other adds up to a push sideways, as in sculling.
   // It is doubled because the bow, 30 degrees off, turns half of it sideways.
   const scullMps = (pattern.swing % 2 === 0 ? 1 : -1) * 2 * gently(SHUTTLE.scullGain * shortMps);
-  const wantedMps = closingMps * Math.cos(bearingRad) - leftMps * Math.sin(bearingRad) + scullMps;
+  // Changing light makes the speeds unreliable, and sculling or resting by them can then carry the craft a long way.
+  const escapes =
+    soonM < arena.nearM - SHUTTLE.escapeShare * (arena.nearM - arena.innerM) ||
+    soonM > arena.farM + SHUTTLE.escapeShare * (arena.outerM - arena.farM);
+  const wantedMps = escapes
+    ? way * arena.speedMps * Math.cos(bearingRad)
+    : closingMps * Math.cos(bearingRad) - leftMps * Math.sin(bearingRad) + scullMps;
   const speedMps = dot(filter.velocityMps, fromAngle(motion.headingRad));
   const share = straying || !shuttles ? MAX_THRUST : pick(LEG_THRUSTS, pattern.leg);
 

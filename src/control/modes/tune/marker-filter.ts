@@ -45,6 +45,15 @@ const BANDWIDTH_RADPS = 1.8;
 const FRAME_AGE_S = 0.04;
 /** A sighting further than this share of the range from where the marker should be is something else. */
 const GATE = 0.45;
+/** The craft coasts on while nothing is seen, so the gate widens. Chosen in simulation. */
+const GATE_GROWTH_PER_S = 0.3;
+/** Longer than a few dropped frames. */
+const BLIND_S = 0.25;
+/** About how long a small boat coasts. */
+const BLIND_COAST_S = 1;
+
+export const isBlind = ({ seenAtS }: MarkerFilter, { timeS }: ModeInput): boolean =>
+  timeS - seenAtS > BLIND_S;
 
 export function stepMarkerFilter(
   config: ControlConfig,
@@ -58,7 +67,11 @@ export function stepMarkerFilter(
   const axisRad = filter.frames === 0 ? lookingRad : lagToward(filter.axisRad, lookingRad, FRAME_AGE_S, dtS);
   let { toMarkerM, velocityMps, elevationRad, frames, seenAtS } = filter;
   if (frames > 0) {
-    velocityMps = add(velocityMps, scale(rotate(motion.accelMps2, motion.headingRad), dtS));
+    // With no camera to check it, a cheap accelerometer's offset would soon turn the turret away from the marker.
+    const accelMps2 = isBlind(filter, input)
+      ? scale(velocityMps, -1 / BLIND_COAST_S)
+      : rotate(motion.accelMps2, motion.headingRad);
+    velocityMps = add(velocityMps, scale(accelMps2, dtS));
     toMarkerM = subtract(toMarkerM, scale(velocityMps, dtS));
   }
 
@@ -78,7 +91,8 @@ export function stepMarkerFilter(
       const errorM = subtract(place(sighting), toMarkerM);
       if (!best || length(errorM) < length(best.errorM)) best = { sighting, errorM };
     }
-    if (!best || (frames > 0 && length(best.errorM) > GATE * length(toMarkerM))) continue;
+    const gate = GATE + GATE_GROWTH_PER_S * (timeS - seenAtS);
+    if (!best || (frames > 0 && length(best.errorM) > gate * length(toMarkerM))) continue;
     const gapS = frames === 0 ? 0 : Math.min(timeS - seenAtS, 0.2);
     frames++;
     // The first frames are simply averaged.

@@ -9,7 +9,7 @@ import { dot, length, unit } from '../../math/vector.js';
 import { followMarker, type Mode } from '../mode.js';
 import { arenaOf } from './arena.js';
 import { patrol, shuttle, startPattern, type Pattern } from './manoeuvres.js';
-import { bearingOf, NOTHING_SEEN, stepMarkerFilter, type MarkerFilter } from './marker-filter.js';
+import { bearingOf, isBlind, NOTHING_SEEN, stepMarkerFilter, type MarkerFilter } from './marker-filter.js';
 import { INITIAL_YAW_RESPONSE, stepYawResponse, type YawResponse } from './yaw-response.js';
 
 export interface TuneState {
@@ -32,8 +32,8 @@ const STILL_S = 2;
 export const LONGEST_TUNE_S = SEARCH_S + LOOK_S + MANOEUVRES_S + SETTLE_S + STILL_S;
 const TUNE_FINISHED = 'The tuning manoeuvres are finished.';
 
-const BLIND_S = 0.25;
-const LOST_S = 1.5;
+/** Glare or spray blinds a camera for up to about 2 s (an estimate). This allows for twice that. */
+const LOST_S = 4;
 const RATE_GAIN_PER_S = 4;
 /** Of each thruster's full thrust, for turning. */
 const MAX_TURN = 0.35;
@@ -72,8 +72,10 @@ function startRangeProblem(config: ControlConfig, rangeM: number): string | null
 function abortReason(config: ControlConfig, filter: MarkerFilter, input: ModeInput): string | null {
   if (input.struck) return 'Tuning stopped because the craft struck something: find clearer space.';
   if (input.timeS - filter.seenAtS > LOST_S) {
-    return 'Tuning stopped because the marker went out of sight: keep it still and in clear view.';
+    return 'Tuning stopped because the marker went out of sight: keep it still and in clear view, on calm water.';
   }
+  // The range is only a guess while blind, and the thrusters are off already, so the next sighting decides.
+  if (isBlind(filter, input)) return null;
   const { innerM, outerM } = arenaOf(config);
   const rangeM = length(filter.toMarkerM);
   if (rangeM < innerM) {
@@ -130,16 +132,20 @@ const idle = (state: TuneState, doing: string, outcome: Outcome | null = null): 
 const fail = (state: TuneState, reason: string): Decision => idle(state, reason, { kind: 'failed', reason });
 
 /** Finds the marker, and watches it until its range is sure. */
-function prepare(config: ControlConfig, state: TuneState, motion: Motion): Decision {
+function prepare(config: ControlConfig, state: TuneState, input: ModeInput, motion: Motion): Decision {
   const { ageS, filter } = state;
   if (filter.frames === 0) {
     const id = config.follow.markerId;
     return ageS < SEARCH_S
       ? idle({ ...state, stageFromS: ageS }, 'Looking for the marker to tune by.')
-      : fail(state, `Tuning found no marker ${id}: put it in front of the craft, and try again.`);
+      : fail(
+          state,
+          `Tuning found no marker ${id}: put it in front of the craft, and try again. If wind turns the craft away, wait for calm.`,
+        );
   }
   const doing = 'Watching the marker before tuning.';
-  if (ageS - state.stageFromS < LOOK_S) return idle(state, doing);
+  const waits = isBlind(filter, input) && ageS < SEARCH_S + LOOK_S;
+  if (waits || ageS - state.stageFromS < LOOK_S) return idle(state, doing);
   const refused = roomProblem(config) ?? startRangeProblem(config, length(filter.toMarkerM));
   if (refused) return fail(state, refused);
   return idle({ ...state, stageFromS: ageS, pattern: startPattern(config, filter, motion) }, doing);
@@ -172,7 +178,7 @@ function manoeuvre(
   if (problem) return fail(state, problem);
   if (runS > MANOEUVRES_S + SETTLE_S + STILL_S)
     return idle(state, TUNE_FINISHED, { kind: 'done', reason: TUNE_FINISHED });
-  if (!input.mayThrust || input.timeS - filter.seenAtS > BLIND_S) {
+  if (!input.mayThrust || isBlind(filter, input)) {
     return idle(state, 'Tuning is waiting to see the marker again.');
   }
   if (mustCoast(config, filter, motion)) return idle(state, 'Coasting, to keep clear of the marker.');
@@ -204,7 +210,7 @@ function decide(config: ControlConfig, state: TuneState, input: ModeInput): Deci
   if (!motion) return fail(state, 'Tuning needs a working IMU.');
   return state.pattern
     ? manoeuvre(config, state, state.pattern, input, motion)
-    : prepare(config, state, motion);
+    : prepare(config, state, input, motion);
 }
 
 /** The manoeuvres steer and aim for themselves, because the model that the other modes trust is what is being measured. */
