@@ -56,7 +56,7 @@ export class SegmentCollector {
   private current = newSegment();
   private clearFromS = -Infinity;
   private imuAtS = -Infinity;
-  private knockMps2 = 0;
+  private readonly smoothMps2 = { x: 0, y: 0 };
   private readonly brakes = { left: brakeFilter(), right: brakeFilter() };
 
   constructor(private readonly config: ControlConfig) {}
@@ -69,9 +69,11 @@ export class SegmentCollector {
     for (const { accelMps2 } of imu.samples) {
       this.imuAtS = timeS;
       // Smoothed, so that a motor's vibration does not count.
-      this.knockMps2 += 0.25 * (Math.abs(accelMps2.x) + Math.abs(accelMps2.y) - this.knockMps2);
+      this.smoothMps2.x += 0.25 * (accelMps2.x - this.smoothMps2.x);
+      this.smoothMps2.y += 0.25 * (accelMps2.y - this.smoothMps2.y);
     }
-    if (this.knockMps2 > KNOCK_MPS2 || events.some(({ kind }) => kind === 'impact')) {
+    const knockMps2 = Math.abs(this.smoothMps2.x) + Math.abs(this.smoothMps2.y);
+    if (knockMps2 > KNOCK_MPS2 || events.some(({ kind }) => kind === 'impact')) {
       this.end(timeS - AROUND_IMPACT_S);
       this.clearFromS = timeS + AROUND_IMPACT_S;
     }

@@ -1,9 +1,10 @@
+import { toDeg, toRad } from '../control/math/scalar.js';
 import { UserError } from '../errors.js';
 import type { Rig } from '../runtime/types.js';
 import type { Segment } from './collector.js';
 import { fitHull, type HullFit } from './hull-fit.js';
 import type { FittedValue } from './least-squares.js';
-import { SERIES_STEP_S, toSeries } from './series.js';
+import { SERIES_STEP_S, toSeries, type Series } from './series.js';
 import { fitTurret } from './turret-fit.js';
 
 /** What a run showed of the craft. None of it depends on the mass in the rig file. */
@@ -22,9 +23,22 @@ const MIN_TURN_RADPS2 = 0.05;
 const MAX_IMBALANCE = 0.5;
 /** Several times the noise of any tracker: the marker, or what was taken for it, was jumping about. */
 const MAX_WOBBLE_RAD = 0.02;
+/** In simulation 1 cm of chop rocks the boat by less than half of this, and 5 cm by over half as much again. */
+const MAX_ROCKING_RAD = toRad(1.7);
+/** Rocking does no harm while the thrusters still account for this much of the turning. */
+const EXPLAINED_DESPITE_WAVES = 0.95;
 
 function refuse(reason: string): never {
   throw new UserError(`Nothing was tuned. ${reason}`, 1);
+}
+
+function checkWaves({ explained }: HullFit, series: readonly Series[]): void {
+  const rockingRad = Math.min(...series.map((part) => part.rockingRad));
+  if (rockingRad <= MAX_ROCKING_RAD || explained.gyro >= EXPLAINED_DESPITE_WAVES) return;
+  refuse(
+    `The water is too rough: waves rocked the craft by ${toDeg(rockingRad).toFixed(1)} degrees, and turned it too. ` +
+      `Wait for a calmer day or find shelter, where it rocks by under ${toDeg(MAX_ROCKING_RAD).toFixed(1)} degrees.`,
+  );
 }
 
 function checkHull({ parameters, explained }: HullFit): void {
@@ -33,7 +47,7 @@ function checkHull({ parameters, explained }: HullFit): void {
     const percent = Math.round(100 * (explained.gyro > 0 ? explained.gyro : 0));
     refuse(
       `The thrusters account for only ${percent}% of the turning, and ${100 * MIN_EXPLAINED.gyro}% is needed. ` +
-        'Turn both ways, with the craft floating free, in calm conditions; check the wiring with twinhelm calibrate.',
+        'Turn both ways, with the craft floating free, out of the wind and waves; check the wiring with twinhelm calibrate.',
     );
   }
   const backwards = explained.ahead >= MIN_EXPLAINED.ahead && thrustMps2.value < 0;
@@ -65,9 +79,12 @@ export function fitCraft({ control, hardware }: Rig, segments: readonly Segment[
   }
   const series = segments.map((segment) => toSeries(segment, control.thrusters.pulseHz));
   const hull = fitHull(control, series);
+  checkWaves(hull, series);
   checkHull(hull);
 
-  const turret = hardware.tracker && fitTurret(control, series, hull.parameters.gyroBiasRadps.value);
+  const turret =
+    hardware.tracker &&
+    fitTurret(control, series, hull.parameters.gyroBiasRadps.value, hull.model === 'full');
   const stampedS = hardware.tracker?.delayS ?? 0;
   return {
     usedS: series.reduce((sum, { steps }) => sum + steps * SERIES_STEP_S, 0),

@@ -1,31 +1,7 @@
 import { clamp } from '../control/math/scalar.js';
+import type { HullParameters } from './hull-parameters.js';
 import { SERIES_STEP_S, type Series } from './series.js';
-
-/** The craft as its IMU can know it: every force is over the mass, and every torque over the inertia. */
-export const HULL_PARAMETERS = [
-  /** Of one thruster at full throttle. */
-  'thrustMps2',
-  'turnRadps2',
-  'balance',
-  /** Full reverse over full forward. */
-  'reverse',
-  'deadband',
-  'expo',
-  'lagS',
-  /** Each drag is the rate at which it slows the craft from a typical speed, and the quadratic share of that. */
-  'surgePerS',
-  'surgeShare',
-  'swayPerS',
-  'swayShare',
-  'yawPerS',
-  'yawShare',
-  'gyroBiasRadps',
-  /** Where the IMU sits. Off the centre of mass it feels every turn. */
-  'imuAheadM',
-  'imuLeftM',
-] as const;
-export type HullParameter = (typeof HULL_PARAMETERS)[number];
-export type HullParameters = Readonly<Record<HullParameter, number>>;
+import { thrustsOf, type Restarts } from './thruster-model.js';
 
 export interface TypicalSpeeds {
   readonly surgeMps: number;
@@ -45,24 +21,20 @@ const FASTEST_MPS = 20;
 
 export const blocksOf = (series: Series): number => Math.floor(series.steps / BLOCK_STEPS) - RUN_UP_BLOCKS;
 
-function thrustOf(hull: HullParameters, throttle: number): number {
-  const u = (Math.abs(throttle) - hull.deadband) / (1 - hull.deadband);
-  if (u <= 0 || throttle === 0) return 0;
-  return u * (1 - hull.expo + hull.expo * u) * (throttle < 0 ? -hull.reverse : 1);
-}
-
 /**
  * Drives the model with the recorded throttles, and writes three errors for each block: in yaw acceleration,
  * and in acceleration ahead and to the left. Speed is through the water, so a steady current does not enter.
  */
 export function hullErrors(
   hull: HullParameters,
+  restarts: Restarts,
   typical: TypicalSpeeds,
   series: Series,
   start: { readonly surgeMps: number; readonly swayMps: number },
   errors: Float64Array,
 ): void {
-  const { left, right, yawRateRadps, aheadMps2, leftwardMps2 } = series;
+  const { yawRateRadps, aheadMps2, leftwardMps2 } = series;
+  const { left, right } = thrustsOf(hull, restarts, series);
   const surge = {
     linear: hull.surgePerS * (1 - hull.surgeShare),
     square: (hull.surgePerS * hull.surgeShare) / typical.surgeMps,
@@ -83,15 +55,17 @@ export function hullErrors(
   let leftThrust = 0;
   let rightThrust = 0;
   let modelRadps = 0;
+  let headingRad = 0;
   let lastGapRadps = 0;
   const blocks = blocksOf(series);
   for (let block = -RUN_UP_BLOCKS, i = 0; block < blocks; block++) {
+    const windRadps2 = hull.windCosRadps2 * Math.cos(headingRad) + hull.windSinRadps2 * Math.sin(headingRad);
     let gapRadps = 0;
     let ahead = 0;
     let leftward = 0;
     for (const end = i + BLOCK_STEPS; i < end; i++) {
-      const leftGap = thrustOf(hull, left[i] ?? 0) * (1 + hull.balance) - leftThrust;
-      const rightGap = thrustOf(hull, right[i] ?? 0) * (1 - hull.balance) - rightThrust;
+      const leftGap = (left[i] ?? 0) - leftThrust;
+      const rightGap = (right[i] ?? 0) - rightThrust;
       const leftNow = leftThrust + meanClosed * leftGap;
       const rightNow = rightThrust + meanClosed * rightGap;
       leftThrust += closed * leftGap;
@@ -99,19 +73,35 @@ export function hullErrors(
 
       const rate = (yawRateRadps[i] ?? 0) - hull.gyroBiasRadps;
       const yawAccel =
-        hull.turnRadps2 * (rightNow - leftNow) - rate * (yaw.linear + yaw.square * Math.abs(rate));
+        hull.turnRadps2 * (rightNow - leftNow) -
+        rate * (yaw.linear + yaw.square * Math.abs(rate)) -
+        hull.munkPerM2 * surgeMps * swayMps +
+        windRadps2;
+      headingRad += rate * SERIES_STEP_S;
       gapRadps += rate - modelRadps - (yawAccel * SERIES_STEP_S) / 2;
       modelRadps += yawAccel * SERIES_STEP_S;
 
       const surgeAccel =
         hull.thrustMps2 * (leftNow + rightNow) -
-        surgeMps * (surge.linear + surge.square * Math.abs(surgeMps));
-      const swayAccel = -swayMps * (sway.linear + sway.square * Math.abs(swayMps));
+        surgeMps * (surge.linear + surge.square * Math.abs(surgeMps)) +
+        hull.addedSway * rate * swayMps;
+      const swayAccel =
+        -swayMps * (sway.linear + sway.square * Math.abs(swayMps)) +
+        (hull.addedSway / (1 + hull.addedSway)) * rate * surgeMps;
       surgeMps = clamp(surgeMps + (surgeAccel + rate * swayMps) * SERIES_STEP_S, -FASTEST_MPS, FASTEST_MPS);
       swayMps = clamp(swayMps + (swayAccel - rate * surgeMps) * SERIES_STEP_S, -FASTEST_MPS, FASTEST_MPS);
-      ahead += (aheadMps2[i] ?? 0) - surgeAccel + rate * rate * hull.imuAheadM + yawAccel * hull.imuLeftM;
+      ahead +=
+        (aheadMps2[i] ?? 0) -
+        surgeAccel -
+        hull.imuSkewRad * swayAccel +
+        rate * rate * hull.imuAheadM +
+        yawAccel * hull.imuLeftM;
       leftward +=
-        (leftwardMps2[i] ?? 0) - swayAccel + rate * rate * hull.imuLeftM - yawAccel * hull.imuAheadM;
+        (leftwardMps2[i] ?? 0) -
+        (1 + hull.imuSwayScale) * swayAccel +
+        hull.imuSkewRad * surgeAccel +
+        rate * rate * hull.imuLeftM -
+        yawAccel * hull.imuAheadM;
     }
     gapRadps /= BLOCK_STEPS;
     if (block >= 0) {

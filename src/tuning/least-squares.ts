@@ -6,6 +6,8 @@ export interface Unknown {
   readonly priorStdDev: number;
   readonly min?: number;
   readonly max?: number;
+  /** Where the search begins, if not at the guess. */
+  readonly start?: number;
 }
 
 export interface LeastSquaresProblem {
@@ -16,7 +18,7 @@ export interface LeastSquaresProblem {
   readonly windows: readonly number[];
   /** No sensor is believed to be better than this. */
   readonly minNoise: readonly number[];
-  /** Measurement less model. */
+  /** Measurement less model, in a new array. */
   errors(values: readonly number[]): Float64Array;
 }
 
@@ -61,14 +63,19 @@ function linearise(problem: LeastSquaresProblem, values: readonly number[], raw:
     errors.map((error, row) => error * (weights[row] ?? 0));
   const errors = weigh(raw);
   const NUDGE = 1e-4;
-  const slopes = problem.unknowns.map(({ priorStdDev }, index) =>
-    weigh(problem.errors(values.with(index, (values[index] ?? 0) + NUDGE * priorStdDev))).map(
-      (error, row) => (error - (errors[row] ?? 0)) / NUDGE,
-    ),
-  );
-  const curvature = new Matrix(slopes.map((a) => slopes.map((b) => product(a, b)))).add(
-    Matrix.eye(slopes.length),
-  );
+  const slopes = problem.unknowns.map(({ priorStdDev }, index) => {
+    const slope = problem.errors(values.with(index, (values[index] ?? 0) + NUDGE * priorStdDev));
+    for (let row = 0; row < slope.length; row++)
+      slope[row] = (((slope[row] ?? 0) - (raw[row] ?? 0)) * (weights[row] ?? 0)) / NUDGE;
+    return slope;
+  });
+  const curvature = Matrix.eye(slopes.length);
+  slopes.forEach((a, i) => {
+    slopes.slice(0, i + 1).forEach((b, j) => {
+      const sum = curvature.get(i, j) + product(a, b);
+      curvature.set(i, j, sum).set(j, i, sum);
+    });
+  });
   return { noise, weigh, errors, slopes, curvature };
 }
 
@@ -98,17 +105,17 @@ function deviationsOf(
 }
 
 /** Levenberg and Marquardt's method, with a prior on each unknown. */
-export function leastSquares(problem: LeastSquaresProblem): Solution {
+export function leastSquares(problem: LeastSquaresProblem, maxRounds = MAX_ROUNDS): Solution {
   const { unknowns } = problem;
   const strays = (values: readonly number[]): number[] =>
     unknowns.map(({ guess, priorStdDev }, index) => ((values[index] ?? 0) - guess) / priorStdDev);
   const costOf = (values: readonly number[], errors: Float64Array): number =>
     strays(values).reduce((sum, stray) => sum + stray * stray, product(errors, errors));
 
-  let values = unknowns.map(({ guess }) => guess);
+  let values = unknowns.map(({ guess, start }) => start ?? guess);
   let local = linearise(problem, values, problem.errors(values));
   let damping = 1e-3;
-  for (let round = 0; round < MAX_ROUNDS && damping < 1e4; round++) {
+  for (let round = 0; round < maxRounds && damping < 1e4; round++) {
     const { errors, slopes, curvature, weigh } = local;
     const stray = strays(values);
     const downhill = slopes.map((slope, index) => -product(slope, errors) - (stray[index] ?? 0));

@@ -6,6 +6,12 @@ import { dragFactor } from './hull-fit.js';
 import type { TypicalSpeeds } from './hull-model.js';
 import type { FittedValue } from './least-squares.js';
 
+/** The share by which each thruster's full thrust ahead would change. */
+interface EndShifts {
+  readonly left: number;
+  readonly right: number;
+}
+
 interface Row {
   readonly label: string;
   readonly unit: string;
@@ -14,6 +20,10 @@ interface Row {
   fitted(fit: Fit, rig: Rig): FittedValue | null;
   /** An error that no run can show, as a standard deviation: a share of the value, and an amount. */
   readonly unseen: readonly [share: number, amount: number];
+  /** The same for a run that needed the full model, as a limit that is added whole. */
+  readonly unseenInFull: readonly [share: number, amount: number];
+  /** How far off it is if each ESC's full throttle moved with its neutral, which no gentle run can tell. */
+  endShift?(shifts: EndShifts, value: number): number;
   /** It counts as found if its uncertainty is under this share of its size, or this amount. */
   readonly enough: readonly [share: number, amount: number];
   /** How to find it, if this run did not. */
@@ -26,13 +36,20 @@ const IMU_SCALE = 0.015;
 const TIMING_S = 0.003;
 /** The sum of the camera's delay and the servo's lag is sharp, but on the simulated boat their split is this far off. */
 const TURRET_TIMING_S = 0.0045;
+/** The whole of the IMU's 3%, and an estimate for a supply that runs down or sags by another law. */
+const THRUST_LIMIT = 0.04;
+/** Play in the gears blurs that split further: by up to this much in simulated calm weather. */
+const TURRET_LIMIT_S = 0.018;
+/** Starts that differ from one to the next read as lag: by about this much in simulation, at 0.2 to 0.4 s. */
+const UNEVEN_STARTS_S = 0.012;
 
+const meanShift = ({ left, right }: EndShifts, value: number): number => (value * (left + right)) / 2;
 const escSpanUs = ({ hardware }: Rig): number => hardware.escs.maxUs - hardware.escs.stopUs;
 const times = ({ value, deviation }: FittedValue, factor: number): FittedValue => ({
   value: value * factor,
   deviation: deviation * factor,
 });
-const DRAG = { unit: '1/s', unseen: [0.03, 0.002], enough: [0.4, 0] } as const;
+const DRAG = { unit: '1/s', unseen: [0.03, 0.002], unseenInFull: [0.06, 0.004], enough: [0.4, 0] } as const;
 
 const ROWS = {
   thrustPerMass: {
@@ -41,6 +58,8 @@ const ROWS = {
     stated: ({ control }) => control.thrusters.maxForwardN / control.craft.massKg,
     fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.parameters.thrustMps2 : null),
     unseen: [IMU_SCALE, 0],
+    unseenInFull: [THRUST_LIMIT, 0],
+    endShift: meanShift,
     enough: [0.3, 0],
     hint: 'it needs spurts ahead on calm water',
   },
@@ -51,6 +70,8 @@ const ROWS = {
       (thrusters.maxForwardN * thrusters.separationM) / 2 / craft.inertiaKgm2,
     fitted: ({ hull }) => hull.parameters.turnRadps2,
     unseen: [IMU_SCALE, 0],
+    unseenInFull: [THRUST_LIMIT, 0],
+    endShift: meanShift,
     enough: [0.45, 0],
     hint: 'it needs turns both ways',
   },
@@ -60,6 +81,8 @@ const ROWS = {
     stated: ({ control }) => control.thrusters.balance,
     fitted: ({ hull }) => hull.parameters.balance,
     unseen: [0, 0.002],
+    unseenInFull: [0, 0.008],
+    endShift: ({ left, right }) => (left - right) / 2,
     enough: [0, 0.04],
     hint: 'it needs both thrusters on together',
   },
@@ -70,6 +93,9 @@ const ROWS = {
       thrusters.kind === 'forward-only' ? null : thrusters.maxReverseN / thrusters.maxForwardN,
     fitted: ({ hull }) => hull.parameters.reverse,
     unseen: [0.005, 0],
+    unseenInFull: [0.03, 0],
+    // What is gained ahead is lost astern.
+    endShift: (shifts, value) => 2 * meanShift(shifts, value),
     enough: [0.2, 0],
     hint: 'it needs some thrust astern',
   },
@@ -79,8 +105,9 @@ const ROWS = {
     stated: ({ hardware }) => hardware.escs.deadbandUs,
     fitted: ({ hull }, rig) => times(hull.parameters.deadband, escSpanUs(rig)),
     unseen: [0, 0.6],
+    unseenInFull: [0, 2],
     enough: [0, 12],
-    hint: 'it needs some very soft throttle',
+    hint: 'it needs some very soft throttle, on flat water',
   },
   expo: {
     label: 'Thrust curve (expo)',
@@ -88,6 +115,7 @@ const ROWS = {
     stated: ({ control }) => control.thrusters.expo,
     fitted: ({ hull }) => hull.parameters.expo,
     unseen: [0, 0.01],
+    unseenInFull: [0, 0.03],
     enough: [0, 0.2],
     hint: 'it needs both soft and hard throttle',
   },
@@ -97,6 +125,7 @@ const ROWS = {
     stated: ({ control }) => control.thrusters.spinUpS,
     fitted: ({ hull }) => hull.parameters.lagS,
     unseen: [0, TIMING_S],
+    unseenInFull: [0, UNEVEN_STARTS_S],
     enough: [0.3, 0.02],
     hint: 'it needs sudden changes of throttle',
   },
@@ -127,7 +156,8 @@ const ROWS = {
     stated: ({ hardware }) => hardware.tracker?.delayS ?? null,
     fitted: ({ turret }) => turret?.cameraDelayS ?? null,
     unseen: [0, TURRET_TIMING_S],
-    enough: [0, 0.015],
+    unseenInFull: [0, TURRET_LIMIT_S],
+    enough: [0.4, 0.015],
     hint: 'it needs a still marker moving across the picture',
   },
   servoLag: {
@@ -136,8 +166,9 @@ const ROWS = {
     stated: ({ control }) => (control.camera ? control.turret.pan.lagS : null),
     fitted: ({ turret }) => turret?.servoLagS ?? null,
     unseen: [0, TURRET_TIMING_S],
+    unseenInFull: [0, TURRET_LIMIT_S],
     enough: [0.3, 0.015],
-    hint: 'it needs turns with a still marker in view',
+    hint: 'it needs turns with a still marker in view, on flat water',
   },
 } as const satisfies Record<string, Row>;
 
@@ -152,7 +183,7 @@ export type Parameter = {
   | {
       readonly found: true;
       readonly value: number;
-      /** Two standard deviations: the truth should lie this close 19 times in 20. */
+      /** The truth should lie this close at least 19 times in 20. */
       readonly uncertainty: number;
     }
   | { readonly found: false; readonly why: string }
@@ -161,6 +192,16 @@ export type Parameter = {
 export const statedParameter = (name: ParameterName, rig: Rig, fit: Fit): number | null =>
   ROWS[name].stated(rig, fit.hull.typical);
 
+function uncertaintyOf(row: Row, { value, deviation }: FittedValue, { hull }: Fit): number {
+  if (hull.model === 'basic') return 2 * Math.hypot(deviation, row.unseen[0] * value, row.unseen[1]);
+  const { leftNeutral, rightNeutral, expo, deadband } = hull.parameters;
+  const slope = (1 + expo.value) / (1 - deadband.value);
+  const shift =
+    row.endShift?.({ left: slope * leftNeutral.value, right: slope * rightNeutral.value }, value) ?? 0;
+  // Three deviations, so that a dozen values all hold together about 19 times in 20.
+  return Math.hypot(3 * deviation, shift) + row.unseenInFull[0] * Math.abs(value) + row.unseenInFull[1];
+}
+
 /** Each parameter that the rig has, beside what its file says now. */
 export function parametersOf(fit: Fit, rig: Rig): Parameter[] {
   return (Object.entries(ROWS) as [ParameterName, Row][]).flatMap(([name, row]): Parameter[] => {
@@ -168,7 +209,7 @@ export function parametersOf(fit: Fit, rig: Rig): Parameter[] {
     if (old === null) return [];
     const named = { name, label: row.label, unit: row.unit, old };
     const { value, deviation } = row.fitted(fit, rig) ?? { value: old, deviation: Infinity };
-    const uncertainty = 2 * Math.hypot(deviation, row.unseen[0] * value, row.unseen[1]);
+    const uncertainty = uncertaintyOf(row, { value, deviation }, fit);
     const sharp = uncertainty <= Math.max(row.enough[0] * Math.abs(value), row.enough[1]);
     // Even a rough parameter is worth having when it rules the old one out.
     const found = sharp || Math.abs(value - old) > 3 * uncertainty;

@@ -17,6 +17,8 @@ export interface Series {
   /** Without gravity, but for a constant. */
   readonly aheadMps2: Float64Array;
   readonly leftwardMps2: Float64Array;
+  /** The root mean square of the deck's roll and pitch together. */
+  readonly rockingRad: number;
   readonly sightings: Segment['sightings'];
 }
 
@@ -58,13 +60,14 @@ function rocking(rate: Float64Array, yawRate: Float64Array): Float64Array {
 /**
  * One degree of pitch reads as 0.17 m/s², as much as gentle thrust gives, so the deck's rocking is
  * integrated from the gyro and taken out. The integral leaks, to forget drift; running it both ways
- * through time and averaging cancels the phase error of that leak.
+ * through time and averaging cancels the phase error of that leak. Returns the size of the rocking.
  */
 function removeRocking(
   ahead: Float64Array,
   leftward: Float64Array,
   gyro: readonly [Float64Array, Float64Array, Float64Array],
-): void {
+): number {
+  let squares = 0;
   const [roll, pitch, yaw] = [rocking(gyro[0], gyro[2]), rocking(gyro[1], gyro[2]), gyro[2]];
   const keep = 1 - SERIES_STEP_S / TILT_MEMORY_S;
   for (const way of [1, -1]) {
@@ -77,8 +80,10 @@ function removeRocking(
       ahead[i] = (ahead[i] ?? 0) - (GRAVITY_MPS2 * (upX + nextX)) / 4;
       leftward[i] = (leftward[i] ?? 0) - (GRAVITY_MPS2 * (upY + nextY)) / 4;
       [upX, upY] = [nextX, nextY];
+      squares += upX * upX + upY * upY;
     }
   }
+  return Math.sqrt(squares / (2 * ahead.length));
 }
 
 export function toSeries({ commands, imu, sightings }: Segment, escHz: number): Series {
@@ -100,7 +105,7 @@ export function toSeries({ commands, imu, sightings }: Segment, escHz: number): 
   const yawRateRadps = sensed(({ gyroRadps }) => gyroRadps.z);
   const aheadMps2 = sensed(({ accelMps2 }) => accelMps2.x);
   const leftwardMps2 = sensed(({ accelMps2 }) => accelMps2.y);
-  removeRocking(aheadMps2, leftwardMps2, [
+  const rockingRad = removeRocking(aheadMps2, leftwardMps2, [
     sensed(({ gyroRadps }) => gyroRadps.x),
     sensed(({ gyroRadps }) => gyroRadps.y),
     yawRateRadps,
@@ -114,6 +119,7 @@ export function toSeries({ commands, imu, sightings }: Segment, escHz: number): 
     yawRateRadps,
     aheadMps2,
     leftwardMps2,
+    rockingRad,
     sightings,
   };
 }

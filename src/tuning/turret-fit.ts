@@ -101,14 +101,21 @@ function windowsOf(config: ControlConfig, series: Series, headingRad: Float64Arr
   });
 }
 
-function servoAngles(series: Series, lagS: number, { speedRadps, deadbandRad }: ServoConfig): Float64Array {
+function servoAngles(
+  series: Series,
+  lagS: number,
+  backlashRad: number,
+  { speedRadps, deadbandRad }: ServoConfig,
+): Float64Array {
   const angles = new Float64Array(series.steps + 1);
   const closed = 1 - Math.exp(-SERIES_STEP_S / lagS);
   const maxRad = speedRadps * SERIES_STEP_S;
   let angleRad = series.panRad[0] ?? 0;
   let targetRad = angleRad;
   for (let i = 0; i <= series.steps; i++) {
-    angles[i] = angleRad;
+    // The camera stays put until the gears have taken up their play.
+    const lastRad = angles[i - 1] ?? angleRad;
+    angles[i] = clamp(lastRad, angleRad - backlashRad / 2, angleRad + backlashRad / 2);
     const sentRad = series.panRad[i] ?? targetRad;
     if (Math.abs(sentRad - targetRad) >= deadbandRad) targetRad = sentRad;
     angleRad += clamp(closed * (targetRad - angleRad), -maxRad, maxRad);
@@ -121,6 +128,7 @@ export function fitTurret(
   config: ControlConfig,
   allSeries: readonly Series[],
   gyroBiasRadps: number,
+  cheapParts: boolean,
 ): TurretFit | null {
   const { pan } = config.turret;
   const runs = allSeries.map((series) => {
@@ -137,22 +145,29 @@ export function fitTurret(
       { guess: Math.max(pan.lagS, 0.005), priorStdDev: 0.1, min: 0.001, max: 1 },
       // Neither the field of view nor the servo's travel is exactly as the rig file says.
       { guess: 1, priorStdDev: 0.05 },
-      { guess: 1, priorStdDev: 0.05 },
+      { guess: 1, priorStdDev: cheapParts ? 0.1 : 0.05 },
+      // The play in the gears, and the lens's barrel distortion.
+      ...(cheapParts
+        ? [
+            { guess: 0.01, priorStdDev: 0.03, min: 0 },
+            { guess: 0, priorStdDev: 0.3 },
+          ]
+        : []),
     ],
     windows,
     sensors: windows.map(() => 0),
     minNoise: [0.0005],
-    errors([extraDelayS = 0, lagS = 0, lensScale = 1, servoScale = 1]) {
+    errors([extraDelayS = 0, lagS = 0, lensScale = 1, servoScale = 1, backlashRad = 0, barrel = 0]) {
       const errors = new Float64Array(windows.length);
       let row = 0;
       for (const run of runs) {
-        const panRad = servoAngles(run.series, lagS, pan);
+        const panRad = servoAngles(run.series, lagS, backlashRad, pan);
         for (const { frames, smooth } of run.windows) {
           const wobble = errors.subarray(row, (row += frames.length));
           frames.forEach(({ atS, bearingRad, parallaxRad }, i) => {
             const axisRad =
               valueAt(run.headingRad, atS - extraDelayS) + servoScale * valueAt(panRad, atS - extraDelayS);
-            wobble[i] = axisRad + lensScale * bearingRad + parallaxRad;
+            wobble[i] = axisRad + (lensScale + barrel * bearingRad ** 2) * bearingRad + parallaxRad;
           });
           removeSmooth(wobble, smooth);
         }
