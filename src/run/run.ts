@@ -1,6 +1,5 @@
 import type { CockpitOptions } from '../cockpit/options.js';
 import { pathActions } from '../config/rig-path.js';
-import { standoffWarning } from '../control/model/stopping.js';
 import { UserError } from '../errors.js';
 import type { Drivers } from '../hardware/devices/driver.js';
 import { isLasting } from '../hardware/link/link.js';
@@ -43,8 +42,6 @@ export async function startRun(setup: RunSetup): Promise<Run> {
       'warning: A path needs a position source, so the path mode will refuse: add [position] to the rig file.',
     );
   }
-  const warning = standoffWarning(rig.control);
-  if (warning) say(`warning: ${warning}`);
 
   const sidecar = startSidecar({ cockpit, log, say });
   let refusal: UserError | undefined;

@@ -1,5 +1,5 @@
 import type { ControlConfig, ServoConfig } from '../config.js';
-import type { Marker } from '../estimation/navigation.js';
+import type { Marker } from '../estimation/marker.js';
 import { aimAt, SERVO_DELAY_S, type Aim } from '../estimation/pose.js';
 import type { ModeInput } from '../guidance/mode-input.js';
 import { scanAim } from '../guidance/scan.js';

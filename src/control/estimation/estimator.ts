@@ -27,19 +27,17 @@ import {
 import type { LastCommand } from './last-command.js';
 import type { MapFrame } from './map-frame.js';
 import { MOTORS_AT_REST, startingThrustN, stepMotorStarts, type MotorStarts } from './motor-starts.js';
+import { trackedMarkerOf, type Marker } from './marker.js';
 import {
   hasRecentFix,
   initialNavigation,
-  ownMotionOf,
   retarget,
   stepNavigation,
-  trackedMarkerOf,
   yawBiasOf,
-  type Marker,
   type ModeEntry,
   type Navigation,
-  type OwnMotion,
 } from './navigation.js';
+import { ownMotionOf, type OwnMotion } from './own-motion.js';
 import { nextPose, remember, type Pose } from './pose.js';
 import { measurePosition, NOT_MEASURED, type MeasuredPosition } from './position.js';
 import { stepThrustModel } from './thrust.js';
@@ -111,9 +109,9 @@ export function estimateOf(
 ): StateEstimate {
   return {
     pose,
-    own: ownMotionOf(navigation),
+    own: ownMotionOf(navigation.filter),
     thrustN,
-    marker: trackedMarkerOf(navigation, pose.timeS),
+    marker: trackedMarkerOf(navigation.filter, navigation.track, pose.timeS),
     map: navigation.map,
     hasFix: hasRecentFix(navigation, pose.timeS),
     places: placesOf(config, home),

@@ -8,7 +8,8 @@ import type { DeadReckoning } from './dead-reckoning.js';
 import { detectionsIn } from './detections.js';
 import { CAMERA_LAG, valueOf } from './filter.js';
 import type { FixTrack } from './fixes.js';
-import { ownMotionOf, type Navigation, type NavigationInput } from './navigation.js';
+import type { Navigation, NavigationInput } from './navigation.js';
+import { ownMotionOf } from './own-motion.js';
 
 // The one owner of the places that outlast a mode: the map's origin, the launch, home and the fence.
 
@@ -79,7 +80,7 @@ export function placeForHome(
   track: FixTrack | null,
   navigation: Navigation,
 ): Vec2 | null {
-  if (!config.position) return ownMotionOf(navigation).positionM;
+  if (!config.position) return ownMotionOf(navigation.filter).positionM;
   return track && isGoodFix(state.fix) ? track.fix.positionM : null;
 }
 
@@ -132,7 +133,7 @@ export function withHomeMarker(
       input,
     )?.candidates[0];
     if (!seen || seen.sighting.clipped) continue;
-    const { positionM, mapTurnRad } = ownMotionOf(navigation);
+    const { positionM, mapTurnRad } = ownMotionOf(navigation.filter);
     const seenM = add(positionM, rotate(seen.offsetM, mapTurnRad));
     markerM = markerM ? add(markerM, scale(subtract(seenM, markerM), SIGHTING_WEIGHT)) : seenM;
   }

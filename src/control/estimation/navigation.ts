@@ -1,7 +1,6 @@
 import type { ControlConfig } from '../config.js';
-import { add, fromAngle, length, rotate, subtract, ZERO, type Vec2 } from '../math/vector.js';
+import { fromAngle, length, rotate, subtract, ZERO, type Vec2 } from '../math/vector.js';
 import type { Pair } from '../model/thrust-curve.js';
-import type { Sighting } from '../sensing/samples.js';
 import type { Sensed } from '../sensing/sense.js';
 import type { KnownBias } from './attitude/bias.js';
 import { compassHeadingOf } from './compass-heading.js';
@@ -12,38 +11,31 @@ import { detectionsIn } from './detections.js';
 import {
   assumeAtRest,
   CAMERA_LAG,
-  CURRENT,
   doubtCurrent,
-  DRAG_SCALE,
   finish,
+  forgetPush,
   initialFilter,
   MAP_TURN,
   MARKER_OFFSET,
   MARKER_VELOCITY,
-  POSITION,
-  PUSH,
-  PAN_ERROR,
   YAW_BIAS,
   restartVector,
-  THRUST_SCALE,
   valueOf,
   vectorOf,
-  VELOCITY,
   type Filter,
 } from './filter.js';
 import type { MapFix } from './fixes.js';
 import type { Inertial } from './inertial.js';
-import { restart, varianceOf, type Draft } from './kalman.js';
+import { varianceOf, type Draft } from './kalman.js';
 import { applyFix, forgetWhatHeadingTaught, relearnHeading, type MapFrame } from './map-frame.js';
 import { exposureAt, type Pose } from './pose.js';
 import { catchUp, predict } from './prediction.js';
-import { applyRest, markerCanShowBias, takeOverForMap, takeOverForMarker } from './yaw-bias.js';
+import { applyRest, passYawBias } from './yaw-bias.js';
 import {
   applyDetections,
   expectMotion,
   forgetMotion,
   isLive,
-  isLocked,
   markerDriftM2ps3,
   type Track,
   type WantedMarker,
@@ -147,11 +139,8 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
   const { bias } = inertial.state.hull.attitude;
   if (ownsYawBias && fixes.length > 0) applyRest(draft, bias);
   // By hand, a marker that moves must not bend the course.
-  const byMarker = automatic && (ownsYawBias || markerCanShowBias(track, bias));
-  if (!ownsYawBias && map?.aligned) takeOverForMap(draft, bias);
-  else if (!ownsYawBias && byMarker) takeOverForMarker(config, draft, wanted, bias);
-  else if (ownsYawBias && !byMarker && !map?.aligned) restart(draft, YAW_BIAS, 0, 0);
-  ownsYawBias = byMarker || Boolean(map?.aligned);
+  const witnesses = { mapIsAligned: map?.aligned ?? false, marker: automatic ? { track, wanted } : null };
+  ownsYawBias = passYawBias(config, draft, ownsYawBias, bias, witnesses);
   for (const frame of frames) {
     if (!wanted || (track && frame.capturedAtS < track.seenAtS)) continue;
     const detections = detectionsIn(config, frame, wanted.id, valueOf(draft, CAMERA_LAG), input);
@@ -207,77 +196,19 @@ function beginUpdate(
   };
   const draft = catchUp(config, filter, fromAngle(pose.headingRad), drift);
   if (entry?.justArmed && !map) assumeAtRest(config, draft);
-  // A craft that was held at the bank has not felt the stream yet.
-  if (entry?.justArmed && map?.aligned) doubtCurrent(config, draft);
+  // A craft that was held at the bank has not felt the stream or the wind yet.
+  if (entry?.justArmed && map?.aligned) {
+    doubtCurrent(config, draft);
+    forgetPush(config, draft);
+  }
   if (!track) restartVector(draft, MARKER_VELOCITY, ZERO, 0);
   else if (!isLive(track, pose.timeS)) forgetMotion(draft, length(vectorOf(draft, MARKER_OFFSET)));
   else if (entry && !wanted?.still) expectMotion(config, draft);
   return draft;
 }
 
-/** The craft's own motion. Directions are in the gyro's axes; only `positionM` is on the map. */
-export interface OwnMotion {
-  readonly positionM: Vec2;
-  readonly mapTurnRad: number;
-  readonly velocityMps: Vec2;
-  readonly currentMps: Vec2;
-  /** What the wind or a slope would do to the craft, were there no drag. */
-  readonly pushMps2: Vec2;
-  readonly thrustScale: number;
-  readonly dragScale: number;
-}
-
-export function ownMotionOf({ filter }: Navigation): OwnMotion {
-  const currentMps = vectorOf(filter, CURRENT);
-  return {
-    positionM: vectorOf(filter, POSITION),
-    mapTurnRad: valueOf(filter, MAP_TURN),
-    velocityMps: add(vectorOf(filter, VELOCITY), currentMps),
-    currentMps,
-    pushMps2: vectorOf(filter, PUSH),
-    thrustScale: valueOf(filter, THRUST_SCALE),
-    dragScale: valueOf(filter, DRAG_SCALE),
-  };
-}
-
 export const yawBiasOf = ({ filter, ownsYawBias }: Navigation): KnownBias | null =>
   ownsYawBias ? { radps: valueOf(filter, YAW_BIAS), variance: varianceOf(filter, [[YAW_BIAS, 1]]) } : null;
-
-/** From the craft to a place on the map, in the gyro's axes. */
-export const offsetTo = (own: OwnMotion, placeM: Vec2): Vec2 =>
-  rotate(subtract(placeM, own.positionM), -own.mapTurnRad);
-
-export interface Marker {
-  readonly id: number;
-  /** `tentative` is too new to trust with thrust, and `lost` is only where it was. */
-  readonly status: 'tentative' | 'locked' | 'lost';
-  readonly offsetM: Vec2;
-  readonly heightM: number;
-  readonly rangeM: number;
-  readonly velocityMps: Vec2;
-  /** Since a frame last brought its range. */
-  readonly unseenS: number;
-  /** As the camera last reported it, untouched by the filter. */
-  readonly sighting: Sighting;
-  /** The share by which the turret is found to pan farther than it is told. */
-  readonly panErrorShare: number;
-}
-
-export function trackedMarkerOf({ filter, track }: Navigation, timeS: number): Marker | null {
-  if (!track) return null;
-  const offsetM = vectorOf(filter, MARKER_OFFSET);
-  return {
-    id: track.id,
-    status: isLocked(track, timeS) ? 'locked' : isLive(track, timeS) ? 'tentative' : 'lost',
-    offsetM,
-    heightM: track.heightM,
-    rangeM: length(offsetM),
-    velocityMps: vectorOf(filter, MARKER_VELOCITY),
-    unseenS: timeS - track.rangedAtS,
-    sighting: track.last,
-    panErrorShare: valueOf(filter, PAN_ERROR),
-  };
-}
 
 export const hasRecentFix = ({ map }: Navigation, timeS: number): boolean =>
   map !== null && timeS - map.lastAtS < FIX_LASTS_S;

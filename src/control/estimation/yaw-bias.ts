@@ -34,16 +34,36 @@ const deviationRadps = (bias: BiasState): number =>
         UNLEARNT_SHARE * Math.sqrt(bias.z.variance),
       );
 
-export function takeOverForMap(draft: Draft, bias: BiasState): void {
-  restart(draft, YAW_BIAS, bias.z.radps, deviationRadps(bias));
+/** What could show how the craft really turns. */
+export interface Witnesses {
+  readonly mapIsAligned: boolean;
+  readonly marker: { readonly track: Track | null; readonly wanted: WantedMarker | null } | null;
 }
 
-/** A marker shows the bias far less well than a map does, so it is asked only about one that may be mostly swing. */
-export const markerCanShowBias = (track: Track | null, bias: BiasState): boolean =>
-  track !== null && track.sightings >= MIN_SIGHTINGS && !isFirm(bias);
+/** Takes the bias over from the gyro, or hands it back. True if the filter has it now. */
+export function passYawBias(
+  config: ControlConfig,
+  draft: Draft,
+  owned: boolean,
+  bias: BiasState,
+  { mapIsAligned, marker }: Witnesses,
+): boolean {
+  if (mapIsAligned) {
+    if (!owned) restart(draft, YAW_BIAS, bias.z.radps, deviationRadps(bias));
+    return true;
+  }
+  if (owned) {
+    if (!marker) restart(draft, YAW_BIAS, 0, 0);
+    return marker !== null;
+  }
+  // A marker shows the bias far less well than a map does, so it is asked only about one that may be mostly swing.
+  if (!marker?.track || marker.track.sightings < MIN_SIGHTINGS || isFirm(bias)) return false;
+  takeOverForMarker(config, draft, marker.wanted, bias);
+  return true;
+}
 
 /** The bias can be wrong only by about as much as the marker seems to circle the craft. */
-export function takeOverForMarker(
+function takeOverForMarker(
   config: ControlConfig,
   draft: Draft,
   wanted: WantedMarker | null,

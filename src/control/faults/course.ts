@@ -1,6 +1,6 @@
 import { showsTurn, SURE_DEVIATIONS, type Course } from '../estimation/course-fit.js';
 import type { StateEstimate } from '../estimation/estimator.js';
-import type { OwnMotion } from '../estimation/navigation.js';
+import type { OwnMotion } from '../estimation/own-motion.js';
 import { toRad, wrapAngle } from '../math/scalar.js';
 import { distance } from '../math/vector.js';
 import { debounce, OFF, type Debouncer } from './debouncer.js';

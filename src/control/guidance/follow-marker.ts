@@ -1,4 +1,4 @@
-import type { Marker } from '../estimation/navigation.js';
+import type { Marker } from '../estimation/marker.js';
 import { arrivalSpeed } from '../laws/steering.js';
 import { cross, dot, fromAngle, subtract, unit } from '../math/vector.js';
 import type { Goal } from './goal.js';

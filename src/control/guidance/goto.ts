@@ -1,5 +1,5 @@
 import { headingRunM } from '../estimation/map-frame.js';
-import { offsetTo } from '../estimation/navigation.js';
+import { offsetTo } from '../estimation/own-motion.js';
 import { fromAngle, limit, scale, subtract, ZERO, type Vec2 } from '../math/vector.js';
 import type { Goal } from './goal.js';
 import type { ModeInput } from './mode-input.js';

@@ -1,6 +1,6 @@
 import type { ControlConfig, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
-import type { Marker } from '../estimation/navigation.js';
+import type { Marker } from '../estimation/marker.js';
 import type { WantedMarker } from '../estimation/track.js';
 import type { FaultClass, FaultCode, FaultResponse } from '../faults/fault.js';
 import type { ModeInput } from '../guidance/mode-input.js';

@@ -1,6 +1,6 @@
 import type { ControlConfig, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
-import { offsetTo } from '../estimation/navigation.js';
+import { offsetTo } from '../estimation/own-motion.js';
 import { findingHeading } from '../guidance/goto.js';
 import type { ModeInput } from '../guidance/mode-input.js';
 import { ended, OPERATOR_AIMS, STOP, type Stepped } from '../guidance/setpoints.js';

@@ -1,5 +1,5 @@
 import { withFeedback, type Estimated } from '../estimation/estimator.js';
-import type { Marker } from '../estimation/navigation.js';
+import type { Marker } from '../estimation/marker.js';
 import type { Aim } from '../estimation/pose.js';
 import type { Fault } from '../faults/fault.js';
 import type { ModeInput } from '../guidance/mode-input.js';
