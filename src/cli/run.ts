@@ -31,11 +31,14 @@ async function run(flags: RunFlags & { rig: string; json?: boolean }): Promise<v
   // V8 would grow its nursery to 32 MB, which a Pi Zero can ill spare and a tick's garbage does not need.
   setFlagsFromString('--semi-space-growth-factor=1');
   const { loadRig } = await import('../config/rig.js');
+  const { standoffWarning } = await import('../control/model/stopping.js');
   const { linePrinter } = await import('./lines.js');
   const { openRun } = await import('./open-run.js');
   const { printChanges, printJsonStatus } = await import('./status-lines.js');
 
   const { craft, say, ended } = await openRun(loadRig(flags.rig), flags);
+  const warning = standoffWarning(craft.rig.control);
+  if (warning) say(`warning: ${warning}`);
   printChanges(craft, say);
   if (flags.json) printJsonStatus(craft, linePrinter(process.stdout));
   await ended;

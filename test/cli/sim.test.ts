@@ -60,3 +60,17 @@ test.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+test('a craft with no reverse is warned before it follows a moving marker too closely', async () => {
+  const scenario = join(scratchDir(), 'wanders.toml');
+  writeFileSync(
+    scenario,
+    `duration_s = 0.1
+    rig.thrusters.arming_s = 0.2
+    marker = [{ range = 4, motion = "wander", box = [5, 8] }]
+    step = [{ mode = "follow" }]`,
+  );
+  const printed = async (rig) => (await inProcess(['sim', scenario, '--headless', '--rig', rig])).stderr;
+  expect(await printed('hovercraft')).toMatch(/^warning: .*cannot keep a standoff of 1\.5 m.* to 3 m/);
+  expect(await printed('boat')).not.toMatch(/warning/);
+});

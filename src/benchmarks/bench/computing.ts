@@ -10,23 +10,27 @@ import { percentile, type BenchRow } from './report.js';
 const TICK_US = 5000;
 const MAX_TICK_SHARE = 0.02;
 const MIN_SPEED = 50;
+const STEPPED_RUNS = [
+  ...PRESETS.flatMap((rig) => ['follow', 'seek', 'path'].map((scenario) => [rig, scenario] as const)),
+  ...['follow', 'path-rough'].map(
+    (name) => ['boat', packagePath(`scenarios/outdoors/${name}.toml`)] as const,
+  ),
+];
 
 /** Each step of whole runs, timed one by one. The first run is included, with the compiler still cold. */
 export async function controlStep(): Promise<BenchRow[]> {
   const timesUs: number[] = [];
-  for (const rig of PRESETS) {
-    for (const scenario of ['follow', 'seek', 'path']) {
-      const ticks: Inputs[] = [];
-      const run = launchOnWorkbench({ rig, scenario, onTick: ({ inputs }) => ticks.push(inputs) });
-      run.finish();
-      await run.close();
-      const { control } = run.craft.rig;
-      let state = initialState(control);
-      for (const inputs of ticks) {
-        const startMs = performance.now();
-        ({ state } = step(control, state, inputs));
-        timesUs.push((performance.now() - startMs) * 1e3);
-      }
+  for (const [rig, scenario] of STEPPED_RUNS) {
+    const ticks: Inputs[] = [];
+    const run = launchOnWorkbench({ rig, scenario, onTick: ({ inputs }) => ticks.push(inputs) });
+    run.finish();
+    await run.close();
+    const { control } = run.craft.rig;
+    let state = initialState(control);
+    for (const inputs of ticks) {
+      const startMs = performance.now();
+      ({ state } = step(control, state, inputs));
+      timesUs.push((performance.now() - startMs) * 1e3);
     }
   }
   const p99Us = percentile(timesUs, 0.99);
