@@ -1,5 +1,6 @@
 import { curveOf } from '../control/paths/curve.js';
 import { adviseChoice, matchName } from './names.js';
+import { MAX_TAG_ID } from './rig-camera.js';
 import { pathShape } from './rig-control.js';
 import { checkPins } from './rig-pins.js';
 import { DEVICE_TYPES } from './rig-names.js';
@@ -13,6 +14,9 @@ type Problems = Generator<Problem>;
 
 /** The type names of a program's own drivers, or `any` to take every name on trust. */
 export type DriverTypes = readonly string[] | 'any';
+
+export const hasOwnCamera = (driverTypes: DriverTypes): boolean =>
+  driverTypes !== 'any' && matchName('camera', driverTypes) !== undefined;
 
 /** True only when both are known. */
 const atLeast = (value: number | undefined, limit: number | undefined) =>
@@ -99,7 +103,7 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
     const device: ValidPart<RigFile['imu' | 'tracker']> = file[name] ?? {};
     if (device.type === undefined) continue;
     const type = matchName(device.type, DEVICE_TYPES[name]);
-    if (type === 'none') continue;
+    if (type === 'none' || (type === 'camera' && !hasOwnCamera(driverTypes))) continue;
     if (!type && driverTypes !== 'any' && !matchName(device.type, driverTypes)) {
       const advice = adviseChoice(device.type, [...DEVICE_TYPES[name], ...driverTypes]);
       yield problem(`${name}.type`, `${is(device.type)} ${advice}`);
@@ -107,6 +111,7 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
     if (device.port === undefined) {
       const fix = 'Name the serial port, as port = "/dev/serial0".';
       if (type === 'json-lines') yield problem(`${name}.port`, `is missing, and JSON lines need it. ${fix}`);
+      else if (name === 'position') yield problem('position.port', `is missing. ${fix}`);
       else if (device.baud !== undefined)
         yield problem(`${name}.port`, `is missing, though baud is given. ${fix}`);
       continue;
@@ -133,6 +138,37 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
       'imu.forward',
       `${is(imu.forward)} must be another axis than up ("${imu.up ?? ''}"). ${fix}`,
     );
+  }
+}
+
+function* checkCameras(file: File, driverTypes: DriverTypes): Problems {
+  // With `any`, "camera" may be the name of a program's own driver.
+  if (driverTypes === 'any' || hasOwnCamera(driverTypes)) return;
+  const isCamera = (device?: { type?: string }) => matchName(device?.type ?? '', ['camera']) !== undefined;
+  const { tracker, position, follow } = file;
+  for (const name of ['tracker', 'position'] as const) {
+    const device: { type?: string; port?: string; baud?: number; address?: number } = file[name] ?? {};
+    for (const key of ['port', 'baud', 'address'] as const) {
+      if (!isCamera(device) || device[key] === undefined) continue;
+      yield problem(`${name}.${key}`, 'is not for a camera. Remove it, and name the camera in source.');
+    }
+  }
+  if (isCamera(position)) {
+    if (position?.marker_size_m === undefined)
+      yield problem(
+        'position.marker_size_m',
+        "is missing. Give the side of the black square on the craft's tag.",
+      );
+    if (position?.kind === 'gps')
+      yield problem('position.kind', 'is "gps", but a camera is overhead. Remove it.');
+  }
+  if (!isCamera(tracker)) return;
+  if (isCamera(position) && position?.source !== undefined && position.source === tracker?.source)
+    yield problem('position.source', 'is also tracker.source. Name a camera of its own for each.');
+  for (const name of ['follow', 'seek', 'home'] as const) {
+    const id = file[name]?.marker_id;
+    if (!above(id, MAX_TAG_ID) || (tracker?.marker === 'ball' && id === follow?.marker_id)) continue;
+    yield problem(`${name}.marker_id`, `${is(id)} a tag's id is from 0 to ${MAX_TAG_ID}.`);
   }
 }
 
@@ -220,6 +256,7 @@ export const checkRig = (file: File, driverTypes: DriverTypes): Problem[] => [
   ...checkThrusters(file),
   ...checkTurret(file),
   ...checkDevices(file, driverTypes),
+  ...checkCameras(file, driverTypes),
   ...checkMarkers(file),
   ...checkPath(file),
   ...checkLimits(file),

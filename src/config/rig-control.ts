@@ -36,7 +36,8 @@ function cameraConfig({ tracker }: RigFile): ControlConfig['camera'] {
   if (tracker.type === 'none') return null;
   const horizontalFovRad = toRad(tracker.horizontal_fov_deg);
   // A Pixy2's picture is 316 by 208 pixels; a HuskyLens's, like most others, is 4 by 3.
-  const heightPerWidth = tracker.type === 'pixy2' ? 208 / 316 : 3 / 4;
+  const [widthPx, heightPx] = tracker.type === 'camera' ? tracker.picture_px : [4, 3];
+  const heightPerWidth = tracker.type === 'pixy2' ? 208 / 316 : heightPx / widthPx;
   const verticalFovRad =
     tracker.vertical_fov_deg === undefined
       ? 2 * Math.atan(Math.tan(horizontalFovRad / 2) * heightPerWidth)

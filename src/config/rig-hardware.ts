@@ -7,6 +7,7 @@ import type {
   ServoWiring,
   TrackerConfig,
 } from '../hardware/config.js';
+import { cameraSettings } from './rig-camera.js';
 import { parkRad, positionDelayS, stopUs, vec3 } from './rig-control.js';
 import { PAD_KEYS } from './rig-names.js';
 import type { RigFile } from './rig-schema.js';
@@ -39,6 +40,12 @@ function markers({ follow, seek, home }: RigFile): TrackerConfig['markers'] {
   return [...sizesM].map(([id, sizeM]) => ({ id, sizeM }));
 }
 
+function overheadCamera(position: NonNullable<RigFile['position']>, folder: string) {
+  const { marker_id: id, marker_size_m: sizeM } = position;
+  const markers = sizeM === undefined ? [] : [{ id, sizeM }];
+  return cameraSettings(position, { delayS: positionDelayS(position), markers }, folder);
+}
+
 function padMapping({ gamepad }: RigFile): Partial<Record<PadControl, PadBinding>> {
   const mapping: Partial<Record<PadControl, PadBinding>> = {};
   for (const key of Object.keys(PAD_KEYS) as (keyof typeof PAD_KEYS)[]) {
@@ -49,9 +56,13 @@ function padMapping({ gamepad }: RigFile): Partial<Record<PadControl, PadBinding
   return mapping;
 }
 
-/** What the hardware layer knows of a checked rig file. */
-export function hardwareConfig(file: RigFile): HardwareConfig {
+/**
+ * What the hardware layer knows of a checked rig file, which lies in `folder`.
+ * A program's own driver named "camera" takes the built-in one's place, and keeps its port or address.
+ */
+export function hardwareConfig(file: RigFile, folder = '.', ownCamera = false): HardwareConfig {
   const { thrusters, imu, tracker, position, battery, lock_led: led, gamepad } = file;
+  const isBuiltIn = (type: string) => type === 'camera' && !ownCamera;
   const [biasX, biasY, biasZ] = imu.gyro_bias_dps;
   return {
     board: { type: file.board.type, port: unlessAuto(file.board.port), i2cKhz: file.board.i2c_khz },
@@ -85,7 +96,16 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
         ? null
         : {
             type: tracker.type,
-            connection: connection(tracker),
+            connection: isBuiltIn(tracker.type)
+              ? {
+                  kind: 'camera',
+                  camera: cameraSettings(
+                    tracker,
+                    { delayS: tracker.delay_s, markers: markers(file) },
+                    folder,
+                  ),
+                }
+              : connection(tracker),
             horizontalFovRad: toRad(tracker.horizontal_fov_deg),
             delayS: tracker.delay_s,
             algorithm: tracker.algorithm === 'tag' ? 'tag' : 'colour',
@@ -94,7 +114,9 @@ export function hardwareConfig(file: RigFile): HardwareConfig {
     position: position
       ? {
           type: position.type,
-          connection: connection(position),
+          connection: isBuiltIn(position.type)
+            ? { kind: 'camera', camera: overheadCamera(position, folder) }
+            : connection(position),
           delayS: positionDelayS(position),
         }
       : null,

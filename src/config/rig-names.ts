@@ -6,8 +6,8 @@ export const THRUSTER_KINDS = ['reversible', 'forward-only', 'brake-first'] as c
 export const CHIP_AXES = ['+x', '-x', '+y', '-y', '+z', '-z'] as const;
 export const DEVICE_TYPES = {
   imu: ['mpu6050', 'bno055', 'none'],
-  tracker: ['pixy2', 'huskylens', 'json-lines', 'none'],
-  position: ['nmea', 'json-lines'],
+  tracker: ['pixy2', 'huskylens', 'camera', 'json-lines', 'none'],
+  position: ['nmea', 'camera', 'json-lines'],
 } as const;
 
 /** A key of `[gamepad.mapping]`, and the control that it stands for. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { BOARD_TYPES } from '../hardware/profiles.js';
+import { overheadCameraKeys, turretCameraKeys } from './rig-camera.js';
 import { CHIP_AXES, DEVICE_TYPES, MAX_TRIM_US, PAD_KEYS, RIG_FORMAT, THRUSTER_KINDS } from './rig-names.js';
 import { choice } from './toml.js';
 
@@ -122,7 +123,7 @@ const imu = table({
 });
 
 const tracker = table({
-  type: deviceType(DEVICE_TYPES.tracker, 'The camera on the turret'),
+  type: deviceType(DEVICE_TYPES.tracker, 'The camera on the turret; "camera" is a Pi camera or a webcam'),
   ...connection,
   horizontal_fov_deg: between(10, 170)
     .default(60)
@@ -134,6 +135,7 @@ const tracker = table({
   offset_m: triple(5)
     .default([0, 0, 0])
     .describe("The camera's place from the craft's centre: forward, left, up"),
+  ...turretCameraKeys,
 });
 
 const markerSize = between(0.005, 10);
@@ -141,7 +143,9 @@ const standoff = between(0.05, 100);
 
 const follow = table({
   marker_id: markerId.describe("The marker's signature or id in the tracker"),
-  marker_size_m: markerSize.describe("The marker's width: a ball, or a square that faces the craft"),
+  marker_size_m: markerSize.describe(
+    "The marker's width: a ball, a square that faces the craft, or a tag's black square",
+  ),
   standoff_m: standoff.describe("How far from the marker the craft's centre stops"),
   law: choice(['steering', 'turn-rate']).default('steering').describe('The homing law'),
   search_s: between(1, 3600).default(20).describe('How long an unseen marker is searched for'),
@@ -170,8 +174,11 @@ const home = table({
 });
 
 const position = table({
-  type: deviceType(DEVICE_TYPES.position, 'An NMEA 0183 GPS, or JSON lines from an overhead tracker'),
-  port: text.describe('A serial port or named pipe of the Pi'),
+  type: deviceType(
+    DEVICE_TYPES.position,
+    'An NMEA 0183 GPS, an overhead camera, or JSON lines from an overhead tracker',
+  ),
+  port: derived(text, 'required, except for a camera', 'A serial port or named pipe of the Pi'),
   baud,
   kind: derived(choice(['gps', 'overhead']), '"gps" for nmea, else "overhead"', 'For a driver of your own'),
   delay_s: derived(between(0, 1.5), '0.1 for a GPS, else 0.03', 'How old a fix is when it arrives'),
@@ -184,6 +191,7 @@ const position = table({
     'the first fix',
     "Where a GPS's metres east (x) and north (y) are counted from",
   ),
+  ...overheadCameraKeys,
 });
 
 const fence = table({

@@ -4,7 +4,7 @@ import { UserError } from '../errors.js';
 import { packagePath } from '../package.js';
 import type { Rig } from '../runtime/types.js';
 import { listOf, matchName, nearestName } from './names.js';
-import { checkRig, type DriverTypes } from './rig-checks.js';
+import { checkRig, type DriverTypes, hasOwnCamera } from './rig-checks.js';
 import { controlConfig } from './rig-control.js';
 import { hardwareConfig } from './rig-hardware.js';
 import { DEVICE_TYPES } from './rig-names.js';
@@ -44,7 +44,7 @@ export function parseRig(text: string, path: string | null = null, options: RigO
     path,
     text,
     control: controlConfig(file),
-    hardware: hardwareConfig(file),
+    hardware: hardwareConfig(file, dirname(path ?? '.'), hasOwnCamera(options.driverTypes ?? [])),
     pathFile: file.path.file === undefined ? null : resolve(dirname(path ?? '.'), file.path.file),
   };
 }

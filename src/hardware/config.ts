@@ -1,5 +1,6 @@
 import type { ThrusterKind } from '../control/config.js';
 import type { Vec3 } from '../control/math/vector.js';
+import type { CameraConfig } from './camera.js';
 
 export type BoardType = 'uno' | 'nano' | 'nano-old' | 'mega';
 
@@ -41,6 +42,15 @@ export type Connection =
   | { readonly kind: 'i2c'; readonly address: number | null }
   | { readonly kind: 'serial'; readonly path: string; readonly baud: number | null };
 
+/** The built-in camera, which the computer captures itself. */
+export interface CameraConnection {
+  readonly kind: 'camera';
+  readonly camera: CameraConfig;
+}
+
+/** A sensor's settings as a driver gets them: a driver is never run for the built-in camera. */
+export type Wired<Config> = Omit<Config, 'connection'> & { readonly connection: Connection };
+
 /** `type` is a built-in driver's name, or that of one which the user's program adds. */
 export interface ImuConfig {
   readonly type: string;
@@ -54,7 +64,7 @@ export interface ImuConfig {
 
 export interface TrackerConfig {
   readonly type: string;
-  readonly connection: Connection;
+  readonly connection: Connection | CameraConnection;
   readonly horizontalFovRad: number;
   /** From exposure until the result can be read. */
   readonly delayS: number;
@@ -66,7 +76,7 @@ export interface TrackerConfig {
 
 export interface PositionSourceConfig {
   readonly type: string;
-  readonly connection: Connection;
+  readonly connection: Connection | CameraConnection;
   readonly delayS: number;
 }
 

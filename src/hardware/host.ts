@@ -1,4 +1,5 @@
 // All that the hardware layer needs of the computer. The simulator stands in here and nowhere else.
+import type { Cameras } from './camera.js';
 
 export type Cancel = () => void;
 
@@ -77,6 +78,8 @@ export interface Host {
   readonly clock: Clock;
   readonly ports: Ports;
   readonly pads: Pads;
+  /** Without this, a built-in camera never starts. */
+  readonly cameras?: Cameras;
   /** Only a real computer has this. */
   readonly computer?: () => Computer;
 }

@@ -13,7 +13,7 @@ export interface HardwareOptions extends LinkOptions, Pick<SensorsOptions, 'driv
 
 export interface Hardware {
   readonly link: Pick<BoardLink, 'state' | 'state$' | 'bus$' | 'health'>;
-  readonly sensors: Pick<Sensors, 'describe'>;
+  readonly sensors: Pick<Sensors, 'describe' | 'view'>;
   /** Empties the mailboxes. */
   drain(): Pick<Inputs, 'board' | 'imu' | 'camera' | 'position'>;
   /** Nothing repeats a command: while armed, send one at least every 50 ms, or the board's deadline acts. */

@@ -4,6 +4,7 @@ import type { ControlEvent } from '../control/outputs.js';
 import { measureInSlices } from '../control/paths/curve.js';
 import { describe } from '../control/status.js';
 import { type ControlState, initialState, step } from '../control/step.js';
+import type { CameraView } from '../hardware/camera.js';
 import { startGamepad } from '../hardware/gamepad/gamepad.js';
 import type { Cancel, Host } from '../hardware/host.js';
 import { connectHardware, type Hardware, type HardwareOptions } from '../hardware/index.js';
@@ -80,6 +81,10 @@ class RunningCraft implements CraftRuntime {
     const pad = this.arbiter.addOperator('gamepad', { yields: options.padYields, mayArriveHeld: true });
     this.stopGamepad = startGamepad(rig.hardware.gamepad, host, pad);
     this.cancelTimer = host.clock.after(0, this.onTimer);
+  }
+
+  get cameraView(): CameraView | null {
+    return this.hardware.sensors.view;
   }
 
   telemetry(): Telemetry {

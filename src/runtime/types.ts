@@ -3,6 +3,7 @@ import type { ControlConfig } from '../control/config.js';
 import type { Inputs } from '../control/inputs.js';
 import type { Command, ControlEvent, Status } from '../control/outputs.js';
 import type { ControlState } from '../control/step.js';
+import type { CameraView } from '../hardware/camera.js';
 import type { HardwareConfig } from '../hardware/config.js';
 import type { Operator } from '../hardware/operator.js';
 
@@ -57,4 +58,6 @@ export interface Craft {
 /** A craft with its loaded rig, which is not part of the public interface. */
 export interface CraftRuntime extends Craft {
   readonly rig: Rig;
+  /** The built-in camera's picture; null if the rig has no such camera. */
+  readonly cameraView?: CameraView | null;
 }

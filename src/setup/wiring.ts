@@ -1,5 +1,5 @@
 import { pinLabel } from '../config/rig-pins.js';
-import type { Connection, HardwareConfig } from '../hardware/config.js';
+import type { CameraConnection, Connection, HardwareConfig } from '../hardware/config.js';
 import { BOARD_PROFILES } from '../hardware/profiles.js';
 
 type Row = readonly [from: string, to: string];
@@ -9,8 +9,9 @@ export function wiringTable(config: HardwareConfig): string[] {
   const { board, escs, pan, tilt, killSwitch, battery, lockLed, imu, tracker, position } = config;
   const profile = BOARD_PROFILES[board.type];
   const label = (pin: number) => pinLabel(profile, pin);
-  const device = (name: string, connection: Connection | undefined): Row[] => {
+  const device = (name: string, connection: Connection | CameraConnection | undefined): Row[] => {
     if (!connection) return [];
+    if (connection.kind === 'camera') return [[name, "The Pi's camera socket, or USB"]];
     if (connection.kind === 'serial')
       return [[name, `${connection.path} on the Pi (3.3 V signals on its header)`]];
     return [[`${name} SDA, SCL`, `${label(profile.i2c.sda)}, ${label(profile.i2c.scl)}`]];
@@ -33,7 +34,8 @@ export function wiringTable(config: HardwareConfig): string[] {
   if (killSwitch)
     rows.push(['Kill switch', `Between ${label(killSwitch.pin)} and GND; closed lets it drive`]);
   if (battery) rows.push(['Battery +', `A${battery.channel}, through a ${battery.divider} to 1 divider`]);
-  if (imu ?? tracker) rows.push(['Sensor power', "The board's 5V (check that each module takes 5 V)"]);
+  if (imu ?? (tracker && tracker.connection.kind !== 'camera'))
+    rows.push(['Sensor power', "The board's 5V (check that each module takes 5 V)"]);
   rows.push(
     ['Servo power', "A 5 V supply of their own, never the board's 5V"],
     ["ESCs' red wires", 'Not connected to the board'],

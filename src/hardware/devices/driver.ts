@@ -1,5 +1,5 @@
 import type { CameraFrame, ImuSample, PositionFix } from '../../control/inputs.js';
-import type { ImuConfig, PositionSourceConfig, TrackerConfig } from '../config.js';
+import type { ImuConfig, PositionSourceConfig, TrackerConfig, Wired } from '../config.js';
 import type { Cancel } from '../host.js';
 import type { I2cRequest } from '../i2c.js';
 import type { Steps } from './steps.js';
@@ -75,8 +75,8 @@ export interface Driver<Config, Sample> {
 
 /** Its samples are in the chip's own axes. The rig's gyro bias and mounting are applied afterwards. */
 export type ImuDriver = Driver<ImuConfig, ImuSample>;
-export type TrackerDriver = Driver<TrackerConfig, CameraFrame>;
-export type PositionDriver = Driver<PositionSourceConfig, PositionFix>;
+export type TrackerDriver = Driver<Wired<TrackerConfig>, CameraFrame>;
+export type PositionDriver = Driver<Wired<PositionSourceConfig>, PositionFix>;
 
 /** Drivers by the `type` that a rig file gives. */
 export interface Drivers {

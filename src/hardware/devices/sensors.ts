@@ -1,10 +1,12 @@
 import type { Observable } from 'rxjs';
 import type { Inputs } from '../../control/inputs.js';
 import { UserError } from '../../errors.js';
+import type { CameraView } from '../camera.js';
 import type { HardwareConfig } from '../config.js';
 import type { Host } from '../host.js';
 import type { I2cBus } from '../i2c.js';
 import { BUILT_IN_DRIVERS } from './built-in.js';
+import { CameraSensor, ON_TURRET, OVERHEAD } from './camera-sensor.js';
 import type { Drivers } from './driver.js';
 import { cameraRules, imuRules, positionRules } from './samples.js';
 import { NO_SAMPLES, Sensor, type SensorDescription } from './sensor.js';
@@ -24,6 +26,8 @@ export interface SensorsOptions {
 export type SensorInputs = Pick<Inputs, 'imu' | 'camera' | 'position'>;
 
 export interface Sensors {
+  /** The built-in camera on the turret, or else the overhead one; null with neither. */
+  readonly view: CameraView | null;
   /** What has arrived since the last call. A sensor that the rig lacks has no samples and no problem. */
   drain(): SensorInputs;
   /** Null for a sensor that the rig lacks. */
@@ -55,30 +59,36 @@ export function startSensors(
       bus$,
       onSample: onImuSample,
     });
+  const { tracker, position: source } = config;
   const camera =
-    config.tracker &&
-    new Sensor({
-      config: config.tracker,
-      driver: choose('tracker', config.tracker.type, { ...BUILT_IN_DRIVERS.tracker, ...drivers.tracker }),
-      rules: cameraRules(config.tracker),
-      host,
-      bus$,
-    });
+    tracker &&
+    (tracker.connection.kind === 'camera'
+      ? new CameraSensor(tracker.connection.camera, ON_TURRET, cameraRules(tracker), host)
+      : new Sensor({
+          config: { ...tracker, connection: tracker.connection },
+          driver: choose('tracker', tracker.type, { ...BUILT_IN_DRIVERS.tracker, ...drivers.tracker }),
+          rules: cameraRules(tracker),
+          host,
+          bus$,
+        }));
   const position =
-    config.position &&
-    new Sensor({
-      config: config.position,
-      driver: choose('position', config.position.type, { ...BUILT_IN_DRIVERS.position, ...drivers.position }),
-      rules: positionRules(config.position),
-      host,
-      bus$,
-    });
+    source &&
+    (source.connection.kind === 'camera'
+      ? new CameraSensor(source.connection.camera, OVERHEAD, positionRules(source), host)
+      : new Sensor({
+          config: { ...source, connection: source.connection },
+          driver: choose('position', source.type, { ...BUILT_IN_DRIVERS.position, ...drivers.position }),
+          rules: positionRules(source),
+          host,
+          bus$,
+        }));
 
   // Nothing is opened until all three are known to be possible.
   const all = [imu, camera, position];
   for (const sensor of all) sensor?.start();
 
   return {
+    view: [camera, position].find((sensor) => sensor instanceof CameraSensor)?.view ?? null,
     drain: () => ({
       imu: imu?.drain() ?? NO_SAMPLES,
       camera: camera?.drain() ?? NO_SAMPLES,

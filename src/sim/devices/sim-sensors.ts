@@ -103,7 +103,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
     if (imu.type === 'bno055') fitChip('imu', new SimBno055(partsOf('imu'), imu, address ?? 0x28));
     else if (imu.type === 'mpu6050') fitChip('imu', new SimMpu6050(partsOf('imu'), imu, address ?? 0x68));
   }
-  if (tracker) {
+  if (tracker && tracker.connection.kind !== 'camera') {
     const { type, connection } = tracker;
     const readsTags = type === 'huskylens' && tracker.algorithm === 'tag';
     const parts = { ...partsOf('camera'), flaws: readsTags ? { ...flaws, ...SHARP_EDGES } : flaws };
@@ -112,7 +112,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
     if (type === 'json-lines')
       fitSerial('camera', connection, 115200, (cable) => simJsonTracker(parts, tracker, cable));
   }
-  if (position) {
+  if (position && position.connection.kind !== 'camera') {
     const { type, connection } = position;
     const parts = partsOf('position');
     const origin = options.origin ?? DEFAULT_ORIGIN;
