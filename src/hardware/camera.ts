@@ -1,6 +1,7 @@
 // The built-in camera tracker, as the rest of the program sees it. The real computer runs the capture and the
 // detector in a child process; the simulator draws the pictures and runs the same detector in lockstep.
 import type { Sighting } from '../control/inputs.js';
+import type { Frame } from '../vision/frame.js';
 
 /** Red, green and blue, each 0 to 255. */
 export type Rgb = readonly [number, number, number];
@@ -56,9 +57,13 @@ export interface CameraResult extends PictureSize {
   readonly markers: readonly SeenMarker[];
 }
 
-/** The size is that of the whole frame, to which the outlines belong. The JPEG may be smaller. */
+/** A viewer is sent a preview about this often, and no more often. */
+export const PREVIEW_EVERY_S = 1 / 15;
+
+/** The size is that of the whole frame, to which the outlines belong. */
 export interface Preview extends PictureSize {
-  readonly jpeg: Uint8Array;
+  /** `thumbnailOf` the frame. The cockpit encodes it, so that no encoder is ever loaded beside the detector. */
+  readonly picture: Frame;
   readonly markers: readonly SeenMarker[];
 }
 

@@ -12,3 +12,4 @@ export {
   type LensCalibration,
 } from './lens.js';
 export { SQUARE_CELLS, TAG_COUNT, tagCells } from './tag/cells.js';
+export { thumbnailOf } from './thumbnail.js';
