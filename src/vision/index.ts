@@ -1,6 +1,7 @@
 // Finds a printed tag or a coloured ball in a picture. Nothing here reads a file, a device or a clock.
 export { colourProblem, teachColour, type Teaching } from './ball/colour.js';
 export type { Corners, Detection, FinderSettings, MarkerFinder } from './detection.js';
+export { createMarkerFinder } from './finder.js';
 export type { Frame, PictureSize, Pixel } from './frame.js';
 export {
   horizontalFovOf,

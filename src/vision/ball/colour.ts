@@ -15,7 +15,7 @@ export type Teaching = { readonly colour: string } | { readonly refusal: string 
 // run from 0.1 to 0.55, and orange balls from 0.67 up.
 const SKIN_FROM_RAD = (95 * Math.PI) / 180;
 const SKIN_TO_RAD = (158 * Math.PI) / 180;
-export const MAX_SKIN_SATURATION = 0.62;
+const MAX_SKIN_SATURATION = 0.62;
 // A tennis ball has 0.4. Sky and grass are mostly below this.
 const MIN_SATURATION = 0.3;
 // Below this a camera's noise decides the hue.

@@ -1,0 +1,72 @@
+import { BlobFinder } from '../blobs.js';
+import type { Corners } from '../detection.js';
+import type { Plane } from '../frame.js';
+import { decode, type Tag } from './decode.js';
+import { fitEdges, hasDarkBorder } from './edges.js';
+import { Homography } from './homography.js';
+import { contains, middleOf, quadOf } from './quad.js';
+import { removeSpread } from './spread.js';
+import { type Region, Thresholder } from './threshold.js';
+
+export interface Scan {
+  readonly region: Region;
+  /** 2 looks for squares at half size. They are measured and read at full size either way. */
+  readonly shrink: 1 | 2;
+  /** Where to put the threshold between the darkest and the brightest level nearby. Each is a pass. */
+  readonly shares: readonly number[];
+  /** Ends the passes early. */
+  readonly enough?: () => boolean;
+}
+
+/** Finds the tags in one picture. It remembers nothing but its working memory. */
+export class TagDetector {
+  private readonly thresholder = new Thresholder();
+  private readonly blobs = new BlobFinder();
+
+  constructor(private readonly expectedIds: readonly number[]) {}
+
+  /** Adds to `tags` those that it does not hold yet. */
+  scan(plane: Plane, { region, shrink, shares, enough }: Scan, tags: Tag[]): void {
+    if (Math.min(region.right - region.left, region.bottom - region.top) < 8) return;
+    this.thresholder.load(plane, region, shrink);
+    for (const share of shares) {
+      this.thresholder.findDark(share, this.blobs);
+      this.blobs.forEach(shrink === 1 ? 6 : 4, shrink === 1 ? 24 : 14, (blob) => {
+        const quad = quadOf(blob, region.left, region.top, shrink);
+        if (quad && hasDarkBorder(plane, quad)) this.read(plane, quad, tags);
+      });
+      if (enough?.()) return;
+    }
+  }
+
+  /** Adds to `tags` the one that lies roughly under a quad, if there is one. */
+  read(plane: Plane, rough: Corners, tags: Tag[]): void {
+    if (isKnown(tags, rough)) return;
+    const tag =
+      this.readSquare(plane, rough) ??
+      // Against something much brighter the margin is dark too, and the quad is the whole tag's.
+      this.readInside(plane, rough);
+    if (!tag || isKnown(tags, tag.corners)) return;
+    const corners = fitEdges(plane, tag.corners, 'fine') ?? tag.corners;
+    tags.push({ id: tag.id, corners: removeSpread(plane, { id: tag.id, corners }) });
+  }
+
+  private readSquare(plane: Plane, rough: Corners): Tag | null {
+    const first = fitEdges(plane, rough, 'rough');
+    const reading = first && decode(plane, first, this.expectedIds);
+    if (reading !== 'unreadable') return reading;
+    const second = first && fitEdges(plane, first, 'fine');
+    const again = second && decode(plane, second, this.expectedIds);
+    return again === 'unreadable' ? null : again;
+  }
+
+  private readInside(plane: Plane, whole: Corners): Tag | null {
+    const square = new Homography(whole).rectangle(0.1, 0.1, 0.9, 0.9);
+    return hasDarkBorder(plane, square) ? this.readSquare(plane, square) : null;
+  }
+}
+
+function isKnown(tags: readonly Tag[], quad: Corners): boolean {
+  const middle = middleOf(quad);
+  return tags.some(({ corners }) => contains(corners, middle));
+}
