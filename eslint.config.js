@@ -4,7 +4,9 @@ import tseslint from 'typescript-eslint';
 import noImportCycle from './scripts/no-import-cycle.js';
 
 const FOLDERS =
-  'control hardware runtime sim config recording cockpit sidecar run setup tuning cli benchmarks'.split(' ');
+  'control vision camera hardware runtime sim config recording cockpit sidecar run setup tuning cli benchmarks'.split(
+    ' ',
+  );
 const into = (folders) => `^(\\.\\./)+(${folders.join('|')})/`;
 
 /** Control's folders in order. Each may import only those before it. */
@@ -79,19 +81,21 @@ export default tseslint.config(
   ...STAGES.map(stage),
   layer('cli', { uses: FOLDERS.filter((folder) => folder !== 'benchmarks') }),
   layer('benchmarks', { uses: FOLDERS }),
-  layer('hardware', { typesOf: ['control'], except: 'sensing/sample-age\\.js' }),
+  layer('vision', { uses: ['control'] }),
+  layer('camera', { uses: ['vision'], typesOf: ['hardware'], except: 'camera\\.js' }),
+  layer('hardware', { uses: ['camera'], typesOf: ['control', 'vision'], except: 'sensing/sample-age\\.js' }),
   layer('runtime', { uses: ['control', 'hardware'] }),
-  layer('config', { uses: ['control', 'hardware'], typesOf: ['runtime'] }),
+  layer('config', { uses: ['control', 'vision', 'hardware'], typesOf: ['runtime'] }),
   layer('sim', {
-    uses: ['runtime', 'config'],
+    uses: ['runtime', 'config', 'vision', 'camera'],
     typesOf: ['control', 'hardware'],
-    except: 'wire/|math/|paths/|(profiles|inputs)\\.js',
+    except: 'wire/|math/|paths/|(profiles|inputs|camera)\\.js',
   }),
   layer('recording', { uses: ['control', 'config'], typesOf: ['runtime'] }),
   layer('cockpit', { uses: ['control', 'config', 'recording'], typesOf: ['runtime'] }),
   layer('sidecar', { uses: ['control', 'cockpit', 'recording'], typesOf: ['hardware', 'runtime'] }),
   layer('run', { uses: ['hardware', 'runtime', 'config', 'sidecar'], typesOf: ['cockpit', 'recording'] }),
-  layer('setup', { uses: ['control', 'hardware', 'runtime', 'config'] }),
+  layer('setup', { uses: ['control', 'vision', 'camera', 'hardware', 'runtime', 'config'] }),
   layer('tuning', { uses: ['control', 'config', 'recording'], typesOf: ['runtime'] }),
   {
     files: ['src/control/**/*.ts'],

@@ -3,6 +3,7 @@ import { messageOf, UserError } from '../errors.js';
 import { packageVersion } from '../package.js';
 import { printable } from '../printable.js';
 import { addCalibrateCommand } from './calibrate.js';
+import { addCameraCommand } from './camera.js';
 import { addDoctorCommand } from './doctor.js';
 import { addFlashCommand } from './flash.js';
 import { addInitCommand } from './init.js';
@@ -26,6 +27,7 @@ function buildProgram(): Command {
   addFlashCommand(program);
   addDoctorCommand(program);
   addCalibrateCommand(program);
+  addCameraCommand(program);
   addTuneCommand(program);
   addServiceCommand(program);
   addPathCommand(program);

@@ -2,7 +2,8 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { toRad } from '../control/math/scalar.js';
-import type { CameraConfig, Rgb } from '../hardware/camera.js';
+import type { CameraConfig } from '../hardware/camera.js';
+import { colourProblem } from '../vision/ball/colour.js';
 import { listOf, matchName } from './names.js';
 import { choice } from './toml.js';
 
@@ -19,17 +20,17 @@ const BALL_COLOURS: Readonly<Record<string, string>> = {
 };
 const COLOUR_NAMES = Object.keys(BALL_COLOURS);
 
-/** A colour from its name, or from "#rrggbb"; null for anything else. */
-export function parseColour(written: string): Rgb | null {
-  const hex = BALL_COLOURS[matchName(written, COLOUR_NAMES) ?? ''] ?? written.trim();
-  if (!/^#[0-9a-f]{6}$/i.test(hex)) return null;
-  const value = parseInt(hex.slice(1), 16);
-  return [value >> 16, (value >> 8) & 255, value & 255];
-}
+/** A colour's name as "#rrggbb". Anything else is left as it is. */
+const hexOf = (written: string): string =>
+  BALL_COLOURS[matchName(written, COLOUR_NAMES) ?? ''] ?? written.trim().toLowerCase();
 
-/** As `ball_colour` is written. */
-export const formatColour = (colour: Rgb): string =>
-  `#${colour.map((level) => Math.round(level).toString(16).padStart(2, '0')).join('')}`;
+function checkColour(written: string, context: z.RefinementCtx): void {
+  const names = listOf(COLOUR_NAMES.map((name) => `"${name}"`));
+  const hex = hexOf(written);
+  const refusal = colourProblem(hex);
+  if (!/^#[0-9a-f]{6}$/.test(hex)) context.addIssue(`must be ${names}, or a colour such as "#e018b8".`);
+  else if (refusal !== null) context.addIssue(`cannot be followed. ${refusal}`);
+}
 
 const between = (min: number, max: number) => z.number().min(min).max(max);
 const side = (max: number) => z.int().min(64).max(max).multipleOf(2, 'must be an even number.');
@@ -79,10 +80,7 @@ export const turretCameraKeys = {
     .describe('What it follows: a printed tag36h11 tag, or a coloured ball'),
   ball_colour: z
     .string()
-    .refine(
-      (written) => parseColour(written) !== null,
-      `must be ${listOf(COLOUR_NAMES.map((name) => `"${name}"`))}, or a colour such as "#e018b8".`,
-    )
+    .superRefine(checkColour)
     .default('magenta')
     .meta({ names: [...COLOUR_NAMES, '#rrggbb'], description: "The ball's colour" }),
 };
@@ -129,7 +127,7 @@ export function cameraSettings(
         }
       : null,
     marker: keys.marker ?? 'tag',
-    ballColour: parseColour(keys.ball_colour ?? 'magenta') ?? [0, 0, 0],
+    ballColour: hexOf(keys.ball_colour ?? 'magenta'),
     markers,
   };
 }

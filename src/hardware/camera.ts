@@ -3,9 +3,6 @@
 import type { Sighting } from '../control/inputs.js';
 import type { Frame } from '../vision/frame.js';
 
-/** Red, green and blue, each 0 to 255. */
-export type Rgb = readonly [number, number, number];
-
 export interface PictureSize {
   readonly widthPx: number;
   readonly heightPx: number;
@@ -41,7 +38,8 @@ export interface CameraConfig extends PictureSize {
   readonly lens: LensCalibration | null;
   /** With "ball", the first of `markers` is the ball and any others are tags. */
   readonly marker: 'tag' | 'ball';
-  readonly ballColour: Rgb;
+  /** As "#rrggbb". */
+  readonly ballColour: string;
   readonly markers: readonly { readonly id: number; readonly sizeM: number }[];
 }
 
@@ -67,7 +65,7 @@ export interface Preview extends PictureSize {
   readonly markers: readonly SeenMarker[];
 }
 
-export type TeachResult = { readonly colour: Rgb } | { readonly refusal: string };
+export type TeachResult = { readonly colour: string } | { readonly refusal: string };
 
 /** What a viewer may do with a camera. */
 export interface CameraView {

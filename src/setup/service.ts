@@ -48,7 +48,7 @@ StartLimitIntervalSec=0
 
 [Service]
 User=${user}
-SupplementaryGroups=dialout input
+SupplementaryGroups=dialout input video
 WorkingDirectory=-${folderSetting(workingDir)}
 ExecStart=${line}
 # Logs go to /var/lib/twinhelm/logs.

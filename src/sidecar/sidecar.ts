@@ -3,7 +3,7 @@ import { packagePath } from '../package.js';
 import type { LogPlace } from '../recording/place.js';
 import { checkReplaceable } from '../recording/replaceable.js';
 import type { CraftRuntime, Tick } from '../runtime/types.js';
-import { type ChildSpec, ChildSupervisor } from './child-supervisor.js';
+import { type ChildSpec, ChildSupervisor } from '../child-supervisor.js';
 import type { IpcMessageFromChild, IpcMessageToChild } from './ipc-messages.js';
 import { CraftFeed } from './craft-feed.js';
 import type { CockpitOptions } from '../cockpit/options.js';

@@ -1,5 +1,5 @@
 import { fork, type ChildProcess, type Serializable } from 'node:child_process';
-import { messageOf } from '../errors.js';
+import { messageOf } from './errors.js';
 
 /** A child that takes nothing for this long has hung. */
 const HUNG_MS = 30_000;
@@ -16,6 +16,8 @@ export interface ChildSpec<ToChild> {
   /** Asks the child to finish and exit. It is killed if it has not after `closeWithinMs`. */
   readonly closeMessage: ToChild;
   readonly closeWithinMs: number;
+  /** The longest wait before a child that keeps dying is started again. */
+  readonly maxRestartMs?: number;
 }
 
 export interface ChildListener<FromChild> {
@@ -100,6 +102,11 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
     });
   }
 
+  /** Ends a child that has hung. Another takes its place. */
+  kill(): void {
+    this.child?.kill('SIGKILL');
+  }
+
   async close(): Promise<void> {
     clearTimeout(this.restart);
     if (!this.child) return;
@@ -116,7 +123,13 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
   private release(): void {
     const { child } = this;
     this.child = null;
-    child?.kill('SIGKILL');
+    try {
+      // The whole group, since a program that the child started may still hold a device.
+      if (child?.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // The group is empty already, or this system has no groups.
+      child?.kill('SIGKILL');
+    }
     child?.stderr?.destroy();
     child?.channel?.unref();
     child?.unref();
@@ -126,7 +139,7 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
     // Starting a process costs the control loop a few milliseconds, so one that keeps dying is tried less often.
     if (performance.now() - startedAtMs > LAST_RESTART_MS) this.restartMs = FIRST_RESTART_MS;
     this.restart = setTimeout(() => this.start(), this.restartMs);
-    this.restartMs = Math.min(this.restartMs * 2, LAST_RESTART_MS);
+    this.restartMs = Math.min(this.restartMs * 2, this.spec.maxRestartMs ?? LAST_RESTART_MS);
     this.listener.died(cause);
   }
 }
