@@ -5,6 +5,7 @@ import { Pins } from './workbench/pins.js';
 import { SimPorts, type Cable } from './workbench/ports.js';
 import { SimProcess } from './workbench/process.js';
 import { SimClock } from './clock.js';
+import { fitPictureCameras } from './devices/fit-cameras.js';
 import type { SensorFlaws } from './devices/flaws.js';
 import { SimPad } from './devices/pad.js';
 import { createSimSensors, type SimSensors } from './devices/sim-sensors.js';
@@ -80,7 +81,7 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
   });
 
   return {
-    host: process.hostWith(ports, pad),
+    host: process.hostWith(ports, pad, fitPictureCameras(trueRig, world, simSensors, clock)),
     clock,
     world,
     ports,

@@ -7,6 +7,7 @@ import { wholeNumber } from '../../cli/whole-number.js';
 import { formatImuReport, scoreImuFolder } from '../imu/score.js';
 import { reportLoops } from './loops.js';
 import { OUTDOORS } from './outdoors.js';
+import { PIXELS } from './pixels.js';
 import { runTrial, type AcceptanceRun } from './run.js';
 import { ACCEPTANCE_HEADER, headingOf, tabulate } from './table.js';
 import type { Trial } from './trial.js';
@@ -42,7 +43,9 @@ function isChosen(trial: Trial, { part, craft, only, outdoors }: Flags): boolean
   if (!part.includes(trial.part) || !craft.includes(trial.craft)) return false;
   if (only) return only.some((text) => headingOf(trial).toLowerCase().includes(text.toLowerCase()));
   // A part that was asked for by name needs no other flag.
-  return trial.part !== OUTDOORS || outdoors || part !== PARTS;
+  if (part !== PARTS) return true;
+  // Drawing every frame makes a run many times slower.
+  return trial.part === OUTDOORS ? outdoors : trial.part !== PIXELS;
 }
 
 async function report(flags: Flags): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { loadRig, PRESETS } from '../../config/rig.js';
 import type { HomingLaw } from '../../control/config.js';
 import { OUTDOOR_TRIALS } from './outdoors.js';
+import { fromPixels } from './pixels.js';
 import { NEVER_TOO_CLOSE, once, trial, type Limit, type Preset, type Trial } from './trial.js';
 
 const TABLE = {
@@ -84,4 +85,7 @@ export const TRIALS: readonly Trial[] = [
     trial('crash', 'bump', craft, [HIT, { check: 'health', label: 'health left', atLeast: 100 }]),
   ),
   ...OUTDOOR_TRIALS,
+  ...HOMING.flatMap((name) =>
+    (['tag', 'ball'] as const).map((marker) => fromPixels(name, marker, homingLimits('boat')[name])),
+  ),
 ];

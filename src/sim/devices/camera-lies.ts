@@ -23,15 +23,22 @@ export class CameraLies {
     }));
   }
 
+  /** How far to the left every marker seems to be just now, and how many times as far away. */
+  errors(): { turnRad: number; rangeFactor: number } {
+    const { clock, lies } = this.parts;
+    const jumpDeg = lies.get('camera-jumping');
+    const jump = jumpDeg === undefined ? NO_JUMP : (this.jumps.at(clock.nowS()) ?? NO_JUMP);
+    const turnRad = toRad((lies.get('camera-turned') ?? 0) + jump.share * (jumpDeg ?? 0));
+    const rangeFactor = jump.rangeFactor * (this.reportsRange ? 1 : (lies.get('camera-scaled') ?? 1));
+    return { turnRad, rangeFactor };
+  }
+
   view(): readonly ObjectInView[] {
     const { clock, truth, lies } = this.parts;
     const objects = this.late.pass(truth.view(), clock.nowS(), lies.get('camera-late'));
     if (lies.size === 0) return objects;
 
-    const jumpDeg = lies.get('camera-jumping');
-    const jump = jumpDeg === undefined ? NO_JUMP : (this.jumps.at(clock.nowS()) ?? NO_JUMP);
-    const turnRad = toRad((lies.get('camera-turned') ?? 0) + jump.share * (jumpDeg ?? 0));
-    const rangeFactor = jump.rangeFactor * (this.reportsRange ? 1 : (lies.get('camera-scaled') ?? 1));
+    const { turnRad, rangeFactor } = this.errors();
     return objects.map((object) => {
       const { x, y } = rotate(object.offsetM, turnRad);
       const offsetM = { x, y: lies.has('camera-mirrored') ? -y : y, z: object.offsetM.z };

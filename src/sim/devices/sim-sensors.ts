@@ -42,6 +42,8 @@ export interface SimSensors {
   readonly i2c: readonly I2cDevice[];
   /** By the path that the rig gives. */
   readonly serial: ReadonlyMap<string, SimSerialDevice>;
+  /** Adds a sensor that is on no bus or cable, so that faults and lies reach it. */
+  fit<Sensor extends SimSensor>(kind: SensorKind, make: (parts: SimSensorParts) => Sensor): Sensor;
   /** Takes the place of any earlier fault of that sensor. A sensor that the rig lacks cannot fail. */
   fail(sensor: SensorKind, fault: SensorFault): void;
   restore(sensor: SensorKind): void;
@@ -128,6 +130,11 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
   return {
     i2c,
     serial,
+    fit(kind, make) {
+      const sensor = make(partsOf(kind));
+      simSensors[kind].push(sensor);
+      return sensor;
+    },
     fail: setFault,
     restore: (sensor) => setFault(sensor, null),
     lie(name, amount) {

@@ -1,5 +1,7 @@
+import type { Cameras } from '../../hardware/camera.js';
 import type { Cancel, Clock, Host, Pads, Ports, StreamListener } from '../../hardware/host.js';
 import type { SimClock } from '../clock.js';
+import { camerasThrough } from './cameras.js';
 
 /** The controller's process. While it is frozen its timers and its input wait, and the world goes on. */
 export class SimProcess implements Clock {
@@ -25,9 +27,10 @@ export class SimProcess implements Clock {
   }
 
   /** The computer as the process finds it. */
-  hostWith(ports: Ports, pads: Pads): Host {
+  hostWith(ports: Ports, pads: Pads, cameras?: Cameras): Host {
     return {
       clock: this,
+      cameras: cameras && camerasThrough(cameras, (call) => this.run(call)),
       ports: {
         list: () => ports.list(),
         open: (path, baud, listener) => {

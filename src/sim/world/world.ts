@@ -8,6 +8,7 @@ import { Battery } from './battery.js';
 import { Chop, FLAT } from './chop.js';
 import { ImposedAngle, type Swing } from './deck.js';
 import { Hull } from './hull.js';
+import { axesOf, type Outlook } from './outlook.js';
 import { glide, still, type Route } from './routes.js';
 import { blocks, solidsOf, type Obstacle, type Solid, type Wall } from './scenery.js';
 import { Servo } from './servo.js';
@@ -126,6 +127,26 @@ export class World implements SensorTruth {
       objects.push({ id: marker.id, key, offsetM: this.fromLens(marker, positionM), sizeM: marker.sizeM });
     });
     return objects;
+  }
+
+  /** For a camera that draws pictures. */
+  outlook(): Outlook {
+    const timeS = this.catchUp();
+    const { hull, chop, solids } = this;
+    const body = axesOf((v) => this.inBodyAxes(v));
+    const lens = this.craft.control.camera?.offsetM ?? { x: 0, y: 0, z: 0 };
+    const out = (axis: keyof Vec3) =>
+      body.ahead[axis] * lens.x + body.left[axis] * lens.y + body.up[axis] * lens.z;
+    const atM = { x: hull.xM + out('x'), y: hull.yM + out('y'), z: (chop?.ride.heaveM ?? 0) + out('z') };
+    const markers = this.markers.flatMap((marker, key) => {
+      const positionM = this.positionOf(marker);
+      if (!this.inSight(marker, positionM)) return [];
+      const surfaceM = chop?.surfaceM(positionM) ?? 0;
+      const centreM = { x: positionM.x, y: positionM.y, z: marker.heightM + surfaceM };
+      return { id: marker.id, key, centreM, sizeM: marker.sizeM, surfaceM };
+    });
+    const axes = axesOf((v) => this.inTurretAxes(this.inBodyAxes(v)));
+    return { timeS, viewpoint: { atM, ...axes }, markers, solids };
   }
 
   pose(): { positionM: Vec2; velocityMps: Vec2; headingRad: number } {
@@ -298,8 +319,12 @@ export class World implements SensorTruth {
     const body = this.inBodyAxes({ x: x - this.hull.xM, y: y - this.hull.yM, z: marker.heightM + liftM });
     const lens = this.craft.control.camera?.offsetM;
     const offsetM = lens ? { x: body.x - lens.x, y: body.y - lens.y, z: body.z - lens.z } : body;
+    return this.inTurretAxes(offsetM);
+  }
+
+  private inTurretAxes(body: Vec3): Vec3 {
     // Tilt is positive upward, the opposite of pitch.
-    return afterPitch(afterYaw(offsetM, this.pan.angleRad), -this.tilt.angleRad);
+    return afterPitch(afterYaw(body, this.pan.angleRad), -this.tilt.angleRad);
   }
 
   private truthOf(marker: SimMarker): MarkerTruth {
