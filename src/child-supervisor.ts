@@ -1,4 +1,5 @@
 import { fork, type ChildProcess, type Serializable } from 'node:child_process';
+import type { Writable } from 'node:stream';
 import { messageOf } from './errors.js';
 
 /** A child that takes nothing for this long has hung. */
@@ -10,6 +11,8 @@ export interface ChildSpec<ToChild> {
   /** The path of the module that the child runs. */
   readonly script: string;
   readonly nodeFlags: readonly string[];
+  /** Gives the child a pipe to read as its descriptor 4, for bulk that must not hold up the messages. */
+  readonly hasPipe?: boolean;
   /** How much may wait for the child to take it, in the units of `sizeOf`. */
   readonly maxUnsent: number;
   sizeOf(message: ToChild): number;
@@ -45,6 +48,10 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
     return this.child?.pid;
   }
 
+  get pipe(): Writable | undefined {
+    return this.child?.stdio[4] as Writable | undefined;
+  }
+
   start(): void {
     const startedAtMs = performance.now();
     let child: ChildProcess;
@@ -56,7 +63,7 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
         // Out of reach of the terminal's Ctrl-C. It ends when told to, or when this process has gone.
         detached: true,
         // Whoever waits for our output to end must not wait for a child that is stuck on the disk.
-        stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+        stdio: ['ignore', 'ignore', 'pipe', 'ipc', ...(this.spec.hasPipe ? ['pipe' as const] : [])],
       });
     } catch (error) {
       this.lost(messageOf(error), startedAtMs);
@@ -79,6 +86,8 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
     });
     child.on('disconnect', end).on('exit', end);
     this.child = child;
+    // It breaks when the child ends, which is heard of above.
+    this.pipe?.on('error', () => undefined);
     this.unsent = 0;
     this.listener.started();
   }
@@ -122,6 +131,7 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
 
   private release(): void {
     const { child } = this;
+    this.pipe?.destroy();
     this.child = null;
     try {
       // The whole group, since a program that the child started may still hold a device.

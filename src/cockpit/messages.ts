@@ -5,6 +5,7 @@ import type { ControlEvent } from '../control/outputs.js';
 import type { Scenery, LoggedTruth } from '../recording/truth.js';
 import type { Telemetry } from '../runtime/types.js';
 import type { SimulatorMenu, SimulatorState } from './simulator.js';
+import type { Taught, VideoSource } from './video/messages.js';
 
 // What passes between the page and its server. Both ship together, so this is free to change.
 
@@ -22,6 +23,8 @@ export interface Scene {
   /** Null for a real craft. */
   readonly scenery: Scenery | null;
   readonly menu: SimulatorMenu | null;
+  /** Null if there is none. */
+  readonly video: VideoSource | null;
   readonly replay: {
     readonly file: string;
     readonly fromS: number;
@@ -42,6 +45,7 @@ export type Update =
   | { readonly kind: 'path'; readonly shape: PathShape | null }
   | { readonly kind: 'events'; readonly events: readonly ControlEvent[] }
   | { readonly kind: 'frame'; readonly frame: TelemetryFrame }
+  | { readonly kind: 'taught'; readonly taught: Taught }
   /** Replaces the plots and the trail, after a jump in time. */
   | { readonly kind: 'history'; readonly frames: readonly TelemetryFrame[] };
 
@@ -67,6 +71,14 @@ export type WorldRequest =
   | { readonly kind: 'marker'; readonly index: number; readonly positionM: Vec2 }
   | { readonly kind: 'choose'; readonly rig: string; readonly scenario: string; readonly weather: string };
 
-export type Request = DriveRequest | PaceRequest | WorldRequest;
+/** A tap on the video, at these shares of its width and height. */
+export interface TeachRequest {
+  readonly kind: 'teach';
+  readonly xShare: number;
+  readonly yShare: number;
+  readonly seenMs: number;
+}
+
+export type Request = DriveRequest | PaceRequest | WorldRequest | TeachRequest;
 
 export const operatorName = (pageId: number): string => `browser ${pageId}`;

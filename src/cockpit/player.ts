@@ -67,7 +67,7 @@ export class Player {
     return [
       {
         kind: 'scene',
-        scene: { name, config, scenery: this.log.header?.scenery ?? null, menu: null, replay },
+        scene: { name, config, scenery: this.log.header?.scenery ?? null, menu: null, video: null, replay },
       },
       { kind: 'events', events: this.events },
     ];

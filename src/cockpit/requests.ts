@@ -4,6 +4,7 @@ import { MAX_DRAWN_WAYPOINTS, SPEEDS, type Request } from './messages.js';
 
 const stick = z.number().min(-1).max(1);
 const key = z.number().min(0).max(1);
+const share = z.number().min(0).max(1);
 const metres = z.number().min(-10_000).max(10_000);
 const place = z.object({ x: metres, y: metres });
 const name = z.string().max(1000);
@@ -46,6 +47,7 @@ const request: z.ZodType<Request> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('fault'), name, on: z.boolean() }),
   z.object({ kind: z.literal('marker'), index: z.int().min(0), positionM: place }),
   z.object({ kind: z.literal('choose'), rig: name, scenario: name, weather: name }),
+  z.object({ kind: z.literal('teach'), xShare: share, yShare: share, seenMs: z.number() }),
 ]);
 
 /** Null for anything that our page would not send. */

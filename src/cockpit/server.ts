@@ -9,6 +9,8 @@ import { packagePath } from '../package.js';
 import type { PageConnections } from './page-connections.js';
 import { DEFAULT_PORT, type CockpitOptions } from './options.js';
 import { isLoopback, refusal, type AccessRules } from './guards.js';
+import { VIDEO_PATH } from './video/messages.js';
+import type { VideoViewers } from './video/viewers.js';
 
 const MAX_MESSAGE_BYTES = 4096;
 const MAX_CONNECTIONS = 200;
@@ -73,6 +75,7 @@ export async function serveCockpit(
   options: CockpitOptions,
   pages: PageConnections,
   oldToken: string | null = null,
+  video?: VideoViewers,
 ): Promise<CockpitServer> {
   // Read once, so that a disk which stalls later cannot hold up the page.
   const files = FILES.map((file) => ({
@@ -106,8 +109,9 @@ export async function serveCockpit(
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
   server.on('upgrade', (request, socket, head) => {
     const { path, token } = splitUrl(request);
-    if (path === '/socket' && refusal(request.headers, token, access) === null) {
-      sockets.handleUpgrade(request, socket, head, (accepted) => pages.accept(accepted));
+    const admitter = path === '/socket' ? pages : path === VIDEO_PATH ? video : undefined;
+    if (admitter && refusal(request.headers, token, access) === null) {
+      sockets.handleUpgrade(request, socket, head, (accepted) => admitter.accept(accepted));
     } else {
       socket.on('error', () => undefined);
       socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n', () => socket.destroy());
@@ -120,6 +124,7 @@ export async function serveCockpit(
     token: access.token,
     close() {
       pages.close();
+      video?.close();
       server.close();
       server.closeAllConnections();
     },

@@ -1,4 +1,5 @@
 import type { Vec2 } from '../control/math/vector.js';
+import type { CameraView } from '../hardware/camera.js';
 import type { TruthSource } from '../recording/truth.js';
 
 /** What the page offers to choose from. */
@@ -23,6 +24,8 @@ export interface SimulatorState {
 /** All that the cockpit needs of a running simulation. It passes on only names that are in the menu. */
 export interface Simulator extends TruthSource {
   readonly menu: SimulatorMenu;
+  /** What the turret would see, for a craft that has no built-in camera. */
+  readonly turretView?: Pick<CameraView, 'preview'>;
   state(): SimulatorState;
   setPaused(paused: boolean): void;
   setSpeed(speed: number): void;

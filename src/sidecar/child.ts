@@ -7,6 +7,7 @@ import { PageConnections } from '../cockpit/page-connections.js';
 import { cockpitLink } from '../cockpit/link.js';
 import { serveCockpit } from '../cockpit/server.js';
 import type { IpcMessageFromChild, StartMessage, IpcMessageToChild } from './ipc-messages.js';
+import { VideoRelay } from './video-relay.js';
 
 /** How long the disk is given to take the end of the log. */
 const FINISH_MS = 2000;
@@ -23,6 +24,11 @@ const pages = new PageConnections({
   request: (pageId, request) => sendToParent({ kind: 'request', pageId, request }),
   viewers: (count) => sendToParent({ kind: 'viewers', count }),
 });
+const video = new VideoRelay({
+  watched: (watched) => sendToParent({ kind: 'video', watched }),
+  taught: (taught) => sendToParent({ kind: 'taught', taught }),
+  failed: (problem) => sendToParent({ kind: 'warning', text: `The cockpit has no video: ${problem}` }),
+});
 let writer: LogWriter | null = null;
 let finishing = false;
 
@@ -34,7 +40,7 @@ async function start({ cockpit, log, token, logFiles }: StartMessage): Promise<v
   if (log) writer = new LogWriter(log, listener, logFiles);
   if (!cockpit) return;
   try {
-    const server = await serveCockpit(cockpit, pages, token);
+    const server = await serveCockpit(cockpit, pages, token, video.viewers);
     sendToParent({
       kind: 'listening',
       port: server.port,
@@ -50,6 +56,7 @@ async function finish(): Promise<void> {
   if (finishing) return;
   finishing = true;
   pages.close();
+  video.viewers.close();
   await Promise.race([writer?.close(), sleep(FINISH_MS)]);
   if (process.connected) process.disconnect();
   // An ordinary exit waits for a file call that is stuck.
@@ -65,6 +72,8 @@ process.on('message', (message: IpcMessageToChild) => {
     case 'batch':
       for (const update of message.updates) pages.broadcast(update);
       return writer?.add(message.entries);
+    case 'save-colour':
+      return video.save(message.request);
     case 'close':
       return void finish();
   }

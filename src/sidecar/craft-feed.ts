@@ -6,16 +6,20 @@ import type { Entry, LogHeader } from '../recording/format.js';
 import type { CraftRuntime, Tick } from '../runtime/types.js';
 import type { Request, Update } from '../cockpit/messages.js';
 import type { Simulator } from '../cockpit/simulator.js';
+import type { Taught } from '../cockpit/video/messages.js';
 import { BrowserOperators } from './browser-operators.js';
+import { VideoFeed, type VideoFeedListener } from './video-feed.js';
 
 const MAX_WAITING_EVENTS = 100;
 
 /** The sidecar's side of one craft: it gathers what the pages and the log need, and passes on what pages ask. */
 export class CraftFeed {
   readonly operators: BrowserOperators;
+  readonly video: VideoFeed;
   readonly header: LogHeader;
   private readonly collector: LogCollector | null;
   private events: ControlEvent[] = [];
+  private taught: Taught | null = null;
   private path: PathShape | null;
   private pathIsNew = false;
   private timeS: number | null = null;
@@ -25,8 +29,10 @@ export class CraftFeed {
     private readonly craft: CraftRuntime,
     private readonly simulator: Simulator | undefined,
     recorded: boolean,
+    videoListener: VideoFeedListener,
   ) {
     this.operators = new BrowserOperators(craft);
+    this.video = new VideoFeed(craft, simulator?.turretView, videoListener);
     this.header = logHeader(craft.rig, simulator);
     this.collector = recorded ? new LogCollector(craft.rig.control, () => simulator?.truth()) : null;
     this.path = craft.rig.control.path.shape;
@@ -48,6 +54,13 @@ export class CraftFeed {
     this.note({ timeS: this.timeS ?? 0, level: 'warning', kind: 'cockpit', text });
   }
 
+  /** Answers the page that tapped the ball. Every page is told of a new colour. */
+  answerTap(taught: Taught): void {
+    this.taught = taught;
+    if (taught.colour)
+      this.note({ timeS: this.timeS ?? 0, level: 'info', kind: 'cockpit', text: taught.text });
+  }
+
   initialUpdates(): Update[] {
     const { name, control: config } = this.craft.rig;
     const scene = {
@@ -55,6 +68,7 @@ export class CraftFeed {
       config,
       scenery: this.header.scenery,
       menu: this.simulator?.menu ?? null,
+      video: this.video.source,
       replay: null,
     };
     return [
@@ -68,6 +82,7 @@ export class CraftFeed {
     const updates: Update[] = [];
     if (this.pathIsNew) updates.push({ kind: 'path', shape: this.path });
     if (events.length > 0) updates.push({ kind: 'events', events });
+    if (this.taught) updates.push({ kind: 'taught', taught: this.taught });
     if (watched) {
       const telemetry = { ...craft.telemetry(), loopS };
       const frame = { telemetry, truth: simulator?.truth() ?? null, pace: simulator?.state() ?? null };
@@ -75,6 +90,7 @@ export class CraftFeed {
     }
     this.pathIsNew = false;
     this.events = [];
+    this.taught = null;
     this.loopS = 0;
     return updates;
   }
@@ -96,6 +112,8 @@ export class CraftFeed {
       case 'leave':
         this.operators.handle(pageId, request);
         return;
+      case 'teach':
+        return this.video.teach(pageId, request);
       case 'pause':
         return simulator?.setPaused(request.paused);
       case 'speed':

@@ -2,6 +2,7 @@ import type { Entry, LogHeader } from '../recording/format.js';
 import type { LogPlace } from '../recording/place.js';
 import type { CockpitOptions } from '../cockpit/options.js';
 import type { Request, Update } from '../cockpit/messages.js';
+import type { Taught } from '../cockpit/video/messages.js';
 
 // What passes between the control process and its child.
 
@@ -14,10 +15,22 @@ export interface StartMessage {
   readonly logFiles: number;
 }
 
+export interface ColourToSave {
+  readonly pageId: number;
+  readonly colour: string;
+  /** The rig file's. */
+  readonly path: string;
+}
+
+export type FromVideoWorker =
+  | { readonly kind: 'picture'; readonly bytes: Uint8Array }
+  | { readonly kind: 'taught'; readonly taught: Taught };
+
 export type IpcMessageToChild =
   | StartMessage
   | { readonly kind: 'log'; readonly header: LogHeader }
   | { readonly kind: 'batch'; readonly updates: readonly Update[]; readonly entries: readonly Entry[] }
+  | { readonly kind: 'save-colour'; readonly request: ColourToSave }
   | { readonly kind: 'close' };
 
 export type IpcMessageFromChild =
@@ -30,4 +43,6 @@ export type IpcMessageFromChild =
   | { readonly kind: 'recording'; readonly path: string }
   | { readonly kind: 'warning'; readonly text: string }
   | { readonly kind: 'viewers'; readonly count: number }
+  | { readonly kind: 'video'; readonly watched: boolean }
+  | { readonly kind: 'taught'; readonly taught: Taught }
   | { readonly kind: 'request'; readonly pageId: number; readonly request: Request };

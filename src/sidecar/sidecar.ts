@@ -9,6 +9,8 @@ import { CraftFeed } from './craft-feed.js';
 import type { CockpitOptions } from '../cockpit/options.js';
 import { FRAME_EVERY_MS } from '../cockpit/messages.js';
 import type { Simulator } from '../cockpit/simulator.js';
+import { writePreview } from './preview-pipe.js';
+import type { VideoFeedListener } from './video-feed.js';
 
 // This side runs in the control process. It must load no server, no MCAP and no page, and never wait.
 
@@ -18,6 +20,7 @@ const UNWATCHED_EVERY_MS = 200;
 const CHILD: ChildSpec<IpcMessageToChild> = {
   script: packagePath('dist/sidecar/child.js'),
   nodeFlags: ['--max-semi-space-size=2'],
+  hasPipe: true,
   // Messages and log entries: 20 s of a real craft, for a slow start on a Pi.
   maxUnsent: 5000,
   sizeOf: (message) => 1 + (message.kind === 'batch' ? message.entries.length : 0),
@@ -53,6 +56,7 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
   let listening: { port: number; token: string | null } | null = null;
   let logFiles = 0;
   let viewers = 0;
+  let videoWatched = false;
   let timer: NodeJS.Timeout | undefined;
   let closing: Promise<void> | undefined;
 
@@ -67,12 +71,27 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
     message: receive,
     died(cause) {
       viewers = 0;
+      watchVideo(false);
       feed?.operators.leaveAll('The cockpit stopped.');
       warn(
         `The process for the cockpit and the log ended: ${cause}. The craft runs on while another is started.`,
       );
     },
   });
+
+  const videoListener: VideoFeedListener = {
+    preview: (preview) => supervisor.pipe && writePreview(supervisor.pipe, preview),
+    save: (request) => supervisor.send({ kind: 'save-colour', request }),
+    taught(taught) {
+      if (taught.colour) say(taught.text);
+      feed?.answerTap(taught);
+    },
+  };
+
+  function watchVideo(watched: boolean): void {
+    videoWatched = watched;
+    feed?.video.setWatched(watched);
+  }
 
   function warn(text: string): void {
     say(text);
@@ -101,6 +120,10 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
       case 'viewers':
         viewers = message.count;
         return;
+      case 'video':
+        return watchVideo(message.watched);
+      case 'taught':
+        return videoListener.taught(message.taught);
       case 'request':
         if (!closing)
           feed?.handle(message.pageId, message.request).catch((error: unknown) => warn(messageOf(error)));
@@ -126,6 +149,7 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
   function detach(): void {
     flush();
     feed?.operators.leaveAll('The cockpit stopped.');
+    feed?.video.setWatched(false);
     feed = null;
   }
 
@@ -141,8 +165,9 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
     attach(craft, simulator) {
       if (!wanted) return;
       detach();
-      feed = new CraftFeed(craft, simulator, log !== null);
+      feed = new CraftFeed(craft, simulator, log !== null, videoListener);
       sendInitialState();
+      if (videoWatched) watchVideo(true);
     },
     pid: () => supervisor.pid,
     close() {

@@ -20,6 +20,7 @@ function recordDelays() {
   let clockOffsetMs = Infinity;
   window.delays = [];
   WebSocket.prototype.send = function (text) {
+    if (this.url.includes('/video')) return send.call(this, text);
     const atMs = Date.now();
     if (seenMs !== undefined) window.delays.push({ atMs, delayMs: atMs - seenMs - clockOffsetMs });
     ({ seenMs } = JSON.parse(text));

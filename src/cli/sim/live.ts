@@ -9,6 +9,7 @@ import { nodeHost } from '../../hardware/node/host.js';
 import type { Operator } from '../../hardware/operator.js';
 import { onEndSignal } from '../../runtime/process-guard.js';
 import type { FaultName } from '../../sim/faults.js';
+import { TurretView } from '../../sim/picture/turret-view.js';
 import { setSpeed, type Pacer } from '../../sim/real-time.js';
 import { builtInScenarios, type Scenario } from '../../sim/scenario/load.js';
 import { WEATHER_NAMES } from '../../sim/weather-names.js';
@@ -23,6 +24,7 @@ const DRAG_TOP_SPEEDS = 3;
 
 interface LiveSim extends StartedJob {
   readonly pacer: Pacer;
+  readonly turretView: TurretView;
   readonly keyboard: Operator;
   readonly stopGamepad: Cancel;
 }
@@ -45,7 +47,10 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
   const sidecar = startSidecar({ cockpit, log, say });
 
   async function open(job: SimJob, rigName: string): Promise<void> {
-    const started = await startJob(job, sidecar.onTick);
+    const started = await startJob(job, (tick) => {
+      sidecar.onTick(tick);
+      live?.turretView.hear(tick.inputs.camera.samples);
+    });
     const { sim } = started;
     await closeLive();
     const { gamepad } = sim.craft.rig.hardware;
@@ -53,6 +58,7 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
     live = {
       ...started,
       pacer: sim.realTime(),
+      turretView: new TurretView(sim.craft.rig, sim.world),
       keyboard: sim.craft.addOperator('keyboard'),
       stopGamepad: startGamepad({ ...gamepad, path: flags.joystick ?? gamepad.path }, nodeHost(), pad),
     };
@@ -92,10 +98,11 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
   }
 
   const scenarios = [...new Map([...builtInScenarios(), firstJob.scenario].map((s) => [s.name, s])).values()];
-  function simulatorOf({ sim, pacer }: LiveSim, rig: string, scenario: Scenario): Simulator {
+  function simulatorOf({ sim, pacer, turretView }: LiveSim, rig: string, scenario: Scenario): Simulator {
     const dragMps = DRAG_TOP_SPEEDS * sim.craft.rig.control.craft.maxSpeedMps;
     return {
       ...truthSourceOf(sim),
+      turretView,
       menu: {
         rig,
         rigs: [...new Set([...PRESETS, flags.rig])],

@@ -11,6 +11,7 @@ import { showPace } from './panels/pace.js';
 import { showPlots } from './panels/plots.js';
 import { showSimulator } from './panels/simulator.js';
 import { showStatus } from './panels/status.js';
+import { showVideo } from './panels/video.js';
 import { PageSession } from './session.js';
 import { useHandles } from './map/handles.js';
 import { useWaypoints } from './map/waypoints.js';
@@ -33,6 +34,7 @@ showPace(session);
 showSimulator(session);
 showEvents(session);
 showPlots(session);
+showVideo(session);
 
 setInterval(() => {
   byId('offline').hidden = session.inContact;

@@ -8,6 +8,7 @@ import {
   type Scene,
   type ToPage,
 } from '../messages.js';
+import type { Taught } from '../video/messages.js';
 
 const RECONNECT_MS = 500;
 /** Twenty frames. */
@@ -32,6 +33,7 @@ export class PageSession {
   private readonly listeners = {
     scene: [] as ((scene: Scene) => void)[],
     frame: [] as ((frame: TelemetryFrame, scene: Scene) => void)[],
+    taught: [] as ((taught: Taught) => void)[],
     lost: [] as (() => void)[],
   };
 
@@ -45,6 +47,10 @@ export class PageSession {
 
   onFrame(listener: (frame: TelemetryFrame, scene: Scene) => void): void {
     this.listeners.frame.push(listener);
+  }
+
+  onTaught(listener: (taught: Taught) => void): void {
+    this.listeners.taught.push(listener);
   }
 
   onLost(listener: () => void): void {
@@ -94,6 +100,9 @@ export class PageSession {
         return;
       case 'events':
         this.events = [...this.events, ...message.events].slice(-MAX_EVENTS);
+        return;
+      case 'taught':
+        for (const listener of this.listeners.taught) listener(message.taught);
         return;
       case 'history':
         this.history = [...message.frames];
