@@ -1,6 +1,6 @@
 import { BlobFinder } from '../blobs.js';
 import type { Corners } from '../detection.js';
-import type { Plane } from '../frame.js';
+import type { Pixel, Plane } from '../frame.js';
 import { decode, type Tag } from './decode.js';
 import { fitEdges, hasDarkBorder } from './edges.js';
 import { Homography } from './homography.js';
@@ -27,7 +27,7 @@ export class TagDetector {
 
   /** Adds to `tags` those that it does not hold yet. */
   scan(plane: Plane, { region, shrink, shares, enough }: Scan, tags: Tag[]): void {
-    if (Math.min(region.right - region.left, region.bottom - region.top) < 8) return;
+    if (Math.min(region.right - region.left, region.bottom - region.top) < 2) return;
     this.thresholder.load(plane, region, shrink);
     for (const share of shares) {
       this.thresholder.findDark(share, this.blobs);
@@ -37,6 +37,11 @@ export class TagDetector {
       });
       if (enough?.()) return;
     }
+  }
+
+  /** Where small tags are most likely to be, after a scan of the whole picture at half size. */
+  busySpots(count: number): Pixel[] {
+    return this.thresholder.busySpots(count).map(({ xPx, yPx }) => ({ xPx: 2 * xPx, yPx: 2 * yPx }));
   }
 
   /** Adds to `tags` the one that lies roughly under a quad, if there is one. */

@@ -35,14 +35,15 @@ function findRise(
     const out = index + 1 - steps;
     const level = levelAt(plane, x + out * stepX, y + out * stepY);
     rises[index] = level - before;
-    // Of two edges the nearer is preferred: the other may be the margin's own, against something brighter.
-    const score = (level - before) * (1.4 * steps - Math.abs(out - 0.5));
+    // The margin may have an edge of its own, against something brighter. The square's is the nearer and the darker.
+    const score = ((level - before) / (level + before + 20)) * (1.4 * steps - Math.abs(out - 0.5));
     if (score > best) {
       best = score;
       peak = index;
     }
     before = level;
   }
+  if (peak + 1 < 2 * steps && (rises[peak + 1] ?? 0) > (rises[peak] ?? 0)) peak++;
   // The centre of the rise, without its tails, which are mostly noise.
   const floor = 0.25 * (rises[peak] ?? 0);
   let first = peak;
@@ -50,6 +51,7 @@ function findRise(
   let sum = 0;
   let moment = 0;
   for (let index = first; index < 2 * steps && (rises[index] ?? 0) > floor; index++) {
+    if (index > peak + 1 && (rises[index] ?? 0) > 1.3 * (rises[index - 1] ?? 0)) break;
     sum += (rises[index] ?? 0) - floor;
     moment += ((rises[index] ?? 0) - floor) * (index + 0.5 - steps);
   }

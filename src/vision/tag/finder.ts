@@ -13,16 +13,21 @@ interface Track extends Tag {
   readonly missedFrames: number;
 }
 
-// The lower threshold parts a tag from a shadow or a dark background, and the higher joins up a thin or flooded border.
-const SHARES = [0.5, 0.28, 0.7];
+// Blur thins a tag's border, so the usual threshold is above half way. The low one parts a tag from a shadow across it
+// or from a dark background, and the high one joins up a border that white has flooded.
+const USUAL_SHARE = 0.63;
+const LOW_SHARE = 0.28;
+const SHARES = [USUAL_SHARE, 0.47, LOW_SHARE, 0.77];
 const MAX_TRACKS = 8;
 const MAX_MISSED_FRAMES = 5;
 // While it tracks, it still searches now and then: often if a marker is missing, and seldom for a second of the same id.
 const MISSING_SEARCH_FRAMES = 4;
 const ROUTINE_SEARCH_FRAMES = 30;
-// A search that finds nothing also looks at one strip at full size, so that a far tag is found within a few frames.
-const STRIP_PX = 64;
-const STRIP_OVERLAP_PX = 24;
+// A search that misses a marker looks at the busiest spots at full size, and at one of the next busiest in turn.
+const BUSIEST_SPOTS = 4;
+const OTHER_SPOTS = 8;
+const SPOT_REACH_PX = 30;
+const LOW_SHARE_SEARCHES = 6;
 // From this width a tag is as sure to be found at half size.
 const LARGE_PX = 48;
 const WINDOW_MARGIN_PX = 24;
@@ -34,13 +39,23 @@ const wholeOf = ({ widthPx, heightPx }: Plane): Region => ({
   bottom: heightPx,
 });
 
+function around({ widthPx, heightPx }: Plane, points: readonly Pixel[], marginPx: number): Region {
+  const xs = points.map(({ xPx }) => xPx);
+  const ys = points.map(({ yPx }) => yPx);
+  return {
+    left: Math.max(0, Math.floor(Math.min(...xs) - marginPx)),
+    top: Math.max(0, Math.floor(Math.min(...ys) - marginPx)),
+    right: Math.min(widthPx, Math.ceil(Math.max(...xs) + marginPx)),
+    bottom: Math.min(heightPx, Math.ceil(Math.max(...ys) + marginPx)),
+  };
+}
+
 export class TagFinder implements MarkerFinder {
   private readonly ids: readonly number[];
   private readonly detector: TagDetector;
   private tracks: Track[] = [];
   private framesSinceSearch = 0;
-  private stripTopPx = 0;
-  private sweeps = 0;
+  private searches = 0;
 
   constructor(private readonly settings: FinderSettings) {
     this.ids = settings.markers.map(({ id }) => id);
@@ -64,7 +79,7 @@ export class TagFinder implements MarkerFinder {
   private findEvery(plane: Plane): Tag[] {
     const tags: Tag[] = [];
     const region = wholeOf(plane);
-    this.detector.scan(plane, { region, shrink: 2, shares: SHARES }, tags);
+    this.detector.scan(plane, { region, shrink: 2, shares: [USUAL_SHARE, LOW_SHARE] }, tags);
     this.detector.scan(plane, { region, shrink: 1, shares: SHARES }, tags);
     return tags;
   }
@@ -75,43 +90,29 @@ export class TagFinder implements MarkerFinder {
     const seen = (id: number) => tags.some((tag) => tag.id === id);
     const lost = !this.ids.some(seen) || this.tracks.some(({ id }) => !seen(id));
     const dueFrames = this.ids.every(seen) ? ROUTINE_SEARCH_FRAMES : MISSING_SEARCH_FRAMES;
-    if (++this.framesSinceSearch >= dueFrames || lost) {
-      this.framesSinceSearch = 0;
-      this.detector.scan(plane, { region: wholeOf(plane), shrink: 2, shares: [0.5] }, tags);
-      if (!this.ids.every(seen)) this.scanStrip(plane, tags);
-    }
+    if (++this.framesSinceSearch >= dueFrames || lost) this.search(plane, tags, () => this.ids.every(seen));
     const wanted = tags.filter(({ id }) => this.ids.includes(id));
     this.updateTracks(wanted);
     return wanted;
   }
 
-  private scanStrip(plane: Plane, tags: Tag[]): void {
-    if (this.stripTopPx + STRIP_OVERLAP_PX >= plane.heightPx) {
-      this.stripTopPx = 0;
-      this.sweeps++;
+  private search(plane: Plane, tags: Tag[], enough: () => boolean): void {
+    this.framesSinceSearch = 0;
+    const shares = ++this.searches % LOW_SHARE_SEARCHES === 0 ? [USUAL_SHARE, LOW_SHARE] : [USUAL_SHARE];
+    this.detector.scan(plane, { region: wholeOf(plane), shrink: 2, shares, enough }, tags);
+    if (enough()) return;
+    const turn = BUSIEST_SPOTS + (this.searches % OTHER_SPOTS);
+    for (const [rank, spot] of this.detector.busySpots(turn + 1).entries()) {
+      if (enough() || (rank >= BUSIEST_SPOTS && rank !== turn)) continue;
+      this.detector.scan(plane, { region: around(plane, [spot], SPOT_REACH_PX), shrink: 1, shares }, tags);
     }
-    const top = this.stripTopPx;
-    const region = { ...wholeOf(plane), top, bottom: Math.min(plane.heightPx, top + STRIP_PX) };
-    this.detector.scan(
-      plane,
-      { region, shrink: 1, shares: [SHARES[this.sweeps % SHARES.length] ?? 0.5] },
-      tags,
-    );
-    this.stripTopPx += STRIP_PX - STRIP_OVERLAP_PX;
   }
 
   private follow(plane: Plane, { id, corners, moved }: Track, tags: Tag[]): void {
     const sidePx = longestSidePx(corners);
     const marginPx = WINDOW_MARGIN_PX + sidePx / 4;
     // It covers the tag both if it keeps moving and if it stops.
-    const xs = corners.flatMap(({ xPx }) => [xPx, xPx + moved.xPx]);
-    const ys = corners.flatMap(({ yPx }) => [yPx, yPx + moved.yPx]);
-    const region = {
-      left: Math.max(0, Math.floor(Math.min(...xs) - marginPx)),
-      top: Math.max(0, Math.floor(Math.min(...ys) - marginPx)),
-      right: Math.min(plane.widthPx, Math.ceil(Math.max(...xs) + marginPx)),
-      bottom: Math.min(plane.heightPx, Math.ceil(Math.max(...ys) + marginPx)),
-    };
+    const region = around(plane, [...corners, ...shifted(corners, moved)], marginPx);
     const before = tags.length;
     const enough = () => tags.slice(before).some((tag) => tag.id === id);
     for (const shrink of areaOf(corners) / sidePx > LARGE_PX ? ([2, 1] as const) : ([1, 2] as const)) {

@@ -1,7 +1,8 @@
 // Finds the dark patches of a picture, by a threshold that follows the light. This is most of a search's time, so it
 // works on two pixels at once, each in one half of a 32-bit word.
 import type { BlobFinder } from '../blobs.js';
-import type { Plane } from '../frame.js';
+import type { Pixel, Plane } from '../frame.js';
+import { busySpots } from './busy-spots.js';
 
 /** In whole pixels. Its right and bottom are one past its last pixel. */
 export interface Region {
@@ -31,6 +32,7 @@ export class Thresholder {
   /** For each tile and its eight neighbours, the brightest level in the low half and 255 less the darkest in the high. */
   private extremes = new Int32Array(0);
   private spare = new Int32Array(0);
+  private contrasts = new Uint8Array(0);
   private levels = new Int32Array(0);
   private bits = new Int32Array(0);
   private width = 0;
@@ -49,6 +51,7 @@ export class Thresholder {
       this.bytes = new Uint8Array(this.words.buffer);
       this.extremes = new Int32Array(columns * rows);
       this.spare = new Int32Array(columns * rows);
+      this.contrasts = new Uint8Array(columns * rows);
     }
     if (this.levels.length < columns) {
       this.levels = new Int32Array(columns);
@@ -81,6 +84,15 @@ export class Thresholder {
       }
       blobs.addRow(bits, wordCount);
     }
+  }
+
+  /** In the region's own pixels. */
+  busySpots(count: number): Pixel[] {
+    return busySpots(
+      { widthPx: this.columns * 4, heightPx: this.rows * 4, data: this.bytes },
+      this.contrasts,
+      count,
+    );
   }
 
   private setLevels(row: number, shareOf256: number): void {
@@ -120,7 +132,7 @@ export class Thresholder {
   }
 
   private measureTiles(): void {
-    const { columns, rows, words, extremes } = this;
+    const { columns, rows, words, extremes, contrasts } = this;
     for (let row = 0; row < rows; row++) {
       for (let column = 0; column < columns; column++) {
         let min = LOW_BYTES;
@@ -134,7 +146,9 @@ export class Thresholder {
           max = greater(max, odd ^ swap);
         }
         min ^= LOW_BYTES;
-        extremes[row * columns + column] = greater((max & 255) | (min << 16), (max >> 16) | (min & 0xff0000));
+        const both = greater((max & 255) | (min << 16), (max >> 16) | (min & 0xff0000));
+        extremes[row * columns + column] = both;
+        contrasts[row * columns + column] = (both & 255) + (both >> 16) - 255;
       }
     }
   }
