@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from '../vision/index.js';
 import { readClip } from './clip.js';
-import { type FrameSink, monotonicS, type Source } from './source.js';
+import { type FrameSink, monotonicS, RECORDING, type Source } from './source.js';
 import { BadVideo, STEERING_LIMIT } from './y4m.js';
 
 const MAX_HZ = 120;
@@ -42,7 +42,7 @@ const versionOf = (path: string): Promise<string> =>
 
 export const playback = (path: string, usualHz: number): Source => ({
   kind: 'file',
-  name: 'Recording',
+  name: RECORDING,
   subject: `The clip ${path}`,
   async run(sink, signal) {
     const version = await versionOf(path);

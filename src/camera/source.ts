@@ -3,6 +3,9 @@ import type { Frame } from '../vision/index.js';
 /** The system's monotonic clock. Every process shares it, and the kernel stamps a camera's frames with it. */
 export const monotonicS = (): number => Number(process.hrtime.bigint()) / 1e9;
 
+/** The name of a source that is a file. */
+export const RECORDING = 'Recording';
+
 export interface FrameSink {
   /**
    * A frame whose last byte has just come. It stays whole until the next one has been given.

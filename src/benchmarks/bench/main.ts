@@ -1,5 +1,6 @@
 import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
+import { captureLatency, captureMemory } from './capture.js';
 import { controlStep, simulator } from './computing.js';
 import { latency } from './latency.js';
 import { loopRate } from './loop-rate.js';
@@ -12,6 +13,8 @@ const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]
   'loop-rate': loopRate,
   cpu,
   growth,
+  'camera-latency': captureLatency,
+  'camera-memory': captureMemory,
   step: controlStep,
   paths: longPaths,
   simulator,

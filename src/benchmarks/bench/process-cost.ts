@@ -3,6 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packagePath } from '../../package.js';
+import { childrenOf, peakMb } from '../processes.js';
 import type { Unobench } from '../unobench/index.js';
 import type { BenchRow } from './report.js';
 import { withBareLoop, withTwinhelm } from './rigs.js';
@@ -19,14 +20,11 @@ const cpuS = (pid: number): number =>
     .map((task) => parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8')) / 1e9)
     .reduce((sum, each) => sum + each);
 
-const peakMb = (pid: number | string): number =>
-  (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
-
 const costOver = (seconds: number) => async (bench: Unobench, pid: number) => {
   const fromMs = await bench.wait(WARM_UP_MS);
   const fromS = cpuS(pid);
   const toMs = await bench.wait(seconds * 1e3);
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+  const children = childrenOf(pid);
   return {
     percent: (1e5 * (cpuS(pid) - fromS)) / (toMs - fromMs),
     peakMb: peakMb(pid),

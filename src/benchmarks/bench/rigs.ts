@@ -31,10 +31,10 @@ async function onBench<T>(options: UnobenchOptions, use: (bench: Unobench) => Pr
 }
 
 /** `twinhelm run` as users start it, with its log and cockpit, armed and holding a heading. */
-export const withTwinhelm = <T>(measure: Measure<T>): Promise<T> =>
+export const withTwinhelm = <T>(measure: Measure<T>, rig = QUICK_BOAT): Promise<T> =>
   onBench({}, async (bench) => {
     const dir = mkdtempSync(join(tmpdir(), 'twinhelm-bench-'));
-    writeFileSync(join(dir, 'rig.toml'), QUICK_BOAT);
+    writeFileSync(join(dir, 'rig.toml'), rig);
     const run = new DrivenRun(['--rig', join(dir, 'rig.toml'), '--port', bench.port, '--cockpit-port', '0']);
     try {
       await run.arm();

@@ -8,6 +8,8 @@ import { NO_SAMPLES, type SensorDescription } from './sensor.js';
 // One missed or late frame is no fault. The controller has its own, shorter limit on a gap.
 const GRACE_S = 0.5;
 
+export const CAMERA_STARTING = 'Waiting for the camera to start.';
+
 export interface CameraUse<Sample> {
   readonly place: 'turret' | 'overhead';
   /** A sample, or why this frame gives none. */
@@ -42,7 +44,7 @@ export class CameraSensor<Sample> {
   private sampleCount = 0;
   private sampledAtS = -Infinity;
   private name: string | null = null;
-  private problem: string | null = 'Waiting for the camera to start.';
+  private problem: string | null = CAMERA_STARTING;
 
   constructor(
     private readonly config: CameraConfig,

@@ -1,6 +1,7 @@
 import type { SensorKind } from '../../control/sensing/sensors.js';
 import { GRAVITY_MPS2, toDeg, toRad } from '../../control/math/scalar.js';
 import { length3 } from '../../control/math/space.js';
+import { RECORDING } from '../../camera/source.js';
 import { hex } from '../../hardware/devices/bytes.js';
 import { layoutFor, padName } from '../../hardware/gamepad/layouts.js';
 import type { Rig } from '../../runtime/types.js';
@@ -9,6 +10,8 @@ import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type CheckVerdict, warning } 
 import type { Observations } from './examine.js';
 
 const MAX_LEAN_RAD = toRad(30);
+// Slower than this, one lost frame is a gap that pauses the thrust.
+const MIN_CAMERA_HZ = 9;
 const REMAP = 'twinhelm calibrate gamepad';
 
 /** `judge` is asked only about a sensor that works, and is given its name, place and rate. */
@@ -26,7 +29,17 @@ function checkSensor(
     return (name === 'position' && sensor.name !== null ? warning : fail)(...causeAndFix(sensor.problem));
   }
   const place = sensor.address === null ? (sensor.path ?? '') : hex(sensor.address);
-  return judge(`${sensor.name ?? sensor.type} at ${place}, ${Math.round(sensor.hz)} Hz`);
+  const where = ['auto', 'pi'].includes(place) ? '' : ` at ${place}`;
+  const verdict = judge(`${sensor.name ?? sensor.type}${where}, ${Math.round(sensor.hz)} Hz`);
+  if (sensor.name === RECORDING) {
+    const fix = 'Before the craft is launched, set its source to "auto" in the rig file.';
+    return warning(`${verdict.detail}. A recording does not show where the craft is.`, fix);
+  }
+  if (sensor.type === 'camera' && sensor.hz < MIN_CAMERA_HZ) {
+    const fix = 'Give the camera more light, or lower picture_px in the rig file.';
+    return warning(`${verdict.detail}. That is too slow to steer by.`, fix);
+  }
+  return verdict;
 }
 
 export const checkImu = (observations: Observations): CheckVerdict =>
@@ -45,13 +58,19 @@ export const checkImu = (observations: Observations): CheckVerdict =>
     return ok(found);
   });
 
-export const checkCamera = (observations: Observations, { control }: Rig): CheckVerdict =>
+export const checkCamera = (observations: Observations, { control, hardware }: Rig): CheckVerdict =>
   checkSensor(observations, 'camera', (found) => {
     const { markerId } = control.follow;
     const seen = observations.frames
       .flatMap(({ sightings }) => sightings)
       .findLast(({ id }) => id === markerId);
-    return ok(`${found}; marker ${markerId} is ${seen ? `${seen.rangeM.toFixed(1)} m away` : 'not in view'}`);
+    const connection = hardware.tracker?.connection;
+    const camera = connection?.kind === 'camera' ? connection.camera : null;
+    const marker =
+      camera?.marker === 'ball'
+        ? `the ${camera.ballColour} ball`
+        : `${camera ? 'tag' : 'marker'} ${markerId}`;
+    return ok(`${found}; ${marker} is ${seen ? `${seen.rangeM.toFixed(1)} m away` : 'not in view'}`);
   });
 
 export const checkPosition = (observations: Observations): CheckVerdict =>

@@ -2,6 +2,7 @@ import type { SensorKind } from '../../control/sensing/sensors.js';
 import type { CameraFrame, ImuSample, Inputs } from '../../control/inputs.js';
 import { clamp } from '../../control/math/scalar.js';
 import type { HardwareConfig } from '../../hardware/config.js';
+import { CAMERA_STARTING } from '../../hardware/devices/camera-sensor.js';
 import type { SensorDescription } from '../../hardware/devices/sensors.js';
 import type { Clock, Host, PortInfo } from '../../hardware/host.js';
 import type { I2cBus, I2cReply } from '../../hardware/i2c.js';
@@ -36,6 +37,8 @@ export interface Observations {
 }
 
 const SENSORS_START_S = 3.5;
+// The built-in camera starts a process, which starts a program, which starts the sensor.
+const CAMERA_START_S = 4;
 const WATCH_S = 1.2;
 const PROBE_S = 0.5;
 const TICK_S = 0.02;
@@ -108,6 +111,8 @@ async function observe(
   const reachable = () => sensors().filter(({ path }) => link.link === 'up' || path !== null);
   const startS = Math.min(SENSORS_START_S, endS - WATCH_S - clock.nowS());
   await pollUntil(clock, startS, () => reachable().every(({ problem }) => problem === null));
+  const cameraS = Math.min(CAMERA_START_S, endS - WATCH_S - clock.nowS());
+  await pollUntil(clock, cameraS, () => sensors().every(({ problem }) => problem !== CAMERA_STARTING));
 
   const before = { atS: clock.nowS(), sensors: hardware.sensors.describe() };
   await sleep(clock, reachable().length > 0 || link.link === 'up' ? WATCH_S : WATCH_S / 4);
