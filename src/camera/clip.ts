@@ -1,5 +1,5 @@
 // Pictures and clips, read to their end with no frame dropped.
-import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { codeOf, messageOf, UserError } from '../errors.js';
 import type { Frame } from '../vision/index.js';
@@ -26,12 +26,22 @@ const CHUNK_BYTES = 256 * 1024;
 // A decoder pads a picture to whole blocks before ffmpeg checks its size. The exact limit is the parser's.
 const PADDING = 1.1;
 
+/** Not a stream, which reads ahead: a read that waits on an idle pipe would keep the process from ending. */
 async function* fileBytes(path: string, signal: AbortSignal): AsyncGenerator<Buffer> {
-  try {
-    yield* createReadStream(path, { highWaterMark: CHUNK_BYTES, signal });
-  } catch (error) {
-    signal.throwIfAborted();
+  const buffer = Buffer.alloc(CHUNK_BYTES);
+  const explain = (error: unknown): never => {
     throw new UserError(`${path} cannot be read (${codeOf(error) ?? messageOf(error)}): check the file.`);
+  };
+  const file = await open(path).catch(explain);
+  try {
+    for (;;) {
+      signal.throwIfAborted();
+      const { bytesRead } = await file.read(buffer).catch(explain);
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
   }
 }
 

@@ -97,6 +97,7 @@ async function viewClip(view: View, isPipe: boolean, json: boolean, signal: Abor
   const upright = uprighter(view.config.upsideDown);
   let count = 0;
   let withMarker = 0;
+  if (isPipe && !json) console.error(`Reading ${view.config.source} until its writer ends.`);
   for await (const { frame } of readClip(view.config.source, { ...(isPipe && { isY4m: true }), signal })) {
     const markers = tracker.find(upright(frame));
     count++;

@@ -7,7 +7,7 @@ import { scratchDir, twinhelm } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
 import { testNeeding } from '../support/programs.js';
 import { rigWith } from '../support/rigs.js';
-import { FOCAL_PX, makePipe, scratchFile, setPath } from './support.js';
+import { FOCAL_PX, makePipe, scratchFile, setPath, writerTo } from './support.js';
 
 const withFfmpeg = testNeeding('ffmpeg');
 const TAG = { id: 7, xPx: 160, yPx: 120, sizePx: 64 };
@@ -53,6 +53,17 @@ testNeeding('mkfifo')('a pipe is read until its writer ends', async () => {
   const path = makePipe();
   const [result] = await Promise.all([camera(path), writeFile(path, y4mClip(SLIDING))]);
   expectSliding(result);
+});
+
+testNeeding('mkfifo')('a pipe of the wrong format is refused while its writer is still there', async () => {
+  const path = makePipe();
+  const ended = twinhelm(['camera', path, '--json']);
+  (await writerTo(path)).write('YUV4MPEG2 W320 H240 C422\n');
+  expect(await ended).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/pixel format 422/),
+  });
 });
 
 withFfmpeg('ffmpeg decodes other clips and pictures, whatever their pixel format', async () => {

@@ -1,10 +1,13 @@
 // How long a frame takes to become a sample, and how much memory the built-in camera takes.
 import { execFileSync, fork } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { WebSocket } from 'ws';
+import { DRAWN, VIDEO_PATH } from '../../cockpit/video/messages.js';
 import { setKeys } from '../../config/edit.js';
 import { parseRig } from '../../config/rig.js';
 import type { Cancel } from '../../hardware/host.js';
@@ -126,8 +129,14 @@ export const captureMemory = (seconds: number): Promise<BenchRow[]> =>
     const [raw, clip] = [join(dir, 'clip.y4m'), join(dir, 'clip.avi')];
     writeFileSync(raw, y4mClip([...scene({ id: 1 }), ...scene(null)]));
     execFileSync('ffmpeg', ['-v', 'error', '-i', raw, '-c:v', 'mjpeg', '-q:v', '3', clip]);
-    const peaks = await withTwinhelm(async (bench, pid) => {
+    const peaks = await withTwinhelm(async (bench, pid, run) => {
+      // Pictures pass through both processes, but only while a page watches.
+      const host = /http:\/\/([\w.:]+)/.exec(run.stderr)?.[1] ?? '';
+      const viewer = new WebSocket(`ws://${host}${VIDEO_PATH}`, { origin: `http://${host}` });
+      viewer.on('message', () => viewer.send(DRAWN));
+      await once(viewer, 'message');
       await bench.wait(seconds * 1e3);
+      viewer.terminate();
       const camera = cameraProcessOf(pid);
       const [ffmpeg] = childrenOf(camera ?? pid);
       if (camera === undefined || ffmpeg === undefined) throw new Error('The camera is not running.');
@@ -141,7 +150,7 @@ export const captureMemory = (seconds: number): Promise<BenchRow[]> =>
     });
     return [
       row("the camera's process", peaks.camera, LIMITS.cameraMb),
-      row('the control process, with the built-in camera', peaks.control, LIMITS.controlMb),
+      row('the control process, with the camera and its video', peaks.control, LIMITS.controlMb),
       row('ffmpeg', peaks.ffmpeg, null),
     ];
   });

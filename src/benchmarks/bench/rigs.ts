@@ -31,7 +31,10 @@ async function onBench<T>(options: UnobenchOptions, use: (bench: Unobench) => Pr
 }
 
 /** `twinhelm run` as users start it, with its log and cockpit, armed and holding a heading. */
-export const withTwinhelm = <T>(measure: Measure<T>, rig = QUICK_BOAT): Promise<T> =>
+export const withTwinhelm = <T>(
+  measure: (bench: Unobench, pid: number, run: DrivenRun) => Promise<T>,
+  rig = QUICK_BOAT,
+): Promise<T> =>
   onBench({}, async (bench) => {
     const dir = mkdtempSync(join(tmpdir(), 'twinhelm-bench-'));
     writeFileSync(join(dir, 'rig.toml'), rig);
@@ -40,7 +43,7 @@ export const withTwinhelm = <T>(measure: Measure<T>, rig = QUICK_BOAT): Promise<
       await run.arm();
       run.press('y');
       await run.until('stabilized', ({ mode }) => mode === 'stabilized');
-      const result = await measure(bench, run.child.pid ?? 0);
+      const result = await measure(bench, run.child.pid ?? 0, run);
       await run.until('still stabilized', ({ mode }) => mode === 'stabilized');
       return result;
     } finally {
