@@ -40,7 +40,7 @@ class CameraProcess implements Camera {
   /** The child's own reason, which is put back if it wakes from a stall. */
   private problem: string | null = null;
   private viewer: ((preview: Preview) => void) | null = null;
-  private pupil: ((result: TeachResult) => void) | null = null;
+  private onTaught: ((result: TeachResult) => void) | null = null;
   private pipeFormat: FrameFormat | null = null;
   private heldPipe: Promise<FileHandle | null> | null = null;
   private closed = false;
@@ -72,12 +72,15 @@ class CameraProcess implements Camera {
   }
 
   teach(xShare: number, yShare: number, done: (result: TeachResult) => void): void {
-    if (this.pupil) return done({ refusal: 'The last tap is still being read. Tap again.' });
+    if (this.onTaught) {
+      done({ refusal: 'The last tap is still being read. Tap again.' });
+      return;
+    }
     const refusal = 'The camera gives no picture to take a colour from.';
-    const timer = setTimeout(() => this.pupil?.({ refusal }), TEACH_WITHIN_MS).unref();
-    this.pupil = (result) => {
+    const timer = setTimeout(() => this.onTaught?.({ refusal }), TEACH_WITHIN_MS).unref();
+    this.onTaught = (result) => {
       clearTimeout(timer);
-      this.pupil = null;
+      this.onTaught = null;
       done(result);
     };
     this.child.send({ kind: 'teach', xShare, yShare, untilS: monotonicS() + TEACH_WITHIN_MS / 2e3 });
@@ -107,20 +110,24 @@ class CameraProcess implements Camera {
         const capturedAtS = Math.round((this.clock.nowS() - monotonicS() + message.exposedAtS) * 1e6) / 1e6;
         this.problem = null;
         this.listener.found(message.sourceName);
-        return this.listener.result({ capturedAtS, widthPx, heightPx, markers });
+        this.listener.result({ capturedAtS, widthPx, heightPx, markers });
+        break;
       }
       case 'problem':
-        return this.report((this.problem = message.problem));
+        this.report((this.problem = message.problem));
+        break;
       case 'preview':
-        return this.viewer?.(message.preview);
+        this.viewer?.(message.preview);
+        break;
       case 'taught':
         // A process that replaces this one must know the colour too.
         if ('colour' in message.result) this.config = { ...this.config, ballColour: message.result.colour };
-        return this.pupil?.(message.result);
+        this.onTaught?.(message.result);
+        break;
       case 'pipe':
         this.pipeFormat = message.format;
-        return this.holdPipe(message.path);
-      case 'alive':
+        this.holdPipe(message.path);
+        break;
     }
   }
 

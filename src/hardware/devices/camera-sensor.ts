@@ -87,15 +87,10 @@ export class CameraSensor<Sample> {
 
   private accept(result: CameraResult): void {
     const nowS = this.host.clock.nowS();
-    const raw = this.use.read(result, this.config);
-    if (typeof raw === 'string') return this.missed(raw);
-    const sample = this.rules.clean(raw, nowS);
-    if (sample === 'not-finite')
-      return this.missed("The camera's lens gives no direction: calibrate it again.");
-    if (sample === 'late') {
-      return this.missed(
-        "The camera's frames are too old to steer by: lower its picture_px, or raise its delay_s in the rig file.",
-      );
+    const sample = this.sampleOf(result, nowS);
+    if (typeof sample === 'string') {
+      if (nowS - this.sampledAtS > GRACE_S) this.problem = sample;
+      return;
     }
     this.sample = sample;
     this.sampleCount++;
@@ -103,7 +98,14 @@ export class CameraSensor<Sample> {
     this.problem = null;
   }
 
-  private missed(problem: string): void {
-    if (this.host.clock.nowS() - this.sampledAtS > GRACE_S) this.problem = problem;
+  /** A sample, or why this result gives none. */
+  private sampleOf(result: CameraResult, nowS: number): Sample | string {
+    const raw = this.use.read(result, this.config);
+    if (typeof raw === 'string') return raw;
+    const sample = this.rules.clean(raw, nowS);
+    if (sample === 'not-finite') return "The camera's lens gives no direction: calibrate it again.";
+    return sample === 'late'
+      ? "The camera's frames are too old to steer by: lower its picture_px, or raise its delay_s in the rig file."
+      : sample;
   }
 }
