@@ -72,8 +72,10 @@ process.on('message', (message: IpcMessageToChild) => {
     case 'batch':
       for (const update of message.updates) pages.broadcast(update);
       return writer?.add(message.entries);
-    case 'save-colour':
-      return video.save(message.request);
+    case 'save-colour': {
+      video.save(message.request);
+      return;
+    }
     case 'close':
       return void finish();
   }

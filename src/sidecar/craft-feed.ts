@@ -112,8 +112,10 @@ export class CraftFeed {
       case 'leave':
         this.operators.handle(pageId, request);
         return;
-      case 'teach':
-        return this.video.teach(pageId, request);
+      case 'teach': {
+        this.video.teach(pageId, request);
+        return;
+      }
       case 'pause':
         return simulator?.setPaused(request.paused);
       case 'speed':

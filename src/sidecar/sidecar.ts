@@ -120,10 +120,14 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
       case 'viewers':
         viewers = message.count;
         return;
-      case 'video':
-        return watchVideo(message.watched);
-      case 'taught':
-        return videoListener.taught(message.taught);
+      case 'video': {
+        watchVideo(message.watched);
+        return;
+      }
+      case 'taught': {
+        videoListener.taught(message.taught);
+        return;
+      }
       case 'request':
         if (!closing)
           feed?.handle(message.pageId, message.request).catch((error: unknown) => warn(messageOf(error)));

@@ -42,18 +42,33 @@ export class VideoFeed {
   teach(pageId: number, { xShare, yShare }: TeachRequest): void {
     const { craft, listener } = this;
     const refuse = (text: string) => listener.taught({ pageId, colour: null, text });
-    if (!craft.cameraView || !this.source?.teachable) return refuse('This craft follows no ball.');
+    if (!craft.cameraView || !this.source?.teachable) {
+      refuse('This craft follows no ball.');
+      return;
+    }
     // An armed craft would set off after whatever has the new colour.
-    if (craft.telemetry().armed) return refuse('Stop the craft first, then tap the ball again.');
-    if (this.teaching) return refuse('The camera has not answered the last tap yet.');
+    if (craft.telemetry().armed) {
+      refuse('Stop the craft first, then tap the ball again.');
+      return;
+    }
+    if (this.teaching) {
+      refuse('The camera has not answered the last tap yet.');
+      return;
+    }
 
     this.teaching = true;
     craft.cameraView.teach(xShare, yShare, (result) => {
       this.teaching = false;
-      if ('refusal' in result) return refuse(result.refusal);
+      if ('refusal' in result) {
+        refuse(result.refusal);
+        return;
+      }
       if (craft.telemetry().armed) this.stop();
       const { colour } = result;
-      if (craft.rig.path !== null) return listener.save({ pageId, colour, path: resolve(craft.rig.path) });
+      if (craft.rig.path !== null) {
+        listener.save({ pageId, colour, path: resolve(craft.rig.path) });
+        return;
+      }
       const text = `The ball's colour is now ${colour} for this run. There is no rig file to save it in.`;
       listener.taught({ pageId, colour, text });
     });

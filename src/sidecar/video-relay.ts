@@ -3,6 +3,9 @@ import type { Taught } from '../cockpit/video/messages.js';
 import { VideoViewers } from '../cockpit/video/viewers.js';
 import type { ColourToSave, FromVideoWorker } from './ipc-messages.js';
 
+// A small nursery is collected often, and so frees the buffers that pictures came in.
+const WORKER = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 2 } };
+
 export interface VideoListener {
   watched(watched: boolean): void;
   taught(taught: Taught): void;
@@ -25,7 +28,7 @@ export class VideoRelay {
   }
 
   private start(): Worker {
-    return (this.worker ??= new Worker(new URL('./video-worker.js', import.meta.url), { execArgv: [] })
+    return (this.worker ??= new Worker(new URL('./video-worker.js', import.meta.url), WORKER)
       .on('message', (message: FromVideoWorker) => {
         if (message.kind === 'picture') this.viewers.show(message.bytes);
         else this.listener.taught(message.taught);

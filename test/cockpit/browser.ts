@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { findProgram } from '../support/programs.js';
+import { soon } from './support.js';
 
 export const SCREENS = {
   desktop: { viewport: { width: 1280, height: 760 }, colorScheme: 'dark' },
@@ -87,4 +88,31 @@ export async function look(page, name) {
   mkdirSync(dir, { recursive: true });
   await page.evaluate(() => scrollTo(0, 0));
   await page.screenshot({ path: join(dir, `${name}.png`) });
+}
+
+/** Waits for a picture with these markers outlined in it, and for another after it. STOP must be in view too. */
+export async function seesVideo(page, found) {
+  const shown = () =>
+    page.evaluate(() => {
+      const canvas = document.querySelector('#picture');
+      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+      const pixels = new Uint32Array(data.buffer);
+      return {
+        label: canvas.getAttribute('aria-label'),
+        colours: new Set(pixels).size,
+        isOutlined: pixels.includes(0xffa8f05f),
+        sum: pixels.reduce((sum, pixel) => sum + pixel, 0),
+      };
+    });
+  const first = await soon(async () => {
+    const picture = await shown();
+    expect(picture).toMatchObject({ label: expect.stringMatching(found), isOutlined: true });
+    return picture;
+  });
+  expect(first.colours).toBeGreaterThan(500);
+  await soon(async () => expect((await shown()).sum).not.toBe(first.sum));
+  for (const selector of ['#picture', '#stop']) {
+    const { y, height } = await page.locator(selector).boundingBox();
+    expect(y >= 0 && y + height <= page.viewportSize().height, `${selector} is in view`).toBe(true);
+  }
 }

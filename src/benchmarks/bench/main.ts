@@ -7,6 +7,7 @@ import { loopRate } from './loop-rate.js';
 import { longPaths } from './paths.js';
 import { cpu, growth } from './process-cost.js';
 import { formatRow, BENCH_HEADER, type BenchRow } from './report.js';
+import { video } from './video.js';
 
 const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]>> = {
   latency,
@@ -15,6 +16,7 @@ const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]
   growth,
   'camera-latency': captureLatency,
   'camera-memory': captureMemory,
+  video,
   step: controlStep,
   paths: longPaths,
   simulator,

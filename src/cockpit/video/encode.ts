@@ -8,9 +8,11 @@ const QUALITY = 70;
 sharp.cache(false);
 sharp.concurrency(1);
 
-/** By BT.601. */
+let rgb = new Uint8ClampedArray(0);
+
+/** By BT.601. The next call writes over the result. */
 function rgbOf({ widthPx, heightPx, y, u, v, fullRange }: Preview['picture']): Uint8ClampedArray {
-  const rgb = new Uint8ClampedArray(3 * widthPx * heightPx);
+  if (rgb.length !== 3 * widthPx * heightPx) rgb = new Uint8ClampedArray(3 * widthPx * heightPx);
   const [black, lumaGain, chromaGain] = fullRange ? [0, 1, 1] : [16, 255 / 219, 255 / 224];
   for (let row = 0, at = 0; row < heightPx; row++) {
     const chromaRow = (row >> 1) * ((widthPx + 1) >> 1);
@@ -28,7 +30,7 @@ function rgbOf({ widthPx, heightPx, y, u, v, fullRange }: Preview['picture']): U
 
 const shareOf = (px: number, sizePx: number): number => Math.round((px / sizePx) * 1e4) / 1e4;
 
-/** A preview as the page is sent it. */
+/** A preview as the page is sent it. Wait for one before starting the next. */
 export async function encodePreview({ picture, markers, widthPx, heightPx }: Preview): Promise<Buffer> {
   const caption: Caption = {
     markers: markers.map(({ id, rangeM, outline }) => ({

@@ -42,7 +42,10 @@ export class VideoViewers {
       socket.terminate();
     };
     socket.on('message', (data: Buffer) => {
-      if (data.toString() !== DRAWN || viewer.unanswered === 0 || !withinRate()) return disconnect();
+      if (data.toString() !== DRAWN || viewer.unanswered === 0 || !withinRate()) {
+        disconnect();
+        return;
+      }
       viewer.unanswered--;
       this.offer(socket, viewer);
     });

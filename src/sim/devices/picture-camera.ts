@@ -127,7 +127,10 @@ class OpenCamera implements Camera {
     const { clock, random, flaws } = this.parts;
     const fault = this.fault();
     const problem = fault && PROBLEMS[fault];
-    if (problem) return this.miss(problem, fault === 'absent');
+    if (problem) {
+      this.miss(problem, fault === 'absent');
+      return;
+    }
     if (random.chance(flaws.frameDropShare)) return;
 
     // The world moves in steps, and a shorter exposure would smear only some of the pictures.
@@ -143,12 +146,16 @@ class OpenCamera implements Camera {
   }
 
   private look(frame: Frame, capturedAtS: number): void {
-    if (this.repeats.isStale(frame, true)) return this.miss(FROZEN, false);
+    if (this.repeats.isStale(frame, true)) {
+      this.miss(FROZEN, false);
+      return;
+    }
     try {
       this.markers = this.tracker.find(frame);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      return this.miss(error.message, true);
+      this.miss(error.message, true);
+      return;
     }
     const { clock } = this.parts;
     this.seenAtS = clock.nowS();

@@ -1,6 +1,6 @@
 import { clamp, TURN_RAD, wrapAngle } from '../../control/math/scalar.js';
 import type { Random } from '../random.js';
-import { NOISE, noiseStart } from './noise.js';
+import { noiseStart, sensorNoise } from './noise.js';
 import { HEADROOM, panoramaOf, ROW_PADDING, type Panorama } from './panorama.js';
 import type { Projection } from './projection.js';
 import type { Scene } from './scene.js';
@@ -23,7 +23,6 @@ const FOUR_BYTES = 0x01010101;
 // The world gives walls no height, so this is only for the picture.
 const SOLID_HEIGHT_M = 0.6;
 const SOLID_CHROMA = { u: 122, v: 132 };
-const NOISE_VIEW = new DataView(NOISE.buffer);
 
 /** One plane of the picture and of the panorama. `shift` is 1 for a plane of half the size. */
 interface Layer {
@@ -40,6 +39,7 @@ interface Layer {
  */
 export class Backdrop {
   private readonly panorama: Panorama;
+  private readonly noise = new DataView(sensorNoise().buffer);
   private readonly pxPerRad: number;
   private readonly corners: { readonly columns: number; readonly x: Int32Array; readonly y: Int32Array };
   /** For each row of the panorama, how far the ripples have moved it sideways. */
@@ -125,7 +125,7 @@ export class Backdrop {
   }
 
   private fill({ to, from, shift, solidLevel }: Layer, hasSolids: boolean, random: Random): void {
-    const { corners, sway, solids, panorama } = this;
+    const { corners, sway, solids, panorama, noise } = this;
     const widthPx = this.projection.optics.widthPx >> shift;
     const heightPx = this.projection.optics.heightPx >> shift;
     const squarePx = SQUARE_PX >> shift;
@@ -160,7 +160,7 @@ export class Backdrop {
               word = Math.imul((solidLevel ?? solids[solid + 2] ?? 0) - HEADROOM, FOUR_BYTES);
             }
           }
-          out.setInt32(at, (word + NOISE_VIEW.getInt32(noiseOffset + at, true)) | 0, true);
+          out.setInt32(at, (word + noise.getInt32(noiseOffset + at, true)) | 0, true);
         }
       }
     }

@@ -1,7 +1,7 @@
 import type { Frame, Pixel } from '../../vision/index.js';
 import type { Random } from '../random.js';
 import { levelOf, lightOf, lumaOf, uOf, vOf } from './colour.js';
-import { NOISE, noiseStart } from './noise.js';
+import { noiseStart, sensorNoise } from './noise.js';
 import { HEADROOM } from './panorama.js';
 import type { Projection } from './projection.js';
 import type { Sprite } from './sprite.js';
@@ -21,6 +21,7 @@ const blueLightOf = (luma: number, u: number): number => lightOf(luma + 1.772 * 
 
 /** Lays sprites over a frame. They are mixed with it in linear light, then clipped, and given noise. */
 export class Compositor {
+  private readonly noise = sensorNoise();
   private readonly rays: Float64Array;
   /** Two rows of red, green, blue and cover, since two rows share their chroma. */
   private readonly light: Float32Array;
@@ -83,7 +84,7 @@ export class Compositor {
   }
 
   private mixRows(left: number, top: number, count: number): void {
-    const { light } = this;
+    const { light, noise } = this;
     const { widthPx, y, u, v } = this.frame;
     const below = 4 * count;
     // Half of the start, since this takes three levels of noise to a column.
@@ -119,13 +120,13 @@ export class Compositor {
         const blue = levelOf(blueLight);
         const luma = lumaOf(red, levelOf(greenLight), blue);
         // What shows through has its noise already.
-        y[at] = byte(luma + cover * ((NOISE[noiseAt++] ?? 0) - HEADROOM));
+        y[at] = byte(luma + cover * ((noise[noiseAt++] ?? 0) - HEADROOM));
         reds += red;
         blues += blue;
         lumas += luma;
       }
-      u[chromaAt] = byte(uOf(blues / 4, lumas / 4) + (covered / 4) * ((NOISE[noiseAt++] ?? 0) - HEADROOM));
-      v[chromaAt] = byte(vOf(reds / 4, lumas / 4) + (covered / 4) * ((NOISE[noiseAt++] ?? 0) - HEADROOM));
+      u[chromaAt] = byte(uOf(blues / 4, lumas / 4) + (covered / 4) * ((noise[noiseAt++] ?? 0) - HEADROOM));
+      v[chromaAt] = byte(vOf(reds / 4, lumas / 4) + (covered / 4) * ((noise[noiseAt++] ?? 0) - HEADROOM));
     }
   }
 }

@@ -19,9 +19,8 @@ export const ROW_PADDING = 4;
 export const HEADROOM = 6;
 
 const LATTICE = 256;
-const lattice = ((random) => Float32Array.from({ length: LATTICE * LATTICE }, () => random.between(-1, 1)))(
-  new Random(1),
-);
+/** Filled for each painting, so that a run which draws nothing pays nothing. */
+const lattice = new Float32Array(LATTICE * LATTICE);
 
 /** Smooth noise from -1 to 1, with `cells` bumps as `along` goes from 0 to 1, where it repeats. */
 function bumps(along: number, cells: number, down: number): number {
@@ -92,6 +91,8 @@ const PAINTINGS: Record<Scene['place'], Painting> = { pond, hall, floor };
 
 /** It is painted in blocks of two pixels by one, since the scenery's detail lies in level streaks. */
 function paint(painting: Painting, widthPx: number): Panorama {
+  const random = new Random(1);
+  for (let at = 0; at < lattice.length; at++) lattice[at] = random.between(-1, 1);
   const heightPx = widthPx / 2;
   const stride = widthPx + ROW_PADDING;
   const halfStride = widthPx / 2 + ROW_PADDING;

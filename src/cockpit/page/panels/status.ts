@@ -55,7 +55,9 @@ function showScene({ name, menu, replay }: Scene): void {
 
 /** The answer to a button that did nothing, for a while: the event list can be far down the page. */
 function notice({ events, frame, scene }: PageSession): string[] {
-  const last = events.findLast(({ kind }) => kind === 'refused' || kind === 'cockpit');
+  const last = events.findLast(
+    ({ kind, level }) => kind === 'refused' || (kind === 'cockpit' && level !== 'info'),
+  );
   if (!last || !frame || scene?.replay) return [];
   return frame.telemetry.timeS - last.timeS < NOTICE_S * (frame.pace?.speed ?? 1) ? [last.text] : [];
 }
