@@ -10,7 +10,7 @@ import { BadVideo, type SizeLimit, tooLarge, VIEWING_LIMIT, Y4mParser } from './
 export interface ClipOptions {
   readonly limit?: SizeLimit;
   readonly signal?: AbortSignal;
-  /** Has ffmpeg start the clip again at its end, which leaves no gap. A picture or a `.y4m` file still ends. */
+  /** Starts the clip again at its end, with no gap. A picture still ends. */
   readonly loop?: boolean;
   /** For a named pipe, which carries YUV4MPEG2 whatever it is called. */
   readonly isY4m?: boolean;
@@ -27,8 +27,7 @@ const CHUNK_BYTES = 256 * 1024;
 const PADDING = 1.1;
 
 /** Not a stream, which reads ahead: a read that waits on an idle pipe would keep the process from ending. */
-async function* fileBytes(path: string, signal: AbortSignal): AsyncGenerator<Buffer> {
-  const buffer = Buffer.alloc(CHUNK_BYTES);
+async function* fileBytes(path: string, buffer: Buffer, signal: AbortSignal): AsyncGenerator<Buffer> {
   const explain = (error: unknown): never => {
     throw new UserError(`${path} cannot be read (${codeOf(error) ?? messageOf(error)}): check the file.`);
   };
@@ -93,8 +92,19 @@ export async function* readClip(path: string, options: ClipOptions = {}): AsyncG
   const { limit = VIEWING_LIMIT, signal = new AbortController().signal, loop = false } = options;
   const { isY4m = /\.y4m$/i.test(path) } = options;
   const parser = new Y4mParser(path, limit);
-  for await (const chunk of isY4m ? fileBytes(path, signal) : decodedBytes(path, limit, loop, signal)) {
-    for (const frame of parser.push(chunk)) yield { frame, frameHz: parser.format?.frameHz ?? null };
-  }
-  parser.end();
+  // Kept from one round of a loop to the next: buffers that old are freed only once many have piled up.
+  const buffer = Buffer.alloc(isY4m ? CHUNK_BYTES : 0);
+  let frames;
+  do {
+    frames = 0;
+    for await (const chunk of isY4m
+      ? fileBytes(path, buffer, signal)
+      : decodedBytes(path, limit, loop, signal)) {
+      for (const frame of parser.push(chunk)) {
+        frames++;
+        yield { frame, frameHz: parser.format?.frameHz ?? null };
+      }
+    }
+    parser.end();
+  } while (loop && isY4m && frames > 1);
 }

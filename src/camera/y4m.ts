@@ -1,4 +1,5 @@
 // YUV4MPEG2: one line that gives the format, then frames, each after a line that begins with FRAME.
+import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../errors.js';
 import type { Frame, PictureSize } from '../vision/index.js';
 import { type FrameFormat, FrameReader } from './frame-reader.js';
@@ -156,8 +157,10 @@ export class Y4mParser {
     if (isFrame) this.state = 'frame';
     else {
       // Frames that follow a refused header must not be read by the one before it.
+      const last = this.reader;
       this.reader = null;
-      this.reader = new FrameReader(parseHeader(line, this.name, this.limit));
+      const format = parseHeader(line, this.name, this.limit);
+      this.reader = last && isDeepStrictEqual(format, last.format) ? last : new FrameReader(format);
     }
     return length;
   }
