@@ -7,6 +7,8 @@ interface CalibrateFlags {
   readonly port?: string;
   readonly joystick?: string;
   readonly allowStockFirmata?: boolean;
+  readonly source?: string;
+  readonly overhead?: boolean;
   readonly dryRun?: boolean;
   readonly sim?: boolean;
   readonly save?: boolean;
@@ -22,6 +24,11 @@ export function addCalibrateCommand(program: Command): void {
     .option('--port <path>', "the board's serial port, in place of the rig file's")
     .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
     .option('--allow-stock-firmata', 'accept StandardFirmata, for the steps that turn no motor')
+    .option(
+      '--source <source>',
+      "built-in camera: a camera, clip or folder of pictures, in place of the rig file's",
+    )
+    .option('--overhead', 'built-in camera: measure the overhead one, on a rig with two cameras')
     .option('--dry-run', 'show the results, and leave the rig file as it is')
     .option('--sim', 'rehearse on a simulated craft with wiring mistakes; nothing is saved')
     .option('--save', 'with --sim: save the results all the same')
@@ -29,6 +36,7 @@ export function addCalibrateCommand(program: Command): void {
     .optionsGroup('Answers, in place of prompts:')
     .option('-y, --yes', 'be ready at once, and take the usual answers; never lets a motor turn')
     .option('--distance-m <metres>', 'camera: from the lens to the marker (usual: the standoff)')
+    .option('--have-board', 'built-in camera: measure its lens among all the steps (usual: only when named)')
     .option('--pan-went <way>', 'servos, with no marker in view: left or right')
     .option('--tilt-went <way>', 'servos, with no marker in view: up or down')
     .option(
@@ -65,7 +73,7 @@ async function runCalibrate(steps: StepName[], flags: CalibrateFlags): Promise<v
   const { personAtTerminal } = await import('./prompts.js');
 
   const rig = loadRig(flags.rig);
-  const { port, joystick, allowStockFirmata, sim = false } = flags;
+  const { port, joystick, allowStockFirmata, source, overhead, sim = false } = flags;
   // A simulated craft's results would spoil the file of a real one.
   const save = !flags.dryRun && (!sim || flags.save === true);
   const stopping = new AbortController();
@@ -74,7 +82,7 @@ async function runCalibrate(steps: StepName[], flags: CalibrateFlags): Promise<v
   const person = personAtTerminal(flags, signal);
   try {
     const { changes } = await onCraft(
-      { rig, steps, person, signal, save, port, joystick, allowStockFirmata },
+      { rig, steps, person, signal, save, port, joystick, allowStockFirmata, source, overhead },
       sim,
     );
     person.say(save ? `\nDone. Next: twinhelm run --rig ${flags.rig}` : '\nDone. Nothing was saved.');

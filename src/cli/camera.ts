@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { CameraFlags } from './camera-view.js';
 
-const numberFrom = (min: number, max: number) => (text: string) => {
+export const numberFrom = (min: number, max: number) => (text: string) => {
   if (Number(text) >= min && Number(text) <= max) return Number(text);
   throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
 };

@@ -7,6 +7,7 @@ import { addCameraCommand } from './camera.js';
 import { addDoctorCommand } from './doctor.js';
 import { addFlashCommand } from './flash.js';
 import { addInitCommand } from './init.js';
+import { addMarkerCommand } from './marker.js';
 import { addPathCommand } from './path.js';
 import { addReplayCommand } from './replay.js';
 import { addRunCommand } from './run.js';
@@ -27,6 +28,7 @@ function buildProgram(): Command {
   addFlashCommand(program);
   addDoctorCommand(program);
   addCalibrateCommand(program);
+  addMarkerCommand(program);
   addCameraCommand(program);
   addTuneCommand(program);
   addServiceCommand(program);

@@ -40,9 +40,3 @@ export function askOracle(frames: readonly Frame[], how: 'defaults' | 'full size
     .split('\n')
     .map((line) => JSON.parse(line) as OracleResult);
 }
-
-/** The furthest that one tag's corner is from the same corner of another. */
-export const cornerGapPx = (a: Corners, b: Corners): number =>
-  Math.max(
-    ...a.map(({ xPx, yPx }, index) => Math.hypot(xPx - (b[index]?.xPx ?? 0), yPx - (b[index]?.yPx ?? 0))),
-  );

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { messageOf, UserError } from '../../errors.js';
 import { createMarkerFinder, type Frame, lensFromFov } from '../../vision/index.js';
+import { greatestGapPx } from '../../vision/tag/quad.js';
 import type { BenchRow } from '../bench/report.js';
-import { askOracle, cornerGapPx, type KnownTag } from './oracle.js';
+import { askOracle, type KnownTag } from './oracle.js';
 
 export interface Photograph {
   readonly frame: Frame;
@@ -67,7 +68,7 @@ export function photographRows(photographs: readonly Photograph[]): BenchRow[] {
       known.filter(({ id, corners: [a, b, c, d] }) => {
         const closePx = Math.max(4, Math.hypot(a.xPx - c.xPx, a.yPx - c.yPx) / 10);
         return tags.some(
-          (tag) => tag.id === id && tag.corners && cornerGapPx(tag.corners, [a, b, c, d]) < closePx,
+          (tag) => tag.id === id && tag.corners && greatestGapPx(tag.corners, [a, b, c, d]) < closePx,
         );
       }).length;
     total += known.length;

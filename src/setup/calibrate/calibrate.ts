@@ -12,7 +12,7 @@ import { imuStep } from './imu.js';
 import { STEP_NAMES, type StepName } from './names.js';
 import { neutralStep } from './neutral.js';
 import { servosStep } from './servos.js';
-import type { CalibrationStep } from './step.js';
+import type { CalibrationStep, LensOptions } from './step.js';
 import { thrustersStep } from './thrusters.js';
 
 const STEPS: Record<StepName, CalibrationStep> = {
@@ -25,7 +25,7 @@ const STEPS: Record<StepName, CalibrationStep> = {
   thrusters: thrustersStep,
 };
 
-export interface CalibrateOptions extends CalibrationBenchOptions, DevicePaths {
+export interface CalibrateOptions extends CalibrationBenchOptions, DevicePaths, LensOptions {
   readonly rig: Rig;
   readonly person: Person;
   /** Every step that the rig has a use for, when empty. */
@@ -46,7 +46,7 @@ function chooseSteps({ rig, steps = [] }: CalibrateOptions): StepName[] {
 
 /** Runs the steps in order. Each one's results are saved as it ends, so a later failure loses nothing. */
 export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; changes: Changes }> {
-  const { host, person, signal, save } = options;
+  const { host, person, signal, save, source, overhead } = options;
   const { path } = options.rig;
   if (save && path === null) {
     throw new UserError(
@@ -71,7 +71,7 @@ export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; 
     for (const [index, name] of names.entries()) {
       if (signal?.aborted) throw new UserError('Stopped at your request.', 1);
       person.say(`\nStep ${index + 1} of ${names.length}: ${name}`);
-      const result = await STEPS[name].run({ rig, host, person, signal, named, bench });
+      const result = await STEPS[name].run({ rig, host, person, signal, named, bench, source, overhead });
       if (result.skipped && named) throw new UserError(result.summary, 1);
       person.say(result.summary);
       const entries = Object.entries(result.changes);

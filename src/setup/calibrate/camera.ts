@@ -1,6 +1,7 @@
 import { toDeg } from '../../control/math/scalar.js';
 import { UserError } from '../../errors.js';
 import { rounded } from '../statistics.js';
+import { measureLens } from './lens.js';
 import { markerUnseen, steadyMarker } from './marker.js';
 import { TIMEOUT_S, prepare, type CalibrationStep, type CalibrationResult } from './step.js';
 
@@ -22,7 +23,8 @@ function lensFactor(firstRad: number, secondRad: number, apartRad: number): numb
   return null;
 }
 
-export const cameraStep: CalibrationStep = {
+/** For a tracker that reports boxes: the width of its view, from the marker in two measured places. */
+const tapeMeasureStep: CalibrationStep = {
   skipReason({ hardware: { tracker } }) {
     if (!tracker) return 'the rig has no camera';
     return tracker.type === 'json-lines'
@@ -82,5 +84,27 @@ export const cameraStep: CalibrationStep = {
       summary: `The view is ${fovDeg} degrees wide, and the marker looks ${sizeM} m across.`,
       changes: agrees ? {} : { 'tracker.horizontal_fov_deg': fovDeg, 'follow.marker_size_m': sizeM },
     };
+  },
+};
+
+export const cameraStep: CalibrationStep = {
+  skipReason: (rig) =>
+    rig.hardware.position?.connection.kind === 'camera' ? null : tapeMeasureStep.skipReason(rig),
+
+  run(context) {
+    const { rig, host, source, overhead } = context;
+    const isOverhead = overhead === true || tapeMeasureStep.skipReason(rig) !== null;
+    const section = isOverhead ? 'position' : 'tracker';
+    const connection = rig.hardware[section]?.connection;
+    if (connection?.kind !== 'camera') {
+      if (!isOverhead && source === undefined) return tapeMeasureStep.run(context);
+      const flag = isOverhead ? '--overhead' : '--source';
+      throw new UserError(
+        `${flag} is for the built-in camera, but ${section}.type is not "camera". Leave it out.`,
+      );
+    }
+    if (host.computer || source !== undefined) return measureLens(context, section, connection.camera);
+    const summary = 'The simulator has no calibration board. To rehearse, name a clip of one with --source.';
+    return Promise.resolve({ summary, changes: {}, skipped: true });
   },
 };

@@ -5,7 +5,14 @@ import type { Rig } from '../../runtime/types.js';
 import type { Person, PersonTask } from '../person.js';
 import type { CalibrationBench } from './bench.js';
 
-export interface CalibrationContext {
+export interface LensOptions {
+  /** Where the built-in camera's views of the board come from, in place of the rig file's source. */
+  readonly source?: string;
+  /** Measure the overhead camera, on a rig that has one on its turret too. */
+  readonly overhead?: boolean;
+}
+
+export interface CalibrationContext extends LensOptions {
   /** With the results of the steps before. */
   readonly rig: Rig;
   readonly host: Host;

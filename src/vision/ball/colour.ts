@@ -38,9 +38,14 @@ export function parseColour(colour: string): Yuv | null {
   return { y, u: (blue - y) / 1.772, v: (red - y) / 1.402 };
 }
 
-function formatColour({ y, u, v }: Yuv): string {
-  const levels = [y + 1.402 * v, y - 0.344136 * u - 0.714136 * v, y + 1.772 * u];
-  const bytes = levels.map((level) => Math.round(Math.min(255, Math.max(0, level))));
+export const rgbOf = ({ y, u, v }: Yuv): number[] => [
+  y + 1.402 * v,
+  y - 0.344136 * u - 0.714136 * v,
+  y + 1.772 * u,
+];
+
+function formatColour(colour: Yuv): string {
+  const bytes = rgbOf(colour).map((level) => Math.round(Math.min(255, Math.max(0, level))));
   return `#${bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
 }
 

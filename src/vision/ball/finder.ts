@@ -4,7 +4,7 @@ import type { Frame } from '../frame.js';
 import { locateBall, pixelAround } from './chart.js';
 import { type Circle, missPx } from './circle.js';
 import { colourAt, hasSkinHue, hueGapRad, medianColour, saturationOf, type Yuv } from './colour.js';
-import { ColourMask } from './mask.js';
+import { ColourMask, LOOSE, TIGHT } from './mask.js';
 import { fineCircle, isInPicture, roughCircle, WAYS } from './outline.js';
 
 // Only the largest patches are examined, which bounds the time that a field of flowers can take.
@@ -17,14 +17,14 @@ const OUTLINE_WAYS = WAYS.filter((_, index) => index % 2 === 0);
 const INNER_WAYS = WAYS.filter(({ y }, index) => y < 0.5 && index % 4 === 0);
 
 export class BallFinder implements MarkerFinder {
-  private readonly mask: ColourMask;
+  private readonly masks: readonly ColourMask[];
   private readonly blobs = new BlobFinder();
 
   constructor(
     private readonly settings: FinderSettings,
     private readonly colour: Yuv,
   ) {
-    this.mask = new ColourMask(colour);
+    this.masks = [LOOSE, TIGHT].map((tolerance) => new ColourMask(colour, tolerance));
   }
 
   find(frame: Frame): Detection[] {
@@ -32,11 +32,15 @@ export class BallFinder implements MarkerFinder {
     const [marker] = markers;
     if (!marker) return [];
     const balls: Circle[] = [];
-    for (const rough of this.roughCircles(frame)) {
-      const circle = fineCircle(frame, lens, this.colour, rough);
-      if (circle && this.isFilled(frame, circle) && !balls.some((ball) => missPx(ball, circle) < 0)) {
-        balls.push(circle);
+    for (const mask of this.masks) {
+      mask.findPatches(frame, this.blobs);
+      const { patches, circles } = this.roughCircles(frame);
+      for (const rough of circles) {
+        const circle = fineCircle(frame, lens, this.colour, rough);
+        if (circle && this.isFilled(frame, circle) && !balls.some((ball) => missPx(ball, circle) < 0))
+          balls.push(circle);
       }
+      if (balls.length > 0 || patches === 0) break;
     }
     return balls
       .filter((circle) => !balls.some((ball) => isReflection(circle, ball)))
@@ -47,8 +51,7 @@ export class BallFinder implements MarkerFinder {
       });
   }
 
-  private roughCircles(frame: Frame): Circle[] {
-    this.mask.findPatches(frame, this.blobs);
+  private roughCircles(frame: Frame): { patches: number; circles: Circle[] } {
     const areas: number[] = [];
     this.blobs.forEach(3, 12, ({ area }) => areas.push(area));
     const minArea = areas.sort((a, b) => b - a)[MAX_PATCHES - 1] ?? 12;
@@ -57,7 +60,7 @@ export class BallFinder implements MarkerFinder {
       const circle = circles.length < 2 * MAX_PATCHES && roughCircle(frame, this.settings.lens, blob);
       if (circle) circles.push(circle);
     });
-    return circles.sort((a, b) => b.radiusPx - a.radiusPx);
+    return { patches: areas.length, circles: circles.sort((a, b) => b.radiusPx - a.radiusPx) };
   }
 
   /** A ring is not a ball, and nor is a face. */

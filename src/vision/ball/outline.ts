@@ -1,10 +1,11 @@
 // Fits a circle to a patch's upper outline. The lower one is no use: it is under water, in shade, or joined to a reflection.
 import type { Blob } from '../blobs.js';
-import { type Frame, levelAt, type Pixel, type Plane } from '../frame.js';
+import type { Frame, Pixel } from '../frame.js';
 import type { Lens } from '../lens.js';
 import { pixelAround, toChart } from './chart.js';
 import { type Circle, consensusCircle, missPx } from './circle.js';
-import { chromaOf, type Yuv } from './colour.js';
+import type { Yuv } from './colour.js';
+import { EdgeFinder } from './edge.js';
 
 const SPOKES = 64;
 /** Unit vectors clockwise from straight down, so that the upper ones are in one run. */
@@ -20,9 +21,10 @@ const MIN_RADIUS_PX = 5.5;
 // Shares of the spokes. Something in front may hide a part of the outline, but the colour cannot go beyond it.
 const MIN_ON_CIRCLE = 0.7;
 const MAX_BEYOND = 0.12;
-const MIN_IN_PICTURE = 0.35;
-const STEPS = 5;
-const MIN_DROP = 3;
+const MIN_NOISE_PX = 0.35;
+const MAX_NOISE_PX = 0.9;
+// 100 degrees of the outline.
+const MIN_SPOKES = 18;
 
 export const isInPicture = ({ widthPx, heightPx }: Frame, point: Pixel | null): point is Pixel =>
   point !== null && point.xPx >= 0 && point.yPx >= 0 && point.xPx <= widthPx && point.yPx <= heightPx;
@@ -55,46 +57,8 @@ export function roughCircle(frame: Frame, lens: Lens, blob: Blob): Circle | null
   return consensusCircle(outline, 1.5 + (blob.right - blob.left) / 40)?.circle ?? null;
 }
 
-const drops = new Float64Array(2 * STEPS);
-
-/** Where the colour falls away on the line between two points; 'beyond' if it does not end, null if it is not there. */
-function findEdge(u: Plane, v: Plane, colour: Yuv, inner: Pixel, outer: Pixel): Pixel | 'beyond' | null {
-  const stepX = (outer.xPx - inner.xPx) / (2 * STEPS);
-  const stepY = (outer.yPx - inner.yPx) / (2 * STEPS);
-  const chroma = chromaOf(colour);
-  let peak = 0;
-  let strength = 0;
-  let strongest = 0;
-  for (let step = 0; step <= 2 * STEPS; step++) {
-    const x = (inner.xPx + step * stepX) / 2;
-    const y = (inner.yPx + step * stepY) / 2;
-    const before = strength;
-    strength = ((levelAt(u, x, y) - 128) * colour.u + (levelAt(v, x, y) - 128) * colour.v) / chroma;
-    strongest = Math.max(strongest, strength);
-    if (step === 0) continue;
-    drops[step - 1] = before - strength;
-    if (before - strength > (drops[peak] ?? 0)) peak = step - 1;
-  }
-  if (strongest < 0.15 * chroma) return null;
-  if (strength > 0.8 * strongest && strength > 0.4 * chroma) return 'beyond';
-  // The centre of the fall, without its tails: shading fades the colour all the way across the ball.
-  const floor = 0.3 * (drops[peak] ?? 0);
-  let step = peak;
-  while (step > 0 && (drops[step - 1] ?? 0) > floor) step--;
-  let sum = 0;
-  let moment = 0;
-  for (; step < 2 * STEPS && (drops[step] ?? 0) > floor; step++) {
-    sum += (drops[step] ?? 0) - floor;
-    moment += ((drops[step] ?? 0) - floor) * (step + 0.5);
-  }
-  if (sum < MIN_DROP) return null;
-  return { xPx: inner.xPx + (stepX * moment) / sum, yPx: inner.yPx + (stepY * moment) / sum };
-}
-
 function traceEdges(frame: Frame, lens: Lens, colour: Yuv, circle: Circle, ways: typeof WAYS) {
-  const size = { widthPx: (frame.widthPx + 1) >> 1, heightPx: (frame.heightPx + 1) >> 1 };
-  const u = { widthPx: size.widthPx, heightPx: size.heightPx, data: frame.u };
-  const v = { widthPx: size.widthPx, heightPx: size.heightPx, data: frame.v };
+  const finder = new EdgeFinder(frame, colour);
   const reachPx = 4 + 0.06 * circle.radiusPx;
   const edges: Pixel[] = [];
   let spokes = 0;
@@ -104,11 +68,20 @@ function traceEdges(frame: Frame, lens: Lens, colour: Yuv, circle: Circle, ways:
     const outer = pixelAround(lens, circle, way, circle.radiusPx + reachPx);
     if (!isInPicture(frame, inner) || !isInPicture(frame, outer)) continue;
     spokes++;
-    const edge = findEdge(u, v, colour, inner, outer);
+    const edge = finder.find(inner, outer);
     if (edge === 'beyond') beyond++;
     else if (edge) edges.push(toChart(lens, edge.xPx, edge.yPx));
   }
   return { edges, spokes, beyond };
+}
+
+/** The median of how far each edge is out of line with its neighbours. Noise makes this large, and a wrong shape does not. */
+function roughnessPx(edges: readonly Pixel[], circle: Circle): number {
+  const misses = Float64Array.from(edges, (edge) => missPx(circle, edge));
+  const kinks = misses
+    .slice(4)
+    .map((miss, index) => Math.abs((miss + (misses[index] ?? 0)) / 2 - (misses[index + 2] ?? 0)));
+  return kinks.sort()[kinks.length >> 1] ?? 0;
 }
 
 /** The circle to a fraction of a pixel. Null if the outline is not round. */
@@ -117,10 +90,12 @@ export function fineCircle(frame: Frame, lens: Lens, colour: Yuv, rough: Circle)
   for (let round = 0; ; round++) {
     let traced = traceEdges(frame, lens, colour, circle, UPPER_WAYS);
     // With much of the top out of the picture, the rest of the outline has to do.
-    if (traced.spokes < 0.75 * UPPER_WAYS.length) traced = traceEdges(frame, lens, colour, circle, WAYS);
+    if (traced.spokes < MIN_SPOKES) traced = traceEdges(frame, lens, colour, circle, WAYS);
     const { edges, spokes, beyond } = traced;
-    if (spokes < MIN_IN_PICTURE * SPOKES) return null;
-    const tolerancePx = 0.35 + 0.018 * circle.radiusPx;
+    if (spokes < MIN_SPOKES) return null;
+    const tolerancePx =
+      Math.min(MAX_NOISE_PX, Math.max(MIN_NOISE_PX, 1.5 * roughnessPx(edges, circle))) +
+      0.018 * circle.radiusPx;
     const fit = consensusCircle(edges, tolerancePx);
     if (!fit || fit.circle.radiusPx < MIN_RADIUS_PX) return null;
     const { xPx, yPx, radiusPx } = fit.circle;

@@ -5,6 +5,9 @@ import type { Pixel, Plane } from '../frame.js';
 const MIN_CONTRAST = 24;
 const APART_PX = 8;
 
+/** `Math.abs` without its branch, which a noisy picture makes unpredictable. */
+const gap = (a: number, b: number): number => ((a - b) ^ ((a - b) >> 31)) - ((a - b) >> 31);
+
 /** The least, over four directions, of how much 8x8 pixels change along that direction. Stripes score nothing. */
 function busyness({ data, widthPx }: Plane, left: number, top: number): number {
   let across = 0;
@@ -12,14 +15,18 @@ function busyness({ data, widthPx }: Plane, left: number, top: number): number {
   let falling = 0;
   let rising = 0;
   for (let y = top; y < top + 7; y++) {
-    for (let at = y * widthPx + left, end = at + 7; at < end; at++) {
-      const own = data[at] ?? 0;
-      const right = data[at + 1] ?? 0;
-      const below = data[at + widthPx] ?? 0;
-      across += Math.abs(right - own);
-      down += Math.abs(below - own);
-      falling += Math.abs((data[at + widthPx + 1] ?? 0) - own);
-      rising += Math.abs(right - below);
+    let at = y * widthPx + left;
+    let own = data[at] ?? 0;
+    let below = data[at + widthPx] ?? 0;
+    for (const end = at + 7; at++ < end;) {
+      const right = data[at] ?? 0;
+      const belowRight = data[at + widthPx] ?? 0;
+      across += gap(right, own);
+      down += gap(below, own);
+      falling += gap(belowRight, own);
+      rising += gap(right, below);
+      own = right;
+      below = belowRight;
     }
   }
   return Math.min(across, down, (falling * 3) >> 2, (rising * 3) >> 2);
@@ -32,7 +39,7 @@ export function busySpots(plane: Plane, contrasts: Uint8Array, count: number): P
   let floor = 0;
   for (let row = 0; row + 1 < plane.heightPx >> 2; row++) {
     for (let column = 0, at = row * columns; column + 1 < columns; column++, at++) {
-      // Neighbouring pixels differ by well under half of their tile's contrast, so this bounds the score.
+      // A tag scores about 16 times its tiles' contrast, so one with less contrast than this would not make the list.
       const needed = Math.max(MIN_CONTRAST, floor >> 4);
       if ((contrasts[at] ?? 0) < needed || (contrasts[at + 1] ?? 0) < needed) continue;
       if ((contrasts[at + columns] ?? 0) < needed || (contrasts[at + columns + 1] ?? 0) < needed) continue;

@@ -2,7 +2,7 @@
 import type { Corners } from '../detection.js';
 import { levelAt, type Plane } from '../frame.js';
 import { SQUARE_CELLS } from './cells.js';
-import { CODES } from './codes.js';
+import { lookUp, PART_BITS, PARTS } from './code-table.js';
 import { Homography } from './homography.js';
 import { areaOf, turned } from './quad.js';
 
@@ -24,8 +24,6 @@ const DATA = cellsOfRing((ring) => ring > 1);
 const MIN_CONTRAST = 6;
 const MAX_WRONG_BORDER = 3;
 const MAX_WRONG_MARGIN = 7;
-// Codes differ by 11 bits, but a mirrored tag differs from some code by only 4.
-const MAX_WRONG_BITS = 2;
 // A cell within this share of the contrast from the threshold could be either colour.
 const UNSURE = 0.15;
 /**
@@ -39,32 +37,13 @@ const READINGS = [
   { sharpen: 0.4, threshold: 0.7 },
 ];
 
-/** Every code in each of its four turns, as two halves of 18 bits. */
-const TURNED_CODES = new Int32Array(CODES.length * 8);
-CODES.forEach((code, id) => {
-  let bits = Array.from({ length: 36 }, (_, bit) => Math.floor(code / 2 ** (35 - bit)) % 2);
-  for (let turns = 0; turns < 4; turns++) {
-    const before = bits;
-    for (const half of [0, 1]) {
-      const word = before.slice(18 * half, 18 * half + 18).reduce((sum, bit) => 2 * sum + bit, 0);
-      TURNED_CODES[id * 8 + turns * 2 + half] = word;
-    }
-    // A quarter turn clockwise.
-    bits = before.map((_, bit) => before[(5 - (bit % 6)) * 6 + Math.floor(bit / 6)] ?? 0);
-  }
-});
-
 const levels = new Float64Array(100);
 const blacks = new Float64Array(100);
 const whites = new Float64Array(100);
 /** 0 for black and 1 for white. */
 const shades = new Float64Array(100);
-
-function countBits(word: number): number {
-  const pairs = word - ((word >> 1) & 0x55555555);
-  const fours = (pairs & 0x33333333) + ((pairs >> 2) & 0x33333333);
-  return Math.imul((fours + (fours >> 4)) & 0x0f0f0f0f, 0x01010101) >> 24;
-}
+const bits = new Uint16Array(PARTS);
+const sure = new Uint16Array(PARTS);
 
 function sampleCells(plane: Plane, quad: Corners): void {
   const map = new Homography(quad);
@@ -111,33 +90,19 @@ function hasRings(threshold: number): boolean {
   return wrongBorder <= MAX_WRONG_BORDER && wrongMargin <= MAX_WRONG_MARGIN;
 }
 
-/** The index of the turned code that the cells spell, or -1. */
-function match(sharpen: number, threshold: number, expected: readonly number[]): number {
-  let [high, low, sureHigh, sureLow] = [0, 0, 0, 0];
-  for (const cell of DATA) {
+function readBits(sharpen: number, threshold: number): void {
+  bits.fill(0);
+  sure.fill(0);
+  for (let index = 0; index < DATA.length; index++) {
+    const cell = DATA[index] ?? 0;
     const own = shades[cell] ?? 0;
     const around =
       (shades[cell - 1] ?? 0) + (shades[cell + 1] ?? 0) + (shades[cell - 10] ?? 0) + (shades[cell + 10] ?? 0);
     const above = own + sharpen * (4 * own - around) - threshold;
-    const sure = Math.abs(above) > UNSURE * (1 + 2 * sharpen) ? 1 : 0;
-    if (cell < 50) {
-      high = 2 * high + (above > 0 ? 1 : 0);
-      sureHigh = 2 * sureHigh + sure;
-    } else {
-      low = 2 * low + (above > 0 ? 1 : 0);
-      sureLow = 2 * sureLow + sure;
-    }
+    const part = (index / PART_BITS) | 0;
+    bits[part] = 2 * (bits[part] ?? 0) + (above > 0 ? 1 : 0);
+    sure[part] = 2 * (sure[part] ?? 0) + (Math.abs(above) > UNSURE * (1 + 2 * sharpen) ? 1 : 0);
   }
-  for (let index = 0; index < TURNED_CODES.length; index += 2) {
-    const wrongHigh = high ^ (TURNED_CODES[index] ?? 0);
-    if (countBits(wrongHigh) > MAX_WRONG_BITS) continue;
-    const wrongLow = low ^ (TURNED_CODES[index + 1] ?? 0);
-    if (countBits(wrongHigh) + countBits(wrongLow) > MAX_WRONG_BITS) continue;
-    // One random pattern in 44,000 is within two bits of some code, and one in 790,000 within one.
-    const plainlyWrong = countBits(wrongHigh & sureHigh) + countBits(wrongLow & sureLow);
-    return plainlyWrong < 2 || expected.includes(index >> 3) ? index >> 1 : -1;
-  }
-  return -1;
 }
 
 /**
@@ -156,11 +121,13 @@ export function decode(plane: Plane, quad: Corners, expected: readonly number[])
   for (const { sharpen, threshold } of READINGS) {
     if (!hasRings(threshold)) continue;
     framed = true;
-    const index = match(sharpen, threshold, expected);
-    if (index < 0) continue;
+    readBits(sharpen, threshold);
+    const code = lookUp(bits, sure);
+    // One random pattern in 44,000 is within two bits of some code, and one in 790,000 within one.
+    if (!code || (code.plainlyWrong > 1 && !expected.includes(code.id))) continue;
     let corners = quad;
-    for (let turns = index & 3; turns > 0; turns--) corners = turned(corners);
-    return { id: index >> 2, corners };
+    for (let turn = 0; turn < code.turns; turn++) corners = turned(corners);
+    return { id: code.id, corners };
   }
   return framed ? 'unreadable' : null;
 }

@@ -2,11 +2,14 @@ import { BlobFinder } from '../blobs.js';
 import type { Corners } from '../detection.js';
 import type { Pixel, Plane } from '../frame.js';
 import { decode, type Tag } from './decode.js';
-import { fitEdges, hasDarkBorder } from './edges.js';
+import { fitEdges } from './edges.js';
 import { Homography } from './homography.js';
-import { contains, middleOf, quadOf } from './quad.js';
+import { contains, greatestGapPx, middleOf, quadOf } from './quad.js';
+import { couldBeTag } from './screen.js';
 import { removeSpread } from './spread.js';
 import { type Region, Thresholder } from './threshold.js';
+
+const SETTLED_PX = 0.5;
 
 export interface Scan {
   readonly region: Region;
@@ -33,7 +36,7 @@ export class TagDetector {
       this.thresholder.findDark(share, this.blobs);
       this.blobs.forEach(shrink === 1 ? 6 : 4, shrink === 1 ? 24 : 14, (blob) => {
         const quad = quadOf(blob, region.left, region.top, shrink);
-        if (quad && hasDarkBorder(plane, quad)) this.read(plane, quad, tags);
+        if (quad && couldBeTag(plane, quad)) this.read(plane, quad, tags);
       });
       if (enough?.()) return;
     }
@@ -60,14 +63,15 @@ export class TagDetector {
     const first = fitEdges(plane, rough, 'rough');
     const reading = first && decode(plane, first, this.expectedIds);
     if (reading !== 'unreadable') return reading;
-    const second = first && fitEdges(plane, first, 'fine');
+    // A fit that hardly moved would read the same again.
+    const second = first && greatestGapPx(first, rough) > SETTLED_PX ? fitEdges(plane, first, 'rough') : null;
     const again = second && decode(plane, second, this.expectedIds);
     return again === 'unreadable' ? null : again;
   }
 
   private readInside(plane: Plane, whole: Corners): Tag | null {
     const square = new Homography(whole).rectangle(0.1, 0.1, 0.9, 0.9);
-    return hasDarkBorder(plane, square) ? this.readSquare(plane, square) : null;
+    return couldBeTag(plane, square) ? this.readSquare(plane, square) : null;
   }
 }
 

@@ -149,21 +149,3 @@ export function fitEdges(plane: Plane, quad: Corners, care: 'rough' | 'fine'): C
   ];
   return isPlausible(fitted) ? fitted : null;
 }
-
-/** A quick test, which most of a scene's dark patches fail: is each side mostly darker just inside than just outside? */
-export function hasDarkBorder(plane: Plane, [a, b, c, d]: Corners): boolean {
-  let faults = 0;
-  const check = (from: Pixel, to: Pixel, fromOpposite: Pixel, toOpposite: Pixel): boolean => {
-    for (let share = 0.2; share < 0.9; share += 0.3) {
-      const x = from.xPx + share * (to.xPx - from.xPx);
-      const y = from.yPx + share * (to.yPx - from.yPx);
-      const inX = (fromOpposite.xPx + share * (toOpposite.xPx - fromOpposite.xPx) - x) / (2 * SQUARE_CELLS);
-      const inY = (fromOpposite.yPx + share * (toOpposite.yPx - fromOpposite.yPx) - y) / (2 * SQUARE_CELLS);
-      const inside = Math.min(levelAt(plane, x + inX, y + inY), levelAt(plane, x, y));
-      const outside = Math.max(levelAt(plane, x - inX, y - inY), levelAt(plane, x - 2 * inX, y - 2 * inY));
-      if (outside < 1.12 * inside + MIN_RISE) faults++;
-    }
-    return faults <= 2;
-  };
-  return check(a, b, d, c) && check(b, c, a, d) && check(c, d, b, a) && check(d, a, c, b);
-}

@@ -4,7 +4,7 @@ import { type Frame, lumaOf, type Pixel, type Plane } from '../frame.js';
 import type { Tag } from './decode.js';
 import { TagDetector } from './detector.js';
 import { locateTag } from './locate.js';
-import { areaOf, distancePx, longestSidePx, middleOf } from './quad.js';
+import { areaOf, contains, distancePx, longestSidePx, middleOf } from './quad.js';
 import type { Region } from './threshold.js';
 
 interface Track extends Tag {
@@ -13,21 +13,22 @@ interface Track extends Tag {
   readonly missedFrames: number;
 }
 
-// Blur thins a tag's border, so the usual threshold is above half way. The low one parts a tag from a shadow across it
-// or from a dark background, and the high one joins up a border that white has flooded.
-const USUAL_SHARE = 0.63;
-const LOW_SHARE = 0.28;
-const SHARES = [USUAL_SHARE, 0.47, LOW_SHARE, 0.77];
+// No one threshold suits every tag. A low one parts a grey margin from the border when something bright is near, or a
+// shadow lies across the tag. A high one joins up a border that blur or overexposure has thinned.
+const SEARCH_SHARES = [0.42, 0.66];
+const SHADOW_SHARE = 0.25;
+const SPOT_SHARES = [0.55, 0.42, 0.65];
+const ALL_SHARES = [0.5, 0.63, 0.38, SHADOW_SHARE, 0.77];
 const MAX_TRACKS = 8;
 const MAX_MISSED_FRAMES = 5;
 // While it tracks, it still searches now and then: often if a marker is missing, and seldom for a second of the same id.
 const MISSING_SEARCH_FRAMES = 4;
 const ROUTINE_SEARCH_FRAMES = 30;
 // A search that misses a marker looks at the busiest spots at full size, and at one of the next busiest in turn.
-const BUSIEST_SPOTS = 4;
+const BUSIEST_SPOTS = 3;
 const OTHER_SPOTS = 8;
 const SPOT_REACH_PX = 30;
-const LOW_SHARE_SEARCHES = 6;
+const SHADOW_EVERY_SEARCHES = 8;
 // From this width a tag is as sure to be found at half size.
 const LARGE_PX = 48;
 const WINDOW_MARGIN_PX = 24;
@@ -79,8 +80,8 @@ export class TagFinder implements MarkerFinder {
   private findEvery(plane: Plane): Tag[] {
     const tags: Tag[] = [];
     const region = wholeOf(plane);
-    this.detector.scan(plane, { region, shrink: 2, shares: [USUAL_SHARE, LOW_SHARE] }, tags);
-    this.detector.scan(plane, { region, shrink: 1, shares: SHARES }, tags);
+    this.detector.scan(plane, { region, shrink: 2, shares: [...SEARCH_SHARES, SHADOW_SHARE] }, tags);
+    this.detector.scan(plane, { region, shrink: 1, shares: ALL_SHARES }, tags);
     return tags;
   }
 
@@ -98,13 +99,22 @@ export class TagFinder implements MarkerFinder {
 
   private search(plane: Plane, tags: Tag[], enough: () => boolean): void {
     this.framesSinceSearch = 0;
-    const shares = ++this.searches % LOW_SHARE_SEARCHES === 0 ? [USUAL_SHARE, LOW_SHARE] : [USUAL_SHARE];
+    const shares =
+      this.searches % SHADOW_EVERY_SEARCHES === SHADOW_EVERY_SEARCHES - 1
+        ? [...SEARCH_SHARES, SHADOW_SHARE]
+        : SEARCH_SHARES;
+    const spotShare = SPOT_SHARES[this.searches % SPOT_SHARES.length] ?? 0;
+    const turn = BUSIEST_SPOTS + (this.searches++ % OTHER_SPOTS);
     this.detector.scan(plane, { region: wholeOf(plane), shrink: 2, shares, enough }, tags);
     if (enough()) return;
-    const turn = BUSIEST_SPOTS + (this.searches % OTHER_SPOTS);
     for (const [rank, spot] of this.detector.busySpots(turn + 1).entries()) {
       if (enough() || (rank >= BUSIEST_SPOTS && rank !== turn)) continue;
-      this.detector.scan(plane, { region: around(plane, [spot], SPOT_REACH_PX), shrink: 1, shares }, tags);
+      if (tags.some(({ corners }) => contains(corners, spot))) continue;
+      this.detector.scan(
+        plane,
+        { region: around(plane, [spot], SPOT_REACH_PX), shrink: 1, shares: [spotShare] },
+        tags,
+      );
     }
   }
 
@@ -116,7 +126,7 @@ export class TagFinder implements MarkerFinder {
     const before = tags.length;
     const enough = () => tags.slice(before).some((tag) => tag.id === id);
     for (const shrink of areaOf(corners) / sidePx > LARGE_PX ? ([2, 1] as const) : ([1, 2] as const)) {
-      this.detector.scan(plane, { region, shrink, shares: SHARES, enough }, tags);
+      this.detector.scan(plane, { region, shrink, shares: ALL_SHARES, enough }, tags);
       if (enough()) return;
     }
     // A reed or a rope across the tag joins it to the background, but its edges are still where they were heading.

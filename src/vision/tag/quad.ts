@@ -26,6 +26,10 @@ export const middleOf = ([a, b, c, d]: Corners): Pixel => ({
 export const longestSidePx = ([a, b, c, d]: Corners): number =>
   Math.max(distancePx(a, b), distancePx(b, c), distancePx(c, d), distancePx(d, a));
 
+/** The furthest that one quad's corner is from the same corner of another. */
+export const greatestGapPx = (a: Corners, b: Corners): number =>
+  Math.max(distancePx(a[0], b[0]), distancePx(a[1], b[1]), distancePx(a[2], b[2]), distancePx(a[3], b[3]));
+
 export const contains = ([a, b, c, d]: Corners, point: Pixel): boolean =>
   turn(a, b, point) > 0 && turn(b, c, point) > 0 && turn(c, d, point) > 0 && turn(d, a, point) > 0;
 

@@ -15,9 +15,12 @@ export interface Region {
 const LOW_BYTES = 0x00ff00ff;
 const CARRIES = 0x01000100;
 const ONES = 0x00010001;
-// A neighbourhood with less contrast than a quarter of its brightest level, kept between these, has no edge in it.
+// A neighbourhood has no edge in it if its contrast is under a quarter of its brightest level, or in haze an eighth of
+// the whole region's contrast. That limit is kept between these two.
 const MIN_CONTRAST = 8;
 const AMPLE_CONTRAST = 20;
+// A threshold above this makes most of a faint texture dark, which is slow. So it asks for up to three times the contrast.
+const HIGH_SHARE = 0.6;
 
 /** All ones in each half where `a` is at least `b`. */
 const atLeast = (a: number, b: number): number => Math.imul((((a | CARRIES) - b) >> 8) & ONES, 255);
@@ -39,6 +42,7 @@ export class Thresholder {
   private height = 0;
   private columns = 0;
   private rows = 0;
+  private ampleContrast = AMPLE_CONTRAST;
 
   /** Takes a region, at full size or with each 2x2 pixels averaged. */
   load(plane: Plane, region: Region, shrink: 1 | 2): void {
@@ -66,9 +70,14 @@ export class Thresholder {
   findDark(share: number, blobs: BlobFinder): void {
     const { columns, width, height, words, levels, bits } = this;
     const wordCount = (width >> 5) + 1;
+    let hasEdges = false;
     blobs.reset();
     for (let y = 0; y < height; y++) {
-      if ((y & 3) === 0) this.setLevels(y >> 2, Math.round(share * 256));
+      if ((y & 3) === 0) hasEdges = this.setLevels(y >> 2, share);
+      if (!hasEdges) {
+        blobs.addRow(bits, 0);
+        continue;
+      }
       const from = y * columns;
       for (let word = 0; word < wordCount; word++) {
         let dark = 0;
@@ -95,15 +104,21 @@ export class Thresholder {
     );
   }
 
-  private setLevels(row: number, shareOf256: number): void {
-    const { columns, extremes, levels } = this;
+  /** Sets the thresholds for a row of tiles. False if the whole row is flat. */
+  private setLevels(row: number, share: number): boolean {
+    const shareOf256 = Math.round(share * 256);
+    const times = share > HIGH_SHARE ? 3 : 1;
+    let hasEdges = false;
+    const { columns, extremes, levels, ampleContrast } = this;
     for (let column = 0; column < columns; column++) {
       const both = extremes[row * columns + column] ?? 0;
       const max = both & 255;
       const min = 255 - (both >> 16);
-      const flat = max - min < Math.max(MIN_CONTRAST, Math.min(AMPLE_CONTRAST, max >> 2));
+      const flat = max - min < Math.max(MIN_CONTRAST, Math.min(times * ampleContrast, max >> 2));
       levels[column] = flat ? 0 : Math.imul(min + (((max - min) * shareOf256) >> 8), ONES) | CARRIES;
+      hasEdges ||= !flat;
     }
+    return hasEdges;
   }
 
   private copy({ data, widthPx }: Plane, { left, top }: Region, shrink: 1 | 2): void {
@@ -164,10 +179,13 @@ export class Thresholder {
         before = pair;
       }
     }
+    let overall = 0;
     for (let at = 0, count = rows * columns; at < count; at++) {
       const above = spare[at >= columns ? at - columns : at] ?? 0;
       const below = spare[at + columns < count ? at + columns : at] ?? 0;
       extremes[at] = greater(greater(above, below), spare[at] ?? 0);
+      overall = greater(overall, above);
     }
+    this.ampleContrast = Math.min(AMPLE_CONTRAST, ((overall & 255) + (overall >> 16) - 255) >> 3);
   }
 }

@@ -1,0 +1,13 @@
+/** Width and height in millimetres. */
+export const PAPERS = {
+  a4: [210, 297],
+  letter: [215.9, 279.4],
+  a3: [297, 420],
+  a2: [420, 594],
+  a1: [594, 841],
+  a0: [841, 1189],
+} as const;
+
+export type Paper = keyof typeof PAPERS;
+
+export const paperName = (paper: Paper): string => paper.charAt(0).toUpperCase() + paper.slice(1);
