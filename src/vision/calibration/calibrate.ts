@@ -30,7 +30,7 @@ const MIN_TILT_RAD = toRad(15);
 const MIN_REACH = { across: 0.6, down: 0.45 };
 // These three are for a picture 640 pixels wide.
 const MAX_RESIDUAL_PX = 0.8;
-const STRAY_RESIDUAL_PX = 0.4;
+const STRAY_RESIDUAL_PX = 0.3;
 // Neighbouring corners err together, so the fit is never taken to be better than this.
 const MIN_NOISE_PX = 0.2;
 const MAX_RANGE_DEVIATION = 0.015;
@@ -91,7 +91,7 @@ export function calibrateLens(size: PictureSize, views: readonly BoardView[]): M
     residualsPx.toSorted((a, b) => a - b)[views.length >> 1],
   ];
   // A view that was taken on the move is skewed by the rolling shutter.
-  if (views.length > MIN_VIEWS && worstPx > Math.max(3 * middlePx, STRAY_RESIDUAL_PX * pixelScale)) {
+  if (views.length > MIN_VIEWS && worstPx > Math.max(2 * middlePx, STRAY_RESIDUAL_PX * pixelScale)) {
     return calibrateLens(size, views.toSpliced(residualsPx.indexOf(worstPx), 1));
   }
   const residualPx = rms(residualsPx);

@@ -5,15 +5,21 @@ import { levelAt, type Pixel, type Plane } from '../frame.js';
 import { isWhite, SQUARE_CELLS } from './cells.js';
 import type { Tag } from './decode.js';
 import { Homography } from './homography.js';
+import { distancePx } from './quad.js';
 
-const STEPS = 8;
+const MIN_STEPS = 8;
+// A step is at most a pixel, so only this much is looked at between the centres of larger cells.
+const MAX_STEPS = 24;
 const MAX_SHIFT_CELLS = 0.4;
-const profile = new Float64Array(STEPS + 1);
+const profile = new Float64Array(MAX_STEPS + 1);
 
 /** The share of the way from a black cell's centre to a white one's at which the level is half way. NaN if unclear. */
 function edgeShare(plane: Plane, black: Pixel, white: Pixel): number {
-  for (let step = 0; step <= STEPS; step++) {
-    const share = step / STEPS;
+  const cellPx = distancePx(black, white);
+  const steps = Math.min(MAX_STEPS, Math.max(MIN_STEPS, Math.ceil(cellPx)));
+  const span = Math.min(1, steps / cellPx);
+  for (let step = 0; step <= steps; step++) {
+    const share = 0.5 + span * (step / steps - 0.5);
     profile[step] = levelAt(
       plane,
       black.xPx + share * (white.xPx - black.xPx),
@@ -21,14 +27,14 @@ function edgeShare(plane: Plane, black: Pixel, white: Pixel): number {
     );
   }
   const dark = profile[0] ?? 0;
-  const contrast = (profile[STEPS] ?? 0) - dark;
+  const contrast = (profile[steps] ?? 0) - dark;
   if (contrast < 4) return NaN;
   // The area under the profile places an edge exactly, wherever the samples fall on it.
   let whiteSteps = 0.5;
-  for (let step = 1; step < STEPS; step++) {
+  for (let step = 1; step < steps; step++) {
     whiteSteps += Math.min(1, Math.max(0, ((profile[step] ?? 0) - dark) / contrast));
   }
-  return 1 - whiteSteps / STEPS;
+  return 0.5 + span * (0.5 - whiteSteps / steps);
 }
 
 /** How far the square's two sides across one axis lie inside their true places, in cells. */
