@@ -20,6 +20,7 @@ testNeeding('systemd-analyze')('systemd finds no fault in the unit, even in an a
   expect([status, stderr.split('\n').filter((line) => line.includes('twinhelm'))]).toEqual([0, []]);
   const unit = readFileSync(path, 'utf8');
   expect(unit).toContain(`run --rig "${out}/100%% \\"my\\" $$boat/rig.toml" --no-cockpit\n`);
+  expect(unit).toMatch(/^SupplementaryGroups=.*\bvideo$/m);
   expect(unit).toMatch(/^User=pi$[^]*^WantedBy=multi-user.target$/m);
 
   const again = await twinhelm(args, { cwd });
