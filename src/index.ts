@@ -18,6 +18,8 @@ export type {
 } from './control/inputs.js';
 export type { ControlEvent } from './control/outputs.js';
 export type {
+  CompassDriver,
+  CompassReading,
   DeviceContext,
   Driver,
   Drivers,
@@ -56,7 +58,12 @@ export async function runRig(options: RunOptions): Promise<Craft> {
   if (!(options as unknown)) throw new UserError("runRig takes options, such as { rig: 'boat' }.");
   const { port, joystick, path, allowStockFirmata } = options;
   const drivers = options.drivers ?? {};
-  const driverTypes = Object.keys({ ...drivers.imu, ...drivers.tracker, ...drivers.position });
+  const driverTypes = Object.keys({
+    ...drivers.imu,
+    ...drivers.tracker,
+    ...drivers.position,
+    ...drivers.compass,
+  });
   const rig = loadRig(options.rig, { driverTypes });
   const run = await startRun({
     rig,

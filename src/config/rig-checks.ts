@@ -1,6 +1,7 @@
 import { curveOf } from '../control/paths/curve.js';
 import { adviseChoice, matchName } from './names.js';
 import { MAX_TAG_ID } from './rig-camera.js';
+import { checkCompass } from './rig-compass.js';
 import { pathShape } from './rig-control.js';
 import { checkPins } from './rig-pins.js';
 import { DEVICE_TYPES } from './rig-names.js';
@@ -99,8 +100,8 @@ function* checkTurret({ turret }: File): Problems {
 
 function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
   const portUsers = new Map([[file.board?.port, 'board']]);
-  for (const name of ['imu', 'tracker', 'position'] as const) {
-    const device: ValidPart<RigFile['imu' | 'tracker']> = file[name] ?? {};
+  for (const name of ['imu', 'tracker', 'position', 'compass'] as const) {
+    const device: ValidPart<Pick<RigFile['imu'], 'type' | 'port' | 'baud' | 'address'>> = file[name] ?? {};
     if (device.type === undefined) continue;
     const type = matchName(device.type, DEVICE_TYPES[name]);
     if (type === 'none' || (type === 'camera' && !hasOwnCamera(driverTypes))) continue;
@@ -122,8 +123,8 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
       yield problem(`${name}.port`, 'cannot be found automatically. Name it, as "/dev/serial0".');
     } else if (user) {
       yield problem(`${name}.port`, `is also ${user}.port. Give each device a port of its own.`);
-    } else if (name === 'imu' && type) {
-      yield problem('imu.port', `is given, but the ${type} is read on the board's I2C bus. Remove it.`);
+    } else if ((name === 'imu' || name === 'compass') && type) {
+      yield problem(`${name}.port`, `is given, but the ${type} is read on the board's I2C bus. Remove it.`);
     } else if (device.address !== undefined) {
       yield problem(`${name}.address`, 'is for I2C, but port is for a serial line. Keep one of the two.');
     }
@@ -257,6 +258,7 @@ export const checkRig = (file: File, driverTypes: DriverTypes): Problem[] => [
   ...checkTurret(file),
   ...checkDevices(file, driverTypes),
   ...checkCameras(file, driverTypes),
+  ...checkCompass(file),
   ...checkMarkers(file),
   ...checkPath(file),
   ...checkLimits(file),

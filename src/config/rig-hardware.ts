@@ -8,6 +8,7 @@ import type {
   TrackerConfig,
 } from '../hardware/config.js';
 import { cameraSettings } from './rig-camera.js';
+import { compassHardware } from './rig-compass.js';
 import { parkRad, positionDelayS, stopUs, vec3 } from './rig-control.js';
 import { PAD_KEYS } from './rig-names.js';
 import type { RigFile } from './rig-schema.js';
@@ -64,6 +65,7 @@ export function hardwareConfig(file: RigFile, folder = '.', ownCamera = false): 
   const { thrusters, imu, tracker, position, battery, lock_led: led, gamepad } = file;
   const isBuiltIn = (type: string) => type === 'camera' && !ownCamera;
   const [biasX, biasY, biasZ] = imu.gyro_bias_dps;
+  const compass = compassHardware(file, connection);
   return {
     board: { type: file.board.type, port: unlessAuto(file.board.port), i2cKhz: file.board.i2c_khz },
     escs: {
@@ -90,6 +92,7 @@ export function hardwareConfig(file: RigFile, folder = '.', ownCamera = false): 
             forward: imu.forward,
             up: imu.up,
             gyroBiasRadps: vec3([toRad(biasX), toRad(biasY), toRad(biasZ)]),
+            ...(compass?.connection.kind === 'i2c' && { compass: compass.insideImu ? 'inside' : 'beside' }),
           },
     tracker:
       tracker.type === 'none'
@@ -118,8 +121,10 @@ export function hardwareConfig(file: RigFile, folder = '.', ownCamera = false): 
             ? { kind: 'camera', camera: overheadCamera(position, folder) }
             : connection(position),
           delayS: positionDelayS(position),
+          configure: position.configure,
         }
       : null,
+    compass,
     gamepad: {
       path: unlessAuto(gamepad.path),
       deadZone: gamepad.dead_zone,

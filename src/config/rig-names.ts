@@ -8,6 +8,7 @@ export const DEVICE_TYPES = {
   imu: ['mpu6050', 'bno055', 'none'],
   tracker: ['pixy2', 'huskylens', 'camera', 'json-lines', 'none'],
   position: ['nmea', 'camera', 'json-lines'],
+  compass: ['auto', 'qmc5883l', 'qmc5883p', 'hmc5883l', 'ist8310', 'ak8963', 'bno055', 'none'],
 } as const;
 
 /** A key of `[gamepad.mapping]`, and the control that it stands for. */

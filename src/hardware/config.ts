@@ -60,6 +60,27 @@ export interface ImuConfig {
   readonly up: ChipAxis;
   /** In the chip's axes; taken off every sample. */
   readonly gyroBiasRadps: Vec3;
+  /** Where the rig's compass is, if it has one on I2C. */
+  readonly compass?: 'inside' | 'beside';
+}
+
+/** A reading has its hard iron taken off, is multiplied by the soft iron, and is then turned into body axes. */
+export interface CompassConfig {
+  readonly type: string;
+  readonly connection: Connection;
+  /** It shares a package with the rig's IMU, whose driver has to wake it. */
+  readonly insideImu: boolean;
+  readonly forward: ChipAxis;
+  readonly up: ChipAxis;
+  /** How far to the left of the bow `forward` really points. */
+  readonly yawRad: number;
+  /** The third axis, across the craft, reads backwards. */
+  readonly mirrored: boolean;
+  /** In the chip's axes, as are the rows of `softIron`. */
+  readonly hardIronUt: Vec3;
+  readonly softIron: readonly [Vec3, Vec3, Vec3];
+  /** East positive. Null takes it from the model of the Earth's field. */
+  readonly declinationRad: number | null;
 }
 
 export interface TrackerConfig {
@@ -78,6 +99,8 @@ export interface PositionSourceConfig {
   readonly type: string;
   readonly connection: Connection | CameraConnection;
   readonly delayS: number;
+  /** False forbids a GPS's driver to try other bauds or to write to the receiver. */
+  readonly configure?: boolean;
 }
 
 export type PadControl =
@@ -137,5 +160,6 @@ export interface HardwareConfig {
   readonly imu: ImuConfig | null;
   readonly tracker: TrackerConfig | null;
   readonly position: PositionSourceConfig | null;
+  readonly compass: CompassConfig | null;
   readonly gamepad: GamepadConfig;
 }

@@ -1,13 +1,14 @@
 // Any NMEA 0183 receiver. An epoch is one fix: the RMC and the GGA that bear the same time. They may come in
 // either order and at different rates, so the first waits for the second only when that one is due.
-import type { PositionFix } from '../../control/inputs.js';
 import type { LatLon } from '../../control/math/geo.js';
 import type { Vec2 } from '../../control/math/vector.js';
 import type { PositionSourceConfig } from '../config.js';
 import type { Cancel } from '../host.js';
-import type { PositionDriver, SerialContext } from './driver.js';
-import { type FixQuality, type FixSentence, readFixSentence } from './nmea-sentence.js';
+import { BaudSearch } from './baud-search.js';
+import type { DatedFix, PositionDriver, SerialContext } from './driver.js';
+import { type FixQuality, type FixSentence, readFixSentence, sentenceType } from './nmea-sentence.js';
 import { BurstTimer, receiverClock } from './receiver-clock.js';
+import { UbloxSetup } from './ublox.js';
 
 // The controller drops a fix that is 1 s late, and stops the thrusters after 1.5 s without one.
 const MAX_WAIT_S = 0.9;
@@ -19,7 +20,7 @@ const QUALITY_LASTS_S = 12;
 const MAX_RECENT = 20;
 
 type Kind = FixSentence['kind'];
-type Device = SerialContext<PositionSourceConfig, PositionFix>;
+type Device = SerialContext<PositionSourceConfig, DatedFix>;
 
 interface Epoch {
   readonly timeOfDayS: number;
@@ -53,14 +54,23 @@ class Receiver {
   private readonly toHostTime = receiverClock();
   private readonly burst: BurstTimer;
   private readonly cadences: Record<Kind, Cadence> = { RMC: new Cadence(), GGA: new Cadence() };
+  private readonly firstBaud: number;
   private recent: Epoch[] = [];
   private waiting: { readonly epoch: Epoch; readonly cancel: Cancel } | null = null;
   private quality: { readonly value: FixQuality; readonly atS: number } | null = null;
   private noFixTimeS: number | null = null;
+  private unixTimeS: number | null = null;
   private sentAtS: number | null = null;
 
   constructor(private readonly device: Device) {
-    this.burst = new BurstTimer(device.baud);
+    this.burst = new BurstTimer(device);
+    this.firstBaud = device.baud;
+  }
+
+  /** A baud that had to be searched for is named, so that the user can put it in the rig file. */
+  private announce(): void {
+    const { device } = this;
+    device.found(device.baud === this.firstBaud ? 'GPS' : `GPS (${device.baud} baud)`);
   }
 
   onLine(line: string, lineAtS: number): void {
@@ -87,8 +97,10 @@ class Receiver {
     if (known?.heard.has(kind)) return;
     const epoch = known ?? this.begin(timeOfDayS, place, burstAtS);
     epoch.heard.add(kind);
-    if (sentence.kind === 'RMC') epoch.velocityMps = sentence.velocityMps;
-    else this.quality = { value: sentence.quality, atS };
+    if (sentence.kind === 'RMC') {
+      epoch.velocityMps = sentence.velocityMps;
+      this.unixTimeS = sentence.unixTimeS;
+    } else this.quality = { value: sentence.quality, atS };
 
     if (!known) this.awaitOther(epoch, kind === 'RMC' ? 'GGA' : 'RMC');
     else if (this.waiting?.epoch === epoch) this.release();
@@ -134,18 +146,20 @@ class Receiver {
   private noFix(timeOfDayS: number | null): void {
     this.stopWaiting();
     this.noFixTimeS = timeOfDayS;
-    this.device.found('GPS');
+    this.announce();
     this.device.report('The GPS has no fix yet: give it a clear view of the sky, and a few minutes.');
   }
 
   private send({ atS, place, velocityMps }: Epoch): void {
-    const { device, quality } = this;
+    const { device, quality, unixTimeS } = this;
     this.sentAtS = device.nowS();
+    this.announce();
     device.emit({
       kind: 'earth',
       capturedAtS: atS - device.config.delayS,
       place,
       velocityMps,
+      ...(unixTimeS !== null && { unixTimeS }),
       ...(quality && this.sentAtS - quality.atS < QUALITY_LASTS_S && quality.value),
     });
   }
@@ -154,12 +168,21 @@ class Receiver {
 function run(device: Device): undefined {
   const receiver = new Receiver(device);
   device.onLine((line, atS) => receiver.onLine(line, atS));
+  if (device.config.configure === false) return;
+  const search = new BaudSearch(device);
+  const ublox = new UbloxSetup(device);
+  device.onLine((line) => {
+    const type = sentenceType(line);
+    if (type === null) return;
+    search.heard();
+    ublox.heard(type);
+  });
 }
 
 export const nmeaGps: PositionDriver = {
   name: 'GPS',
   // Most receivers leave the factory at one fix a second.
   silenceS: 2.5,
-  hint: 'It must send RMC or GGA sentences.',
+  hint: 'It must send RMC or GGA sentences. Other usual bauds are tried too, unless position.configure is false.',
   serial: { baud: 9600, run },
 };

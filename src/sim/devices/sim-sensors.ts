@@ -1,4 +1,3 @@
-import type { SensorKind } from '../../control/sensing/sensors.js';
 // The rig's sensors, byte for byte. They share no code with the drivers, so that one mistake cannot hide another.
 import type { LatLon } from '../../control/math/geo.js';
 import { toRad } from '../../control/math/scalar.js';
@@ -8,7 +7,8 @@ import type { I2cDevice } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
 import type { Random } from '../random.js';
 import { SimBno055 } from './bno055.js';
-import type { SensorFault, SimSensor } from './faults.js';
+import { fitCompass } from './compass/sim-compass.js';
+import type { SensorFault, SensorKind, SimSensor } from './faults.js';
 import { type SensorFlaws, usualFlaws } from './flaws.js';
 import { simGps } from './gps.js';
 import { SimHuskyLens } from './huskylens.js';
@@ -20,9 +20,10 @@ import { SimPixy2 } from './pixy2.js';
 import { type Responder, onI2c, onSerial } from './responder.js';
 import { SerialCable, type SimSerialDevice } from './serial-cable.js';
 import type { SensorTruth } from './truth.js';
+import { FACTORY_BAUD } from './ublox.js';
 
 // The Round Pond in Kensington Gardens, where people sail model boats.
-const DEFAULT_ORIGIN: LatLon = { latRad: toRad(51.506), lonRad: toRad(-0.1833) };
+export const DEFAULT_ORIGIN: LatLon = { latRad: toRad(51.506), lonRad: toRad(-0.1833) };
 
 // A tag is measured by its corners, which neither the light nor a reflection moves.
 const SHARP_EDGES = { lightSlowShare: 0, lightFastShare: 0, reflectionShare: 0 };
@@ -31,10 +32,10 @@ export interface SimSensorsOptions {
   readonly clock: SimClock;
   readonly random: Random;
   /** The sensors as they really are fitted, which need not be as the controller believes. */
-  readonly hardware: Pick<HardwareConfig, 'imu' | 'tracker' | 'position'>;
+  readonly hardware: Pick<HardwareConfig, 'imu' | 'tracker' | 'position' | 'compass'>;
   readonly truth: SensorTruth;
   readonly flaws?: Partial<SensorFlaws>;
-  /** Where on Earth the world's origin lies, for a GPS. */
+  /** Where on Earth the world's origin lies, for a GPS and a compass. */
   readonly origin?: LatLon | null;
 }
 
@@ -60,7 +61,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
   const flaws = { ...usualFlaws(hardware, random.fork('flaws')), ...options.flaws };
   const i2c: I2cDevice[] = [];
   const serial = new Map<string, SimSerialDevice>();
-  const simSensors: Record<SensorKind, SimSensor[]> = { imu: [], camera: [], position: [] };
+  const simSensors: Record<SensorKind, SimSensor[]> = { imu: [], camera: [], position: [], compass: [] };
   const lies = new Map<LieName, number>();
   const partsOf = (sensor: SensorKind): SimSensorParts => ({
     clock,
@@ -118,11 +119,17 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
     const { type, connection } = position;
     const parts = partsOf('position');
     const origin = options.origin ?? DEFAULT_ORIGIN;
+    const baud = flaws.gpsBaud ?? (flaws.gpsUblox && FACTORY_BAUD[flaws.gpsUblox]);
+    const wired = baud && connection.kind === 'serial' ? { ...connection, baud } : connection;
     if (type === 'nmea')
-      fitSerial('position', connection, 9600, (cable) => (gps = simGps(parts, position, origin, cable)));
+      fitSerial('position', wired, 9600, (cable) => (gps = simGps(parts, position, origin, cable)));
     if (type === 'json-lines')
       fitSerial('position', connection, 115200, (cable) => simOverheadCamera(parts, position, cable));
   }
+  const compass =
+    hardware.compass &&
+    fitCompass(partsOf('compass'), hardware.compass, options.origin ?? DEFAULT_ORIGIN, i2c);
+  if (compass) simSensors.compass.push(compass);
 
   const setFault = (sensor: SensorKind, fault: SensorFault | null): void => {
     for (const simSensor of simSensors[sensor]) simSensor.setFault(fault);

@@ -8,6 +8,7 @@ import { DOCUMENTED_MODES, PAGE_ROWS, RESPONSES } from './documented-table.js';
 
 const rig = rigWith({
   ...FULLY_FITTED,
+  'compass.type': 'qmc5883l',
   'follow.search_s': 2,
   'seek.max_distance_m': 100,
   'thrusters.arming_s': 0.5,
@@ -33,7 +34,7 @@ const APPROACH = {
   stalledS: 0,
   span: { forS: 0, fromM: 9 },
   growingSpans: 0,
-  closing: false,
+  growthMps: 0,
 };
 
 /** How to cause each fault, and the time within which it must be answered. */
@@ -61,7 +62,13 @@ const CAUSES = {
   ],
   runaway: [given('monitors.progress.place', { ...APPROACH, gapM: 99, growingSpans: 1 }), 0.02],
   'no-headway': [given('monitors.progress.place', { ...APPROACH, stalledS: 121 }), 0.02],
-  'no-heading': [given('monitors.progress.headingRun.forS', 99), 0.02],
+  'no-heading': [
+    (harness) => {
+      given('active.objective', { kind: 'heading' })(harness);
+      given('monitors.progress.headingRun.forS', 99)(harness);
+    },
+    0.02,
+  ],
   'wrong-turn': [
     (harness) => {
       harness.imu = { ...harness.imu, gyroRadps: { x: 0, y: 0, z: -1 } };
@@ -122,6 +129,9 @@ const CAUSES = {
   ],
   'fuel-reserve': [given('monitors.gauges.fuel', 19), 0.02],
   'battery-sag': [board({ batteryV: 10.2 }), 0.6],
+  'compass-lost': [silence('compass'), 2.04],
+  'compass-disturbed': [given('estimator.navigation.compass.dropped', { why: 'strength', soundS: 0 }), 0.02],
+  'compass-wrong': [given('estimator.navigation.compass.dropped', { why: 'heading', soundS: 0 }), 0.02],
   'heading-relearnt': [
     (harness) => given('estimator.navigation.map.relearntAtS', harness.timeS)(harness),
     0.02,
