@@ -9,6 +9,9 @@ interface InitFlags {
   readonly fenceM?: string;
 }
 
+const forCamera = (flags: string, description: string) =>
+  new Option(flags, description).implies({ tracker: 'camera' });
+
 export function addInitCommand(program: Command): void {
   program
     .command('init')
@@ -28,7 +31,18 @@ export function addInitCommand(program: Command): void {
     .option('--thrust-n <newtons>', 'the full thrust of one')
     .option('--max-speed-mps <speed>', 'the most that automatic modes use (usual: from its size and thrust)')
     .option('--imu <type>', 'mpu6050, bno055 or none')
-    .option('--tracker <type>', 'pixy2, huskylens, json-lines or none')
+    .option('--tracker <type>', 'camera (a Pi camera or a webcam), pixy2, huskylens, json-lines or none')
+    .addOption(forCamera('--camera-source <source>', 'for a camera: auto, pi or a V4L2 device'))
+    .addOption(forCamera('--marker <kind>', 'what the camera follows: tag or ball'))
+    .addOption(
+      new Option('--ball-colour <colour>', 'magenta, green, blue, yellow, orange or red').implies({
+        tracker: 'camera',
+        marker: 'ball',
+      }),
+    )
+    .addOption(
+      forCamera('--marker-size-m <metres>', "the side of the tag's black square, or the ball's diameter"),
+    )
     .option('--tracker-port <path>', 'the serial port or pipe for json-lines')
     .option('--standoff-m <metres>', "from a marker to the craft's centre")
     .option('--gps', 'there is an NMEA GPS, so the craft comes home if its operator is lost')

@@ -6,6 +6,7 @@ import { UserError } from '../errors.js';
 import type { BoardType } from '../hardware/config.js';
 import type { Ports } from '../hardware/host.js';
 import { BOARD_PROFILES, boardOfUsbId } from '../hardware/profiles.js';
+import { askCamera } from './init/camera.js';
 import { craftSection, scaledHull, topSpeedMps } from './init/hull.js';
 import { askNavigation, HEADER_UART, navigationSections } from './init/navigation.js';
 import { setting } from './init/setting.js';
@@ -48,6 +49,7 @@ const BRAKE_S = 0.35;
 const STANDOFF_WIDTHS = 4;
 const IMUS = { mpu6050: 'or a clone or relative', bno055: 'Bosch BNO055', none: 'manual driving only' };
 const TRACKERS = {
+  camera: 'a Pi camera or a USB webcam',
   pixy2: 'Pixy2 or 2.1, on I2C',
   huskylens: 'HuskyLens, on I2C',
   'json-lines': 'an OpenMV or your own script',
@@ -109,6 +111,7 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
   );
   const imu = await person.choose({ flag: '--imu', text: 'Which IMU?', usual: 'mpu6050' }, IMUS);
   const tracker = await person.choose({ flag: '--tracker', text: 'Which camera?', usual: 'pixy2' }, TRACKERS);
+  const camera = tracker === 'camera' ? await askCamera(person, preset.follow.marker_size_m) : null;
   const port = { flag: '--tracker-port', text: 'Which serial port or pipe is it on?', usual: HEADER_UART };
   const trackerPort = tracker === 'json-lines' ? await person.text(port) : null;
   const standoffM = await person.number(
@@ -137,6 +140,7 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
     thrustN,
     imu,
     tracker,
+    camera,
     trackerPort,
     standoffM,
     navigation,
@@ -209,14 +213,17 @@ function rigText(name: string, answers: Answers): string {
     ['[imu]', setting('type', imu, '`twinhelm calibrate imu` finds how it is mounted')],
     [
       '[tracker]',
-      setting('type', tracker, 'pixy2, huskylens, json-lines or none'),
+      setting('type', tracker, 'camera, pixy2, huskylens, json-lines or none'),
+      ...(answers.camera?.tracker ?? []),
       ...(trackerPort === null ? [] : [setting('port', trackerPort)]),
       setting('horizontal_fov_deg', 60, '`twinhelm calibrate camera` measures it'),
     ],
     [
       '[follow]',
-      setting('marker_id', 1, 'the signature or id that you taught the camera'),
-      setting('marker_size_m', preset.follow.marker_size_m, 'a ball, or a square that faces the craft'),
+      ...(answers.camera?.follow ?? [
+        setting('marker_id', 1, 'the signature or id that you taught the camera'),
+        setting('marker_size_m', preset.follow.marker_size_m, 'a ball, or a square that faces the craft'),
+      ]),
       setting('standoff_m', standoffM, "from the marker to the craft's centre"),
       setting('law', 'steering', 'steering or turn-rate'),
     ],

@@ -82,7 +82,10 @@ export function navigationSections({
       setting('type', compass, '`twinhelm calibrate compass` finds its mounting and iron'),
     ],
     home === 'launch' && ['[home]', setting('type', 'arming-position', 'the launch')],
-    home === 'marker' && ['[home]', setting('marker_id', 2, 'teach the camera this marker too')],
+    home === 'marker' && [
+      '[home]',
+      setting('marker_id', 2, 'teach the camera this marker too, or print this tag'),
+    ],
     gpsPort !== null && ['[hold]', setting('radius_m', 2, 'it drifts this far before it drives back')],
     fenceM > 0 && ['[fence]', setting('radius_m', fenceM, 'from the launch')],
     gpsPort !== null && ['[safety]', operatorLost],

@@ -1,0 +1,75 @@
+// The questions about a Pi camera or a webcam, and their lines of the rig file.
+import type { Person } from '../person.js';
+import { setting } from './setting.js';
+
+export interface CameraLines {
+  readonly tracker: readonly string[];
+  readonly follow: readonly string[];
+}
+
+const MARKERS = {
+  tag: 'printed by `twinhelm marker`; the surer of the two',
+  ball: 'strongly coloured; it looks the same from every side',
+};
+const COLOURS = {
+  magenta: 'the rarest outdoors',
+  green: 'not among green plants',
+  blue: 'not against a blue sky',
+  yellow: 'not beside yellow buoys',
+  orange: 'only a vivid one, since skin has this hue',
+  red: 'only a vivid one',
+};
+// The largest tag that fits on A4 paper.
+const TAG_ON_A4_M = 0.16;
+const MARKER_ID = 1;
+
+/** `ballM` is the size of ball that suits this kind of craft. */
+export async function askCamera(person: Person, ballM: number): Promise<CameraLines> {
+  const source = await person.text({
+    flag: '--camera-source',
+    text: 'Where is the camera? (auto, pi, or a device such as /dev/video0)',
+    usual: 'auto',
+    optional: true,
+  });
+  const marker = await person.choose(
+    { flag: '--marker', text: 'What will it follow?', usual: 'tag', optional: true },
+    MARKERS,
+  );
+  const isTag = marker === 'tag';
+  const colour = isTag
+    ? null
+    : await person.choose(
+        { flag: '--ball-colour', text: 'What colour is the ball?', usual: 'magenta', optional: true },
+        COLOURS,
+      );
+  const size = isTag ? "the side of the tag's black square" : "the ball's diameter";
+  const sizeM = await person.number(
+    {
+      flag: '--marker-size-m',
+      text: `What is ${size}, in metres?`,
+      usual: isTag ? Math.min(ballM, TAG_ON_A4_M) : ballM,
+      optional: true,
+    },
+    0.02,
+    1,
+  );
+  const print = `twinhelm marker --id ${MARKER_ID} --size-m ${sizeM} --out tag.pdf`;
+  if (isTag) person.say(`Print the tag with: ${print}`);
+  return {
+    tracker: [
+      setting('source', source, 'auto, pi, a V4L2 device, a clip or a pipe; try it with `twinhelm camera`'),
+      setting('marker', marker, 'tag or ball'),
+      ...(colour === null
+        ? []
+        : [setting('ball_colour', colour, 'or "#rrggbb", which a tap in the cockpit gives')]),
+    ],
+    follow: [
+      setting(
+        'marker_id',
+        MARKER_ID,
+        isTag ? `the tag that \`${print}\` prints` : 'the number that the ball goes by',
+      ),
+      setting('marker_size_m', sizeM, size),
+    ],
+  };
+}
