@@ -5,13 +5,15 @@ import { SQUARE_CELLS, TAG_COUNT, tagCells } from '../../vision/index.js';
 import type { Pose } from '../devices/truth.js';
 import type { MarkerInSight, Outlook } from '../world/outlook.js';
 import { floats, markerAt, type CraftAsBuilt } from '../world/setting.js';
-import { lightOfColour } from './colour.js';
+import { lightOfColour, type Rgb } from './colour.js';
 import type { Board, Scene, Thing } from './scene.js';
 import { cross, plus, times, unit } from './space.js';
 
 // Guesses at paper and toner, for a camera that is exposed so that the paper only just clips.
 const PAPER = 1.02;
 const TONER = 0.04;
+// A guess at how much of its own colour a bright ball reflects.
+const MIN_PAINT = 0.6;
 const POST = [[0.07]];
 const POST_WIDTH_SHARE = 0.06;
 const PUCK = [[0.12]];
@@ -31,6 +33,13 @@ function cellsOf(id: number): Board['cells'] {
     printed.get(id) ?? tagCells(id % TAG_COUNT).map((row) => row.map((white) => (white ? PAPER : TONER)));
   printed.set(id, cells);
   return cells;
+}
+
+/** A taught colour includes its shade. Drawn as it is, the ball would grow darker each time that it was taught. */
+function paintOf(colour: string): Rgb {
+  const [red, green, blue] = lightOfColour(colour);
+  const gain = Math.max(1, MIN_PAINT / Math.max(red, green, blue));
+  return [red * gain, green * gain, blue * gain];
 }
 
 /** The colour of the marker with each id, or null for one that is a tag. */
@@ -71,7 +80,7 @@ export function turretStage(rig: CraftAsBuilt): (outlook: Outlook, light?: numbe
     };
     const placed = { key: `marker ${key}`, centreM, surfaceM };
     const colour = colourOf(id);
-    if (colour) return [post, { ...placed, kind: 'ball', radiusM: sizeM / 2, colour: lightOfColour(colour) }];
+    if (colour) return [post, { ...placed, kind: 'ball', radiusM: sizeM / 2, colour: paintOf(colour) }];
     const yawRad = SWAY.yawRad * Math.sin(SWAY.yawRadps * timeS + key);
     const rollRad = SWAY.rollRad * Math.sin(SWAY.rollRadps * timeS + key);
     const level = plus(times(right, Math.cos(yawRad)), away, Math.sin(yawRad));

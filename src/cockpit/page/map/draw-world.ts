@@ -127,7 +127,9 @@ export function drawMarkers(
     // On the side away from the craft, which rides on the ring.
     const { x, y } = painter.viewport.toScreen(ringed.positionM);
     const side = craft.positionM.x > ringed.positionM.x + standoffM(ringed.id) / 2 ? -1 : 1;
-    if (radiusPx > 40) painter.text('standoff', x + side * (radiusPx + 34), y, COLOURS.marker);
+    const besidePx = x + side * (radiusPx + 34);
+    const fits = besidePx > 30 && besidePx < painter.viewport.widthPx - 30;
+    if (radiusPx > 40) painter.text('standoff', fits ? besidePx : x, fits ? y : y - radiusPx - 10, COLOURS.marker);
   }
   for (const { id, positionM, sizeM } of trueMarkers) {
     const fill = id === follow.markerId ? COLOURS.marker : isHome(id) ? COLOURS.trail : COLOURS.wall;
