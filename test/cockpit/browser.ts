@@ -38,6 +38,8 @@ export async function browse(link, screen) {
     expect(problems).toEqual([]);
   });
   await page.goto(link);
+  // Video would double what each test costs, so those that want it call `showVideo`.
+  await page.dispatchEvent('#video-hide', 'click');
   return { page, pointer: await pointerOf(page, screen) };
 }
 
@@ -88,6 +90,12 @@ export async function look(page, name) {
   mkdirSync(dir, { recursive: true });
   await page.evaluate(() => scrollTo(0, 0));
   await page.screenshot({ path: join(dir, `${name}.png`) });
+}
+
+export async function showVideo(page, pointer) {
+  await page.waitForSelector('#video-show');
+  await pointer.tap('#video-show');
+  await page.waitForSelector('#picture');
 }
 
 /** Waits for a picture with these markers outlined in it, and for another after it. STOP must be in view too. */

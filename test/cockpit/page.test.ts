@@ -2,7 +2,7 @@ import { describe, expect } from 'vitest';
 import { distance } from '../../src/control/math/vector.js';
 import { fly, writeLog } from '../recording/support.js';
 import { testNeeding } from '../support/programs.js';
-import { browse, look, seesVideo } from './browser.js';
+import { browse, look, seesVideo, showVideo } from './browser.js';
 import { play } from './play.js';
 import { serve, soon } from './support.js';
 
@@ -14,6 +14,7 @@ describe.each(['desktop', 'phone'])('on a %s', (screen) => {
     const { page, pointer, watcher, shows, world, setUp, expectStop, armIfDisarmed } = await play(screen);
     await shows('#driver', 'Demo');
     await shows('#lock', 'Locked');
+    await showVideo(page, pointer);
     await seesVideo(page, /marker 1 at/);
     await look(page, `${screen}-follow`);
 

@@ -12,7 +12,7 @@ import { turretStage } from '../../src/sim/picture/stage.js';
 import { Random } from '../../src/sim/random.js';
 import { markerAt } from '../../src/sim/world/setting.js';
 import { World } from '../../src/sim/world/world.js';
-import { browse, look, seesVideo } from '../cockpit/browser.js';
+import { browse, look, seesVideo, showVideo } from '../cockpit/browser.js';
 import { soon } from '../cockpit/support.js';
 import { scratchDir } from '../support/cli.js';
 import { testNeeding } from '../support/programs.js';
@@ -65,6 +65,7 @@ test("a phone sees a real run's video, and teaches it a ball", { timeout: 180_00
   const { page, pointer } = await browse(await soon(() => /Cockpit: (\S+)/.exec(run.stderr)[1]), 'phone');
   const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
 
+  await showVideo(page, pointer);
   await pointer.tap('#video-grow');
   await seesVideo(page, /with marker 2 at 2\.\d m$/);
   await page.tap('#picture', { position: { x: 60, y: 60 } });

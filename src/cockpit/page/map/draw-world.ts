@@ -129,7 +129,8 @@ export function drawMarkers(
     const side = craft.positionM.x > ringed.positionM.x + standoffM(ringed.id) / 2 ? -1 : 1;
     const besidePx = x + side * (radiusPx + 34);
     const fits = besidePx > 30 && besidePx < painter.viewport.widthPx - 30;
-    if (radiusPx > 40) painter.text('standoff', fits ? besidePx : x, fits ? y : y - radiusPx - 10, COLOURS.marker);
+    if (radiusPx > 40)
+      painter.text('standoff', fits ? besidePx : x, fits ? y : y - radiusPx - 10, COLOURS.marker);
   }
   for (const { id, positionM, sizeM } of trueMarkers) {
     const fill = id === follow.markerId ? COLOURS.marker : isHome(id) ? COLOURS.trail : COLOURS.wall;
