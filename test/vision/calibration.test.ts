@@ -6,6 +6,7 @@ import { loadRig } from '../../src/config/rig.js';
 import { Random } from '../../src/sim/random.js';
 import { calibrateLens } from '../../src/vision/calibration/calibrate.js';
 import { lensFromCalibration, rayOf } from '../../src/vision/index.js';
+import { standIn } from '../camera/support.js';
 import { scratchDir } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
 import { rigWith } from '../support/rigs.js';
@@ -90,7 +91,7 @@ describe('calibrate camera', () => {
     ]);
   let drawn;
   const frames = () =>
-    (drawn ??= SPREAD.slice(0, 6).map((place) =>
+    (drawn ??= [...SPREAD, [0.3, 0.5, 2], [0.7, 0.5, 5]].map((place) =>
       boardFrame(size, { focalPx: 280 }, place, 0.55, new Random(1)),
     ));
 
@@ -105,7 +106,7 @@ describe('calibrate camera', () => {
 
   test("measures the turret's lens from its source with no board connected, and saves it", async () => {
     const { run, path } = folderWith(turretRig(), frames());
-    expect(await run()).toMatchObject({ status: 0, stderr: expect.stringMatching(/In 6 views/) });
+    expect(await run()).toMatchObject({ status: 0, stderr: expect.stringMatching(/In 10 views/) });
     const { lens, horizontalFovRad } = loadRig(path).hardware.tracker.connection.camera;
     expect(lens).toMatchObject({
       ...size,
@@ -113,6 +114,28 @@ describe('calibrate camera', () => {
       centreXPx: expect.closeTo(192, -0.6),
     });
     expect(horizontalFovRad).toBeCloseTo(2 * Math.atan(192 / 280), 1.5);
+  });
+
+  test('watches a webcam until it has enough still views', async () => {
+    const { run, path } = folderWith(turretRig(), []);
+    const dir = standIn(
+      'ffmpeg',
+      'cat $DIR/header; while :; do for n in 0 1 2 3 4 5 6 7 8 9; do for k in 0 1 0; do cat $DIR/$n-$k || exit; sleep 0.04; done; done; done',
+    );
+    const header = clipOf([]);
+    writeFileSync(join(dir, 'header'), header);
+    frames().forEach((frame, index) => {
+      // A camera that repeats a frame exactly is taken to be frozen.
+      for (const flicker of [0, 1]) {
+        const clip = clipOf([{ ...frame, y: frame.y.map((level) => level + flicker) }]);
+        writeFileSync(join(dir, `${index}-${flicker}`), clip.subarray(header.length));
+      }
+    });
+    expect(await run('--source', '/dev/null')).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/Took view 10/),
+    });
+    expect(loadRig(path).hardware.tracker.connection.camera.lens.focalPx).toBeCloseTo(280, -0.8);
   });
 
   test('measures an overhead camera from a folder of pictures', async () => {
