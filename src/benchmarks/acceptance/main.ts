@@ -6,6 +6,7 @@ import { progressOf, runJobs } from '../../sim/pool.js';
 import { wholeNumber } from '../../cli/whole-number.js';
 import { formatImuReport, scoreImuFolder } from '../imu/score.js';
 import { reportLoops } from './loops.js';
+import { PIXELS } from './pixels.js';
 import { runTrial, type AcceptanceRun } from './run.js';
 import { ACCEPTANCE_HEADER, headingOf, tabulate } from './table.js';
 import type { Trial } from './trial.js';
@@ -36,7 +37,9 @@ const someOf = (flags: string, names: readonly string[]) =>
 
 function isChosen(trial: Trial, { part, craft, only }: Flags): boolean {
   if (!part.includes(trial.part) || !craft.includes(trial.craft)) return false;
-  return only?.some((text) => headingOf(trial).toLowerCase().includes(text.toLowerCase())) ?? true;
+  if (only) return only.some((text) => headingOf(trial).toLowerCase().includes(text.toLowerCase()));
+  // Drawing every frame makes a run many times slower, so that part must be asked for by name.
+  return trial.part !== PIXELS || part !== PARTS;
 }
 
 async function report(flags: Flags): Promise<boolean> {

@@ -1,17 +1,22 @@
 import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
+import { captureLatency, captureMemory } from './capture.js';
 import { controlStep, simulator } from './computing.js';
 import { latency } from './latency.js';
 import { loopRate } from './loop-rate.js';
 import { longPaths } from './paths.js';
 import { cpu, growth } from './process-cost.js';
 import { formatRow, BENCH_HEADER, type BenchRow } from './report.js';
+import { video } from './video.js';
 
 const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]>> = {
   latency,
   'loop-rate': loopRate,
   cpu,
   growth,
+  'camera-latency': captureLatency,
+  'camera-memory': captureMemory,
+  video,
   step: controlStep,
   paths: longPaths,
   simulator,

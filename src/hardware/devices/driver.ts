@@ -1,6 +1,6 @@
 import type { CameraFrame, ImuSample, PositionFix } from '../../control/inputs.js';
 import type { Vec3 } from '../../control/math/vector.js';
-import type { CompassConfig, ImuConfig, PositionSourceConfig, TrackerConfig } from '../config.js';
+import type { CompassConfig, ImuConfig, PositionSourceConfig, TrackerConfig, Wired } from '../config.js';
 import type { Cancel } from '../host.js';
 import type { I2cRequest } from '../i2c.js';
 import type { Steps } from './steps.js';
@@ -78,10 +78,10 @@ export interface Driver<Config, Sample> {
 
 /** Its samples are in the chip's own axes. The rig's gyro bias and mounting are applied afterwards. */
 export type ImuDriver = Driver<ImuConfig, ImuSample>;
-export type TrackerDriver = Driver<TrackerConfig, CameraFrame>;
+export type TrackerDriver = Driver<Wired<TrackerConfig>, CameraFrame>;
 /** A GPS may add the date, as seconds since 1970. The Earth's magnetic field is then worked out for that day. */
 export type DatedFix = PositionFix & { readonly unixTimeS?: number };
-export type PositionDriver = Driver<PositionSourceConfig, DatedFix>;
+export type PositionDriver = Driver<Wired<PositionSourceConfig>, DatedFix>;
 
 /** In the chip's own axes, which must be right-handed. The rig's calibration and mounting are applied afterwards. */
 export interface CompassReading {

@@ -1,10 +1,12 @@
 import type { Observable } from 'rxjs';
 import type { Inputs } from '../../control/inputs.js';
 import { UserError } from '../../errors.js';
+import type { CameraView } from '../camera.js';
 import type { HardwareConfig } from '../config.js';
 import type { Host } from '../host.js';
 import type { I2cBus } from '../i2c.js';
 import { BUILT_IN_DRIVERS } from './built-in.js';
+import { CameraSensor, ON_TURRET, OVERHEAD } from './camera-sensor.js';
 import { EarthField } from './compass/earth-field.js';
 import type { Drivers } from './driver.js';
 import { cameraRules, compassRules, imuRules, positionRules } from './samples.js';
@@ -25,6 +27,8 @@ export interface SensorsOptions {
 export type SensorInputs = Pick<Inputs, 'imu' | 'camera' | 'position' | 'compass'>;
 
 export interface Sensors {
+  /** The built-in camera on the turret, or else the overhead one; null with neither. */
+  readonly view: CameraView | null;
   /** What has arrived since the last call. A sensor that the rig lacks has no samples and no problem; a compass is left out. */
   drain(): SensorInputs;
   /** Null for a sensor that the rig lacks. */
@@ -56,26 +60,31 @@ export function startSensors(
       bus$,
       onSample: onImuSample,
     });
+  const { tracker, position: source } = config;
   const camera =
-    config.tracker &&
-    new Sensor({
-      config: config.tracker,
-      driver: choose('tracker', config.tracker.type, { ...BUILT_IN_DRIVERS.tracker, ...drivers.tracker }),
-      rules: cameraRules(config.tracker),
-      host,
-      bus$,
-    });
+    tracker &&
+    (tracker.connection.kind === 'camera'
+      ? new CameraSensor(tracker.connection.camera, ON_TURRET, cameraRules(tracker), host)
+      : new Sensor({
+          config: { ...tracker, connection: tracker.connection },
+          driver: choose('tracker', tracker.type, { ...BUILT_IN_DRIVERS.tracker, ...drivers.tracker }),
+          rules: cameraRules(tracker),
+          host,
+          bus$,
+        }));
   const earth = config.compass && new EarthField(config.compass.declinationRad);
   const position =
-    config.position &&
-    new Sensor({
-      config: config.position,
-      driver: choose('position', config.position.type, { ...BUILT_IN_DRIVERS.position, ...drivers.position }),
-      rules: positionRules(config.position),
-      host,
-      bus$,
-      onAccepted: (fix) => earth?.locate(fix),
-    });
+    source &&
+    (source.connection.kind === 'camera'
+      ? new CameraSensor(source.connection.camera, OVERHEAD, positionRules(source), host)
+      : new Sensor({
+          config: { ...source, connection: source.connection },
+          driver: choose('position', source.type, { ...BUILT_IN_DRIVERS.position, ...drivers.position }),
+          rules: positionRules(source),
+          host,
+          bus$,
+          onAccepted: (fix) => earth?.locate(fix),
+        }));
   const compass =
     config.compass &&
     new Sensor({
@@ -91,6 +100,7 @@ export function startSensors(
   for (const sensor of all) sensor?.start();
 
   return {
+    view: [camera, position].find((sensor) => sensor instanceof CameraSensor)?.view ?? null,
     drain: () => ({
       imu: imu?.drain() ?? NO_SAMPLES,
       camera: camera?.drain() ?? NO_SAMPLES,

@@ -43,6 +43,8 @@ export interface SimSensors {
   readonly i2c: readonly I2cDevice[];
   /** By the path that the rig gives. */
   readonly serial: ReadonlyMap<string, SimSerialDevice>;
+  /** Adds a sensor that is on no bus or cable, so that faults and lies reach it. */
+  fit<Sensor extends SimSensor>(kind: SensorKind, make: (parts: SimSensorParts) => Sensor): Sensor;
   /** Takes the place of any earlier fault of that sensor. A sensor that the rig lacks cannot fail. */
   fail(sensor: SensorKind, fault: SensorFault): void;
   restore(sensor: SensorKind): void;
@@ -104,7 +106,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
     if (imu.type === 'bno055') fitChip('imu', new SimBno055(partsOf('imu'), imu, address ?? 0x28));
     else if (imu.type === 'mpu6050') fitChip('imu', new SimMpu6050(partsOf('imu'), imu, address ?? 0x68));
   }
-  if (tracker) {
+  if (tracker && tracker.connection.kind !== 'camera') {
     const { type, connection } = tracker;
     const readsTags = type === 'huskylens' && tracker.algorithm === 'tag';
     const parts = { ...partsOf('camera'), flaws: readsTags ? { ...flaws, ...SHARP_EDGES } : flaws };
@@ -113,7 +115,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
     if (type === 'json-lines')
       fitSerial('camera', connection, 115200, (cable) => simJsonTracker(parts, tracker, cable));
   }
-  if (position) {
+  if (position && position.connection.kind !== 'camera') {
     const { type, connection } = position;
     const parts = partsOf('position');
     const origin = options.origin ?? DEFAULT_ORIGIN;
@@ -135,6 +137,11 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
   return {
     i2c,
     serial,
+    fit(kind, make) {
+      const sensor = make(partsOf(kind));
+      simSensors[kind].push(sensor);
+      return sensor;
+    },
     fail: setFault,
     restore: (sensor) => setFault(sensor, null),
     lie(name, amount) {

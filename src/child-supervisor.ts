@@ -1,5 +1,6 @@
 import { fork, type ChildProcess, type Serializable } from 'node:child_process';
-import { messageOf } from '../errors.js';
+import type { Writable } from 'node:stream';
+import { messageOf } from './errors.js';
 
 /** A child that takes nothing for this long has hung. */
 const HUNG_MS = 30_000;
@@ -10,12 +11,16 @@ export interface ChildSpec<ToChild> {
   /** The path of the module that the child runs. */
   readonly script: string;
   readonly nodeFlags: readonly string[];
+  /** Gives the child a pipe to read as its descriptor 4, for bulk that must not hold up the messages. */
+  readonly hasPipe?: boolean;
   /** How much may wait for the child to take it, in the units of `sizeOf`. */
   readonly maxUnsent: number;
   sizeOf(message: ToChild): number;
   /** Asks the child to finish and exit. It is killed if it has not after `closeWithinMs`. */
   readonly closeMessage: ToChild;
   readonly closeWithinMs: number;
+  /** The longest wait before a child that keeps dying is started again. */
+  readonly maxRestartMs?: number;
 }
 
 export interface ChildListener<FromChild> {
@@ -43,6 +48,10 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
     return this.child?.pid;
   }
 
+  get pipe(): Writable | undefined {
+    return this.child?.stdio[4] as Writable | undefined;
+  }
+
   start(): void {
     const startedAtMs = performance.now();
     let child: ChildProcess;
@@ -54,7 +63,7 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
         // Out of reach of the terminal's Ctrl-C. It ends when told to, or when this process has gone.
         detached: true,
         // Whoever waits for our output to end must not wait for a child that is stuck on the disk.
-        stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+        stdio: ['ignore', 'ignore', 'pipe', 'ipc', ...(this.spec.hasPipe ? ['pipe' as const] : [])],
       });
     } catch (error) {
       this.lost(messageOf(error), startedAtMs);
@@ -77,6 +86,8 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
     });
     child.on('disconnect', end).on('exit', end);
     this.child = child;
+    // It breaks when the child ends, which is heard of above.
+    this.pipe?.on('error', () => undefined);
     this.unsent = 0;
     this.listener.started();
   }
@@ -100,6 +111,11 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
     });
   }
 
+  /** Ends a child that has hung. Another takes its place. */
+  kill(): void {
+    this.child?.kill('SIGKILL');
+  }
+
   async close(): Promise<void> {
     clearTimeout(this.restart);
     if (!this.child) return;
@@ -115,8 +131,15 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
 
   private release(): void {
     const { child } = this;
+    this.pipe?.destroy();
     this.child = null;
-    child?.kill('SIGKILL');
+    try {
+      // The whole group, since a program that the child started may still hold a device.
+      if (child?.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // The group is empty already, or this system has no groups.
+      child?.kill('SIGKILL');
+    }
     child?.stderr?.destroy();
     child?.channel?.unref();
     child?.unref();
@@ -126,7 +149,7 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
     // Starting a process costs the control loop a few milliseconds, so one that keeps dying is tried less often.
     if (performance.now() - startedAtMs > LAST_RESTART_MS) this.restartMs = FIRST_RESTART_MS;
     this.restart = setTimeout(() => this.start(), this.restartMs);
-    this.restartMs = Math.min(this.restartMs * 2, LAST_RESTART_MS);
+    this.restartMs = Math.min(this.restartMs * 2, this.spec.maxRestartMs ?? LAST_RESTART_MS);
     this.listener.died(cause);
   }
 }
