@@ -79,7 +79,7 @@ test('hold drifts inside its radius with the motors off, and comes back when it 
   expect(status()).toMatchObject({ mode: 'hold', faults: [] });
 });
 
-test('a puck leans against the slope of its table', () => {
+test('a puck leans against the slope of its table, and finds a marker that was hidden', () => {
   const setting = {
     markers: markerAhead(1.6, 'air-table'),
     downhillMps2: { x: 0.02, y: 0.047 },
@@ -88,5 +88,10 @@ test('a puck leans against the slope of its table', () => {
   const { run } = start('follow', {}, { preset: 'air-table', setting });
   run.world.castOff();
   run.advance(30);
-  run.always('on station', ({ rangeM }) => Math.abs(rangeM - 0.8) < 0.04, { forS: 30 });
+  run.always('on station', ({ rangeM }) => Math.abs(rangeM - 0.8) < 0.04, { forS: 15 });
+  run.faults.set('marker-hidden');
+  run.advance(5);
+  run.faults.set('marker-hidden', false);
+  run.until('on station again', ({ rangeM }) => Math.abs(rangeM - 0.8) < 0.08, { withinS: 20, forS: 2 });
+  expect(run.craft.telemetry().mode).toBe('follow');
 });

@@ -30,7 +30,7 @@ import { varianceOf, type Draft } from './kalman.js';
 import { applyFix, forgetWhatHeadingTaught, relearnHeading, type MapFrame } from './map-frame.js';
 import { exposureAt, type Pose } from './pose.js';
 import { catchUp, predict } from './prediction.js';
-import { applyRest, passYawBias } from './yaw-bias.js';
+import { applyRest, passYawBias, type BiasOwner } from './yaw-bias.js';
 import {
   applyDetections,
   expectMotion,
@@ -49,8 +49,7 @@ export interface Navigation {
   readonly map: MapFrame | null;
   readonly compass: CompassTrust;
   readonly automatic: boolean;
-  /** While this is false, the gyro goes by its own idea of its bias. */
-  readonly ownsYawBias: boolean;
+  readonly biasOwner: BiasOwner;
 }
 
 export interface NavigationInput {
@@ -87,7 +86,7 @@ export const initialNavigation = (config: ControlConfig, wanted: WantedMarker | 
   map: null,
   compass: UNUSED_COMPASS,
   automatic: false,
-  ownsYawBias: false,
+  biasOwner: 'gyro',
 });
 
 export function stepNavigation(config: ControlConfig, last: Navigation, input: NavigationInput): Navigation {
@@ -109,16 +108,16 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
     dtS,
   );
   const { wanted, automatic } = last;
-  let { map, track, compass, ownsYawBias } = last;
+  let { map, track, compass, biasOwner } = last;
   if (
     frames.length + fixes.length + sensed.compass.length === 0 &&
     !(filter.pending.forS > LONGEST_PENDING_S)
   )
-    return { filter, wanted, track, map, compass, automatic, ownsYawBias };
+    return { filter, wanted, track, map, compass, automatic, biasOwner };
 
   const draft = beginUpdate(
     config,
-    { filter, wanted, track, map, compass, automatic, ownsYawBias },
+    { filter, wanted, track, map, compass, automatic, biasOwner },
     pose,
     null,
   );
@@ -137,16 +136,16 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
   if (map?.relearntAtS !== last.map?.relearntAtS && map?.relearntAtS) compass = overruled(compass);
   if (map) ({ map, compass } = applyCompassSamples(config, draft, { map, compass }, input));
   const { bias } = inertial.state.hull.attitude;
-  if (ownsYawBias && fixes.length > 0) applyRest(draft, bias);
+  if (biasOwner === 'map' && fixes.length > 0) applyRest(draft, bias);
   // By hand, a marker that moves must not bend the course.
   const witnesses = { mapIsAligned: map?.aligned ?? false, marker: automatic ? { track, wanted } : null };
-  ownsYawBias = passYawBias(config, draft, ownsYawBias, bias, witnesses);
+  biasOwner = passYawBias(config, draft, biasOwner, bias, witnesses);
   for (const frame of frames) {
     if (!wanted || (track && frame.capturedAtS < track.seenAtS)) continue;
     const detections = detectionsIn(config, frame, wanted.id, valueOf(draft, CAMERA_LAG), input);
     if (detections) track = applyDetections(config, draft, track, wanted, detections);
   }
-  return { filter: finish(config, draft), wanted, track, map, compass, automatic, ownsYawBias };
+  return { filter: finish(config, draft), wanted, track, map, compass, automatic, biasOwner };
 }
 
 function applyCompassSamples(
@@ -184,14 +183,14 @@ export function retarget(config: ControlConfig, last: Navigation, pose: Pose, en
 /** A draft of the filter that is ready for measurements. */
 function beginUpdate(
   config: ControlConfig,
-  { filter, wanted, track, map, ownsYawBias }: Navigation,
+  { filter, wanted, track, map, biasOwner }: Navigation,
   pose: Pose,
   entry: ModeEntry | null,
 ): Draft {
   const drift = {
     markerM2ps3: markerDriftM2ps3(config, track, wanted),
     mapIsKnown: map?.aligned ?? false,
-    ownsYawBias,
+    ownsYawBias: biasOwner !== 'gyro',
     yawRateRadps: pose.yawRateRadps,
   };
   const draft = catchUp(config, filter, fromAngle(pose.headingRad), drift);
@@ -207,8 +206,10 @@ function beginUpdate(
   return draft;
 }
 
-export const yawBiasOf = ({ filter, ownsYawBias }: Navigation): KnownBias | null =>
-  ownsYawBias ? { radps: valueOf(filter, YAW_BIAS), variance: varianceOf(filter, [[YAW_BIAS, 1]]) } : null;
+export const yawBiasOf = ({ filter, biasOwner }: Navigation): KnownBias | null =>
+  biasOwner !== 'gyro'
+    ? { radps: valueOf(filter, YAW_BIAS), variance: varianceOf(filter, [[YAW_BIAS, 1]]) }
+    : null;
 
 export const hasRecentFix = ({ map }: Navigation, timeS: number): boolean =>
   map !== null && timeS - map.lastAtS < FIX_LASTS_S;

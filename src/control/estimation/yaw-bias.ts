@@ -40,26 +40,30 @@ export interface Witnesses {
   readonly marker: { readonly track: Track | null; readonly wanted: WantedMarker | null } | null;
 }
 
-/** Takes the bias over from the gyro, or hands it back. True if the filter has it now. */
+/** Whose word the bias goes by. While it is the gyro's own, the filter has no part in it. */
+export type BiasOwner = 'gyro' | 'marker' | 'map';
+
+/** Takes the bias over from the gyro, or hands it back. */
 export function passYawBias(
   config: ControlConfig,
   draft: Draft,
-  owned: boolean,
+  owner: BiasOwner,
   bias: BiasState,
   { mapIsAligned, marker }: Witnesses,
-): boolean {
+): BiasOwner {
+  if (owner === 'map') return owner;
   if (mapIsAligned) {
-    if (!owned) restart(draft, YAW_BIAS, bias.z.radps, deviationRadps(bias));
-    return true;
+    restart(draft, YAW_BIAS, bias.z.radps, deviationRadps(bias));
+    return 'map';
   }
-  if (owned) {
+  if (owner === 'marker') {
     if (!marker) restart(draft, YAW_BIAS, 0, 0);
-    return marker !== null;
+    return marker ? owner : 'gyro';
   }
   // A marker shows the bias far less well than a map does, so it is asked only about one that may be mostly swing.
-  if (!marker?.track || marker.track.sightings < MIN_SIGHTINGS || isFirm(bias)) return false;
+  if (!marker?.track || marker.track.sightings < MIN_SIGHTINGS || isFirm(bias)) return owner;
   takeOverForMarker(config, draft, marker.wanted, bias);
-  return true;
+  return 'marker';
 }
 
 /** The bias can be wrong only by about as much as the marker seems to circle the craft. */

@@ -2,7 +2,7 @@ import type { ControlConfig } from '../config.js';
 import { drivenVelocityMps } from '../estimation/dead-reckoning.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import { headingRunM } from '../estimation/map-frame.js';
-import { distance, length, ZERO, type Vec2 } from '../math/vector.js';
+import { add, distance, length, scale, ZERO, type Vec2 } from '../math/vector.js';
 import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
 import { HEADING_AGREES_RAD, headingErrorRad } from './course.js';
 import { faultOf, type Fault } from './fault.js';
@@ -12,7 +12,8 @@ import { faultOf, type Fault } from './fault.js';
 
 /** What an automatic mode is driving toward. */
 export type Objective =
-  | { readonly kind: 'place'; readonly placeM: Vec2 }
+  /** With `markerThere`, the wanted marker should be at that place, so a glimpse of it counts too. */
+  | { readonly kind: 'place'; readonly placeM: Vec2; readonly markerThere?: true }
   | { readonly kind: 'marker'; readonly standoffM: number }
   /** A straight run, which ends when the heading is known. */
   | { readonly kind: 'heading' }
@@ -36,8 +37,8 @@ export interface ProgressMonitor {
   // A return may go by both in turn, and neither count may start again each time.
   readonly place: Approach | null;
   readonly marker: Approach | null;
-  /** Where the craft was when the marker was last locked. */
-  readonly seen: { readonly atM: Vec2; readonly agoS: number } | null;
+  /** Where the craft was when the marker was last locked, and its velocity by dead reckoning. */
+  readonly seen: { readonly atM: Vec2; readonly reckonedMps: Vec2; readonly agoS: number } | null;
   /** Over the ground, since the last gain on a place. A craft may go round and round without getting any farther. */
   readonly wastedM: number;
   readonly headingRun: { readonly forS: number; readonly distanceM: number };
@@ -65,10 +66,11 @@ const MIN_HEADING_RUN_S = 20;
 // Only a course fit as close as this clears the position source of blame.
 const CLOSE_FIT_SHARE = 0.1;
 
+const NO_MARKER = { marker: null, seen: null };
+
 export const NO_PROGRESS_YET: ProgressMonitor = {
   place: null,
-  marker: null,
-  seen: null,
+  ...NO_MARKER,
   wastedM: 0,
   headingRun: { forS: 0, distanceM: 0 },
 };
@@ -93,12 +95,14 @@ export function stepProgress(
       return { ...last, headingRun: { forS: forS + dtS, distanceM: distanceM + runM } };
     }
     case 'place': {
-      // With no position source there is only the filter to go by, and whatever the camera glimpses.
+      // With no position source there is only the filter to go by.
       const positionM = estimate.measured.track?.fix.positionM ?? estimate.own.positionM;
       const place = stepApproach(config, last.place, distance(positionM, objective.placeM), dtS);
       return {
         place,
-        ...stepMarker(config, last, estimate, config.follow.standoffM, dtS),
+        ...(objective.markerThere
+          ? stepMarker(config, last, estimate, config.follow.standoffM, dtS)
+          : NO_MARKER),
         wastedM: place.stalledS > 0 ? last.wastedM + groundM : 0,
         headingRun: NO_PROGRESS_YET.headingRun,
       };
@@ -126,7 +130,10 @@ function stepMarker(
   const agoS = (last.seen?.agoS ?? 0) + dtS;
   if (marker?.status !== 'locked') return { marker: last.marker, seen: last.seen && { ...last.seen, agoS } };
   const gapM = Math.max(marker.sighting.rangeM - standoffM, 0);
-  return { marker: stepApproach(config, last.marker, gapM, agoS), seen: { atM: whereM(estimate), agoS: 0 } };
+  return {
+    marker: stepApproach(config, last.marker, gapM, agoS),
+    seen: { atM: whereM(estimate), reckonedMps: estimate.reckoning.velocityMps, agoS: 0 },
+  };
 }
 
 /** A craft may drift or glide a long way while it searches, with no growing range to show it. */
@@ -137,11 +144,14 @@ function isFarFromMarker(
 ): boolean {
   if (!marker || !seen) return false;
   const { standoffM } = config.follow;
-  const movedM = distance(whereM(estimate), seen.atM);
+  const glides = derivedGainsOf(config).coastS > GLIDE_S && !estimate.measured.track;
+  // Dead reckoning takes a glider's leaning on a slope for speed, so only what it has added since counts.
+  const fromM = glides ? add(seen.atM, scale(seen.reckonedMps, seen.agoS)) : seen.atM;
+  const movedM = distance(whereM(estimate), fromM);
   // Until it has gone farther than the marker was, it may be heading straight for it.
   const passedM = movedM > marker.gapM + standoffM ? movedM : 0;
-  const glidedM = derivedGainsOf(config).coastS > GLIDE_S ? marker.growthMps * seen.agoS : 0;
-  return marker.gapM + Math.max(passedM, glidedM) > marker.bestM + MAX_LOST_STANDOFFS * standoffM;
+  const glidedM = glides ? Math.max(marker.growthMps, 0) * seen.agoS : 0;
+  return marker.gapM + passedM + glidedM > marker.bestM + MAX_LOST_STANDOFFS * standoffM;
 }
 
 const noiseM = ({ position }: ControlConfig): number => LOST_DEVIATIONS * (position?.noiseM ?? 0);

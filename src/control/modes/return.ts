@@ -61,7 +61,7 @@ function toMarker(input: ModeInput, state: ReturnState, standoffM: number): Step
         drive,
         look: { kind: 'find', fromRad: angleOf(goal.offsetM) },
         doing: 'Heading home by dead reckoning, and looking for the home marker.',
-        objective: { kind: 'place', placeM },
+        objective: { kind: 'place', placeM, markerThere: true },
       },
     };
   }
