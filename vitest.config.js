@@ -4,12 +4,29 @@ import { defineConfig } from 'vitest/config';
 
 const dist = fileURLToPath(new URL('dist', import.meta.url));
 
-export default defineConfig({
+// Whole journeys through a browser, a bootloader or minutes of simulation. `npm run test:long` and CI run these.
+const LONG = [
+  'benchmarks/acceptance',
+  'cockpit/page',
+  'cockpit/strain',
+  'e2e/video',
+  'scenarios/whole-rig',
+  'setup/flash',
+  'setup/newcomer',
+  'tuning/command',
+  'tuning/weather',
+].map((name) => `test/${name}.test.ts`);
+
+// With any other mode, as in `npx vitest run test/cockpit`, every file can be named.
+const FILES = { quick: { exclude: LONG }, long: { include: LONG } };
+
+export default defineConfig(({ mode }) => ({
   // Tests run the code as it ships, built afresh by the global set-up. Vitest's own module loader would slow
   // the simulator by half, and a fresh process for each file would compile it seventy times.
   resolve: { alias: [{ find: /^(?:\.\.\/)+src\/(?!cockpit\/page\/)(.*\.js)$/, replacement: `${dist}/$1` }] },
   test: {
     include: ['test/**/*.test.ts'],
+    ...FILES[mode],
     globalSetup: 'test/support/build.ts',
     server: { deps: { external: [/\/dist\//] } },
     isolate: false,
@@ -19,4 +36,4 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
-});
+}));

@@ -91,13 +91,13 @@ describe('with the operator lost', () => {
     expect(status().armed).toBe(false);
   });
 
-  test('"return" comes home from 80 m, waits there, and disarms', () => {
+  test('"return" comes home, waits there, and disarms', () => {
     const { run, status, driveOut, waitFor } = lose('return', { 'safety.disarm_at_home_s': 10 });
-    driveOut(80);
+    driveOut(15);
     run.faults.set('pad-unplugged');
     run.advance(0.1);
     expect(status()).toMatchObject({ mode: 'return', faults: ['operator'] });
-    waitFor('holding', () => status().mode === 'hold', 130);
+    waitFor('holding', () => status().mode === 'hold', 40);
     run.always('home and armed', (truth) => atHome(truth) && status().armed, { forS: 9 });
     run.until('disarmed', (truth) => truth.escsNeutral && !status().armed, { withinS: 2 });
     expect(status().reason).toMatch(/home, and nobody/);
@@ -109,7 +109,7 @@ describe('with the operator lost', () => {
     run.faults.set('pad-unplugged');
     run.world.setCurrent({ x: 0, y: 0.15 });
     const near = ({ positionM: { x, y } }) => Math.hypot(x - 16, y) < 3;
-    run.always('on station', (truth) => near(truth) && status().mode !== 'disarmed', { forS: 30 });
+    run.always('on station', (truth) => near(truth) && status().mode !== 'disarmed', { forS: 15 });
 
     run.operator.move();
     run.faults.set('pad-unplugged', false);

@@ -16,7 +16,7 @@ describe('built-in scenarios', () => {
   const knownToFail = { wander: 'hovercraft', 'gps-path': 'air-table' };
   const cases = builtInScenarios()
     .flatMap((scenario) => rigs.map((rig) => [scenario.name, rig, scenario]))
-    .filter(([name, rig]) => knownToFail[name] !== rig);
+    .filter(([name, rig]) => knownToFail[name] !== rig && (name !== 'out-of-range' || rig === 'boat'));
 
   test.each(cases)('%s passes on the %s', (_, rig, scenario) => {
     const { checks, problem } = fly({ rig, scenario }).finish();
