@@ -141,6 +141,45 @@ test('a fix that jumps 40 m for a moment neither trips the fence nor turns the c
   expect(status().mode).toBe('path');
 });
 
+describe('a GPS with one fix a second', () => {
+  const slow = { flaws: { gpsHz: 1, gpsWanderM: 0.15 } };
+  const precise = { position: { ...GPS.position, noise_m: 0.15 } };
+
+  test('is not taken to be frozen between its fixes, but is when it repeats them', () => {
+    const { run, said, status, driveOut } = launchAt(precise, slow);
+    run.operator.arm();
+    driveOut(6);
+    expect(said('position-frozen')).toEqual([]);
+    run.faults.set('position-frozen');
+    run.advance(3);
+    expect(status().faults).toContain('position-frozen');
+  });
+
+  test('may jump away and back without ending the mode', () => {
+    const { run, said, status } = start('hold', GPS, slow);
+    run.advance(2);
+    run.faults.set('position-offset', true, 40);
+    run.advance(1);
+    run.faults.set('position-offset', false);
+    run.advance(3);
+    expect(said('position-jump')).toEqual([]);
+    expect(status().mode).toBe('hold');
+  });
+});
+
+test('a craft that stops from full stick during a gap in the fixes is found where it is', () => {
+  const { run, said, status, driveOut } = launchAt({ ...GPS, 'craft.max_speed_mps': 0.3 });
+  run.operator.arm();
+  driveOut(5);
+  run.faults.set('position-no-fix');
+  run.operator.move();
+  run.advance(20);
+  run.faults.set('position-no-fix', false);
+  run.advance(2);
+  expect(said('position-jump')).toEqual([]);
+  expect(Math.abs(status().place.xM - run.truth().positionM.x)).toBeLessThan(2.5);
+});
+
 test('a slow, heavy boat is not taken to be stuck', () => {
   const run = launchOnWorkbench({ rig: caseFile('slow-boat'), scenario: 'seek', seed: 1 });
   onTestFinished(() => run.close());

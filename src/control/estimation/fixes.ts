@@ -36,6 +36,10 @@ const JUMP_STANDOFFS = 0.2;
 const JUMP_TOP_SPEEDS = 2;
 const VELOCITY_LAG_S = 1;
 const JUMP_SHARE_LAG_S = 4;
+// No fix counts for longer than this, or one jump after a gap, or one out and back at 1 Hz, would pass for many.
+const MAX_FIX_WEIGHT_S = 0.5;
+// Longer than any source takes between fixes.
+const GAP_S = 2;
 // Of the top speed. A lasting offset may be the source correcting itself, so it is let in, too slowly to upset the filter.
 const FADE_SPEED_SHARE = 0.1;
 // An offset that would take a craft at 1.5 fences to nearly 2, or is this large, may last only so long.
@@ -75,10 +79,15 @@ export function trackFix(
   const dtS = Math.max(fix.capturedAtS - last.fix.capturedAtS, 0);
   const expectedM = add(last.fix.positionM, scale(last.velocityMps, dtS));
   const errorM = subtract(subtract(fix.positionM, last.offsetM), expectedM);
+  // By hand a craft can outrun its top speed, and in a gap it has time to stop or turn round.
+  const topMps =
+    dtS > GAP_S
+      ? Math.max(craft.maxSpeedMps, length(last.velocityMps), length(fix.velocityMps ?? ZERO))
+      : craft.maxSpeedMps;
   const slackM =
     JUMP_DEVIATIONS * (position?.noiseM ?? 0) +
     JUMP_STANDOFFS * follow.standoffM +
-    JUMP_TOP_SPEEDS * craft.maxSpeedMps * dtS;
+    JUMP_TOP_SPEEDS * topMps * dtS;
   const jumped = length(errorM) > slackM;
 
   const keptM = jumped ? add(last.offsetM, errorM) : last.offsetM;
@@ -101,7 +110,9 @@ export function trackFix(
     velocityMps: fix.velocityMps ?? blend(last.velocityMps, steppedMps, dtS / (VELOCITY_LAG_S + dtS)),
     offsetM,
     displacedS: shifts ? 0 : displacedS,
-    jumpShare: armed ? lagToward(last.jumpShare, Number(jumped), JUMP_SHARE_LAG_S, dtS) : 0,
+    jumpShare: armed
+      ? lagToward(last.jumpShare, Number(jumped), JUMP_SHARE_LAG_S, Math.min(dtS, MAX_FIX_WEIGHT_S))
+      : 0,
     shiftedAtS: shifts ? fix.capturedAtS : last.shiftedAtS,
   };
 }

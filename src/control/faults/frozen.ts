@@ -26,6 +26,8 @@ export interface FrozenMonitor {
   /** A tracker may go on giving a live direction with a dead range. */
   readonly range: Repeat | null;
   readonly position: Repeat | null;
+  /** When the newest fix was taken. */
+  readonly fixAtS: number | null;
 }
 
 // All chosen in simulation.
@@ -43,7 +45,7 @@ const MAX_THRUST_S = 20;
 // A craft with no drag is never quite still, and may be gliding off all the while.
 const MAX_GLIDING_THRUST_S = 12;
 
-export const NOTHING_FROZEN: FrozenMonitor = { sighting: null, range: null, position: null };
+export const NOTHING_FROZEN: FrozenMonitor = { sighting: null, range: null, position: null, fixAtS: null };
 
 export function stepFrozen(
   config: ControlConfig,
@@ -100,7 +102,9 @@ export function stepFrozen(
   }
 
   const { fix } = sensed.state;
-  if (!fix || !position) return { sighting, range, position: null };
+  if (!fix || !position) return { sighting, range, position: null, fixAtS: null };
+  // Waiting for the next fix is no repeat, however far a quick craft goes meanwhile.
+  const isNew = fix.capturedAtS !== last.fixAtS;
   const minTravelM = Math.max(TRAVEL_DEVIATIONS * position.noiseM, TRAVEL_STANDOFFS * follow.standoffM);
   const place =
     fix.kind === 'earth' ? [fix.place.latRad, fix.place.lonRad] : [fix.positionM.x, fix.positionM.y];
@@ -110,8 +114,9 @@ export function stepFrozen(
     position: step(
       last.position,
       place,
-      (since) => length(since.travelM) > minTravelM || since.thrustS > MAX_THRUST_S,
+      (since) => isNew && (length(since.travelM) > minTravelM || since.thrustS > MAX_THRUST_S),
     ),
+    fixAtS: fix.capturedAtS,
   };
 }
 
