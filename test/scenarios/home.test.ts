@@ -103,6 +103,17 @@ describe('with the operator lost', () => {
     expect(status().reason).toMatch(/home, and nobody/);
   });
 
+  test('"return" disarms on time while it drifts about home in a wide hold', () => {
+    const keys = { 'safety.disarm_at_home_s': 20, 'hold.radius_m': 8 };
+    const { run, status, driveOut, waitFor } = lose('return', keys);
+    driveOut(5);
+    run.faults.set('pad-unplugged');
+    waitFor('holding', () => status().mode === 'hold', 40);
+    run.world.setCurrent({ x: 0, y: 0.35 });
+    waitFor('disarmed', () => !status().armed, 21);
+    expect(status().reason).toMatch(/home, and nobody/);
+  });
+
   test('"hold" keeps its place in a current, and the pad takes over when it is back', () => {
     const { run, status, driveOut } = lose('hold');
     driveOut(15);

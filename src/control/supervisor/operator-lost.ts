@@ -19,11 +19,14 @@ const HOME_AND_ALONE: Cause = {
   text: 'The craft is home, and nobody has come back to the controls.',
 };
 
-function isHome({ config: { home, follow, position }, estimate: { own, places } }: DecisionContext): boolean {
+function isHome(
+  { config: { home, follow, position }, estimate: { own, places } }: DecisionContext,
+  slackM = 0,
+): boolean {
   const homeM = places.homeM ?? places.launchM;
   const standoffM = home?.kind === 'marker' ? home.standoffM : follow.standoffM;
   const radiusM = Math.max(HOME_STANDOFFS * standoffM, HOME_DEVIATIONS * (position?.noiseM ?? 0));
-  return homeM !== null && distance(own.positionM, homeM) < radiusM;
+  return homeM !== null && distance(own.positionM, homeM) < radiusM + slackM;
 }
 
 /** The fault that shows the operator to be gone, if any does. */
@@ -65,7 +68,10 @@ export function coverAbsence(context: DecisionContext, modeState: ModeState): Mo
   const idle = { ...modeState, absence: { ...absence, idleSinceS: absence.idleSinceS ?? timeS } };
   const idleS = timeS - idle.absence.idleSinceS;
 
-  const waitsAtHome = isHome(context) && (mode === 'hold' || (mode === 'manual' && absence.attempts > 0));
+  // The hold that follows a return is at home wherever it drifts inside its own radius.
+  const driftM = mode === 'hold' && modeState.cause?.code === 'done' ? config.hold.radiusM : 0;
+  const waitsAtHome =
+    isHome(context, driftM) && (mode === 'hold' || (mode === 'manual' && absence.attempts > 0));
   if (waitsAtHome)
     return idleS > config.safety.disarmAtHomeS ? changeMode(context, idle, 'disarmed', HOME_AND_ALONE) : idle;
   if (mayGoOn(context, modeState, absence))
