@@ -13,7 +13,11 @@ export const UNOBENCH_NEEDS = ['gcc', '/usr/include/simavr/sim_avr.h'] as const;
 export const TWINHELM_HEX = packagePath(BOARD_PROFILES.uno.hexFile);
 
 /** `make` works in a scratch folder and returns its product's name there, so parallel callers cannot collide. */
-export function cached(name: string, fix: string, make: (run: (...command: string[]) => void) => string): string {
+export function cached(
+  name: string,
+  fix: string,
+  make: (run: (...command: string[]) => void) => string,
+): string {
   const path = packagePath(`.cache/${name}`);
   if (existsSync(path)) return path;
   mkdirSync(packagePath('.cache'), { recursive: true });
