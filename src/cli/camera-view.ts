@@ -63,7 +63,9 @@ const rounded = (value: number): number => Number(value.toFixed(6));
 
 /** With an overhead camera the line is also a pose, as `[position] type = "json-lines"` reads it. */
 function jsonLine({ config, overhead }: View, markers: readonly SeenMarker[], ageS: number | null): string {
-  const pose = overhead && markers.find(({ id }) => id === config.markers[0]?.id)?.pose;
+  const [tag, twin] = markers.filter(({ id }) => id === config.markers[0]?.id);
+  // Either of two tags with the craft's id could be the craft.
+  const pose = overhead && !twin && tag?.pose;
   const line = {
     markers: markers.map(({ id, bearingRad, elevationRad, rangeM, clipped }) => ({
       id,

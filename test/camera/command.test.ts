@@ -151,6 +151,14 @@ test('an overhead camera has x to the right, y up the picture and headings that 
   );
 });
 
+test('an overhead tag that is seen twice gives no pose', async () => {
+  const markers = [80, 240].map((xPx) => ({ ...TAG, xPx }));
+  const source = scratchFile('table.y4m', y4mClip([{ markers }]));
+  const position = { type: 'camera', source, marker_id: TAG.id, marker_size_m: 0.1 };
+  const { lines } = await camera('--rig', scratchFile('rig.toml', rigWith({ position }, 'air-table').text));
+  expect(lines).toEqual([{ markers: [expect.anything(), expect.anything()] }]);
+});
+
 describe('a bad clip is refused in one line', () => {
   const whole = y4mClip(SLIDING.slice(0, 3));
   const headed = (fields) => Buffer.concat([Buffer.from(`YUV4MPEG2 ${fields}\nFRAME\n`), drawFrame({})]);

@@ -88,6 +88,14 @@ describe('the servos', () => {
     });
   });
 
+  test('the built-in camera sees a large tag that is level with its lens', async () => {
+    const keys = { tracker: { type: 'camera', picture_px: [320, 240] }, 'follow.marker_size_m': 0.25 };
+    const trueRig = rigWith({ ...keys, 'turret.pan.reversed': true });
+    const { person, calibrate } = simulateSetup({ rig: rigWith(keys), trueRig });
+    expect((await calibrate(['servos'])).changes['turret.pan.reversed']).toBe(true);
+    expect(person.heard.join('\n')).not.toMatch(/no steady view/);
+  });
+
   test('a servo on another pin is named', async () => {
     const workbench = simulateSetup({ trueRig: rigWith({ 'turret.tilt.pin': 7 }) });
     await expect(workbench.calibrate(['servos'])).rejects.toThrow('The tilt servo did not tilt the camera');

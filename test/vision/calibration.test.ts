@@ -104,6 +104,13 @@ describe('calibrate camera', () => {
   }
   const turretRig = () => rigWith({ 'tracker.type': 'camera', 'tracker.source': 'board.y4m' });
 
+  test('warns of a clip that is another shape than the camera is asked for', async () => {
+    const { run } = folderWith(rigWith({ tracker: { type: 'camera', picture_px: [1280, 720] } }), frames());
+    expect((await run('--source', 'board.y4m')).stderr).toMatch(
+      /384x288, but tracker.picture_px is 1280x720/,
+    );
+  });
+
   test("measures the turret's lens from its source with no board connected, and saves it", async () => {
     const { run, path } = folderWith(turretRig(), frames());
     expect(await run()).toMatchObject({ status: 0, stderr: expect.stringMatching(/In 10 views/) });

@@ -51,7 +51,7 @@ const tapeMeasureStep: CalibrationStep = {
     const fromS = bench.nowS();
     const look = () => steadyMarker(bench, markerId, fromS, STEADY_S);
     const ahead = await bench.until(TIMEOUT_S, look);
-    if (!ahead) throw fail(markerUnseen(markerId));
+    if (!ahead) throw fail(markerUnseen(rig));
     if (ahead.clipped)
       throw fail("The picture's edge cuts the marker. Put it further away, and run this again.");
 

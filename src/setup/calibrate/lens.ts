@@ -11,7 +11,7 @@ import { UserError } from '../../errors.js';
 import type { CameraConfig } from '../../hardware/camera.js';
 import { calibrateLens, type MeasuredLens } from '../../vision/calibration/calibrate.js';
 import { BoardViews } from '../../vision/calibration/views.js';
-import { type Frame, horizontalFovOf } from '../../vision/index.js';
+import { type Frame, horizontalFovOf, lensFromCalibration } from '../../vision/index.js';
 import type { Person } from '../person.js';
 import { rounded } from '../statistics.js';
 import type { CalibrationContext, CalibrationResult } from './step.js';
@@ -135,6 +135,13 @@ export async function measureLens(
   const { calibration, viewCount, residualPx, rangeDeviation } = session.finish();
   const { widthPx, heightPx, focalPx, centreXPx, centreYPx, k1, k2 } = calibration;
   const fovDeg = rounded(toDeg(horizontalFovOf({ ...calibration, distortion: { k1, k2 } })), 1);
+  // A clip may come from another mode of the camera, and then the craft would refuse every frame.
+  if (source !== undefined && !lensFromCalibration(camera, calibration)) {
+    person.say(
+      `Warning: these pictures are ${widthPx}x${heightPx}, but ${section}.picture_px is ${camera.widthPx}x${camera.heightPx}, ` +
+        'which is another shape. The lens works only with their shape: change picture_px, or measure it again.',
+    );
+  }
   return {
     summary:
       `The view is ${fovDeg} degrees wide. In ${viewCount} views the corners fit to ${residualPx.toFixed(2)} ` +

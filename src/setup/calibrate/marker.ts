@@ -1,6 +1,7 @@
 import type { Sighting } from '../../control/inputs.js';
 import { toRad } from '../../control/math/scalar.js';
 import { mean, spread } from '../../control/math/statistics.js';
+import type { Rig } from '../../runtime/types.js';
 import type { CalibrationBench } from './bench.js';
 
 // Two or three pixels of a Pixy2.
@@ -36,5 +37,13 @@ export function steadyMarker(
   };
 }
 
-export const markerUnseen = (id: number): string =>
-  `The camera has no steady view of marker ${id}. Teach it the marker under that id, and light the marker well.`;
+export function markerUnseen({ hardware, control }: Rig): string {
+  const connection = hardware.tracker?.connection;
+  const fixes = {
+    tag: 'Use the tag with that id, with all of its white margin in view',
+    ball: "Check that ball_colour is the ball's",
+    taught: 'Teach it the marker under that id',
+  };
+  const fix = fixes[connection?.kind === 'camera' ? connection.camera.marker : 'taught'];
+  return `The camera has no steady view of marker ${control.follow.markerId}. ${fix}, and light the marker well.`;
+}

@@ -2,6 +2,7 @@ import { MAX_TRIM_US } from '../../config/rig-names.js';
 import { toRad } from '../../control/math/scalar.js';
 import { UserError } from '../../errors.js';
 import type { ServoWiring } from '../../hardware/config.js';
+import type { Rig } from '../../runtime/types.js';
 import type { Person } from '../person.js';
 import type { CalibrationBench, ServoName } from './bench.js';
 import { markerUnseen, steadyMarker } from './marker.js';
@@ -30,11 +31,12 @@ interface PointingGauge {
   readonly looksAgain: boolean;
 }
 
-function cameraGauge(bench: CalibrationBench, name: ServoName, markerId: number): PointingGauge {
+function cameraGauge(bench: CalibrationBench, name: ServoName, rig: Rig): PointingGauge {
+  const { markerId } = rig.control.follow;
   async function offRad(): Promise<number> {
     const fromS = bench.nowS();
     const seen = await bench.until(FIND_MARKER_S, () => steadyMarker(bench, markerId, fromS, 0.3));
-    if (!seen) throw new UserError(bench.problemOf('camera') ?? markerUnseen(markerId), 1);
+    if (!seen) throw new UserError(bench.problemOf('camera') ?? markerUnseen(rig), 1);
     return -(name === 'pan' ? seen.bearingRad : seen.elevationRad);
   }
   return {
@@ -129,7 +131,7 @@ export const servosStep: CalibrationStep = {
       await prepare(person, `${text} The turret will move.`, { kind: 'marker', aheadM: standoffM, leftM: 0 });
       const fromS = bench.nowS();
       byCamera = (await bench.until(FIND_MARKER_S, () => steadyMarker(bench, markerId, fromS, 0.3))) !== null;
-      if (!byCamera) person.say(bench.problemOf('camera') ?? markerUnseen(markerId));
+      if (!byCamera) person.say(bench.problemOf('camera') ?? markerUnseen(rig));
     }
     if (!byCamera)
       await prepare(person, 'Watch the turret from astern: it will pan, then tilt.', { kind: 'level' });
@@ -138,7 +140,7 @@ export const servosStep: CalibrationStep = {
     const summaries: string[] = [];
     for (const name of ['pan', 'tilt'] as const) {
       const was = rig.hardware[name];
-      const gauge = byCamera ? cameraGauge(bench, name, markerId) : askingGauge(person, name);
+      const gauge = byCamera ? cameraGauge(bench, name, rig) : askingGauge(person, name);
       const { reversed, trimUs } = await calibrateServo(bench, name, was, gauge);
       if (reversed !== was.reversed) changes[`turret.${name}.reversed`] = reversed;
       if (trimUs !== was.trimUs) changes[`turret.${name}.trim_us`] = trimUs;

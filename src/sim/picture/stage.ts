@@ -20,6 +20,8 @@ const PUCK = [[0.12]];
 const PUCK_SIZES = 1.7;
 // The world has no waterline. This is a guess at a small hull's freeboard.
 const MIN_DECK_M = 0.06;
+// From a tag's centre to below its margin, however it sways.
+const TAG_CLEARANCE_SIZES = 0.75;
 // A tag on a float is never quite square to the camera.
 const SWAY = { yawRad: toRad(20), yawRadps: 0.7, rollRad: toRad(5), rollRadps: 1.9 };
 /** For balls that no built-in camera follows, by id. The first is the map's orange. */
@@ -59,12 +61,15 @@ export function turretStage(rig: CraftAsBuilt): (outlook: Outlook, light?: numbe
   const usual = markerAt(rig, { x: 0, y: 0 });
   const tagsM = (rig.hardware.tracker?.markers ?? []).flatMap(({ id, sizeM }) => (colourOf(id) ? [] : sizeM));
   // Low enough for the lens, and for all of a tag at the usual height, to be above the surface.
-  const deckM = Math.max(
+  const usualDeckM = Math.max(
     MIN_DECK_M - Math.min(0, rig.control.camera?.offsetM.z ?? 0),
-    ...tagsM.map((sizeM) => 0.75 * sizeM - usual.heightM),
+    ...tagsM.map((sizeM) => TAG_CLEARANCE_SIZES * sizeM - usual.heightM),
   );
+  // A tag may stand lower than usual, as it does when it is held level with the lens.
+  const deckFor = ({ id, sizeM, centreM, surfaceM }: MarkerInSight) =>
+    colourOf(id) ? 0 : TAG_CLEARANCE_SIZES * sizeM - (centreM.z - surfaceM);
 
-  function thingsOf(marker: MarkerInSight, lensM: Vec3, timeS: number): Thing[] {
+  function thingsOf(marker: MarkerInSight, lensM: Vec3, deckM: number, timeS: number): Thing[] {
     const { id, key, sizeM, surfaceM } = marker;
     const centreM = plus(marker.centreM, UP, deckM);
     const away = unit({ x: centreM.x - lensM.x, y: centreM.y - lensM.y, z: 0 });
@@ -93,6 +98,7 @@ export function turretStage(rig: CraftAsBuilt): (outlook: Outlook, light?: numbe
 
   return ({ timeS, viewpoint, markers, solids }, light = 1) => {
     const { atM } = viewpoint;
+    const deckM = Math.max(usualDeckM, ...markers.map(deckFor));
     const rangeM = ({ centreM }: MarkerInSight) => Math.hypot(centreM.x - atM.x, centreM.y - atM.y);
     return {
       timeS,
@@ -100,7 +106,7 @@ export function turretStage(rig: CraftAsBuilt): (outlook: Outlook, light?: numbe
       viewpoint: { ...viewpoint, atM: plus(atM, UP, deckM) },
       things: markers
         .toSorted((a, b) => rangeM(b) - rangeM(a))
-        .flatMap((marker) => thingsOf(marker, atM, timeS)),
+        .flatMap((marker) => thingsOf(marker, atM, deckM, timeS)),
       solids,
       light,
     };
