@@ -209,6 +209,7 @@ function* checkMarkers({ tracker, follow = {}, seek = {}, home, position }: File
 
 function* checkPath({ path = {}, craft, fence, position }: File): Problems {
   if (fence && !position) yield problem('fence', 'needs a position source. Add a [position] section.');
+  if (fence && !fence.radius_m && !fence.corners_m) yield problem('fence', 'needs radius_m or corners_m.');
   const terms = path.x_terms ?? path.y_terms;
   if ([path.file, path.waypoints_m, terms].filter(Boolean).length > 1) {
     yield problem('path', 'has more than one of file, waypoints_m and terms. Keep one.');

@@ -1,6 +1,7 @@
 import type { ControlConfig, HomeConfig, PathShape, ServoConfig, Term } from '../control/config.js';
 import { clamp, toRad } from '../control/math/scalar.js';
 import type { Vec2, Vec3 } from '../control/math/vector.js';
+import type { Place } from '../control/paths/route.js';
 import { compassControl } from './rig-compass.js';
 import type { RigFile } from './rig-schema.js';
 
@@ -61,6 +62,8 @@ function homeConfig({ home, follow, position, safety }: RigFile): HomeConfig | n
   return { kind: 'marker', markerId: home.marker_id, standoffM: home.standoff_m ?? follow.standoff_m };
 }
 
+const place = ([xM, yM]: readonly [number, number]): Place => ({ xM, yM });
+
 function positionConfig({ position, fence }: RigFile): ControlConfig['position'] {
   if (!position) return null;
   const kind = positionKind(position);
@@ -70,7 +73,10 @@ function positionConfig({ position, fence }: RigFile): ControlConfig['position']
     noiseM: position.noise_m ?? (kind === 'gps' ? 0.5 : 0.01),
     delayS: positionDelayS(position),
     origin: origin ? { latRad: toRad(origin.lat_deg), lonRad: toRad(origin.lon_deg) } : null,
-    fence: fence ? { radiusM: fence.radius_m, centreM: fence.centre_m ? vec2(fence.centre_m) : null } : null,
+    fence: fence?.radius_m
+      ? { radiusM: fence.radius_m, centreM: fence.centre_m ? vec2(fence.centre_m) : null }
+      : null,
+    polygon: fence?.corners_m?.map(place) ?? null,
   };
 }
 
@@ -90,7 +96,7 @@ export function pathShape(path: Omit<RigFile['path'], 'max_distance_m'>): PathSh
 
 /** What control knows of a checked rig file. */
 export function controlConfig(file: RigFile): ControlConfig {
-  const { craft, thrusters, follow, seek, fuel, battery, safety, gains } = file;
+  const { craft, thrusters, follow, seek, mission, fuel, battery, safety, gains } = file;
   const seekDistanceM = seek.max_distance_m ?? 10 * follow.standoff_m;
   return {
     craft: {
@@ -138,6 +144,13 @@ export function controlConfig(file: RigFile): ControlConfig {
       shape: pathShape(file.path),
       speedMps: file.path.speed_mps ?? craft.max_speed_mps / 2,
       maxDistanceM: file.path.max_distance_m,
+    },
+    mission: {
+      route: mission.waypoints_m
+        ? { waypoints: mission.waypoints_m.map(place), end: mission.end ?? 'hold' }
+        : null,
+      speedMps: mission.speed_mps ?? craft.max_speed_mps / 2,
+      maxDistanceM: mission.max_distance_m,
     },
     tune: { maxRangeM: file.tune.max_range_m ?? 5 * follow.standoff_m },
     fuel: fuel

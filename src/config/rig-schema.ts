@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { MAX_WAYPOINTS } from '../control/paths/limits.js';
+import { MAX_FENCE_CORNERS, MISSION_ENDS } from '../control/paths/route.js';
 import { BOARD_TYPES } from '../hardware/profiles.js';
 import { overheadCameraKeys, turretCameraKeys } from './rig-camera.js';
 import { CHIP_AXES, DEVICE_TYPES, MAX_TRIM_US, PAD_KEYS, RIG_FORMAT, THRUSTER_KINDS } from './rig-names.js';
@@ -245,8 +247,22 @@ const position = table({
 });
 
 const fence = table({
-  radius_m: upTo(100_000).describe('How far from the centre the craft may go'),
+  radius_m: derived(upTo(100_000), 'no circle', 'How far from the centre the craft may go'),
   centre_m: derived(point, 'the launch', 'The centre, as [x, y]'),
+  corners_m: derived(
+    z.array(point).min(3).max(MAX_FENCE_CORNERS),
+    'none',
+    'A polygon to stay inside, as [[x, y], ...]',
+  ),
+});
+
+const mission = table({
+  waypoints_m: derived(z.array(point).min(1).max(MAX_WAYPOINTS), 'none', 'The route, as [[x, y], ...]'),
+  speed_mps: derived(upTo(20), 'half the top speed', 'Speed on a leg that has none of its own, and for goto'),
+  end: derived(choice(MISSION_ENDS), '"hold"', 'What follows the last waypoint'),
+  max_distance_m: upTo(100_000)
+    .default(500)
+    .describe('A first waypoint or a goto that is farther than this from the craft is refused'),
 });
 
 const terms = z
@@ -363,8 +379,9 @@ export const rigSchema = table({
   home: home.optional().describe('Where the craft returns to. Without it, seek and return refuse'),
   position: position.optional().describe('A position source. Without it, path refuses'),
   compass: compass.optional().describe('A compass. The craft goes on without it if it fails'),
-  fence: fence.optional().describe('A circular fence. It needs a position source'),
+  fence: fence.optional().describe('A circle, a polygon or both. It needs a position source'),
   path: path.prefault({}).describe('The path to travel: a file, waypoints, or terms'),
+  mission: mission.prefault({}).describe('The route to drive, in straight legs'),
   tune: table({
     max_range_m: derived(upTo(1000), '5 standoffs', 'The manoeuvres keep within this range of the marker'),
   })

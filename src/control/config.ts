@@ -1,5 +1,6 @@
 import type { LatLon } from './math/geo.js';
 import type { Vec2, Vec3 } from './math/vector.js';
+import type { Place, Route } from './paths/route.js';
 
 /** Force or torque = linear * v + quadratic * v * |v|. */
 export interface Drag {
@@ -92,6 +93,8 @@ export interface PositionConfig {
   readonly origin: LatLon | null;
   /** Centred on the launch when `centreM` is null. */
   readonly fence: { readonly radiusM: number; readonly centreM: Vec2 | null } | null;
+  /** The corners of a polygon fence. Empty when they are in a file, and arrive as an action. */
+  readonly polygon: readonly Place[] | null;
 }
 
 export interface CompassConfig {
@@ -144,6 +147,13 @@ export interface ControlConfig {
   readonly position: PositionConfig | null;
   readonly path: {
     readonly shape: PathShape | null;
+    readonly speedMps: number;
+    readonly maxDistanceM: number;
+  };
+  readonly mission: {
+    /** Null when there is none, or when it is in a file and arrives as an action. */
+    readonly route: Route | null;
+    /** For a leg that has no speed of its own, and for `goto`. */
     readonly speedMps: number;
     readonly maxDistanceM: number;
   };

@@ -1,10 +1,12 @@
 import type { ControlConfig, PathShape } from './config.js';
 import type { DrivingMode } from './modes/index.js';
+import type { MissionEnd, Place, Waypoint } from './paths/route.js';
 import type { Readings } from './sensing/sense.js';
 
 // Everything that can change a result is here, and all of it survives JSON: logs store these very objects.
 
 export { DRIVING_MODES, type DrivingMode, type ModeName } from './modes/index.js';
+export type { MissionEnd, Place, Waypoint } from './paths/route.js';
 export type { Controls, OperatorInput } from './sensing/controls.js';
 export type {
   BoardInput,
@@ -25,8 +27,17 @@ export type Action =
   /** Moves home, and a fence that is centred on it, to where the craft is. */
   | { readonly kind: 'set-home' }
   | { readonly kind: 'path'; readonly shape: PathShape }
+  /** Sets the route that the mode `mission` drives. */
+  | { readonly kind: 'mission'; readonly waypoints: readonly Waypoint[]; readonly end?: MissionEnd }
+  /** Enters `guided`, drives there, and then holds. */
+  | ({ readonly kind: 'goto' } & Place)
+  /** Enters `guided`, and keeps this speed and rate of turn for half a second. */
+  | { readonly kind: 'steer'; readonly speedMps: number; readonly yawRateRadps: number }
   | { readonly kind: 'gains'; readonly gains: ControlConfig['gains'] };
 
+/** What an operator may ask, and what only the rig's own files may: no operator can move a polygon fence. */
+export type RigAction = Action | { readonly kind: 'fence'; readonly corners: readonly Place[] };
+
 export interface Inputs extends Readings {
-  readonly actions: readonly Action[];
+  readonly actions: readonly RigAction[];
 }

@@ -50,7 +50,10 @@ export interface Estimate {
   readonly tiltRad: number;
   readonly markers: readonly { readonly id: number; readonly positionM: Vec2; readonly locked: boolean }[];
   readonly homeM: Vec2 | null;
+  /** The circular fence. */
   readonly fence: Fence | null;
+  /** Where `mission` or `guided` is heading. */
+  readonly goalM: Vec2 | null;
 }
 
 /** On the map, and on Earth where there is a GPS. */
@@ -76,6 +79,10 @@ export interface Status {
   /** Null while unknown, and on a rig with no position source. */
   readonly home: MapPlace | null;
   readonly place: MapPlace | null;
+  /** Where the map's metres are counted from. Null until a GPS has a fix. */
+  readonly origin: { readonly latDeg: number; readonly lonDeg: number } | null;
+  /** The waypoint that `mission` is driving to, or would resume with, counted from 0. Null with no route. */
+  readonly mission: { readonly index: number; readonly count: number } | null;
   /** Null when not locked. */
   readonly marker: RangeAndBearing | null;
   readonly lock: LockLight;

@@ -7,6 +7,7 @@ import { toDeg } from './math/scalar.js';
 import { add, rotate, type Vec2 } from './math/vector.js';
 import type { Estimate, MapPlace, SensorStatus, Status } from './outputs.js';
 import { shapeOnMap } from './paths/on-map.js';
+import type { Place, Route } from './paths/route.js';
 import { isFitted, type SensorKind } from './sensing/sensors.js';
 import { stagesOf, type ControlState, type StageStates } from './state.js';
 import { responseTo } from './supervisor/failsafe.js';
@@ -22,6 +23,7 @@ export function describe(config: ControlConfig, state: ControlState): Status {
   const { motion } = estimator.inertial.hull;
   const context = { config, estimate, active, armed: command.armed };
   const { places } = estimate;
+  const route = routeOf(config, state);
   return {
     timeS: sensing.timeS ?? 0,
     link: message.link,
@@ -35,6 +37,8 @@ export function describe(config: ControlConfig, state: ControlState): Status {
     faults: message.codes,
     home: config.position && mapPlace(places, config.home ? places.homeM : places.launchM),
     place: mapPlace(places, estimate.hasFix ? estimate.own.positionM : null),
+    origin: places.origin && { latDeg: toDeg(places.origin.latRad), lonDeg: toDeg(places.origin.lonRad) },
+    mission: route && { index: 0, count: route.waypoints.length },
     marker: lockedMarkerOf(estimate),
     lock: command.lock,
     fuel: config.fuel ? monitors.gauges.fuel : null,
@@ -58,6 +62,16 @@ export function pathOnMap(config: ControlConfig, state: ControlState): PathShape
   const { modeState, estimator } = stagesOf(state);
   const shape = modeState.path ?? config.path.shape;
   return shape && shapeOnMap(shape, placesOf(config, estimator.home).origin);
+}
+
+/** The route that `mission` would drive, as it was given. It is the same object until it changes. */
+export function routeOf(config: ControlConfig, state: ControlState): Route | null {
+  return config.mission.route;
+}
+
+/** The polygon fence's corners, as they were given. It is the same object until it changes. */
+export function polygonOf(config: ControlConfig, state: ControlState): readonly Place[] | null {
+  return config.position?.polygon ?? null;
 }
 
 function sensorStatus(
@@ -111,5 +125,6 @@ function onMap({ pose, own, marker, places }: StateEstimate, wantedYawRateRadps:
     })),
     homeM: places.homeM,
     fence: places.fence,
+    goalM: null,
   };
 }

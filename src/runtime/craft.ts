@@ -1,5 +1,5 @@
 import { Subject } from 'rxjs';
-import type { Action, Inputs } from '../control/inputs.js';
+import type { RigAction, Inputs } from '../control/inputs.js';
 import type { ControlEvent } from '../control/outputs.js';
 import { measureInSlices } from '../control/paths/curve.js';
 import { describe } from '../control/status.js';
@@ -19,7 +19,7 @@ export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
   /** The pad is a demonstration's, and gives way to any other operator. */
   readonly padYields?: boolean;
   /** Actions for the first tick, such as a path from a file. */
-  readonly actions?: readonly Action[];
+  readonly actions?: readonly RigAction[];
   /** Called after each tick's command has gone. It must return at once. */
   readonly onTick?: (tick: Tick) => void;
   readonly onLink?: (state: LinkState) => void;

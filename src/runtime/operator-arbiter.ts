@@ -1,4 +1,4 @@
-import type { Action, Controls, OperatorInput } from '../control/inputs.js';
+import type { Action, Controls, OperatorInput, RigAction } from '../control/inputs.js';
 import type { Clock } from '../hardware/host.js';
 import type { Operator } from '../hardware/operator.js';
 import { checkAction, checkOptions, cleanControls, cleanReason, isAtRest } from './operator-input.js';
@@ -29,7 +29,7 @@ const NOBODY: OperatorInput = {
   present: false,
   reason: 'Nobody is at the controls: plug in a gamepad or open the cockpit.',
 };
-const NO_ACTIONS: readonly Action[] = [];
+const NO_ACTIONS: readonly RigAction[] = [];
 // More than any hand can make in one tick.
 const MAX_ACTIONS = 32;
 // Time for a pad to say where its controls are.
@@ -44,7 +44,7 @@ export class OperatorArbiter {
   private departure: OperatorInput | null = null;
   /** Once a person has stepped in, a demonstration never arms or steers again. */
   private demonstrationOver = false;
-  private actions: Action[] = [];
+  private actions: RigAction[] = [];
   private overflowed = false;
 
   constructor(
@@ -78,7 +78,7 @@ export class OperatorArbiter {
   }
 
   /** An action that comes from the rig or the command line, not from an operator. */
-  enqueue(action: Action): void {
+  enqueue(action: RigAction): void {
     if (this.actions.length < MAX_ACTIONS || action.kind === 'stop') this.actions.push(action);
     else if (!this.overflowed) {
       // Once a tick, so that a flood of actions does not become a flood of events.
@@ -90,7 +90,7 @@ export class OperatorArbiter {
     }
   }
 
-  drain(timeS: number): { operator: OperatorInput; actions: readonly Action[] } {
+  drain(timeS: number): { operator: OperatorInput; actions: readonly RigAction[] } {
     for (const slot of this.present) {
       if (slot.timeoutS !== undefined && slot.input.present && timeS - slot.input.heardAtS > slot.timeoutS) {
         this.leave(

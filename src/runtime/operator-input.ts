@@ -44,6 +44,9 @@ const KINDS: Record<Action['kind'], true> = {
   reset: true,
   'set-home': true,
   path: true,
+  mission: true,
+  goto: true,
+  steer: true,
   gains: true,
 };
 

@@ -1,4 +1,4 @@
-import type { Action } from '../control/inputs.js';
+import type { RigAction } from '../control/inputs.js';
 import { measureInSlices } from '../control/paths/curve.js';
 
 /** Enough for a path of a hundred waypoints or so, which then takes effect in the tick that it arrives in. */
@@ -10,16 +10,16 @@ const SLICES_ON_ARRIVAL = 3;
  */
 export class PathQueue {
   private waiting: {
-    readonly path: Action;
+    readonly path: RigAction;
     readonly slices: Iterator<undefined>;
-    choice: Action | null;
+    choice: RigAction | null;
   } | null = null;
   private slicesLeft = 0;
 
   /** Gives the actions for this tick's step. */
-  admit(actions: readonly Action[]): readonly Action[] {
+  admit(actions: readonly RigAction[]): readonly RigAction[] {
     if (!this.waiting && !actions.some(({ kind }) => kind === 'path')) return actions;
-    const admitted: Action[] = [];
+    const admitted: RigAction[] = [];
     this.slicesLeft = actions.some(({ kind }) => kind === 'path') ? SLICES_ON_ARRIVAL : 1;
     for (const action of actions) {
       if (action.kind === 'path') {
@@ -46,7 +46,7 @@ export class PathQueue {
     if (this.waiting) this.waiting.choice = null;
   }
 
-  private measure(): Action[] {
+  private measure(): RigAction[] {
     while (this.waiting && this.slicesLeft-- > 0) {
       const { path, slices, choice } = this.waiting;
       if (!advance(slices)) continue;

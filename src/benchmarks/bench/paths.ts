@@ -1,5 +1,5 @@
 import type { PathShape, Term } from '../../control/config.js';
-import type { Action } from '../../control/inputs.js';
+import type { RigAction } from '../../control/inputs.js';
 import { fromAngle, type Vec2 } from '../../control/math/vector.js';
 import { curveOf } from '../../control/paths/curve.js';
 import { MAX_WAYPOINTS } from '../../control/paths/limits.js';
@@ -41,7 +41,7 @@ export function longPaths(): BenchRow[] {
   };
   return Object.entries(shapes).flatMap(([name, shape]) => {
     const queue = new PathQueue();
-    let ready: readonly Action[] = [];
+    let ready: readonly RigAction[] = [];
     const blocksMs = [timeMs(() => (ready = queue.admit([checkAction({ kind: 'path', shape })])))];
     while (ready.length === 0) blocksMs.push(timeMs(() => (ready = queue.admit([]))));
     const longestMs = Math.max(...blocksMs);

@@ -1,4 +1,4 @@
-import type { Action } from '../inputs.js';
+import type { RigAction } from '../inputs.js';
 import { isDrivingMode } from '../modes/index.js';
 import { pathProblem } from '../paths/limits.js';
 import { changeMode, type DecisionContext, type ModeState } from './mode-change.js';
@@ -13,7 +13,7 @@ function refuse(context: DecisionContext, modeState: ModeState, what: string, wh
   return { ...modeState, refusal: { text, atS: context.timeS } };
 }
 
-function applyAction(context: DecisionContext, modeState: ModeState, action: Action): ModeState {
+function applyAction(context: DecisionContext, modeState: ModeState, action: RigAction): ModeState {
   switch (action.kind) {
     case 'arm': {
       if (modeState.mode !== 'disarmed') return modeState;
@@ -83,7 +83,7 @@ function applyAction(context: DecisionContext, modeState: ModeState, action: Act
 export function applyActions(
   context: DecisionContext,
   modeState: ModeState,
-  actions: readonly Action[],
+  actions: readonly RigAction[],
 ): ModeState {
   if (actions.length === 0) return modeState;
   const stops = actions.some((action) => action.kind === 'stop');

@@ -1,6 +1,6 @@
 import type { Fault } from '../faults/fault.js';
 import type { Outcome } from '../guidance/setpoints.js';
-import type { Action } from '../inputs.js';
+import type { RigAction } from '../inputs.js';
 import { isDrivingMode, MODES } from '../modes/index.js';
 import type { ControlEvent } from '../outputs.js';
 import { heldThrustControl } from '../sensing/controls.js';
@@ -12,7 +12,11 @@ import { modeRefusal } from './refusals.js';
 import { joined } from './sentences.js';
 
 /** The operator's actions come first, then the faults, then the operator's absence, and last a stick that takes over. */
-export function chooseMode(context: DecisionContext, last: ModeState, actions: readonly Action[]): ModeState {
+export function chooseMode(
+  context: DecisionContext,
+  last: ModeState,
+  actions: readonly RigAction[],
+): ModeState {
   let modeState = applyActions(context, last, actions);
   const { mode, entered, cause } = modeState;
   if (mode === 'disarmed') return modeState.absence ? { ...modeState, absence: null } : modeState;
