@@ -1,13 +1,19 @@
 import type { ControlConfig, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import { offsetTo } from '../estimation/own-motion.js';
+import {
+  bendSpeedMps,
+  MIN_SPEED_SHARE,
+  PLAN_EVERY_S,
+  slowingFrom,
+  trackLine,
+} from '../guidance/cross-track.js';
 import { findingHeading } from '../guidance/goto.js';
 import type { ModeInput } from '../guidance/mode-input.js';
 import { ended, OPERATOR_AIMS, STOP, type Stepped } from '../guidance/setpoints.js';
-import { driveTo, INITIAL_VELOCITY, stepVelocity, type VelocityState } from '../guidance/velocity.js';
-import { arrivalSpeed } from '../laws/steering.js';
+import { INITIAL_VELOCITY, type VelocityState } from '../guidance/velocity.js';
 import { clamp } from '../math/scalar.js';
-import { add, cross, distance, dot, length, limit, rotate, scale, subtract, unit } from '../math/vector.js';
+import { distance, dot, length, rotate } from '../math/vector.js';
 import { stoppingProblem } from '../model/stopping.js';
 import type { Curve } from '../paths/curve.js';
 import { curveOnMap } from '../paths/on-map.js';
@@ -23,33 +29,11 @@ export interface PathState {
 }
 
 // All chosen in simulation, on the three presets.
-// Looking ahead costs several curve look-ups, so it is done ten times a second, at this many points.
-const PLAN_EVERY_S = 0.1;
 const LOOK_AHEAD_POINTS = 8;
-// Shares of the thrust and of the rate of turn that a bend may use. The rest is for corrections.
-const BEND_SHARE = 0.4;
-const TURN_SHARE = 0.6;
-// Of the speed. A bend needs only a small force, and that must not be passed over.
-const SLACK_SHARE = 0.03;
 // The craft's place on the curve may slide at this many times its top speed, which allows for a current.
 const MAX_SLIDE_TOP_SPEEDS = 3;
-// The cross-track loop is this much slower than the sideways loop inside it, which damps it to 0.79 of critical.
-const CROSS_TRACK_SLOWNESS = 2.5;
-// Of the heading gain. A keel cannot bend the course sooner than the bow turns.
-const MAX_KEEL_SHARE = 0.4;
-// Of the full acceleration, for ending the sweep on to the curve.
-const JOIN_BRAKE_SHARE = 0.1;
-// Of the heading loop's time constant: how early a bend is steered for.
-const BEND_LEAD_SHARE = 0.5;
-// With no reverse the bow may point a little behind the beam, but never straight back.
-const MAX_OFF_COURSE_RAD = 0.6 * Math.PI;
 // The curve is joined within this many deviations of a fix, or within a second's travel.
 const JOINED_DEVIATIONS = 3;
-// Slowing for a bend is planned on this share of the brakes, or on drag over this many of its time constants.
-const SLOWING_BRAKE_SHARE = 0.5;
-const SLOWING_COAST_TIMES = 3;
-// Of the set speed. A cusp allows no speed at all, and the craft would never get round it.
-const MIN_SPEED_SHARE = 0.1;
 
 /** Joins a closed curve at its nearest point, and travels it at the set speed. */
 export const path: Mode<'path', PathState> = {
@@ -106,7 +90,7 @@ function distanceProblem(
 }
 
 function travel(input: ModeInput, state: PathState, curve: Curve): Stepped<PathState> {
-  const { config, derived, dtS, timeS, gains, own } = input;
+  const { config, dtS, timeS, own } = input;
   const lastM = state.place?.alongM ?? curve.nearestAlongM(own.positionM);
   const point = curve.at(lastM);
   const tangent = rotate(point.tangent, -own.mapTurnRad);
@@ -122,56 +106,19 @@ function travel(input: ModeInput, state: PathState, curve: Curve): Stepped<PathS
 
   const replan = timeS - state.plannedAtS >= PLAN_EVERY_S;
   const speedMps = replan ? speedFor(input, curve, alongM) : state.speedMps;
-  // The farther off the curve, the more squarely the craft heads for it, so that it sweeps in with no corner.
-  const offM = cross(tangent, toCurveM);
-  // A keel bends the course as soon as the bow turns, so a boat can close the distance sooner.
-  const keelPerS = Math.min(
-    derived.keelNsPerM / config.craft.massKg,
-    MAX_KEEL_SHARE * derived.steering.headingGainPerS,
-  );
-  const delay = CROSS_TRACK_SLOWNESS / ((derived.steering.sidewaysGainPerS + keelPerS) * gains.position);
-  const closingMps = arrivalSpeed(offM, {
-    standoff: 0,
-    brake: JOIN_BRAKE_SHARE * derived.maxAccelMps2,
-    delay,
-  });
-  const left = { x: -tangent.y, y: tangent.x };
-  const toward = unit(add(scale(tangent, speedMps), scale(left, closingMps)));
-  const velocityMps = scale(toward, speedMps);
-
-  // The hull takes a while to turn, so it steers for the bend a little ahead.
-  const headwayMps = Math.max(dot(tangent, own.velocityMps), 0) * dot(toward, tangent);
-  const { curvaturePerM } = curve.at(
-    alongM + headwayMps * (derived.lagS + BEND_LEAD_SHARE / derived.steering.headingGainPerS),
-  );
-  const towardRadps = clamp(curvaturePerM * headwayMps, -derived.maxYawRateRadps, derived.maxYawRateRadps);
-  const setpoint = {
-    velocityMps,
-    steadyMps: scale(tangent, speedMps),
-    correctionMps2: limit(
-      scale(subtract(velocityMps, own.velocityMps), derived.speedGainPerS),
-      derived.maxAccelMps2,
-    ),
-    courseMps2: scale(left, towardRadps * headwayMps),
-    toward,
-    towardRadps,
-    maxOffRad: derived.brakes ? Math.PI : MAX_OFF_COURSE_RAD,
-    holdsRange: false,
-    brakesSoon: false,
-    steering: derived.steering,
-    slackMps: SLACK_SHARE * speedMps,
-  };
-  const velocity = stepVelocity(input, setpoint, state.velocity);
+  const curvaturePerM = (aheadM: number) => curve.at(alongM + aheadM).curvaturePerM;
+  const line = { tangent, toLineM: toCurveM, curvaturePerM };
+  const { velocity, drive } = trackLine(input, line, speedMps, state.velocity);
   const joined = length(toCurveM) < Math.max(speedMps, JOINED_DEVIATIONS * (config.position?.noiseM ?? 0));
   return {
     state: {
       place: { alongM, joinedAtM },
       speedMps,
       plannedAtS: replan ? timeS : state.plannedAtS,
-      velocity: velocity.state,
+      velocity,
     },
     setpoints: {
-      drive: driveTo(input, velocity, setpoint),
+      drive,
       look: OPERATOR_AIMS,
       doing: joined ? 'Following the path.' : 'Joining the path.',
       objective: { kind: 'place', placeM: point.positionM },
@@ -180,26 +127,16 @@ function travel(input: ModeInput, state: PathState, curve: Curve): Stepped<PathS
 }
 
 /** The set speed, unless a bend within stopping distance is too tight for it. */
-function speedFor({ config, derived }: ModeInput, curve: Curve, alongM: number): number {
+function speedFor(input: ModeInput, curve: Curve, alongM: number): number {
+  const { config } = input;
   const setMps = Math.min(config.path.speedMps, config.craft.maxSpeedMps);
-  const slowingMps2 = Math.max(
-    derived.brakes ? SLOWING_BRAKE_SHARE * derived.brakeMps2 : 0,
-    setMps / (SLOWING_COAST_TIMES * derived.coastS),
-  );
-  const reactionM = setMps * (derived.lagS + 1 / derived.speedGainPerS);
-  const stoppingM = Math.min(setMps ** 2 / (2 * slowingMps2) + reactionM, curve.lengthM / 2);
+  const slowing = slowingFrom(input, setMps);
+  const stoppingM = Math.min(slowing.stoppingM, curve.lengthM / 2);
   let speedMps = setMps;
   for (let i = 0; i <= LOOK_AHEAD_POINTS; i++) {
     const aheadM = (stoppingM * i) / LOOK_AHEAD_POINTS;
     const radiusM = 1 / Math.abs(curve.at(alongM + aheadM).curvaturePerM);
-    const bendMps = Math.min(
-      Math.sqrt(BEND_SHARE * derived.maxAccelMps2 * radiusM),
-      TURN_SHARE * derived.maxYawRateRadps * radiusM,
-    );
-    speedMps = Math.min(
-      speedMps,
-      Math.sqrt(bendMps ** 2 + 2 * slowingMps2 * Math.max(aheadM - reactionM, 0)),
-    );
+    speedMps = Math.min(speedMps, slowing.allowedMps(bendSpeedMps(input, radiusM), aheadM));
   }
   return Math.max(speedMps, MIN_SPEED_SHARE * setMps);
 }
