@@ -8,6 +8,7 @@ interface Flags extends CockpitSettings {
   readonly json?: boolean;
   readonly rig?: string;
   readonly csv?: string;
+  readonly gpx?: string;
 }
 
 async function replay(file: string, flags: Flags): Promise<void> {
@@ -16,11 +17,17 @@ async function replay(file: string, flags: Flags): Promise<void> {
   const { loggedRig } = await import('../recording/logged-rig.js');
   const { checkLog, describeReport } = await import('../recording/report.js');
   const { exportCsv } = await import('../recording/csv.js');
+  const { exportGpx } = await import('../recording/gpx.js');
   const { Player } = await import('../cockpit/player.js');
 
   const log = openLog(file);
   const whatIf = flags.rig === undefined ? undefined : loadRig(flags.rig, { driverTypes: 'any' });
   const rig = log.header && loggedRig(log.header, whatIf);
+  if (flags.gpx !== undefined) {
+    const { points, segments } = exportGpx(log, flags.gpx);
+    const parts = segments > 1 ? `, in ${segments} parts since the fix was lost or the log has gaps` : '';
+    console.error(`The track has ${points} ${points === 1 ? 'point' : 'points'}${parts}: ${flags.gpx}`);
+  }
   const csv = flags.csv === undefined ? null : exportCsv(flags.csv);
   const onTick = csv && rig ? (tick: ReplayedTick) => csv.add(tick, rig.control) : undefined;
   const player = flags.cockpit && rig ? new Player(log, rig, onTick) : null;
@@ -51,6 +58,7 @@ export function addReplayCommand(program: Command): void {
     .option('--json', 'print the result as JSON')
     .option('--rig <rig>', 'ask "what if": use this preset or rig file, not the one in the log')
     .option('--csv <file>', 'write one row for each tick')
+    .option('--gpx <file>', "write the GPS's track, for a map")
     .option('--cockpit', 'show the log in the cockpit, with a time slider');
   addListenFlags(command).action(replay);
 }

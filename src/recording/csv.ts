@@ -1,15 +1,10 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs';
 import type { ControlConfig } from '../control/config.js';
 import type { Controls } from '../control/inputs.js';
 import type { Status } from '../control/outputs.js';
 import { describe } from '../control/status.js';
-import { UserError } from '../errors.js';
-import { explainDiskError } from './disk-error.js';
-import { holdsOtherData } from './replaceable.js';
+import { createExportFile } from './export-file.js';
 import type { ReplayedTick } from './replay.js';
 import { matches } from './report.js';
-
-const ROWS_PER_WRITE = 500;
 
 type Cell = string | number | boolean | null | undefined;
 
@@ -47,6 +42,8 @@ const COLUMNS: Record<string, (tick: ReplayedTick, status: Status) => Cell> = {
   health: (_, status) => status.health,
   batteryV: (_, status) => status.batteryV,
   events: ({ logged }) => logged.events.map((event) => event.text).join(' '),
+  latDeg: (_, { place }) => place?.latDeg,
+  lonDeg: (_, { place }) => place?.lonDeg,
 };
 
 function toText(cell: Cell): string {
@@ -73,31 +70,18 @@ function beginsLikeExport(start: Buffer): boolean {
 
 /** One row for each tick. It replaces an earlier export, and no other file. */
 export function exportCsv(path: string): CsvExport {
-  const attempt = <Result>(exitStatus: 1 | 2, work: () => Result): Result => {
-    try {
-      return work();
-    } catch (error) {
-      throw new UserError(`${path} cannot be written: ${explainDiskError(error)}`, exitStatus);
-    }
-  };
-  if (/\.mcap$/i.test(path) || holdsOtherData(path, HEADER.length + 1, beginsLikeExport)) {
-    throw new UserError(
-      `--csv ${path} would overwrite a log or another file that is not an earlier export. Give a new name that ends in .csv.`,
-    );
-  }
-  const fd = attempt(2, () => openSync(path, 'w'));
+  const file = createExportFile(path, {
+    name: 'csv',
+    startBytes: HEADER.length + 1,
+    isOurs: beginsLikeExport,
+  });
   const columns = Object.values(COLUMNS);
-  const rows = [`${HEADER}\n`];
-  const flush = () => attempt(1, () => writeFileSync(fd, rows.splice(0).join('')));
+  file.writeLine(HEADER);
   return {
     add(tick, config) {
       const status = describe(config, tick.state);
-      rows.push(`${columns.map((column) => toText(column(tick, status))).join(',')}\n`);
-      if (rows.length >= ROWS_PER_WRITE) flush();
+      file.writeLine(columns.map((column) => toText(column(tick, status))).join(','));
     },
-    close() {
-      flush();
-      closeSync(fd);
-    },
+    close: () => file.close(),
   };
 }

@@ -1,15 +1,19 @@
 import { crc32 } from 'node:zlib';
 import { McapChunkBuilder, McapRecordBuilder, type ChunkIndex, type MetadataIndex } from '@mcap/core';
+import type { ControlConfig } from '../control/config.js';
+import { toDeg, wrapAngle } from '../control/math/scalar.js';
 import { stringifyExact } from './exact-json.js';
 import { CARRIED_INPUTS, FORMAT_VERSION, headerCrc, SIGNATURE, TOPICS } from './format.js';
-import type { Entry, LoggedTick, LogHeader } from './format.js';
+import type { Entry, LoggedTick, LogHeader, Topic } from './format.js';
 import { SCHEMAS } from './schemas.js';
+import { usableFixes, type EarthFix } from './track.js';
 
 /** The footer's opcode, length and two offsets: the summary's CRC covers these too. */
 const FOOTER_BYTES_BEFORE_CRC = 25;
 /** No tick can be replayed without the header, so a spare is written once the log is this many pages past it. */
 const SPARE_HEADER_AFTER_BYTES = 8 * 4096;
 
+const NS_PER_S = 1_000_000_000n;
 const toNs = (timeS: number): bigint => BigInt(Math.round(timeS * 1e9));
 
 function writeTopics(records: McapRecordBuilder): void {
@@ -41,11 +45,13 @@ export class LogEncoder {
   private readonly counts = new Map<number, bigint>();
   private readonly lastInputs = new Map<string, string>();
   private readonly startedAtNs: bigint;
+  private readonly config: ControlConfig;
   private takenBytes = 0;
   private dataCrc = 0;
 
   constructor(header: LogHeader) {
     this.startedAtNs = BigInt(Date.parse(header.startedAt)) * 1_000_000n;
+    this.config = header.control;
     this.records.writeMagic();
     this.records.writeHeader({ profile: '', library: `${SIGNATURE} ${header.version}` });
     const control = stringifyExact(header.control);
@@ -76,11 +82,11 @@ export class LogEncoder {
   }
 
   add(entry: Entry): void {
-    const channelId = TOPICS.indexOf(entry.topic);
     const logTime = this.startedAtNs + toNs(entry.topic === '/tick' ? entry.inputs.timeS : entry.timeS);
-    const data = Buffer.from(this.toJson(entry));
-    this.chunk.addMessage({ channelId, sequence: entry.index, logTime, publishTime: logTime, data });
-    this.counts.set(channelId, (this.counts.get(channelId) ?? 0n) + 1n);
+    this.addMessage(entry.topic, entry.index, logTime, this.toJson(entry));
+    if (entry.topic !== '/tick') return;
+    for (const fix of usableFixes(this.config, entry.inputs))
+      this.addMessage('/gps', entry.index, logTime, this.fixToJson(fix));
   }
 
   /** Ends the chunk, and gives the bytes to append to the file. */
@@ -129,6 +135,12 @@ export class LogEncoder {
     return Buffer.concat([data, dataEnd, summary]);
   }
 
+  private addMessage(topic: Topic, sequence: number, logTime: bigint, json: string): void {
+    const channelId = TOPICS.indexOf(topic);
+    this.chunk.addMessage({ channelId, sequence, logTime, publishTime: logTime, data: Buffer.from(json) });
+    this.counts.set(channelId, (this.counts.get(channelId) ?? 0n) + 1n);
+  }
+
   private writeHeader(): void {
     const offset = this.offset();
     const length = this.records.writeMetadata({ name: SIGNATURE, metadata: this.metadata });
@@ -164,6 +176,20 @@ export class LogEncoder {
     text += `},"command":${stringifyExact(command)}`;
     if (events.length > 0) text += `,"events":${stringifyExact(events)}`;
     return `${text}}`;
+  }
+
+  /** A foxglove.LocationFix. Height is not measured, and a covariance of type 0 is unknown. */
+  private fixToJson({ place, capturedAtS }: EarthFix): string {
+    const atNs = this.startedAtNs + toNs(capturedAtS);
+    return JSON.stringify({
+      timestamp: { sec: Number(atNs / NS_PER_S), nsec: Number(atNs % NS_PER_S) },
+      frame_id: 'gps',
+      latitude: toDeg(place.latRad),
+      longitude: toDeg(wrapAngle(place.lonRad)),
+      altitude: 0,
+      position_covariance: Array<number>(9).fill(0),
+      position_covariance_type: 0,
+    });
   }
 
   private endChunk(): void {

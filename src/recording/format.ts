@@ -11,7 +11,7 @@ export const FORMAT_VERSION = 1;
 export const SIGNATURE = 'twinhelm';
 
 /** A topic's place in this list is its channel's id. */
-export const TOPICS = ['/tick', '/status', '/truth', '/checkpoint'] as const;
+export const TOPICS = ['/tick', '/status', '/truth', '/checkpoint', '/gps'] as const;
 export type Topic = (typeof TOPICS)[number];
 
 export interface LogHeader {

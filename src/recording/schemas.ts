@@ -5,6 +5,7 @@ import type { Topic } from './format.js';
 
 const number = { type: 'number' };
 const string = { type: 'string' };
+const integer = { type: 'integer' };
 const boolean = { type: 'boolean' };
 const object = (properties: Record<string, object>) => ({ type: 'object', properties });
 const list = (items: object) => ({ type: 'array', items });
@@ -21,7 +22,12 @@ const inputs = object({
   camera: sensor({
     sightings: list(object({ ...numbers('id', 'bearingRad', 'elevationRad', 'rangeM'), clipped: boolean })),
   }),
-  position: sensor({ kind: string, positionM: vec2 }),
+  position: sensor({
+    kind: string,
+    positionM: vec2,
+    place: object(numbers('latRad', 'lonRad')),
+    ...numbers('satellites', 'hdop', 'unixTimeS'),
+  }),
   compass: sensor({ fieldUt: vec3 }),
   operator: object({
     present: boolean,
@@ -71,4 +77,15 @@ export const SCHEMAS: Record<Topic, { readonly name: string; readonly schema: ob
     }),
   },
   '/checkpoint': { name: 'twinhelm.Checkpoint', schema: object({ timeS: number, state: object({}) }) },
+  // Foxglove's map panel knows a topic by this name. These are the fields that its schema requires.
+  '/gps': {
+    name: 'foxglove.LocationFix',
+    schema: object({
+      timestamp: object({ sec: integer, nsec: integer }),
+      frame_id: string,
+      ...numbers('latitude', 'longitude', 'altitude'),
+      position_covariance: list(number),
+      position_covariance_type: integer,
+    }),
+  },
 };

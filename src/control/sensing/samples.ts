@@ -52,6 +52,8 @@ export type PositionFix =
       /** How many satellites were used, and their horizontal dilution of precision. A fix with neither counts as good. */
       readonly satellites?: number;
       readonly hdop?: number;
+      /** The receiver's date, in seconds since 1970. It dates the Earth's magnetic field and the log's track. */
+      readonly unixTimeS?: number;
     };
 
 export interface SensorInput<Sample> {

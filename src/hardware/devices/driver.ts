@@ -79,9 +79,7 @@ export interface Driver<Config, Sample> {
 /** Its samples are in the chip's own axes. The rig's gyro bias and mounting are applied afterwards. */
 export type ImuDriver = Driver<ImuConfig, ImuSample>;
 export type TrackerDriver = Driver<Wired<TrackerConfig>, CameraFrame>;
-/** A GPS may add the date, as seconds since 1970. The Earth's magnetic field is then worked out for that day. */
-export type DatedFix = PositionFix & { readonly unixTimeS?: number };
-export type PositionDriver = Driver<Wired<PositionSourceConfig>, DatedFix>;
+export type PositionDriver = Driver<Wired<PositionSourceConfig>, PositionFix>;
 
 /** In the chip's own axes, which must be right-handed. The rig's calibration and mounting are applied afterwards. */
 export interface CompassReading {

@@ -1,11 +1,12 @@
 // Any NMEA 0183 receiver. An epoch is one fix: the RMC and the GGA that bear the same time. They may come in
 // either order and at different rates, so the first waits for the second only when that one is due.
+import type { PositionFix } from '../../control/inputs.js';
 import type { LatLon } from '../../control/math/geo.js';
 import type { Vec2 } from '../../control/math/vector.js';
 import type { PositionSourceConfig } from '../config.js';
 import type { Cancel } from '../host.js';
 import { BaudSearch } from './baud-search.js';
-import type { DatedFix, PositionDriver, SerialContext } from './driver.js';
+import type { PositionDriver, SerialContext } from './driver.js';
 import { type FixQuality, type FixSentence, readFixSentence, sentenceType } from './nmea-sentence.js';
 import { BurstTimer, receiverClock } from './receiver-clock.js';
 import { UbloxSetup } from './ublox.js';
@@ -20,7 +21,7 @@ const QUALITY_LASTS_S = 12;
 const MAX_RECENT = 20;
 
 type Kind = FixSentence['kind'];
-type Device = SerialContext<PositionSourceConfig, DatedFix>;
+type Device = SerialContext<PositionSourceConfig, PositionFix>;
 
 interface Epoch {
   readonly timeOfDayS: number;

@@ -1,10 +1,10 @@
 // The gate between any driver, ours or a user's, and the controller. Samples are rebuilt here with only
 // their known fields. Adding zero turns -0 into 0: JSON cannot tell them apart, and a log must replay exactly.
-import type { CameraFrame, ImuSample, Sighting } from '../../control/inputs.js';
+import type { CameraFrame, ImuSample, PositionFix, Sighting } from '../../control/inputs.js';
 import type { Vec2, Vec3 } from '../../control/math/vector.js';
 import { maxSampleAgeS } from '../../control/sensing/sample-age.js';
 import type { ChipAxis, CompassConfig, ImuConfig, PositionSourceConfig, TrackerConfig } from '../config.js';
-import type { CompassReading, DatedFix } from './driver.js';
+import type { CompassReading } from './driver.js';
 
 export interface SampleRules<Sample> {
   /** How many may wait for one tick; the oldest give way. */
@@ -103,7 +103,7 @@ const isStated = (value: unknown): value is number => typeof value === 'number' 
 // JSON has no infinity.
 const MAX_QUALITY_VALUE = 9999;
 
-export function positionRules({ delayS }: PositionSourceConfig): SampleRules<DatedFix> {
+export function positionRules({ delayS }: PositionSourceConfig): SampleRules<PositionFix> {
   return {
     maxKept: 1,
     clean(fix, nowS) {
@@ -126,7 +126,7 @@ export function positionRules({ delayS }: PositionSourceConfig): SampleRules<Dat
       const velocityMps = fix.velocityMps ? plain(fix.velocityMps) : null;
       if (!Number.isFinite(latRad + lonRad + (velocityMps ? velocityMps.x + velocityMps.y : 0)))
         return 'not-finite';
-      const { satellites, hdop } = fix;
+      const { satellites, hdop, unixTimeS } = fix;
       return {
         kind: 'earth',
         capturedAtS,
@@ -134,6 +134,7 @@ export function positionRules({ delayS }: PositionSourceConfig): SampleRules<Dat
         velocityMps,
         ...(isStated(satellites) && { satellites: Math.min(satellites, MAX_QUALITY_VALUE) + 0 }),
         ...(isStated(hdop) && { hdop: Math.min(hdop, MAX_QUALITY_VALUE) + 0 }),
+        ...(isStated(unixTimeS) && Number.isFinite(unixTimeS) && { unixTimeS: unixTimeS + 0 }),
       };
     },
   };

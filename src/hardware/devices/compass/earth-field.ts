@@ -1,10 +1,10 @@
 // The World Magnetic Model, at the GPS's place and date. This computer's own date is never used: a Pi has no
 // battery for its clock. The result goes into the log with each sample, so a replay needs no model.
 import geomagnetism from 'geomagnetism';
-import type { CompassSample, SensorInput } from '../../../control/inputs.js';
+import type { CompassSample, PositionFix, SensorInput } from '../../../control/inputs.js';
 import type { LatLon } from '../../../control/math/geo.js';
 import type { Vec3 } from '../../../control/math/vector.js';
-import type { CompassReading, DatedFix } from '../driver.js';
+import type { CompassReading } from '../driver.js';
 import { NO_SAMPLES } from '../sensor.js';
 import { RAD_PER_DEG } from '../units.js';
 
@@ -36,7 +36,7 @@ export class EarthField {
 
   constructor(private readonly declinationRad: number | null) {}
 
-  locate(fix: DatedFix): void {
+  locate(fix: PositionFix): void {
     if (fix.kind !== 'earth' || Math.abs(fix.place.latRad) > Math.PI / 2) return;
     const { known } = this;
     const { latRad, lonRad } = fix.place;
