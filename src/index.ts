@@ -12,9 +12,12 @@ export type {
   Controls,
   DrivingMode,
   ImuSample,
+  MissionEnd,
   ModeName,
+  Place,
   PositionFix,
   Sighting,
+  Waypoint,
 } from './control/inputs.js';
 export type { ControlEvent } from './control/outputs.js';
 export type {

@@ -260,9 +260,7 @@ const mission = table({
   waypoints_m: derived(z.array(point).min(1).max(MAX_WAYPOINTS), 'none', 'The route, as [[x, y], ...]'),
   speed_mps: derived(upTo(20), 'half the top speed', 'Speed on a leg that has none of its own, and for goto'),
   end: derived(choice(MISSION_ENDS), '"hold"', 'What follows the last waypoint'),
-  max_distance_m: upTo(100_000)
-    .default(500)
-    .describe('A first waypoint or a goto that is farther than this from the craft is refused'),
+  max_distance_m: upTo(100_000).default(500).describe('A leg or a goto that is longer than this is refused'),
 });
 
 const terms = z

@@ -1,5 +1,5 @@
+import type { Fence } from './paths/fence.js';
 import type { RangeAndBearing } from './estimation/estimator.js';
-import type { Fence } from './estimation/home.js';
 import type { FaultCode } from './faults/fault.js';
 import type { Outcome } from './guidance/setpoints.js';
 import type { Vec2 } from './math/vector.js';
@@ -52,7 +52,7 @@ export interface Estimate {
   readonly homeM: Vec2 | null;
   /** The circular fence. */
   readonly fence: Fence | null;
-  /** Where `mission` or `guided` is heading. */
+  /** The end of the leg that the craft is driving, if it is on one. */
   readonly goalM: Vec2 | null;
 }
 

@@ -1,6 +1,6 @@
 import type { ControlConfig, PathShape } from './config.js';
 import { estimateOf, lockedMarkerOf, type StateEstimate } from './estimation/estimator.js';
-import { placesOf, type Places } from './estimation/home.js';
+import { cornersOf, placesOf, type Places } from './estimation/home.js';
 import { definitionOf } from './faults/fault.js';
 import { toLatLon } from './math/geo.js';
 import { toDeg } from './math/scalar.js';
@@ -10,7 +10,8 @@ import { shapeOnMap } from './paths/on-map.js';
 import type { Place, Route } from './paths/route.js';
 import { isFitted, type SensorKind } from './sensing/sensors.js';
 import { stagesOf, type ControlState, type StageStates } from './state.js';
-import { responseTo } from './supervisor/failsafe.js';
+import { responseTo, type ActiveMode } from './supervisor/failsafe.js';
+import { plansOf } from './supervisor/mode-change.js';
 
 // All that the rest of the program may learn of the controller's state.
 
@@ -23,7 +24,7 @@ export function describe(config: ControlConfig, state: ControlState): Status {
   const { motion } = estimator.inertial.hull;
   const context = { config, estimate, active, armed: command.armed };
   const { places } = estimate;
-  const route = routeOf(config, state);
+  const { route, progress } = plansOf(config, modeState);
   return {
     timeS: sensing.timeS ?? 0,
     link: message.link,
@@ -38,7 +39,7 @@ export function describe(config: ControlConfig, state: ControlState): Status {
     home: config.position && mapPlace(places, config.home ? places.homeM : places.launchM),
     place: mapPlace(places, estimate.hasFix ? estimate.own.positionM : null),
     origin: places.origin && { latDeg: toDeg(places.origin.latRad), lonDeg: toDeg(places.origin.lonRad) },
-    mission: route && { index: 0, count: route.waypoints.length },
+    mission: route && { index: progress.index, count: route.waypoints.length },
     marker: lockedMarkerOf(estimate),
     lock: command.lock,
     fuel: config.fuel ? monitors.gauges.fuel : null,
@@ -53,25 +54,26 @@ export function describe(config: ControlConfig, state: ControlState): Status {
     command,
     rollRad: motion?.rollRad ?? 0,
     pitchRad: motion?.pitchRad ?? 0,
-    estimate: onMap(estimate, actuators.wantedYawRateRadps),
+    estimate: onMap(estimate, actuators.wantedYawRateRadps, goalOf(active)),
   };
 }
 
 /** The path that `path` would drive, in the map's metres. It is the same object until it changes. */
 export function pathOnMap(config: ControlConfig, state: ControlState): PathShape | null {
   const { modeState, estimator } = stagesOf(state);
-  const shape = modeState.path ?? config.path.shape;
+  const shape = plansOf(config, modeState).path;
   return shape && shapeOnMap(shape, placesOf(config, estimator.home).origin);
 }
 
 /** The route that `mission` would drive, as it was given. It is the same object until it changes. */
 export function routeOf(config: ControlConfig, state: ControlState): Route | null {
-  return config.mission.route;
+  return plansOf(config, stagesOf(state).modeState).route;
 }
 
 /** The polygon fence's corners, as they were given. It is the same object until it changes. */
 export function polygonOf(config: ControlConfig, state: ControlState): readonly Place[] | null {
-  return config.position?.polygon ?? null;
+  const corners = cornersOf(config, stagesOf(state).estimator.home);
+  return corners?.length ? corners : null;
 }
 
 function sensorStatus(
@@ -108,7 +110,14 @@ function mapPlace({ origin }: Places, pointM: Vec2 | null): MapPlace | null {
   };
 }
 
-function onMap({ pose, own, marker, places }: StateEstimate, wantedYawRateRadps: number): Estimate {
+const goalOf = ({ objective }: ActiveMode): Vec2 | null =>
+  objective?.kind === 'place' && objective.role === 'waypoint' ? objective.placeM : null;
+
+function onMap(
+  { pose, own, marker, places }: StateEstimate,
+  wantedYawRateRadps: number,
+  goalM: Vec2 | null,
+): Estimate {
   const seen = marker && marker.status !== 'tentative' ? [marker] : [];
   return {
     positionM: own.positionM,
@@ -125,6 +134,6 @@ function onMap({ pose, own, marker, places }: StateEstimate, wantedYawRateRadps:
     })),
     homeM: places.homeM,
     fence: places.fence,
-    goalM: null,
+    goalM,
   };
 }

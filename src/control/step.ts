@@ -50,11 +50,13 @@ export function step(config: ControlConfig, state: ControlState, inputs: Inputs)
 
 function activityOf({ active, actuators }: StageStates, { actions }: Inputs): Activity {
   const { armed } = actuators.command;
+  const { automatic, keepsStation } = MODES[active.mode];
+  const isOnStation = active.objective?.kind === 'place' && active.objective.role === 'station';
   return {
     armed,
-    automatic: MODES[active.mode].automatic,
+    automatic,
     objective: active.thrusts ? active.objective : null,
-    driving: active.thrusts ? MODES[active.mode] : null,
+    driving: active.thrusts ? { automatic, keepsStation: keepsStation || isOnStation } : null,
     refills: !armed && actions.some(({ kind }) => kind === 'reset'),
   };
 }

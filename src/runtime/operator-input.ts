@@ -2,6 +2,8 @@ import { inspect } from 'node:util';
 import { type Action, type Controls, DRIVING_MODES } from '../control/inputs.js';
 import { clamp } from '../control/math/scalar.js';
 import { MAX_WAYPOINTS, sizeProblem } from '../control/paths/limits.js';
+import { placeProblem, routeShapeProblem, waypointProblem } from '../control/paths/route-problems.js';
+import { isOnMap, type Place, type Waypoint } from '../control/paths/route.js';
 import { messageOf, UserError } from '../errors.js';
 import type { OperatorOptions } from './types.js';
 
@@ -88,6 +90,14 @@ export function checkAction(action: Action): Action {
     const reason = cleanReason(action.reason);
     return reason === undefined ? { kind: 'stop' } : { kind: 'stop', reason };
   }
+  if (action.kind === 'mission') return checkMission(action);
+  if (action.kind === 'goto') {
+    const problem = placeProblem(action);
+    if (problem) throw new UserError(`The goto action ${problem}`);
+    return { kind: 'goto', ...copyOfPlace(action) };
+  }
+  if (action.kind === 'steer' && ![action.speedMps, action.yawRateRadps].every(Number.isFinite))
+    throw new UserError('The steer action needs the numbers speedMps and yawRateRadps.');
   if (action.kind === 'path' && !isObject(action.shape))
     throw new UserError('The path action needs a shape.');
   if (action.kind === 'gains' && !isObject(action.gains)) {
@@ -97,6 +107,26 @@ export function checkAction(action: Action): Action {
   const tooBig = action.kind === 'path' ? sizeProblem(action.shape) : null;
   if (tooBig) throw new UserError(`That path cannot be used. ${tooBig}`);
   return copyOf(action);
+}
+
+const copyOfPlace = (place: Place): Place =>
+  isOnMap(place)
+    ? { xM: place.xM + 0, yM: place.yM + 0 }
+    : { latDeg: place.latDeg + 0, lonDeg: place.lonDeg + 0 };
+
+/** Copied by hand, since a trip through JSON would hold up the loop on a long route. */
+function checkMission(action: Extract<Action, { kind: 'mission' }>): Action {
+  const malformed = routeShapeProblem(action);
+  if (malformed) throw new UserError(`That route cannot be used. ${malformed}`);
+  const waypoints = Array.from(action.waypoints, (waypoint, index): Waypoint => {
+    const problem = waypointProblem(waypoint);
+    if (problem) throw new UserError(`Waypoint ${index + 1} ${problem}`);
+    const copy: Place & { speedMps?: number; waitS?: number } = copyOfPlace(waypoint);
+    if (waypoint.speedMps) copy.speedMps = waypoint.speedMps;
+    if (waypoint.waitS) copy.waitS = waypoint.waitS;
+    return copy;
+  });
+  return { kind: 'mission', waypoints, end: action.end ?? 'hold' };
 }
 
 function copyOf(action: Action): Action {

@@ -89,7 +89,7 @@ export class ControlHarness {
 
   start(mode = 'manual') {
     this.run(3, () => this.status.ready);
-    this.press('arm', mode);
+    this.press('arm', mode === 'guided' ? { kind: 'goto', xM: 8, yM: 0 } : mode);
     if (this.status.mode !== mode) throw new Error(`Not in ${mode}: ${this.status.reason}`);
     return this;
   }

@@ -11,6 +11,10 @@ export const FULLY_FITTED = {
     [3, 5],
     [-1, 3],
   ],
+  'mission.waypoints_m': [
+    [8, 0],
+    [8, 5],
+  ],
   'fuel.capacity_s': 1000,
   'health.threshold': 0.3,
   'battery.pin': 'A0',

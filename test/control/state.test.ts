@@ -25,8 +25,8 @@ test("the state's fields do not change without its version", () => {
     .digest('hex');
   expect([STATE_VERSION, digest.slice(0, 8)]).toMatchInlineSnapshot(`
     [
-      3,
-      "b9db7d56",
+      4,
+      "f3f9267d",
     ]
   `);
 });

@@ -2,6 +2,7 @@ import type { ControlConfig } from '../config.js';
 import { wrapAngle } from '../math/scalar.js';
 import { angleOf, ZERO } from '../math/vector.js';
 import { STOPPED, type Pair } from '../model/thrust-curve.js';
+import type { Place } from '../paths/route.js';
 import type { Sensed } from '../sensing/sense.js';
 import { NOT_MOVED, stepDeadReckoning, type DeadReckoning } from './dead-reckoning.js';
 import {
@@ -193,6 +194,8 @@ export interface Feedback {
   /** Null unless a mode starts in this tick. */
   readonly entry: ModeEntry | null;
   readonly setsHome: boolean;
+  /** Null unless a polygon fence has just been read from its file. */
+  readonly corners: readonly Place[] | null;
 }
 
 /** A new mode may want another marker, the first arming marks the launch, and the operator may move it. */
@@ -200,7 +203,7 @@ export function withFeedback(
   config: ControlConfig,
   sensed: Sensed,
   estimated: Estimated,
-  { entry, setsHome }: Feedback,
+  { entry, setsHome, corners }: Feedback,
 ): Estimated {
   const last = estimated.state;
   const navigation = entry ? retarget(config, last.navigation, last.pose, entry) : last.navigation;
@@ -209,6 +212,7 @@ export function withFeedback(
   if (entry?.justArmed)
     home = withLaunch(config, withNewArming(home, sensed.timeS), hereM, last.reckoning, sensed.timeS);
   if (setsHome && hereM) home = withLaunchAt(home, hereM);
+  if (corners) home = { ...home, corners };
   const state = { ...last, navigation, home };
   return { ...estimated, state, estimate: estimateOf(config, state) };
 }

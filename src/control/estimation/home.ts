@@ -1,6 +1,9 @@
 import type { ControlConfig } from '../config.js';
 import type { LatLon } from '../math/geo.js';
 import { add, distance, rotate, scale, subtract, type Vec2 } from '../math/vector.js';
+import type { Fences } from '../paths/fence.js';
+import { polygonOnMap } from '../paths/polygon.js';
+import type { Place } from '../paths/route.js';
 import type { PositionFix } from '../sensing/samples.js';
 import type { Sensed } from '../sensing/sense.js';
 import { isGoodFix } from '../sensing/sensors.js';
@@ -22,20 +25,16 @@ export interface HomeState {
   readonly unfixed: { readonly atS: number; readonly displacementM: Vec2 } | 'missed' | null;
   /** Where the home marker was last seen. */
   readonly markerM: Vec2 | null;
-}
-
-export interface Fence {
-  readonly centreM: Vec2;
-  readonly radiusM: number;
+  /** A polygon fence that came from a file. */
+  readonly corners: readonly Place[] | null;
 }
 
 /** What every later stage, and the status, may know of those places. All are on the map. */
-export interface Places {
+export interface Places extends Fences {
   readonly origin: LatLon | null;
   readonly launchM: Vec2 | null;
   /** The home marker or the launch, as the rig file says. Null while unknown, and on a rig with no home. */
   readonly homeM: Vec2 | null;
-  readonly fence: Fence | null;
 }
 
 // Each sighting moves the home marker this share of the way, which averages about five. A guess.
@@ -44,9 +43,21 @@ const SIGHTING_WEIGHT = 0.2;
 const LEFT_STANDOFFS = 1;
 const LATE_FIX_S = 10;
 
-export const NO_HOME: HomeState = { origin: null, launchM: null, unfixed: null, markerM: null };
+export const NO_HOME: HomeState = {
+  origin: null,
+  launchM: null,
+  unfixed: null,
+  markerM: null,
+  corners: null,
+};
 
-export function placesOf({ home, position }: ControlConfig, { origin, launchM, markerM }: HomeState): Places {
+export const cornersOf = ({ position }: ControlConfig, { corners }: HomeState): readonly Place[] | null =>
+  corners ?? position?.polygon ?? null;
+
+export function placesOf(config: ControlConfig, state: HomeState): Places {
+  const { home, position } = config;
+  const { origin, launchM, markerM } = state;
+  const corners = cornersOf(config, state);
   const fence = position?.fence;
   const centreM = fence?.centreM ?? launchM;
   return {
@@ -54,12 +65,9 @@ export function placesOf({ home, position }: ControlConfig, { origin, launchM, m
     launchM,
     homeM: home && (home.kind === 'marker' ? markerM : launchM),
     fence: fence && centreM ? { centreM, radiusM: fence.radiusM } : null,
+    polygon: corners && polygonOnMap(corners, origin),
   };
 }
-
-/** Negative inside. */
-export const outsideFenceM = ({ centreM, radiusM }: Fence, positionM: Vec2): number =>
-  distance(positionM, centreM) - radiusM;
 
 /** The origin is the rig file's, or else the first fix. It never moves after that. */
 export function withOrigin(

@@ -2,13 +2,15 @@ import type { ControlConfig } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import { clamp } from '../math/scalar.js';
 import { distance } from '../math/vector.js';
+import { insideM } from '../paths/polygon.js';
 
 // The fence's last line. The ordinary fence sends the craft home and trusts it to get there. This goes by the fixes
 // alone, and ends the thrust of a craft that is well outside and still leaving.
 
 export interface BreachMonitor {
-  /** The nearest that the craft has been to the fence's centre since a person last drove it. */
-  readonly nearestM: number | null;
+  /** The nearest that the craft has been to each fence's middle since a person last drove it. */
+  readonly circleM: number | null;
+  readonly polygonM: number | null;
   readonly breached: boolean;
 }
 
@@ -19,26 +21,37 @@ const FARTHEST = 1.75;
 const TURNING_TRAVEL_S = 8;
 const TURNING_DEVIATIONS = 8;
 
-export const NO_BREACH: BreachMonitor = { nearestM: null, breached: false };
+export const NO_BREACH: BreachMonitor = { circleM: null, polygonM: null, breached: false };
 
 export function stepBreach(
   config: ControlConfig,
   last: BreachMonitor,
-  { places, measured }: StateEstimate,
+  { places: { fence, polygon }, measured }: StateEstimate,
   automatic: boolean,
 ): BreachMonitor {
-  const { fence } = places;
-  if (!automatic || !fence || !measured.track) return NO_BREACH;
-  const outM = distance(measured.track.fix.positionM, fence.centreM);
-  const nearestM = Math.min(outM, last.nearestM ?? Infinity);
+  if (!automatic || !measured.track || !(fence ?? polygon)) return NO_BREACH;
+  const { positionM } = measured.track.fix;
+  const circle = fence && judge(config, fence.radiusM, distance(positionM, fence.centreM), last.circleM);
+  // A polygon counts as a circle of its own size, with the craft as far from the edge.
+  const shore =
+    polygon && judge(config, polygon.sizeM, polygon.sizeM - insideM(polygon, positionM), last.polygonM);
+  return {
+    circleM: circle?.nearestM ?? null,
+    polygonM: shore?.nearestM ?? null,
+    breached: circle?.breached === true || shore?.breached === true,
+  };
+}
+
+function judge(config: ControlConfig, radiusM: number, outM: number, lastNearestM: number | null) {
+  const nearestM = Math.min(outM, lastNearestM ?? Infinity);
   const turningM =
     nearestM +
     TURNING_TRAVEL_S * config.craft.maxSpeedMps +
     TURNING_DEVIATIONS * (config.position?.noiseM ?? 0);
   // A craft that was driven far out by hand must still be able to come home.
   const limitM =
-    nearestM > fence.radiusM
-      ? Math.max(turningM, WELL_OUTSIDE * fence.radiusM)
-      : clamp(turningM, WELL_OUTSIDE * fence.radiusM, FARTHEST * fence.radiusM);
+    nearestM > radiusM
+      ? Math.max(turningM, WELL_OUTSIDE * radiusM)
+      : clamp(turningM, WELL_OUTSIDE * radiusM, FARTHEST * radiusM);
   return { nearestM, breached: outM > limitM };
 }

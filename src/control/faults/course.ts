@@ -1,8 +1,10 @@
 import { showsTurn, SURE_DEVIATIONS, type Course } from '../estimation/course-fit.js';
 import type { StateEstimate } from '../estimation/estimator.js';
+import type { Places } from '../estimation/home.js';
 import type { OwnMotion } from '../estimation/own-motion.js';
 import { toRad, wrapAngle } from '../math/scalar.js';
 import { distance } from '../math/vector.js';
+import type { Fence } from '../paths/fence.js';
 import { debounce, OFF, type Debouncer } from './debouncer.js';
 
 // Turns the course fit's findings into faults, once they have lasted.
@@ -49,13 +51,24 @@ export function stepCourseMonitor(last: CourseMonitor, estimate: StateEstimate, 
   };
 }
 
-function isScaled({ measured: { fit, track }, places: { fence } }: StateEstimate): boolean {
+function isScaled({ measured: { fit, track }, places }: StateEstimate): boolean {
   const { course } = fit;
   // A craft that does not move at all is stuck, and is told so.
   if (!showsTurn(course)) return false;
   const marginShare = SURE_DEVIATIONS * course.deviation;
   if (course.scale + marginShare < MIN_SCALE || course.scale - marginShare > MAX_SCALE) return true;
-  if (!fence || !track) return false;
-  const outM = distance(track.fix.positionM, fence.centreM);
-  return outM < fence.radiusM && outM / (course.scale + course.deviation) > SCALED_FENCE * fence.radiusM;
+  const shown = course.scale + course.deviation;
+  if (!track || SCALED_FENCE * shown >= 1) return false;
+  return circlesRound(places).some(({ centreM, radiusM }) => {
+    const outM = distance(track.fix.positionM, centreM);
+    return outM < radiusM && outM / shown > SCALED_FENCE * radiusM;
+  });
+}
+
+/** For a polygon, the smallest circle about the launch that holds it. */
+function circlesRound({ fence, polygon, launchM }: Places): Fence[] {
+  const circles = fence ? [fence] : [];
+  if (!polygon || !launchM) return circles;
+  const radiusM = polygon.sides.reduce((mostM, { toM }) => Math.max(mostM, distance(toM, launchM)), 0);
+  return [...circles, { centreM: launchM, radiusM }];
 }

@@ -80,6 +80,8 @@ function navigationFaults(
   if (isRecent(estimate.map?.relearntAtS)) faults.push(faultOf('heading-relearnt'));
 
   if (armed && config.position?.fence && !estimate.places.fence) faults.push(faultOf('no-fence'));
+  else if (armed && config.position?.polygon && !estimate.places.polygon)
+    faults.push({ code: 'no-fence', text: unplacedPolygon(estimate) });
   if (limits.outsideFence.on) faults.push(faultOf('fence'));
   if (breach.breached)
     faults.push({
@@ -90,6 +92,11 @@ function navigationFaults(
   if (lacking) faults.push(lacking);
   return faults;
 }
+
+const unplacedPolygon = ({ map }: StateEstimate): string =>
+  map
+    ? 'The polygon fence is not on the map: check that its file was loaded, and that corners in latitude and longitude have a GPS.'
+    : 'The polygon fence is not on the map yet: wait for a position fix.';
 
 function sensorFaults(config: ControlConfig, { frozen }: MonitorState, { state }: Sensed): Fault[] {
   const faults: Fault[] = [];

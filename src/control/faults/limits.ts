@@ -1,9 +1,9 @@
 import type { ControlConfig } from '../config.js';
 import type { Estimated } from '../estimation/estimator.js';
-import { outsideFenceM } from '../estimation/home.js';
 import { GRAVITY_MPS2 } from '../math/scalar.js';
 import { length3 } from '../math/space.js';
 import type { Vec3 } from '../math/vector.js';
+import { outsideFencesM } from '../paths/fence.js';
 import { debounce, OFF, type Debouncer } from './debouncer.js';
 
 export interface Limits {
@@ -29,8 +29,7 @@ export function stepLimits(
   { estimate, inertial }: Estimated,
   dtS: number,
 ): Limits {
-  const { fence } = estimate.places;
-  const isOutside = fence !== null && estimate.hasFix && outsideFenceM(fence, estimate.own.positionM) > 0;
+  const isOutside = estimate.hasFix && outsideFencesM(estimate.places, estimate.own.positionM) > 0;
   return {
     capsized: debounce(
       last.capsized,

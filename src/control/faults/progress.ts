@@ -12,8 +12,12 @@ import { faultOf, type Fault } from './fault.js';
 
 /** What an automatic mode is driving toward. */
 export type Objective =
-  /** With `markerThere`, the wanted marker should be at that place, so a glimpse of it counts too. */
-  | { readonly kind: 'place'; readonly placeM: Vec2; readonly markerThere?: true }
+  /**
+   * - `marker`: the wanted marker should be at that place, so a glimpse of it counts too.
+   * - `waypoint`: one of a row of places. Moving on to the next is neither a gain nor a loss.
+   * - `station`: the craft is there, and may use thrust to stay.
+   */
+  | { readonly kind: 'place'; readonly placeM: Vec2; readonly role?: 'marker' | 'waypoint' | 'station' }
   | { readonly kind: 'marker'; readonly standoffM: number }
   /** A straight run, which ends when the heading is known. */
   | { readonly kind: 'heading' }
@@ -37,6 +41,8 @@ export interface ProgressMonitor {
   // A return may go by both in turn, and neither count may start again each time.
   readonly place: Approach | null;
   readonly marker: Approach | null;
+  /** What `place` is measured to. */
+  readonly placeM: Vec2 | null;
   /** Where the craft was when the marker was last locked, and its velocity by dead reckoning. */
   readonly seen: { readonly atM: Vec2; readonly reckonedMps: Vec2; readonly agoS: number } | null;
   /** Over the ground, since the last gain on a place. A craft may go round and round without getting any farther. */
@@ -70,6 +76,7 @@ const NO_MARKER = { marker: null, seen: null };
 
 export const NO_PROGRESS_YET: ProgressMonitor = {
   place: null,
+  placeM: null,
   ...NO_MARKER,
   wastedM: 0,
   headingRun: { forS: 0, distanceM: 0 },
@@ -97,12 +104,14 @@ export function stepProgress(
     case 'place': {
       // With no position source there is only the filter to go by.
       const positionM = estimate.measured.track?.fix.positionM ?? estimate.own.positionM;
-      const place = stepApproach(config, last.place, distance(positionM, objective.placeM), dtS);
+      const { placeM, role } = objective;
+      const gapM = distance(positionM, placeM);
+      const movedM = role === 'waypoint' && last.placeM ? gapM - distance(positionM, last.placeM) : 0;
+      const place = stepApproach(config, shifted(last.place, movedM), gapM, dtS);
       return {
         place,
-        ...(objective.markerThere
-          ? stepMarker(config, last, estimate, config.follow.standoffM, dtS)
-          : NO_MARKER),
+        placeM,
+        ...(role === 'marker' ? stepMarker(config, last, estimate, config.follow.standoffM, dtS) : NO_MARKER),
         wastedM: place.stalledS > 0 ? last.wastedM + groundM : 0,
         headingRun: NO_PROGRESS_YET.headingRun,
       };
@@ -113,6 +122,13 @@ export function stepProgress(
       return { ...last, marker, seen, wastedM };
     }
   }
+}
+
+/** The same record for a goal that is now farther off. Ground that was lost stays lost. */
+function shifted(approach: Approach | null, byM: number): Approach | null {
+  if (!approach || byM === 0) return approach;
+  const { gapM, bestM, span } = approach;
+  return { ...approach, gapM: gapM + byM, bestM: bestM + byM, span: { ...span, fromM: span.fromM + byM } };
 }
 
 /** Where the craft is by the fixes, or else by dead reckoning. */

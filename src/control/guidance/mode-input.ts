@@ -2,13 +2,27 @@ import type { ControlConfig, GainScales, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import type { Motion } from '../estimation/motion.js';
 import type { Marker } from '../estimation/marker.js';
+import type { Vec2 } from '../math/vector.js';
 import type { DerivedGains } from '../model/derived-gains.js';
 import type { Pair } from '../model/thrust-curve.js';
+import type { Route, RouteProgress } from '../paths/route.js';
 import type { Controls } from '../sensing/controls.js';
 import type { CameraFrame } from '../sensing/samples.js';
 
+/** What the rig file or the operator has laid out to be driven. It outlasts any mode. */
+export interface Plans {
+  readonly path: PathShape | null;
+  readonly route: Route | null;
+  readonly progress: RouteProgress;
+}
+
+/** What `guided` is told to do. */
+export type Order =
+  | { readonly kind: 'goto'; readonly placeM: Vec2 }
+  | { readonly kind: 'steer'; readonly speedMps: number; readonly yawRateRadps: number };
+
 /** All that a mode, and the guidance and actuation after it, may go by in one tick. */
-export interface ModeInput extends StateEstimate {
+export interface ModeInput extends StateEstimate, Plans {
   readonly config: ControlConfig;
   readonly derived: DerivedGains;
   readonly gains: GainScales;
@@ -26,7 +40,8 @@ export interface ModeInput extends StateEstimate {
   /** True on the tick that an impact is measured. */
   readonly struck: boolean;
   readonly frames: readonly CameraFrame[];
-  readonly path: PathShape | null;
+  /** On the tick that it is given only. */
+  readonly order: Order | null;
   /** The throttles that went to the board on the last tick; null while the link is down. */
   readonly sent: Pair | null;
   /** The direction that the turret is aimed in. */

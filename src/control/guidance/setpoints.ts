@@ -1,4 +1,5 @@
 import type { Objective } from '../faults/progress.js';
+import type { RouteProgress } from '../paths/route.js';
 
 /** A rate of turn, closed on the gyro. Without reverse a turn is also a push, which `maxTurnForceN` limits. */
 export interface Turn {
@@ -29,6 +30,8 @@ export interface Setpoints {
   readonly doing: string;
   /** What the progress monitor holds the mode to. A mode that gives none must bound itself in time or distance. */
   readonly objective?: Objective;
+  /** Given whenever the craft has moved on along its route. */
+  readonly progress?: RouteProgress;
   readonly outcome?: Outcome;
 }
 

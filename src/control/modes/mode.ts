@@ -1,9 +1,9 @@
-import type { ControlConfig, PathShape } from '../config.js';
+import type { ControlConfig } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import type { Marker } from '../estimation/marker.js';
 import type { WantedMarker } from '../estimation/track.js';
 import type { FaultClass, FaultCode, FaultResponse } from '../faults/fault.js';
-import type { ModeInput } from '../guidance/mode-input.js';
+import type { ModeInput, Plans } from '../guidance/mode-input.js';
 import type { Stepped } from '../guidance/setpoints.js';
 import type { SensorKind } from '../sensing/sensors.js';
 
@@ -35,7 +35,7 @@ export interface Mode<Name extends string = string, State = unknown> {
   /** The sensors that it steers by. `state` is null unless it is running. */
   needs(context: ModeContext, state: State | null): readonly SensorKind[];
   /** Why it cannot start, apart from a missing sensor or a fault. Null if it can. */
-  refusal(context: ModeContext, path: PathShape | null): string | null;
+  refusal(context: ModeContext, plans: Plans): string | null;
   /** The marker that it looks for. `previous` is the one that the last mode had. */
   wantedMarker(config: ControlConfig, previous: Marker | null): WantedMarker | null;
   start(input: ModeInput): State;

@@ -10,6 +10,7 @@ import {
 } from '../guidance/cross-track.js';
 import { findingHeading } from '../guidance/goto.js';
 import type { ModeInput } from '../guidance/mode-input.js';
+import { formatDistance } from '../guidance/route-check.js';
 import { ended, OPERATOR_AIMS, STOP, type Stepped } from '../guidance/setpoints.js';
 import { INITIAL_VELOCITY, type VelocityState } from '../guidance/velocity.js';
 import { clamp } from '../math/scalar.js';
@@ -46,7 +47,7 @@ export const path: Mode<'path', PathState> = {
   next: null,
   responses: {},
   needs: () => ['imu', 'position'],
-  refusal: ({ config, estimate }, shape) =>
+  refusal: ({ config, estimate }, { path: shape }) =>
     shape
       ? (stoppingProblem(config) ?? distanceProblem(config, estimate, shape))
       : 'There is no path: give one with --path, or click waypoints in the cockpit.',
@@ -85,8 +86,7 @@ function distanceProblem(
   const curve = curveOnMap(shape, places.origin);
   const awayM = distance(own.positionM, curve.at(curve.nearestAlongM(own.positionM)).positionM);
   if (awayM <= config.path.maxDistanceM) return null;
-  const away = awayM < 2000 ? `${awayM.toFixed(0)} m` : `${(awayM / 1000).toFixed(1)} km`;
-  return `The path is ${away} away: check that its latitude and longitude are not swapped, or raise path.max_distance_m.`;
+  return `The path is ${formatDistance(awayM)} away: check that its latitude and longitude are not swapped, or raise path.max_distance_m.`;
 }
 
 function travel(input: ModeInput, state: PathState, curve: Curve): Stepped<PathState> {

@@ -3,8 +3,10 @@ import { findingHeading, goalAt, placeToleranceM } from '../guidance/goto.js';
 import { hasArrived, START_HOMING, stepHoming, type HomingState } from '../guidance/homing.js';
 import type { ModeInput } from '../guidance/mode-input.js';
 import { ended, OPERATOR_AIMS, type Stepped } from '../guidance/setpoints.js';
-import { angleOf, length } from '../math/vector.js';
+import { START_VOYAGE, stepVoyage, type Voyage } from '../guidance/voyage.js';
+import { angleOf, distance, length, type Vec2 } from '../math/vector.js';
 import { stoppingProblem } from '../model/stopping.js';
+import { berthNear } from '../paths/fence.js';
 import { hold } from './hold.js';
 import { HOME_UNKNOWN, homeMarker, refusalWithoutHome, type Mode } from './mode.js';
 
@@ -13,11 +15,15 @@ export interface ReturnState {
   readonly follow: FollowState;
   /** True once dead reckoning has brought the craft as near as it safely can. */
   readonly reckoned: boolean;
+  /** The way through a polygon fence, which comes first. Null with no polygon, and once it has been driven. */
+  readonly voyage: Voyage | null;
 }
 
 // Dead reckoning drifts, so it stops this many standoffs short and leaves the rest to the camera.
 const BLIND_STANDOFFS = 2.5;
 const SETTLED_S = 1;
+// Of the top speed, on the way through a polygon. The rest is for keeping to the legs.
+const VOYAGE_SPEED_SHARE = 0.8;
 
 export const returnHome: Mode<'return', ReturnState> = {
   name: 'return',
@@ -32,7 +38,12 @@ export const returnHome: Mode<'return', ReturnState> = {
   needs: ({ config: { home } }) => (home ? ['imu', home.kind === 'marker' ? 'camera' : 'position'] : []),
   refusal: (context) => refusalWithoutHome(context) ?? stoppingProblem(context.config),
   wantedMarker: homeMarker,
-  start: () => ({ homing: START_HOMING, follow: START_FOLLOWING, reckoned: false }),
+  start: ({ places }) => ({
+    homing: START_HOMING,
+    follow: START_FOLLOWING,
+    reckoned: false,
+    voyage: places.polygon && START_VOYAGE,
+  }),
   step(input, state) {
     const { home } = input.config;
     if (!home)
@@ -40,9 +51,27 @@ export const returnHome: Mode<'return', ReturnState> = {
         state,
         setpoints: ended('failed', 'There is no home to return to: name one in the rig file.'),
       };
-    return home.kind === 'marker' ? toMarker(input, state, home.standoffM) : toLaunch(input, state);
+    const onTheWay = state.voyage && throughPolygon(input, state.voyage);
+    if (onTheWay) return { state: { ...state, voyage: onTheWay.state }, setpoints: onTheWay.setpoints };
+    const near = state.voyage ? { ...state, voyage: null } : state;
+    return home.kind === 'marker' ? toMarker(input, near, home.standoffM) : toLaunch(input, near);
   },
 };
+
+/** Null once only the last approach is left. */
+function throughPolygon(input: ModeInput, voyage: Voyage): Stepped<Voyage> | null {
+  const { config, places, own } = input;
+  const homeM = places.homeM ?? places.launchM;
+  if (!homeM) return null;
+  const placeM = berthNear(config, places, homeM);
+  // A marker is solid, so the camera takes over well short of it.
+  const nearM = config.home?.kind === 'marker' ? BLIND_STANDOFFS * config.home.standoffM : 0;
+  const isLastLeg = voyage.stage === 'legs' && voyage.viaM.length === 0;
+  if (distance(own.positionM, placeM) < (isLastLeg ? nearM : 0) + placeToleranceM(input)) return null;
+  const end = { placeM, speedMps: VOYAGE_SPEED_SHARE * config.craft.maxSpeedMps, halts: true };
+  const { state, setpoints } = stepVoyage(input, voyage, () => end, 'Heading home, inside the fence.');
+  return setpoints && { state, setpoints };
+}
 
 function toMarker(input: ModeInput, state: ReturnState, standoffM: number): Stepped<ReturnState> {
   const { marker, places } = input;
@@ -56,18 +85,18 @@ function toMarker(input: ModeInput, state: ReturnState, standoffM: number): Step
     }
     const { state: homing, drive } = stepHoming(input, state.homing, goal);
     return {
-      state: { homing, follow: START_FOLLOWING, reckoned: false },
+      state: { homing, follow: START_FOLLOWING, reckoned: false, voyage: null },
       setpoints: {
         drive,
         look: { kind: 'find', fromRad: angleOf(goal.offsetM) },
         doing: 'Heading home by dead reckoning, and looking for the home marker.',
-        objective: { kind: 'place', placeM, markerThere: true },
+        objective: { kind: 'place', placeM, role: 'marker' },
       },
     };
   }
 
   const { state: follow, setpoints } = followAt(input, state.follow, standoffM);
-  const next = { homing: START_HOMING, follow, reckoned: state.reckoned && !inSight };
+  const next = { homing: START_HOMING, follow, reckoned: state.reckoned && !inSight, voyage: null };
   if (setpoints.outcome) {
     return {
       state: next,
@@ -81,16 +110,15 @@ function toMarker(input: ModeInput, state: ReturnState, standoffM: number): Step
   };
 }
 
+const arrival = (berthM: Vec2, homeM: Vec2): string =>
+  berthM === homeM ? 'The craft is home.' : 'The craft is as near to home as the fence allows.';
+
 function toLaunch(input: ModeInput, state: ReturnState): Stepped<ReturnState> {
-  const {
-    map,
-    places: { homeM },
-  } = input;
-  if (!homeM || !map) {
-    return { state, setpoints: ended('failed', HOME_UNKNOWN) };
-  }
-  const goal = goalAt(input, homeM, placeToleranceM(input) / 2);
-  if (hasArrived(input, goal)) return { state, setpoints: ended('done', 'The craft is home.') };
+  const { config, map, places } = input;
+  if (!places.homeM || !map) return { state, setpoints: ended('failed', HOME_UNKNOWN) };
+  const placeM = berthNear(config, places, places.homeM);
+  const goal = goalAt(input, placeM, placeToleranceM(input) / 2);
+  if (hasArrived(input, goal)) return { state, setpoints: ended('done', arrival(placeM, places.homeM)) };
   if (!map.aligned) return { state, setpoints: findingHeading(input) };
   const { state: homing, drive } = stepHoming(input, state.homing, goal);
   return {
@@ -99,7 +127,7 @@ function toLaunch(input: ModeInput, state: ReturnState): Stepped<ReturnState> {
       drive,
       look: OPERATOR_AIMS,
       doing: 'Heading home.',
-      objective: { kind: 'place', placeM: homeM },
+      objective: { kind: 'place', placeM },
     },
   };
 }

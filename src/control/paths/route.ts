@@ -30,3 +30,14 @@ export function placeOnMap(place: Place, origin: LatLon | null): Vec2 | null {
   if (isOnMap(place)) return { x: place.xM, y: place.yM };
   return origin && toLocalM(origin, { latRad: toRad(place.latDeg), lonRad: toRad(place.lonDeg) });
 }
+
+/** How far along its route a mission is. */
+export interface RouteProgress {
+  /** The waypoint that it is driving to, or waiting at. */
+  readonly index: number;
+  /** The one that its leg starts from. Null on the way to the first. */
+  readonly from: number | null;
+  readonly finished: boolean;
+}
+
+export const ROUTE_START: RouteProgress = { index: 0, from: null, finished: false };

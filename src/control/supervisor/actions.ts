@@ -2,16 +2,11 @@ import type { RigAction } from '../inputs.js';
 import { isDrivingMode } from '../modes/index.js';
 import { pathProblem } from '../paths/limits.js';
 import { changeMode, type DecisionContext, type ModeState } from './mode-change.js';
+import { goTo, setRoute, steer } from './orders.js';
 import { armingRefusal, modeRefusal } from './refusals.js';
-import { joined } from './sentences.js';
+import { refuse } from './refuse.js';
 
 const GAIN_LIMIT = 20;
-
-function refuse(context: DecisionContext, modeState: ModeState, what: string, why: string): ModeState {
-  const text = joined(`Cannot ${what}`, why);
-  context.events.push({ timeS: context.timeS, level: 'warning', kind: 'refused', text });
-  return { ...modeState, refusal: { text, atS: context.timeS } };
-}
 
 function applyAction(context: DecisionContext, modeState: ModeState, action: RigAction): ModeState {
   switch (action.kind) {
@@ -62,6 +57,14 @@ function applyAction(context: DecisionContext, modeState: ModeState, action: Rig
       });
       return { ...modeState, path: action.shape, entered: modeState.entered || modeState.mode === 'path' };
     }
+    case 'mission':
+      return setRoute(context, modeState, action);
+    case 'goto':
+      return goTo(context, modeState, action);
+    case 'steer':
+      return steer(context, modeState, action);
+    case 'fence':
+      return { ...modeState, corners: action.corners };
     case 'gains': {
       const { yawRate, heading, position } = action.gains;
       const isValid = (gain: number) => Number.isFinite(gain) && gain >= 1 / GAIN_LIMIT && gain <= GAIN_LIMIT;

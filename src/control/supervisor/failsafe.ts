@@ -9,6 +9,7 @@ import {
 import type { Objective } from '../faults/progress.js';
 import { MODES, type ModeName } from '../modes/index.js';
 import type { ModeContext } from '../modes/mode.js';
+import { hasFence } from '../paths/fence.js';
 import type { SensorKind } from '../sensing/sensors.js';
 
 /** The mode that last ran, and what it remembers. */
@@ -28,7 +29,7 @@ export function needsSensor(context: FailsafeContext, name: ModeName, sensor: Se
   const { config, active } = context;
   const mode = MODES[name];
   // With no position there is no fence.
-  if (sensor === 'position' && mode.automatic && config.position?.fence) return true;
+  if (sensor === 'position' && mode.automatic && hasFence(config)) return true;
   return mode.needs(context, active.mode === name ? active.state : null).includes(sensor);
 }
 

@@ -2,6 +2,8 @@ import { toLatLon } from '../math/geo.js';
 import { toDeg } from '../math/scalar.js';
 import { distance, type Vec2 } from '../math/vector.js';
 import type { ControlEvent } from '../outputs.js';
+import { hasFence } from '../paths/fence.js';
+import { insideM } from '../paths/polygon.js';
 import type { DecisionContext } from './mode-change.js';
 import type { ModeRun } from './run-mode.js';
 
@@ -17,14 +19,17 @@ export function homeNotice(
   lastLaunchM: Vec2 | null,
 ): HomeNotice | null {
   const { places, own, hasFix } = run.input;
-  const { launchM, origin } = places;
+  const { launchM, origin, polygon } = places;
   const name = config.home?.kind === 'marker' ? 'The launch point' : 'Home';
   // Dead reckoning alone knows too little of where anything is to be worth reporting unasked.
-  const isFollowed = config.position !== null && (config.home !== null || config.position.fence !== null);
+  const isFollowed = config.position !== null && (config.home !== null || hasFence(config));
   if (launchM && (run.movedHome || (isFollowed && !lastLaunchM))) {
     const place = origin && toLatLon(origin, launchM);
     const where = place ? `, at ${toDeg(place.latRad).toFixed(6)}, ${toDeg(place.lonRad).toFixed(6)}` : '';
-    return { level: 'info', text: `${name} is set here${where}.` };
+    const text = `${name} is set here${where}.`;
+    return polygon && insideM(polygon, launchM) < 0
+      ? { level: 'warning', text: `${text} That is outside the fence, so a return will end at the fence.` }
+      : { level: 'info', text };
   }
   if (!isFollowed || armed || !run.armed) return null;
   if (!launchM)

@@ -1,8 +1,10 @@
 import type { ControlConfig, GainScales, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import type { Fault } from '../faults/fault.js';
+import type { Order, Plans } from '../guidance/mode-input.js';
 import type { ModeName } from '../modes/index.js';
 import type { ControlEvent, ModeChangeCode } from '../outputs.js';
+import { ROUTE_START, type Place, type Route, type RouteProgress } from '../paths/route.js';
 import { AT_REST, type Controls } from '../sensing/controls.js';
 import { quietS, type Sensed } from '../sensing/sense.js';
 import { isGoodFix } from '../sensing/sensors.js';
@@ -17,11 +19,16 @@ export interface ModeState {
   readonly cause: Cause | null;
   /** The last request that was turned down. */
   readonly refusal: { readonly text: string; readonly atS: number } | null;
-  /** Replaces the rig file's path. */
+  /** These two replace the rig file's. */
   readonly path: PathShape | null;
+  readonly route: Route | null;
+  readonly progress: RouteProgress;
   readonly gains: GainScales;
   /** True from the operator's request until home has been moved, later in the same tick. */
   readonly setsHome: boolean;
+  /** Likewise, these two are passed on within the tick: to the estimator, and to `guided`. */
+  readonly corners: readonly Place[] | null;
+  readonly order: Order | null;
   /** Null while somebody is at the controls. */
   readonly absence: Absence | null;
 }
@@ -84,9 +91,19 @@ export const initialModeState = (config: ControlConfig): ModeState => ({
   cause: null,
   refusal: null,
   path: null,
+  route: null,
+  progress: ROUTE_START,
   gains: config.gains,
   setsHome: false,
+  corners: null,
+  order: null,
   absence: null,
+});
+
+export const plansOf = (config: ControlConfig, { path, route, progress }: ModeState): Plans => ({
+  path: path ?? config.path.shape,
+  route: route ?? config.mission.route,
+  progress,
 });
 
 /** Every change of mode is made here. `cause` is null when the operator asked for the mode. */

@@ -1,6 +1,7 @@
 import { definitionOf, type Fault } from '../faults/fault.js';
-import { distance } from '../math/vector.js';
+import { distance, type Vec2 } from '../math/vector.js';
 import { MODES, type DrivingMode } from '../modes/index.js';
+import { berthNear } from '../paths/fence.js';
 import { changeMode, type Absence, type Cause, type DecisionContext, type ModeState } from './mode-change.js';
 import { blockingFault, lastingRefusal, modeRefusal } from './refusals.js';
 import { joined } from './sentences.js';
@@ -19,14 +20,13 @@ const HOME_AND_ALONE: Cause = {
   text: 'The craft is home, and nobody has come back to the controls.',
 };
 
-function isHome(
-  { config: { home, follow, position }, estimate: { own, places } }: DecisionContext,
-  slackM = 0,
-): boolean {
+function isHome({ config, estimate: { own, places } }: DecisionContext, slackM = 0): boolean {
+  const { home, follow, position } = config;
   const homeM = places.homeM ?? places.launchM;
   const standoffM = home?.kind === 'marker' ? home.standoffM : follow.standoffM;
   const radiusM = Math.max(HOME_STANDOFFS * standoffM, HOME_DEVIATIONS * (position?.noiseM ?? 0));
-  return homeM !== null && distance(own.positionM, homeM) < radiusM + slackM;
+  const isNear = (placeM: Vec2) => distance(own.positionM, placeM) < radiusM + slackM;
+  return homeM !== null && (isNear(homeM) || isNear(berthNear(config, places, homeM)));
 }
 
 /** The fault that shows the operator to be gone, if any does. */

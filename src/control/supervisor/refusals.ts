@@ -1,15 +1,19 @@
+import type { ControlConfig } from '../config.js';
 import type { Fault } from '../faults/fault.js';
 import { MODES, type DrivingMode } from '../modes/index.js';
 import { heldControl, heldThrustControl } from '../sensing/controls.js';
 import { isFitted, type SensorKind } from '../sensing/sensors.js';
 import { lastingFaults, needsSensor, worstFault } from './failsafe.js';
-import type { DecisionContext, ModeState } from './mode-change.js';
+import { plansOf, type DecisionContext, type ModeState } from './mode-change.js';
 
-const MISSING: readonly { readonly sensor: SensorKind; readonly text: string }[] = [
-  { sensor: 'position', text: 'The rig has no position source: add [position] to the rig file.' },
-  { sensor: 'camera', text: 'The rig has no camera: add [tracker] to the rig file.' },
-  { sensor: 'imu', text: 'The rig has no IMU: add [imu] to the rig file.' },
-];
+const MISSING: Readonly<Record<SensorKind, string>> = {
+  position: 'The rig has no position source: add [position] to the rig file.',
+  camera: 'The rig has no camera: add [tracker] to the rig file.',
+  imu: 'The rig has no IMU: add [imu] to the rig file.',
+};
+
+export const missingSensor = (config: ControlConfig, sensor: SensorKind): string | null =>
+  isFitted(config, sensor) ? null : MISSING[sensor];
 
 /** Why pressing Start would not arm, or null if it would. */
 export function armingRefusal(context: DecisionContext): string | null {
@@ -27,10 +31,10 @@ export function lastingRefusal(
   mode: DrivingMode,
 ): string | null {
   const { config } = context;
-  const missing = MISSING.find(
-    ({ sensor }) => needsSensor(context, mode, sensor) && !isFitted(config, sensor),
+  const missing = (Object.keys(MISSING) as SensorKind[]).find(
+    (sensor) => needsSensor(context, mode, sensor) && !isFitted(config, sensor),
   );
-  return missing?.text ?? MODES[mode].refusal(context, modeState.path ?? config.path.shape);
+  return missing ? MISSING[missing] : MODES[mode].refusal(context, plansOf(config, modeState));
 }
 
 /** Entering a mode and staying in it go by the same table, so the two cannot disagree. */

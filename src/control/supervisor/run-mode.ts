@@ -11,7 +11,7 @@ import type { Command } from '../outputs.js';
 import type { Sensed } from '../sensing/sense.js';
 import { conclude } from './choose-mode.js';
 import { pausingFault, type ActiveMode } from './failsafe.js';
-import type { DecisionContext, ModeState } from './mode-change.js';
+import { plansOf, type DecisionContext, type ModeState } from './mode-change.js';
 
 /** What the stages before have found, and what the last tick left the actuators doing. */
 export interface TickFacts {
@@ -39,14 +39,14 @@ export interface ModeRun {
 /** Starts the chosen mode if it is new, steps it, and moves on from it if it has ended. */
 export function runMode(context: DecisionContext, chosen: ModeState, facts: TickFacts): ModeRun {
   const { config } = context;
-  const { mode, entered, setsHome } = chosen;
+  const { mode, entered, setsHome, corners, order } = chosen;
   const armed = mode !== 'disarmed';
   const pausedBy = armed ? pausingFault(context, context.faults, mode) : null;
   const mayThrust = armed && pausedBy === null;
 
   let { estimated } = facts;
   const previous = entered ? estimated.estimate.marker : null;
-  if (entered || setsHome) {
+  if (entered || setsHome || corners) {
     const entry = entered
       ? {
           wanted: MODES[mode].wantedMarker(config, previous),
@@ -54,7 +54,7 @@ export function runMode(context: DecisionContext, chosen: ModeState, facts: Tick
           justArmed: armed && !context.armed,
         }
       : null;
-    estimated = withFeedback(config, facts.sensed, estimated, { entry, setsHome });
+    estimated = withFeedback(config, facts.sensed, estimated, { entry, setsHome, corners });
   }
   const input = modeInput(context, chosen, { ...facts, estimated }, previous, mayThrust);
   const { state, setpoints } = MODES[mode].step(
@@ -62,7 +62,11 @@ export function runMode(context: DecisionContext, chosen: ModeState, facts: Tick
     entered ? MODES[mode].start(input) : context.active.state,
   );
 
-  let modeState = entered || setsHome ? { ...chosen, entered: false, setsHome: false } : chosen;
+  let modeState =
+    entered || setsHome || corners || order
+      ? { ...chosen, entered: false, setsHome: false, corners: null, order: null }
+      : chosen;
+  if (setpoints.progress) modeState = { ...modeState, progress: setpoints.progress };
   // A mode cannot judge its own end while it is blind or held still.
   if (setpoints.outcome && mayThrust) modeState = conclude(context, modeState, setpoints.outcome);
   // Whatever the mode asked for, this has the last word.
@@ -94,6 +98,7 @@ function modeInput(
   const { sensed, estimated } = facts;
   const { command, turret } = facts.actuators;
   const { pose, own, thrustN, marker, map, hasFix, places, reckoning, measured } = estimated.estimate;
+  const { path, route, progress } = plansOf(config, modeState);
   // A turret that had strayed on to some other marker by itself does not show what the operator meant.
   const strayed =
     previous !== null && previous.status !== 'lost' && previous.id !== estimated.state.navigation.wanted?.id;
@@ -120,7 +125,10 @@ function modeInput(
     motion: estimated.inertial.motion,
     struck: estimated.inertial.struck,
     frames: sensed.frames,
-    path: modeState.path ?? config.path.shape,
+    path,
+    route,
+    progress,
+    order: modeState.order,
     sent: sensed.board.link === 'up' ? command : null,
     aimRad: pose.headingRad + (strayed ? turret.aim : turret.command).panRad,
     previous,

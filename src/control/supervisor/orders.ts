@@ -1,0 +1,71 @@
+import type { Order } from '../guidance/mode-input.js';
+import { NEEDS_GPS, reachProblem } from '../guidance/route-check.js';
+import type { Action } from '../inputs.js';
+import { stoppingProblem } from '../model/stopping.js';
+import { routeProblem } from '../modes/mission.js';
+import { outsideFencesM } from '../paths/fence.js';
+import { placeProblem, routeShapeProblem } from '../paths/route-problems.js';
+import { placeOnMap, ROUTE_START } from '../paths/route.js';
+import { changeMode, type DecisionContext, type ModeState } from './mode-change.js';
+import { missingSensor, modeRefusal } from './refusals.js';
+import { refuse, wasJustRefused } from './refuse.js';
+
+// The actions that say where to go.
+
+type ActionOf<Kind> = Extract<Action, { kind: Kind }>;
+
+/** A route that cannot be driven is still kept, so that `mission` refuses it and does not drive the one before. */
+export function setRoute(
+  context: DecisionContext,
+  modeState: ModeState,
+  action: ActionOf<'mission'>,
+): ModeState {
+  const malformed = routeShapeProblem(action);
+  if (malformed) return refuse(context, modeState, 'use that route', malformed);
+  const route = { waypoints: action.waypoints, end: action.end ?? 'hold' };
+  const { length } = route.waypoints;
+  const problem = routeProblem(context, route, ROUTE_START);
+  const text = `The route has ${length} ${length === 1 ? 'waypoint' : 'waypoints'}.`;
+  context.events.push({
+    timeS: context.timeS,
+    level: problem ? 'warning' : 'info',
+    kind: 'mission',
+    text: problem ? `${text} It cannot be driven. ${problem}` : text,
+  });
+  const next = { ...modeState, route, progress: ROUTE_START };
+  if (modeState.mode !== 'mission') return next;
+  return problem
+    ? changeMode(context, next, 'manual', { code: 'failed', text: problem }, 'fault')
+    : { ...next, entered: true };
+}
+
+export function goTo(context: DecisionContext, modeState: ModeState, action: ActionOf<'goto'>): ModeState {
+  const { config, estimate } = context;
+  const no = (why: string) => refuse(context, modeState, 'go there', why);
+  const malformed = placeProblem(action);
+  if (malformed) return no(`The place ${malformed}`);
+  const why =
+    missingSensor(config, 'position') ?? stoppingProblem(config) ?? modeRefusal(context, modeState, 'guided');
+  if (why) return no(why);
+  if (!estimate.hasFix) return no('There is no position fix.');
+  const placeM = placeOnMap(action, estimate.places.origin);
+  if (!placeM) return no(NEEDS_GPS);
+  if (outsideFencesM(estimate.places, placeM) >= 0) return no('The place is outside the fence.');
+  const tooFar = reachProblem(config, estimate.own.positionM, placeM, 'the craft');
+  return tooFar ? no(`The place ${tooFar}`) : obey(context, modeState, { kind: 'goto', placeM });
+}
+
+export function steer(context: DecisionContext, modeState: ModeState, action: ActionOf<'steer'>): ModeState {
+  const { speedMps, yawRateRadps } = action;
+  const why = [speedMps, yawRateRadps].every(Number.isFinite)
+    ? modeRefusal(context, modeState, 'guided')
+    : 'It needs speedMps and yawRateRadps, as numbers.';
+  if (!why) return obey(context, modeState, { kind: 'steer', speedMps, yawRateRadps });
+  return wasJustRefused(context, modeState) ? modeState : refuse(context, modeState, 'steer', why);
+}
+
+/** A further order does not start the mode afresh, or a stream of them would keep the monitors from ever judging. */
+function obey(context: DecisionContext, modeState: ModeState, order: Order): ModeState {
+  const inGuided = modeState.mode === 'guided' ? modeState : changeMode(context, modeState, 'guided', null);
+  return { ...inGuided, order, refusal: null };
+}
