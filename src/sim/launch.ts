@@ -128,6 +128,15 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
   const simOperator = onPad
     ? padOperator(workbench.pad)
     : programOperator(craft.addOperator(operatorName, { yields: true }));
-  const run = new ScenarioRun({ scenario, setup, trueRig, workbench, craft, simOperator, operatorName });
+  const run = new ScenarioRun({
+    scenario,
+    setup,
+    trueRig,
+    workbench,
+    craft,
+    actions,
+    simOperator,
+    operatorName,
+  });
   return new RunningSimulation(workbench, craft, simOperator, seed, { name: scenario.name, run });
 }

@@ -15,6 +15,9 @@ export interface Alarm {
 const isFromMonitor = (code: FaultCode): boolean =>
   definitionOf(code).class === 'navigation' || /^position-|-frozen$/.test(code);
 
+/** The operator's choice, and a mode's own success. */
+const PLANNED: readonly ModeChangeCode[] = ['chosen', 'done', 'go-home'];
+
 function stopsCraft(code: FaultCode, usesCamera: boolean): boolean {
   const { byHand, automatic } = classResponsesOf(code);
   if (definitionOf(code).sensor === 'camera' && !usesCamera) return false;
@@ -40,7 +43,7 @@ export class AlarmWatch {
     });
     if (!failsafes) return;
     sim.craft.events$.subscribe(({ kind, code }) => {
-      if (kind !== 'mode' || code === undefined || code === 'chosen' || code === 'done') return;
+      if (kind !== 'mode' || code === undefined || PLANNED.includes(code)) return;
       if (this.note(code)) this.interrupted = true;
     });
   }

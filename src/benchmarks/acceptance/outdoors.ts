@@ -13,6 +13,21 @@ const outdoors = (name: string, title: string, craft: Preset, limits: readonly L
   outdoors: true,
 });
 
+const lake = (name: string, title: string, limits: readonly Limit[]): Trial => ({
+  ...outdoors(name, title, 'boat', limits),
+  part: 'lake',
+});
+
+const ALL_WAYPOINTS: Limit = { check: 'waypoints-missed', label: 'waypoints missed', atMost: 0 };
+const COMES_HOME: Limit = { check: 'final-from-start', label: 'ends this far from home', atMost: 2 };
+
+const onLegs = (atMost: number): Limit[] => [
+  { check: 'route-error', label: 'cross-track RMS', atMost },
+  { check: 'away', label: 'farthest from the legs', atMost: 2.5, always: true },
+  ALL_WAYPOINTS,
+  COMES_HOME,
+];
+
 const rangeError = (median: number, atMost: number): Limit => ({
   check: 'range-error',
   label: 'range RMS error',
@@ -59,6 +74,17 @@ export const OUTDOOR_TRIALS: readonly Trial[] = [
   outdoors('wind', '2 m/s and cheap parts, at a still marker', 'hovercraft', [rangeError(0.06, 0.12)]),
   outdoors('reversals', 'still water, at a still marker', 'boat', [
     { check: 'reversals', label: 'thruster reversals a minute', median: 20, atMost: 30 },
+  ]),
+  lake('survey-calm', 'calm', onLegs(0.3)),
+  lake('survey-breeze', 'breeze', onLegs(0.6)),
+  lake('long-pond', 'breeze', [
+    { check: 'collisions', label: 'touches of a bank', atMost: 0, always: true },
+    ALL_WAYPOINTS,
+  ]),
+  lake('round-the-point', 'breeze', [
+    { check: 'outside-fence', label: 'nearest to leaving the fence', atMost: 0, always: true },
+    { check: 'farthest-from-start', label: 'had gone out by', atLeast: 50 },
+    COMES_HOME,
   ]),
   {
     ...trial(OUTDOORS, 'tune', 'boat', WITHIN_UNCERTAINTY),

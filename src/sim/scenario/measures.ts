@@ -3,7 +3,9 @@ import { toDeg, wrapAngle } from '../../control/math/scalar.js';
 import { distance, type Vec2 } from '../../control/math/vector.js';
 import type { Status } from '../../control/outputs.js';
 import type { Curve } from '../../control/paths/curve.js';
+import { outsideFencesM, type Fences } from '../../control/paths/fence.js';
 import type { MarkerTruth, Truth } from '../world/truth.js';
+import { AlongRoute } from './along-route.js';
 
 /** One look at a run. */
 export interface Sample {
@@ -17,6 +19,8 @@ export interface Context {
   readonly standoffM: number;
   readonly startM: Vec2;
   readonly path: Curve | null;
+  readonly routeM: readonly Vec2[];
+  readonly fences: Fences;
   /** The check's own upper limit, in metres if it is a distance. */
   readonly atMost: number;
   readonly mode: ModeName | undefined;
@@ -122,6 +126,24 @@ function alongPath(path: Curve | null, joinM: number, read: (offM: number, goneM
   };
 }
 
+function offRoute({ routeM, standoffM }: Context): Meter {
+  const route = new AlongRoute(routeM, standoffM);
+  return ({ truth }) => route.look(truth.positionM);
+}
+
+function waypointsMissed({ routeM, standoffM }: Context): Meter {
+  const route = new AlongRoute(routeM, standoffM);
+  return ({ truth }) => {
+    route.look(truth.positionM);
+    return routeM.length > 0 ? route.pointsLeft : null;
+  };
+}
+
+const outsideFence =
+  ({ fences }: Context): Meter =>
+  ({ truth }) =>
+    (fences.fence ?? fences.polygon) && outsideFencesM(fences, truth.positionM);
+
 const fromStart =
   ({ startM }: Context): Meter =>
   ({ truth }) =>
@@ -187,6 +209,10 @@ export const MEASURES = {
     start: ({ path, standoffM }) =>
       alongPath(path, standoffM / 2, (_, goneM) => Math.abs(goneM) / (path?.lengthM ?? 1)),
   },
+  'route-error': { unit: 'distance', start: (context) => rms(offRoute(context)) },
+  'farthest-from-route': { unit: 'distance', start: (context) => fold(Math.max, offRoute(context)) },
+  'waypoints-missed': { unit: '', start: waypointsMissed },
+  'outside-fence': { unit: 'distance', start: (context) => fold(Math.max, outsideFence(context)) },
   'farthest-from-start': { unit: 'distance', start: (context) => fold(Math.max, fromStart(context)) },
   'final-from-start': { unit: 'distance', start: fromStart },
   'rms-from-start': { unit: 'distance', start: (context) => rms(fromStart(context)) },

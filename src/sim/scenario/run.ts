@@ -1,3 +1,4 @@
+import type { RigAction } from '../../control/inputs.js';
 import { toRad } from '../../control/math/scalar.js';
 import { ZERO, type Vec2 } from '../../control/math/vector.js';
 import type { CraftRuntime, Rig, Telemetry } from '../../runtime/types.js';
@@ -5,6 +6,7 @@ import { isTimeToArm, type SimOperator } from '../operator.js';
 import type { Workbench } from '../workbench.js';
 import type { Truth } from '../world/truth.js';
 import { Check, type CheckResult } from './judge.js';
+import { layoutOf } from './layout.js';
 import type { Scenario } from './load.js';
 import { Script } from './script.js';
 import type { ScenarioSetup } from './setup.js';
@@ -29,6 +31,8 @@ export interface ScenarioRunParts {
   readonly trueRig: Rig;
   readonly workbench: Workbench;
   readonly craft: CraftRuntime;
+  /** What the rig's files gave the controller in its first tick. */
+  readonly actions: readonly RigAction[];
   readonly simOperator: SimOperator;
   /** The name under which `simOperator` drives. */
   readonly operatorName: string;
@@ -76,11 +80,12 @@ export class ScenarioRun {
   }
 
   private checksFrom(startM: Vec2): Check[] {
-    const { scenario, setup, craft, workbench } = this.parts;
+    const { scenario, setup, craft, workbench, actions } = this.parts;
     const context = {
       standoffM: craft.rig.control.follow.standoffM,
       startM,
       path: setup.path,
+      ...layoutOf(craft.rig.control, actions, startM),
       status: () => this.telemetry(),
       pointsToFly: () => this.script.pointsToFly,
     };
