@@ -9,6 +9,7 @@ const LONG = [
   'benchmarks/acceptance',
   'cockpit/page',
   'cockpit/strain',
+  'e2e/radio',
   'e2e/video',
   'scenarios/whole-rig',
   'setup/flash',

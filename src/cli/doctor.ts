@@ -14,7 +14,9 @@ interface DoctorFlags {
 export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
-    .description('Check the board, sensors and gamepad, and say how to mend each fault. No thruster turns.')
+    .description(
+      'Check the board, sensors, gamepad and radio, and say how to mend each fault. No thruster turns.',
+    )
     .requiredOption('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
     .option('--port <path>', "the board's serial port, in place of the rig file's")
     .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')

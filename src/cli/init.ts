@@ -51,6 +51,8 @@ export function addInitCommand(program: Command): void {
     .option('--compass <type>', 'none, auto, qmc5883l, qmc5883p, hmc5883l, ist8310, ak8963 or bno055')
     .option('--home <place>', 'launch (usual with a GPS), marker or none')
     .option('--fence-m <metres>', 'with a GPS: how far from the launch it may go (usual: 0, no fence)')
+    .option('--rc <protocol>', 'the RC receiver: none, crsf (ExpressLRS) or sbus')
+    .addOption(new Option('--rc-port <path>', "the receiver's serial port").implies({ rc: 'crsf' }))
     .option('--kill-switch', 'there is a kill switch')
     .option('--no-kill-switch', 'there is none')
     .option('--force', 'replace the file if it exists')

@@ -6,10 +6,11 @@ import { toDeg, toRad } from '../control/math/scalar.js';
 import { ZERO } from '../control/math/vector.js';
 import type { PadControl } from '../hardware/config.js';
 import type { Rig } from '../runtime/types.js';
-import type { Person, Question, PersonTask } from '../setup/person.js';
+import type { Person, Question, PersonTask, RadioMove } from '../setup/person.js';
 import { simEarthFieldUt } from '../sim/devices/compass/magnetometer.js';
 import { DEFAULT_ORIGIN } from '../sim/devices/sim-sensors.js';
 import type { SimPad } from '../sim/devices/pad.js';
+import type { SimRadio } from '../sim/devices/rc/radio.js';
 import { createWorkbench, type Workbench, type WorkbenchOptions } from '../sim/workbench.js';
 import { markerAt } from '../sim/world/setting.js';
 
@@ -23,15 +24,16 @@ const CIRCLE_RADPS = toRad(24);
 // A craft that is carried round is never quite level.
 const WOBBLE = { roll: { amplitudeRad: toRad(4), hz: 0.45 }, pitch: { amplitudeRad: toRad(3), hz: 0.31 } };
 
-/** The craft that somebody built in a hurry: thrusters swapped, one reversed, a servo inverted, the IMU upside down, the compass askew among iron. */
+/** The craft that somebody built in a hurry: thrusters swapped, one reversed, a servo and the radio's steering inverted, the IMU upside down, the compass askew among iron. */
 export function miswired(rig: Rig): Rig {
-  const { escs, pan, imu, compass } = rig.hardware;
+  const { escs, pan, imu, compass, rc } = rig.hardware;
   const mistakes: Changes = {
     'thrusters.left.pin': escs.right.pin,
     'thrusters.right.pin': escs.left.pin,
     'turret.pan.reversed': !pan.reversed,
     ...(escs.kind === 'reversible' && { 'thrusters.left.reversed': !escs.right.reversed }),
     ...(imu && { 'imu.up': (imu.up.startsWith('+') ? '-' : '+') + imu.up.charAt(1) }),
+    ...(rc && { 'rc.turn.reversed': !rc.turn.reversed }),
     ...(compass && {
       'compass.yaw_deg': 20,
       'compass.hard_iron_ut': [25, -40, 12],
@@ -56,6 +58,15 @@ function workControl(pad: SimPad, control: PadControl, on: boolean): void {
   else if (control !== 'dpadX' && control !== 'dpadY') pad[on ? 'hold' : 'release'](control);
 }
 
+function workRadio(radio: SimRadio, move: RadioMove, on: boolean): void {
+  const push = Number(on);
+  if (move === 'switch-on' || move === 'switch-off') radio.power(move === 'switch-on');
+  else if (move === 'arm') radio.armSwitch(on);
+  else if (move === 'mode') radio.modeSwitch(2 * push);
+  else if (move === 'ahead' || move === 'astern') radio.sticks({ thrust: move === 'ahead' ? push : -push });
+  else radio.sticks({ turn: move === 'right' ? push : -push });
+}
+
 /** A simulated craft with no controller, on which set-up runs in lockstep. */
 export class SimulatedSetup {
   readonly workbench: Workbench;
@@ -71,6 +82,7 @@ export class SimulatedSetup {
       heightM: camera?.offsetM.z ?? 0,
     };
     this.workbench = createWorkbench({ setting: { markers: [marker] }, ...options });
+    this.workbench.radio?.power(true);
   }
 
   /** Runs the clock as fast as it will go until the work is done. It stands still while a question is open. */
@@ -139,7 +151,7 @@ export class SimulatedSetup {
   }
 
   private perform(task: PersonTask): void {
-    const { world, pad, clock } = this.workbench;
+    const { world, pad, radio, clock } = this.workbench;
     switch (task.kind) {
       case 'level':
       case 'bow-up':
@@ -168,6 +180,11 @@ export class SimulatedSetup {
       case 'press':
         workControl(pad, task.control, true);
         clock.after(PRESS_S, () => workControl(pad, task.control, false));
+        return;
+      case 'radio':
+        if (!radio) return;
+        workRadio(radio, task.move, true);
+        clock.after(PRESS_S, () => workRadio(radio, task.move, false));
         return;
       case 'disconnect-escs':
         world.powerEscs(false);

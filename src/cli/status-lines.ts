@@ -15,7 +15,7 @@ export function printJsonStatus(craft: CraftRuntime, print: (line: string) => vo
   });
 }
 
-/** A line for each change of mode or reason, for each new warning, and for news of home. */
+/** A line for each change of mode or reason, for each new warning, and for news of home or the radio. */
 export function printChanges(craft: CraftRuntime, print: (line: string) => void): void {
   let said = new Set<string>();
   let refusal: string | null = null;
@@ -27,7 +27,7 @@ export function printChanges(craft: CraftRuntime, print: (line: string) => void)
     said = new Set(lines);
   });
   craft.events$.subscribe(({ kind, text }) => {
-    if (kind === 'home') print(`home: ${text}`);
+    if (kind === 'home' || kind === 'radio') print(`${kind}: ${text}`);
     if (kind !== 'refused') return;
     refusal = text;
     print(`refused: ${text}`);

@@ -5,6 +5,7 @@ import { checkCompass } from './rig-compass.js';
 import { pathShape } from './rig-control.js';
 import { checkPins } from './rig-pins.js';
 import { DEVICE_TYPES } from './rig-names.js';
+import { checkRc } from './rig-rc.js';
 import type { RigFile } from './rig-schema.js';
 import { type Problem, problem, showValue, type ValidPart } from './toml.js';
 
@@ -129,7 +130,15 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
       yield problem(`${name}.address`, 'is for I2C, but port is for a serial line. Keep one of the two.');
     }
   }
-  const { imu, tracker } = file;
+  const { imu, tracker, rc } = file;
+  if (rc?.port?.toLowerCase() === 'auto') {
+    yield problem('rc.port', 'cannot be found automatically. Name it, as "/dev/serial0".');
+  } else if (rc?.port !== undefined && portUsers.has(rc.port)) {
+    yield problem(
+      'rc.port',
+      `is also ${portUsers.get(rc.port) ?? ''}.port. Give each device a port of its own.`,
+    );
+  }
   if (imu?.address !== undefined && imu.address === tracker?.address) {
     yield problem('tracker.address', "is also the IMU's. Give each device an address of its own.");
   }
@@ -260,6 +269,7 @@ export const checkRig = (file: File, driverTypes: DriverTypes): Problem[] => [
   ...checkDevices(file, driverTypes),
   ...checkCameras(file, driverTypes),
   ...checkCompass(file),
+  ...checkRc(file.rc),
   ...checkMarkers(file),
   ...checkPath(file),
   ...checkLimits(file),

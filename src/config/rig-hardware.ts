@@ -11,6 +11,7 @@ import { cameraSettings } from './rig-camera.js';
 import { compassHardware } from './rig-compass.js';
 import { parkRad, positionDelayS, stopUs, vec3 } from './rig-control.js';
 import { PAD_KEYS } from './rig-names.js';
+import { rcHardware } from './rig-rc.js';
 import type { RigFile } from './rig-schema.js';
 
 const unlessAuto = (path: string): string | null => (path.toLowerCase() === 'auto' ? null : path);
@@ -131,5 +132,6 @@ export function hardwareConfig(file: RigFile, folder = '.', ownCamera = false): 
       mapping: padMapping(file),
       mappedFor: gamepad.mapped_for?.toLowerCase() ?? null,
     },
+    rc: file.rc ? rcHardware(file.rc, position !== undefined) : null,
   };
 }

@@ -4,6 +4,7 @@ import { MAX_FENCE_CORNERS, MISSION_ENDS } from '../control/paths/route.js';
 import { BOARD_TYPES } from '../hardware/profiles.js';
 import { overheadCameraKeys, turretCameraKeys } from './rig-camera.js';
 import { CHIP_AXES, DEVICE_TYPES, MAX_TRIM_US, PAD_KEYS, RIG_FORMAT, THRUSTER_KINDS } from './rig-names.js';
+import { rcSchema } from './rig-rc.js';
 import { choice } from './toml.js';
 
 // Every key of a rig file. docs/rig-file.md is made from this, and a key once released stays for good.
@@ -404,6 +405,7 @@ export const rigSchema = table({
     .prefault({})
     .describe('Factors on the derived gains'),
   gamepad: gamepad.prefault({}).describe('The gamepad'),
+  rc: rcSchema.optional().describe('An RC receiver, which drives the craft as a gamepad does'),
 });
 
 export type RigFile = z.output<typeof rigSchema>;

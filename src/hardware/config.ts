@@ -1,6 +1,7 @@
 import type { ThrusterKind } from '../control/config.js';
 import type { Vec3 } from '../control/math/vector.js';
 import type { CameraConfig } from './camera.js';
+import type { RcConfig } from './rc/config.js';
 
 export type BoardType = 'uno' | 'nano' | 'nano-old' | 'mega';
 
@@ -162,4 +163,5 @@ export interface HardwareConfig {
   readonly position: PositionSourceConfig | null;
   readonly compass: CompassConfig | null;
   readonly gamepad: GamepadConfig;
+  readonly rc: RcConfig | null;
 }

@@ -38,10 +38,13 @@ export interface PortInfo {
   readonly latencyTimerS: number | null;
 }
 
+/** Data bits, parity and stop bits. */
+export type Framing = '8N1' | '8E2';
+
 export interface Ports {
   list(): readonly PortInfo[];
   /** Opens a serial device or a pty. A named pipe can be opened too, for reading only. */
-  open(path: string, baud: number, listener: StreamListener): Port;
+  open(path: string, baud: number, listener: StreamListener, framing?: Framing): Port;
   /** Follows links to the device's own path. A path that leads nowhere comes back as it is. */
   realPath?(path: string): string;
 }

@@ -2,7 +2,7 @@
 import type { HardwareConfig } from './config.js';
 import type { PortInfo, Ports } from './host.js';
 
-type Sensors = Pick<HardwareConfig, 'imu' | 'tracker' | 'position' | 'compass'>;
+type Sensors = Pick<HardwareConfig, 'imu' | 'tracker' | 'position' | 'compass' | 'rc'>;
 
 export const realPathOf = (ports: Pick<Ports, 'realPath'>, path: string): string =>
   ports.realPath?.(path) ?? path;
@@ -11,10 +11,13 @@ export const realPathOf = (ports: Pick<Ports, 'realPath'>, path: string): string
 export const usbPortAt = (ports: Ports, path: string): PortInfo | undefined =>
   ports.list().find((port) => port.path === realPathOf(ports, path));
 
-export const sensorPaths = ({ imu, tracker, position, compass }: Sensors): string[] =>
-  [imu, tracker, position, compass].flatMap((sensor) =>
+/** The radio receiver's is among them. */
+export const sensorPaths = ({ imu, tracker, position, compass, rc }: Sensors): string[] => [
+  ...[imu, tracker, position, compass].flatMap((sensor) =>
     sensor?.connection.kind === 'serial' ? sensor.connection.path : [],
-  );
+  ),
+  ...(rc ? [rc.path] : []),
+];
 
 /** The same ports, but a sensor's is never listed, so that the search for the board leaves it alone. */
 export const withoutSensorPorts = (ports: Ports, config: Sensors): Ports => ({
@@ -23,6 +26,6 @@ export const withoutSensorPorts = (ports: Ports, config: Sensors): Ports => ({
     const taken = sensorPaths(config).map((path) => realPathOf(ports, path));
     return ports.list().filter(({ path }) => !taken.includes(path));
   },
-  open: (path, baud, listener) => ports.open(path, baud, listener),
+  open: (...call) => ports.open(...call),
   realPath: (path) => realPathOf(ports, path),
 });

@@ -12,11 +12,12 @@ import type { LinkState } from '../hardware/link/link.js';
 import type { Operator } from '../hardware/operator.js';
 import { OperatorArbiter } from './operator-arbiter.js';
 import { PathQueue } from './path-queue.js';
+import { RadioOperator } from './radio-operator.js';
 import type { CraftRuntime, OperatorOptions, Rig, Telemetry, Tick } from './types.js';
 
 export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
   readonly rig: Rig;
-  /** The pad is a demonstration's, and gives way to any other operator. */
+  /** The pad and the radio are a demonstration's, and give way to any other operator. */
   readonly padYields?: boolean;
   /** Actions for the first tick, such as a path from a file. */
   readonly actions?: readonly RigAction[];
@@ -52,6 +53,7 @@ class RunningCraft implements CraftRuntime {
   private readonly paths = new PathQueue();
   private readonly hardware: Hardware;
   private readonly stopGamepad: Cancel;
+  private readonly radio: RadioOperator | null;
   private cancelTimer: Cancel;
   private state: ControlState;
   private ticking = false;
@@ -78,6 +80,18 @@ class RunningCraft implements CraftRuntime {
     for (const action of options.actions ?? []) this.arbiter.enqueue(action);
     this.hardware = connectHardware(rig.hardware, { ...options, onImuSample: this.tick });
     if (options.onLink) this.hardware.link.state$.subscribe(options.onLink);
+    // Before the pad, so that with neither there the status says what is wrong with the radio.
+    this.radio =
+      rig.hardware.rc &&
+      new RadioOperator({
+        config: rig.hardware.rc,
+        host,
+        arbiter: this.arbiter,
+        yields: options.padYields,
+        status: () => this.telemetry(),
+        warn: (text) =>
+          this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'radio', text }),
+      });
     const pad = this.arbiter.addOperator('gamepad', { yields: options.padYields, mayArriveHeld: true });
     this.stopGamepad = startGamepad(rig.hardware.gamepad, host, pad);
     this.cancelTimer = host.clock.after(0, this.onTimer);
@@ -113,6 +127,7 @@ class RunningCraft implements CraftRuntime {
       this.closing ??= this.hardware.close();
       this.cancelTimer();
       this.stopGamepad();
+      this.radio?.close();
       this.telemetrySubject.complete();
       this.eventSubject.complete();
     }
@@ -157,6 +172,7 @@ class RunningCraft implements CraftRuntime {
     this.hardware.send(command);
 
     this.state = state;
+    this.radio?.noteFixes(readings.position);
     this.arbiter.setArmed(command.armed);
     if (events.some(({ kind, code }) => kind === 'mode' && code !== 'chosen')) this.paths.forgetChoice();
     this.longestLoopS = Math.max(this.longestLoopS, timeS - this.tickedAtS);

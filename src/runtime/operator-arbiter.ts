@@ -5,7 +5,7 @@ import { checkAction, checkOptions, cleanControls, cleanReason, isAtRest } from 
 import type { OperatorOptions } from './types.js';
 
 interface SlotOptions extends OperatorOptions {
-  /** A pad, whose axes may be numbered wrongly and so look held from the moment that it is plugged in. */
+  /** A pad whose axes are numbered wrongly, or a radio whose throttle was left open, is held from the start. */
   readonly mayArriveHeld?: boolean;
 }
 
@@ -113,8 +113,8 @@ export class OperatorArbiter {
     this.armed = armed;
   }
 
-  // From the press of Start, so that the sticks which the arming check sees are those of whoever pressed it.
-  private get taken(): boolean {
+  /** Armed, or about to be: the sticks which the arming check sees must be those of whoever pressed Start. */
+  get taken(): boolean {
     return this.armed || (this.actions.length > 0 && this.actions.some((action) => action.kind === 'arm'));
   }
 
@@ -158,7 +158,7 @@ export class OperatorArbiter {
     if (this.taken) this.demonstrationOver = true;
     // A takeover skips the arming check, and this pad would not have passed it.
     if (this.taken && slot.mayArriveHeld && slot.heldSinceArrival) {
-      this.enqueue({ kind: 'stop', reason: `The ${slot.name} was plugged in with a control held.` });
+      this.enqueue({ kind: 'stop', reason: `The ${slot.name} was connected with a control held.` });
     }
     this.driver = slot;
     return true;

@@ -9,6 +9,7 @@ import { BOARD_PROFILES, boardOfUsbId } from '../hardware/profiles.js';
 import { askCamera } from './init/camera.js';
 import { craftSection, scaledHull, topSpeedMps } from './init/hull.js';
 import { askNavigation, HEADER_UART, navigationSections } from './init/navigation.js';
+import { askRadio, radioSections } from './init/radio.js';
 import { setting } from './init/setting.js';
 import type { Person } from './person.js';
 import { wiringTable } from './wiring.js';
@@ -125,6 +126,7 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
     100,
   );
   const navigation = await askNavigation(person, { hasCamera: tracker !== 'none', trackerPort });
+  const radio = await askRadio(person, [trackerPort, navigation.gpsPort]);
   const killSwitch = await person.confirm({
     flag: '--kill-switch',
     text: 'Is there a kill switch?',
@@ -144,6 +146,7 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
     trackerPort,
     standoffM,
     navigation,
+    radio,
     killSwitch,
   };
 }
@@ -228,6 +231,7 @@ function rigText(name: string, answers: Answers): string {
       setting('law', 'steering', 'steering or turn-rate'),
     ],
     ...navigationSections(navigation),
+    ...radioSections(answers.radio),
     ['[kill_switch]', setting('pin', 2, 'held to GND; open or cut, the thrusters stop')].map((line) =>
       killSwitch ? line : `# ${line}`,
     ),

@@ -1,6 +1,9 @@
 import type { PadControl } from '../hardware/config.js';
 import type { Cancel } from '../hardware/host.js';
 
+/** A stick or switch goes out and comes back. */
+export type RadioMove = 'switch-on' | 'switch-off' | 'ahead' | 'astern' | 'right' | 'left' | 'arm' | 'mode';
+
 /** Something to be done by hand. It is data as well as words, so that a simulated hand can do it too. */
 export type PersonTask =
   | { readonly kind: 'level' | 'bow-up' | 'float' | 'disconnect-escs' | 'connect-escs' }
@@ -8,6 +11,7 @@ export type PersonTask =
   /** Press a key when the motors stop, and another when they start. */
   | { readonly kind: 'watch-motors' }
   | { readonly kind: 'marker'; readonly aheadM: number; readonly leftM: number }
+  | { readonly kind: 'radio'; readonly move: RadioMove }
   /** A stick goes up or right. */
   | { readonly kind: 'press'; readonly control: PadControl };
 

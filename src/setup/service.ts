@@ -41,7 +41,7 @@ export function serviceUnit(user: string, command: readonly string[], workingDir
   }
   const line = command.map((word, index) => quote(word, index === 0)).join(' ');
   return `# Made by \`twinhelm service\`. The craft starts disarmed.
-# It waits by itself for a board, sensor or pad that is not there yet, so it depends on no device.
+# It waits by itself for a board, sensor, pad or radio that is not there yet, so it depends on no device.
 [Unit]
 Description=twinhelm craft controller
 StartLimitIntervalSec=0

@@ -1,8 +1,16 @@
 import { pinLabel } from '../config/rig-pins.js';
 import type { CameraConnection, Connection, HardwareConfig } from '../hardware/config.js';
 import { BOARD_PROFILES } from '../hardware/profiles.js';
+import type { RcConfig } from '../hardware/rc/config.js';
 
 type Row = readonly [from: string, to: string];
+
+function radioRows({ protocol, path }: RcConfig): Row[] {
+  const power: Row = ['Receiver power', "5 V, with its ground joined to the Pi's"];
+  if (protocol === 'sbus')
+    return [['Receiver SBUS', `RX of ${path} on the Pi, through a 3.3 V inverter`], power];
+  return [['Receiver TX, RX', `RX, TX of ${path} on the Pi (3.3 V signals)`], power];
+}
 
 /** Every wire of a rig, as lines of text. */
 export function wiringTable(config: HardwareConfig): string[] {
@@ -32,6 +40,7 @@ export function wiringTable(config: HardwareConfig): string[] {
     ...led('Red', lockLed?.redPin),
     ...led('Green', lockLed?.greenPin),
   ];
+  if (config.rc) rows.push(...radioRows(config.rc));
   if (killSwitch)
     rows.push(['Kill switch', `Between ${label(killSwitch.pin)} and GND; closed lets it drive`]);
   if (battery) rows.push(['Battery +', `A${battery.channel}, through a ${battery.divider} to 1 divider`]);

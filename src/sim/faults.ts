@@ -6,6 +6,7 @@ import type { SimProcess } from './workbench/process.js';
 import { SENSOR_FAULTS, type SensorFault, type SensorKind } from './devices/faults.js';
 import { LIES, type LieName } from './devices/lies.js';
 import type { SimPad } from './devices/pad.js';
+import type { SimRadio } from './devices/rc/radio.js';
 import type { SimSensors } from './devices/sim-sensors.js';
 import type { Random } from './random.js';
 import { floats, type CraftAsBuilt } from './world/setting.js';
@@ -19,6 +20,7 @@ interface FaultTargets {
   readonly process: SimProcess;
   readonly simSensors: SimSensors;
   readonly pad: SimPad;
+  readonly radio: SimRadio | null;
   readonly random: Random;
 }
 
@@ -35,6 +37,7 @@ const NEEDS = {
   camera: section('tracker', ({ hardware }) => hardware.tracker),
   position: section('position', ({ hardware }) => hardware.position),
   compass: section('compass', ({ hardware }) => hardware.compass),
+  rc: section('rc', ({ hardware }) => hardware.rc),
   ranges: {
     has: ({ hardware }: CraftAsBuilt) => hardware.tracker?.type === 'json-lines',
     advice: 'a tracker that sends ranges. Set tracker.type to "json-lines", or use "camera-scaled".',
@@ -91,6 +94,17 @@ const reverse = (side: 'left' | 'right'): InjectableFault => ({
   },
 });
 
+const radioFault = (
+  label: string,
+  set: (radio: SimRadio, on: boolean, amount?: number) => unknown,
+): InjectableFault => ({
+  label,
+  needs: 'rc',
+  set({ radio }, on, amount) {
+    if (radio) set(radio, on, amount);
+  },
+});
+
 const WORKBENCH_FAULTS = {
   'link-cut': { label: 'Cut the link to the board', set: ({ board }, on) => (board.cable.cut = on) },
   'link-stall': { label: 'Stall the link', set: ({ board }, on) => board.cable.stall(on) },
@@ -116,6 +130,16 @@ const WORKBENCH_FAULTS = {
     label: "Lose the gamepad's radio",
     set: ({ pad }, on) => (on ? pad.fallSilent() : pad.resume()),
   },
+  'radio-lost': radioFault('Take the radio out of range', (radio, on) => (radio.outOfRange = on)),
+  'radio-failsafe': radioFault("Put the radio's receiver in failsafe", (radio, on) => (radio.failsafe = on)),
+  'radio-unplugged': radioFault("Unplug the radio's receiver", ({ cable }, on) =>
+    on ? cable.unplug() : cable.plugIn(),
+  ),
+  'radio-stall': radioFault("Stall the radio's port", ({ cable }, on) => cable.stall(on)),
+  'radio-corrupt': radioFault(
+    "Corrupt the radio's bytes",
+    ({ cable }, on, share = USUAL_CORRUPTION) => (cable.corruption = on ? share : 0),
+  ),
   'battery-low': sagTo('Run the battery low', ({ lowV, criticalV }) => (2 * lowV + criticalV) / 3),
   'battery-flat': sagTo('Run the battery flat', ({ criticalV }) => 0.95 * criticalV),
   'battery-sag': {

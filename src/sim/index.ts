@@ -5,7 +5,7 @@ import type { Simulation } from './simulation.js';
 
 export interface LaunchOptions extends Pick<
   WorkbenchLaunchOptions,
-  'seed' | 'board' | 'drivers' | 'weather'
+  'seed' | 'board' | 'drivers' | 'weather' | 'operator'
 > {
   /** A preset's name, or a rig file's path. */
   readonly rig: string;

@@ -5,6 +5,7 @@ import type { LatLon } from '../control/math/geo.js';
 import { startCraft, type CraftOptions } from '../runtime/craft.js';
 import type { Rig } from '../runtime/types.js';
 import { padOperator, programOperator, hasButton } from './operator.js';
+import { radioOperator, suitsRadio } from './radio-operator.js';
 import { Random } from './random.js';
 import { RunningSimulation } from './running.js';
 import { conditionsOf } from './scenario/conditions.js';
@@ -28,6 +29,8 @@ export interface WorkbenchLaunchOptions
   readonly scenario?: string | Scenario;
   /** In place of the scenario's, which is `still` unless it says otherwise. */
   readonly weather?: WeatherName;
+  /** What the simulated person holds when there is no scenario. The radio needs [rc] in the rig file. */
+  readonly operator?: 'gamepad' | 'radio';
   /** Reads the waypoint file that the rig names. It is passed in since the CSV and XML readers are large. */
   readonly readPath?: (file: string) => PathShape;
 }
@@ -98,7 +101,8 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
       ...outdoors(options, given, built),
     });
     const craft = startCraft({ ...controller, rig: given, host: workbench.host });
-    return new RunningSimulation(workbench, craft, padOperator(workbench.pad), seed, null);
+    const person = options.operator === 'radio' ? radioOperator(workbench) : padOperator(workbench.pad);
+    return new RunningSimulation(workbench, craft, person, seed, null);
   }
 
   const givenShape = actions.findLast((action) => action.kind === 'path')?.shape;
@@ -124,10 +128,13 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
   const craft = startCraft({ ...controller, rig, host: workbench.host, padYields: true });
 
   const onPad = scenario.file.step.every(({ mode }) => mode === undefined || hasButton(mode));
-  const operatorName = onPad ? 'gamepad' : 'scenario';
-  const simOperator = onPad
-    ? padOperator(workbench.pad)
-    : programOperator(craft.addOperator(operatorName, { yields: true }));
+  const onRadio = workbench.radio && suitsRadio(workbench.radio, scenario.file.step);
+  const operatorName = onRadio ? 'radio' : onPad ? 'gamepad' : 'scenario';
+  const simOperator = onRadio
+    ? radioOperator(workbench)
+    : onPad
+      ? padOperator(workbench.pad)
+      : programOperator(craft.addOperator(operatorName, { yields: true }));
   const run = new ScenarioRun({
     scenario,
     setup,

@@ -22,6 +22,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
   readonly pins;
   readonly simSensors;
   readonly pad;
+  readonly radio;
   readonly faults;
   readonly telemetry$;
   readonly operator;
@@ -46,6 +47,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
     this.pins = workbench.pins;
     this.simSensors = workbench.simSensors;
     this.pad = workbench.pad;
+    this.radio = workbench.radio;
     this.faults = workbench.faults;
     this.telemetry$ = craft.telemetry$;
     this.operator = {

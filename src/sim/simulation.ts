@@ -26,7 +26,7 @@ export interface Simulation {
   readonly craft: Craft;
   /** What the controller reports. */
   readonly telemetry$: Observable<Telemetry>;
-  /** A person with a gamepad. */
+  /** A person with a gamepad, or with the rig's radio. */
   readonly operator: Pick<SimOperator, 'choose' | 'move' | 'stop'> & {
     /** Waits until the craft is ready, presses Start, and waits until it is armed. */
     arm(): void;

@@ -8,6 +8,7 @@ import { SimClock } from './clock.js';
 import { fitPictureCameras } from './devices/fit-cameras.js';
 import type { SensorFlaws } from './devices/flaws.js';
 import { SimPad } from './devices/pad.js';
+import { SimRadio } from './devices/rc/radio.js';
 import { createSimSensors, type SimSensors } from './devices/sim-sensors.js';
 import { createFaults, type Faults } from './faults.js';
 import { Random } from './random.js';
@@ -38,6 +39,8 @@ export interface Workbench {
   readonly pins: Pins;
   readonly simSensors: SimSensors;
   readonly pad: SimPad;
+  /** Null if the craft has no [rc]. */
+  readonly radio: SimRadio | null;
   readonly faults: Faults;
   close(): void;
 }
@@ -67,10 +70,10 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
 
   const ports = new SimPorts(clock, random.fork('ports'), simSensors.serial);
   const { type, port } = hardware.board;
-  const cable = ports.addCable(
-    port ?? (type.startsWith('nano') ? '/dev/ttyUSB0' : '/dev/ttyACM0'),
-    USB_IDS[type],
-  );
+  const { rc } = hardware;
+  const usbPath = type.startsWith('nano') ? '/dev/ttyUSB' : '/dev/ttyACM';
+  const cable = ports.addCable(port ?? `${usbPath}${rc?.path === `${usbPath}0` ? 9 : 0}`, USB_IDS[type]);
+  const radio = rc && new SimRadio(clock, rc, ports.addCable(rc.path));
   const board = new BoardSocket(options.board ?? 'virtual', cable, {
     clock,
     hardware,
@@ -89,6 +92,7 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
     pins,
     simSensors,
     pad,
+    radio,
     faults: createFaults({
       rig: trueRig,
       world,
@@ -96,11 +100,13 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
       process,
       simSensors,
       pad,
+      radio,
       random: random.fork('faults'),
     }),
     close() {
       board.power(false);
       simSensors.close();
+      radio?.close();
     },
   };
 }

@@ -16,7 +16,10 @@ describe('built-in scenarios', () => {
   const knownToFail = { wander: 'hovercraft', 'gps-path': 'air-table' };
   const cases = builtInScenarios()
     .flatMap((scenario) => rigs.map((rig) => [scenario.name, rig, scenario]))
-    .filter(([name, rig]) => knownToFail[name] !== rig && (name !== 'out-of-range' || rig === 'boat'));
+    .filter(
+      ([name, rig]) =>
+        knownToFail[name] !== rig && (!['out-of-range', 'radio-lost'].includes(name) || rig === 'boat'),
+    );
 
   test.each(cases)('%s passes on the %s', (_, rig, scenario) => {
     const { checks, problem } = fly({ rig, scenario }).finish();

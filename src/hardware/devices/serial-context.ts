@@ -1,5 +1,5 @@
 import { Observable, Subject, retry } from 'rxjs';
-import type { Host, Port, StreamProblem } from '../host.js';
+import type { Framing, Host, Port, StreamListener, StreamProblem } from '../host.js';
 import { portAdvice } from '../port-advice.js';
 import { wait$ } from '../wait.js';
 import type { SerialContext } from './driver.js';
@@ -12,21 +12,26 @@ export interface OpenPort {
   readonly baud: number;
   setBaud(baud: number): void;
   readonly bytes$: Observable<Uint8Array>;
-  write(bytes: Uint8Array): void;
+  readonly write: Port['write'];
 }
 
 /** The port each time that it opens, and the problem each time that it cannot or is lost. */
-export function port$(host: Host, path: string, baud: number): Observable<OpenPort | StreamProblem> {
+export function port$(
+  host: Host,
+  path: string,
+  baud: number,
+  framing?: Framing,
+): Observable<OpenPort | StreamProblem> {
   return new Observable<OpenPort | StreamProblem>((subscriber) => {
     const bytes$ = new Subject<Uint8Array>();
     let failed = false;
     const open = {
       baud,
       bytes$,
-      write: (bytes: Uint8Array) => port.write(bytes),
+      write: (bytes: Uint8Array, sent?: () => void) => port.write(bytes, sent),
       setBaud: (next: number) => port.setBaud((open.baud = next)),
     };
-    const port: Port = host.ports.open(path, baud, {
+    const listener: StreamListener = {
       opened: () => subscriber.next(open),
       data: (bytes) => bytes$.next(bytes),
       failed(problem) {
@@ -34,7 +39,8 @@ export function port$(host: Host, path: string, baud: number): Observable<OpenPo
         subscriber.next(problem);
         subscriber.error(problem);
       },
-    });
+    };
+    const port: Port = host.ports.open(path, baud, listener, framing);
     return () => {
       if (!failed) port.close();
     };

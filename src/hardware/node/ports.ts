@@ -14,7 +14,7 @@ export function nodePorts(): Ports {
         return path;
       }
     },
-    open(path, baud, listener) {
+    open(path, baud, listener, framing) {
       try {
         const file = statSync(path);
         if (file.isFIFO()) return openPipe(path, listener);
@@ -22,7 +22,7 @@ export function nodePorts(): Ports {
           return refuse(listener, { kind: 'other', detail: 'it is not a serial port' });
         const realPath = realpathSync(path);
         const isFtdi = listUsbPorts().some((port) => port.path === realPath && port.latencyTimerS !== null);
-        return new SerialDevice(path, baud, listener, isFtdi);
+        return new SerialDevice(path, baud, listener, isFtdi, framing);
       } catch (error) {
         return refuse(listener, openProblem(error));
       }

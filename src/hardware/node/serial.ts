@@ -1,12 +1,13 @@
 import { readSync, writeSync } from 'node:fs';
 import { SerialPort } from 'serialport';
 import { codeOf, messageOf } from '../../errors.js';
-import type { Port, StreamListener, StreamProblem } from '../host.js';
+import type { Framing, Port, StreamListener, StreamProblem } from '../host.js';
 import { onceReadable, reportingErrors } from './poller.js';
 
 type Binding = Awaited<ReturnType<typeof SerialPort.binding.open>>;
 type UnixBinding = Extract<Binding, { poller: unknown }>;
 
+const FRAMINGS = { '8N1': { parity: 'none', stopBits: 1 }, '8E2': { parity: 'even', stopBits: 2 } } as const;
 const RETRY_WRITE_MS = 2;
 // Far more than a working link ever holds back: past this, the device has stopped reading.
 const MAX_UNSENT_WRITES = 256;
@@ -30,8 +31,9 @@ export class SerialDevice implements Port {
     baud: number,
     private readonly listener: StreamListener,
     lowLatency: boolean,
+    framing: Framing = '8N1',
   ) {
-    this.opening = openBinding(path, baud, lowLatency).then(
+    this.opening = openBinding(path, baud, lowLatency, framing).then(
       (binding) => {
         this.binding = binding;
         if (this.closed) return;
@@ -121,8 +123,13 @@ export class SerialDevice implements Port {
   }
 }
 
-async function openBinding(path: string, baudRate: number, lowLatency: boolean): Promise<UnixBinding> {
-  const binding = await SerialPort.binding.open({ path, baudRate, lock: true });
+async function openBinding(
+  path: string,
+  baudRate: number,
+  lowLatency: boolean,
+  framing: Framing,
+): Promise<UnixBinding> {
+  const binding = await SerialPort.binding.open({ path, baudRate, lock: true, ...FRAMINGS[framing] });
   if (!('poller' in binding)) {
     await binding.close();
     throw new Error('twinhelm drives a real board from Linux only');

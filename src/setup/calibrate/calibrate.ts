@@ -12,12 +12,14 @@ import { gamepadStep } from './gamepad.js';
 import { imuStep } from './imu.js';
 import { STEP_NAMES, type StepName } from './names.js';
 import { neutralStep } from './neutral.js';
+import { radioStep } from './radio.js';
 import { servosStep } from './servos.js';
 import type { CalibrationStep, LensOptions } from './step.js';
 import { thrustersStep } from './thrusters.js';
 
 const STEPS: Record<StepName, CalibrationStep> = {
   gamepad: gamepadStep,
+  radio: radioStep,
   imu: imuStep,
   servos: servosStep,
   camera: cameraStep,

@@ -1,6 +1,7 @@
 /** In the order that they run: the pad first, so that B works, the thrusters after the IMU, and the compass last, outdoors. */
 export const STEP_NAMES = [
   'gamepad',
+  'radio',
   'imu',
   'servos',
   'camera',

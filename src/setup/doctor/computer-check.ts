@@ -7,6 +7,7 @@ import { type CheckVerdict, ok, warning } from './check.js';
 import type { Observations } from './examine.js';
 
 const PI_5_DEBUG_UART = '/dev/ttyAMA10';
+const MINI_UART = '/dev/ttyS0';
 const UART_FIX = `To free it, ${FREE_THE_UART}.`;
 
 const USB_GRABBERS = [
@@ -41,13 +42,17 @@ function checkPiUart(path: string, realPath: string, { model }: Computer): Check
 }
 
 export function checkComputer(
-  observations: Pick<Observations, 'link' | 'sensors'>,
+  observations: Pick<Observations, 'link' | 'sensors' | 'radio'>,
   config: HardwareConfig,
   ports: Pick<Ports, 'realPath'>,
   computer: Computer,
 ): CheckVerdict {
   const real = (path: string): string => realPathOf(ports, path);
-  const failing = failingPaths(observations);
+  const { rc } = config;
+  const failing = [
+    ...failingPaths(observations),
+    ...(rc && observations.radio?.absence?.kind === 'port' ? [rc.path] : []),
+  ];
   const paths = [...(config.board.port === null ? [] : [config.board.port]), ...sensorPaths(config)];
 
   for (const [index, path] of paths.entries()) {
@@ -59,6 +64,19 @@ export function checkComputer(
     if (computer.consolePaths.map(real).includes(real(path)))
       return warning(`${path} carries this computer's login console.`, UART_FIX);
     if (uart) return uart;
+  }
+
+  if (rc && computer.model.startsWith('Raspberry Pi')) {
+    if (real(rc.path) === PI_5_DEBUG_UART)
+      return warning(`${rc.path} is the debug connector, not the header's pins.`, PI_5_UART);
+    if (real(rc.path) === MINI_UART) {
+      const fix =
+        'Add dtoverlay=disable-bt to config.txt and reboot, or use another UART: see docs/radio.md.';
+      return warning(
+        `${rc.path} is the mini UART, which has no parity for SBUS and may drop bytes at CRSF's speed.`,
+        fix,
+      );
+    }
   }
 
   // Most desktops run these programs, so they are named only when a USB port has failed.

@@ -106,7 +106,9 @@ export function checkCompass(observations: Observations, { control }: Rig): Chec
   });
 }
 
-export function checkGamepad({ pad }: Observations, { hardware: { gamepad } }: Rig): CheckVerdict {
+export function checkGamepad({ pad }: Observations, { hardware: { gamepad, rc } }: Rig): CheckVerdict {
+  if (pad.absence !== null && rc && gamepad.path === null)
+    return skip('None is connected. The radio needs none.');
   if (pad.absence !== null) return warning(...causeAndFix(pad.absence));
   const layout = layoutFor(pad.identity, gamepad);
   if (layout.problem !== null) return warning(...causeAndFix(layout.problem));

@@ -5,6 +5,7 @@ import type { CheckVerdict } from './check.js';
 import { checkComputer } from './computer-check.js';
 import * as devices from './device-checks.js';
 import { examine } from './examine.js';
+import { checkRadio } from './radio-check.js';
 
 export interface DoctorReport {
   /** False if any check failed. Warnings do not count. */
@@ -27,6 +28,8 @@ export async function doctor(
 ): Promise<DoctorReport> {
   const observations = await examine(rig.hardware, host, Math.max(WITHIN_S - spentS, MIN_S));
   const compass = devices.checkCompass(observations, rig);
+  const { rc } = rig.hardware;
+  const radio = rc && observations.radio && checkRadio(observations.radio, rc);
   const verdicts: Record<string, CheckVerdict> = {
     port: board.checkPort(observations),
     permission: board.checkPermission(observations),
@@ -39,6 +42,7 @@ export async function doctor(
     position: devices.checkPosition(observations),
     ...(compass && { compass }),
     gamepad: devices.checkGamepad(observations, rig),
+    ...(radio && { radio }),
     battery: board.checkBattery(observations, rig),
     'kill-switch': board.checkKillSwitch(observations, rig),
     ...(host.computer && {

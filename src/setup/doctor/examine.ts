@@ -13,6 +13,7 @@ import type { SessionHealth } from '../../hardware/link/session.js';
 import { usbPortAt } from '../../hardware/port-names.js';
 import { linkVerdict } from '../connect.js';
 import { PadListener } from '../pad-listener.js';
+import { RadioListener } from '../radio-listener.js';
 import { every, sleep, pollUntil } from '../waiting.js';
 
 export type SensorName = SensorKind | 'compass';
@@ -37,6 +38,7 @@ export interface Observations {
   readonly frames: readonly CameraFrame[];
   readonly compassSamples: readonly CompassSample[];
   readonly pad: PadListener;
+  readonly radio: RadioListener | null;
 }
 
 const SENSORS_START_S = 3.5;
@@ -90,7 +92,7 @@ async function observe(
   hardware: Hardware,
   config: HardwareConfig,
   host: Host,
-  pad: PadListener,
+  { pad, radio }: Pick<Observations, 'pad' | 'radio'>,
   withinS: number,
 ): Promise<Observations> {
   const { clock } = host;
@@ -130,7 +132,7 @@ async function observe(
   await pollUntil(clock, endS - WATCH_S - SCAN_S - clock.nowS(), () => !isUnheard());
 
   const before = { atS: clock.nowS(), sensors: hardware.sensors.describe() };
-  await sleep(clock, reachable().length > 0 || link.link === 'up' ? WATCH_S : WATCH_S / 4);
+  await sleep(clock, reachable().length > 0 || link.link === 'up' || radio ? WATCH_S : WATCH_S / 4);
   const withRate = (name: SensorName) => {
     const now = hardware.sensors.describe()[name];
     const count = (now?.sampleCount ?? 0) - (before.sensors[name]?.sampleCount ?? 0);
@@ -160,6 +162,7 @@ async function observe(
     frames,
     compassSamples,
     pad,
+    radio,
   };
 }
 
@@ -170,10 +173,12 @@ async function observe(
 export async function examine(config: HardwareConfig, host: Host, withinS: number): Promise<Observations> {
   const hardware = connectHardware(config, { host, allowStockFirmata: true });
   const pad = new PadListener(config.gamepad, host);
+  const radio = config.rc && new RadioListener(config.rc, host);
   try {
-    return await observe(hardware, config, host, pad, withinS);
+    return await observe(hardware, config, host, { pad, radio }, withinS);
   } finally {
     pad.close();
+    radio?.close();
     await hardware.close();
   }
 }

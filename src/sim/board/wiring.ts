@@ -1,4 +1,5 @@
 import type { BoardType } from '../../hardware/config.js';
+import type { Framing } from '../../hardware/host.js';
 import type { SimClock } from '../clock.js';
 
 /** A chip on the simulated I2C bus, byte by byte. */
@@ -16,6 +17,8 @@ export const BITS_PER_BYTE = 10;
 /** The far end of a serial cable. */
 export interface BoardSerialPeer {
   readonly baud: number;
+  /** 8N1 if it is left out. */
+  readonly framing?: Framing;
   /** Bytes that the host has just written. The device lets them take their time on the wire. */
   receive(bytes: Uint8Array): void;
 }

@@ -5,6 +5,7 @@ import type { LatLon } from '../../control/math/geo.js';
 import { toDeg } from '../../control/math/scalar.js';
 import { messageOf, UserError } from '../../errors.js';
 import type { Rig } from '../../runtime/types.js';
+import { withRadio } from './fit-radio.js';
 import type { Scenario } from './load.js';
 
 /** Dotted keys for a table's values. `false` in place of a section removes it. */
@@ -27,7 +28,7 @@ export function fitRig(rig: Rig, { file, source }: Scenario, origin: LatLon | nu
   try {
     const replaced = REPLACED_WHOLE.filter((section) => section in file.rig);
     const cleared = setKeys(rig.text, Object.fromEntries(replaced.map((section) => [section, null])));
-    let text = setKeys(cleared, Object.fromEntries(flatten(file.rig, [])));
+    let text = setKeys(cleared, withRadio(rig, Object.fromEntries(flatten(file.rig, []))));
     if (origin && isTable(file.rig.position) && 'origin' in file.rig.position) {
       const place = { lat_deg: toDeg(origin.latRad), lon_deg: toDeg(origin.lonRad) };
       text = setKeys(text, { 'position.origin': place });

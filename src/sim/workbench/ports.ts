@@ -1,4 +1,4 @@
-import type { Port, PortInfo, Ports, StreamListener, StreamProblem } from '../../hardware/host.js';
+import type { Framing, Port, PortInfo, Ports, StreamListener, StreamProblem } from '../../hardware/host.js';
 import { BITS_PER_BYTE, type BoardSerialPeer } from '../board/wiring.js';
 import type { SimClock } from '../clock.js';
 import type { Random } from '../random.js';
@@ -11,6 +11,7 @@ const SYSTEM_BUFFER_BYTES = 4096;
 interface Session {
   readonly listener: StreamListener;
   baud: number;
+  readonly framing?: Framing;
   open: boolean;
 }
 
@@ -81,11 +82,11 @@ export class Cable {
     }
   };
 
-  open(baud: number, listener: StreamListener): Port {
+  open(baud: number, listener: StreamListener, framing?: Framing): Port {
     const kind = this.refusal ?? (this.session ? 'busy' : null);
     if (kind) return failedPort(this.clock, listener, { kind, detail: `${this.path} is ${kind}` });
 
-    const session: Session = { listener, baud, open: true };
+    const session: Session = { listener, baud, framing, open: true };
     this.session = session;
     this.clock.after(0, () => {
       if (this.session !== session) return;
@@ -121,10 +122,11 @@ export class Cable {
     else sent?.();
   }
 
-  private carry(bytes: Uint8Array, { baud }: Session): Uint8Array {
+  private carry(bytes: Uint8Array, { baud, framing = '8N1' }: Session): Uint8Array {
     const { random, corruption } = this;
     const deviceBaud = this.device?.baud ?? baud;
-    if (Math.abs(baud - deviceBaud) > BAUD_TOLERANCE * deviceBaud) {
+    const deviceFraming = this.device?.framing ?? '8N1';
+    if (Math.abs(baud - deviceBaud) > BAUD_TOLERANCE * deviceBaud || framing !== deviceFraming) {
       return Uint8Array.from(bytes, () => random.between(0, 256));
     }
     if (corruption === 0) return bytes;
@@ -183,9 +185,9 @@ export class SimPorts implements Ports {
     return this.cables.filter((cable) => cable.pluggedIn).map((cable) => cable.info);
   }
 
-  open(path: string, baud: number, listener: StreamListener): Port {
+  open(path: string, baud: number, listener: StreamListener, framing?: Framing): Port {
     const end = this.sensors.get(path) ?? this.cables.find((each) => each.pluggedIn && each.path === path);
-    if (end) return end.open(baud, listener);
+    if (end) return end.open(baud, listener, framing);
     return failedPort(this.clock, listener, { kind: 'missing', detail: `${path} does not exist` });
   }
 }

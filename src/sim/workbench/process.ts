@@ -33,9 +33,9 @@ export class SimProcess implements Clock {
       cameras: cameras && camerasThrough(cameras, (call) => this.run(call)),
       ports: {
         list: () => ports.list(),
-        open: (path, baud, listener) => {
+        open: (path, baud, listener, framing) => {
           const stream = this.listen(listener);
-          const port = ports.open(path, baud, stream.listener);
+          const port = ports.open(path, baud, stream.listener, framing);
           return {
             write: (bytes, sent) => port.write(bytes, sent && (() => this.run(sent))),
             setBaud: (next) => port.setBaud(next),
