@@ -20,6 +20,7 @@ const SHARED = [
   'sensing/(sample-age|sensors)',
   'estimation/attitude/attitude',
   'faults/fault',
+  'guidance/route-check',
   'modes/(index|tune/(arena|tune))',
 ];
 const CONTROL_INSIDES = `/control/(?!(${SHARED.join('|')})\\.js)((${PRIVATE.join('|')})/|state\\.js)`;

@@ -47,6 +47,8 @@ export interface RunOptions {
   readonly joystick?: string;
   /** A waypoint file for the path mode. */
   readonly path?: string;
+  /** A route file for the mission mode. */
+  readonly mission?: string;
   /** Accepts StandardFirmata, which cannot stop the craft if this computer dies. */
   readonly allowStockFirmata?: boolean;
   /** Your own drivers, by the `type` that the rig file gives. */
@@ -59,7 +61,7 @@ export interface RunOptions {
  */
 export async function runRig(options: RunOptions): Promise<Craft> {
   if (!(options as unknown)) throw new UserError("runRig takes options, such as { rig: 'boat' }.");
-  const { port, joystick, path, allowStockFirmata } = options;
+  const { port, joystick, path, mission, allowStockFirmata } = options;
   const drivers = options.drivers ?? {};
   const driverTypes = Object.keys({
     ...drivers.imu,
@@ -73,6 +75,7 @@ export async function runRig(options: RunOptions): Promise<Craft> {
     port,
     joystick,
     path,
+    mission,
     allowStockFirmata,
     drivers,
     cockpit: null,

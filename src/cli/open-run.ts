@@ -1,3 +1,4 @@
+import type { ChosenFiles } from '../config/rig-files.js';
 import { type Run, startRun } from '../run/run.js';
 import { cockpitOptions, type CockpitSettings, logOptions, type LogSettings } from '../run/settings.js';
 import { onEndSignal } from '../runtime/process-guard.js';
@@ -5,19 +6,19 @@ import type { DevicePaths } from '../runtime/real-craft.js';
 import type { Rig, Tick } from '../runtime/types.js';
 import { linePrinter } from './lines.js';
 
-export interface RunFlags extends CockpitSettings, LogSettings, DevicePaths {
-  readonly path?: string;
+export interface RunFlags extends CockpitSettings, LogSettings, DevicePaths, ChosenFiles {
   readonly allowStockFirmata?: boolean;
 }
 
 /** A run as a command wants it: it prints to the terminal, and a signal or a refused board ends it. */
 export async function openRun(rig: Rig, flags: RunFlags, onTick?: (tick: Tick) => void): Promise<Run> {
-  const { port, joystick, path, allowStockFirmata } = flags;
+  const { port, joystick, path, mission, allowStockFirmata } = flags;
   const run = await startRun({
     rig,
     port,
     joystick,
     path,
+    mission,
     allowStockFirmata,
     cockpit: cockpitOptions(flags),
     log: logOptions(flags),

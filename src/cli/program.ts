@@ -8,6 +8,7 @@ import { addDoctorCommand } from './doctor.js';
 import { addFlashCommand } from './flash.js';
 import { addInitCommand } from './init.js';
 import { addMarkerCommand } from './marker.js';
+import { addMissionCommand } from './mission.js';
 import { addPathCommand } from './path.js';
 import { addReplayCommand } from './replay.js';
 import { addRunCommand } from './run.js';
@@ -32,6 +33,7 @@ function buildProgram(): Command {
   addCameraCommand(program);
   addTuneCommand(program);
   addServiceCommand(program);
+  addMissionCommand(program);
   addPathCommand(program);
   addReplayCommand(program);
   return program;

@@ -23,6 +23,7 @@ export function addRunCommand(program: Command): void {
     .description('Drive a real craft.')
     .requiredOption('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
     .option('--path <file>', 'waypoints for the path mode')
+    .option('--mission <file>', 'a route for the mission mode')
     .option('--json', 'print the status as JSON, ten times a second and at every change');
   addRunFlags(command).action(run);
 }

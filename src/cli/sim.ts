@@ -11,7 +11,10 @@ export function addSimCommand(program: Command): void {
   const command = program
     .command('sim')
     .description('Run the controller on a simulated craft.')
-    .argument('[scenario]', 'a built-in scenario or a scenario file', 'follow')
+    .argument(
+      '[scenario]',
+      'a built-in scenario or a scenario file (default: follow, or mission with --mission)',
+    )
     .option('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft', 'boat')
     .option('--seed <number>', 'the same seed gives the same run', wholeNumber(0), 1)
     .option('--runs <number>', 'run this many seeds, headless, on every core', wholeNumber(1, MAX_RUNS))
@@ -30,17 +33,19 @@ export function addSimCommand(program: Command): void {
     .option('--json', 'print one line of JSON for each run')
     .option('--record <file>', 'write a log, for twinhelm replay')
     .option('--path <file>', "waypoints for the path mode, in place of the scenario's")
+    .option('--mission <file>', "a route for the mission mode, in place of the rig's or the scenario's")
     .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
     .option('--list', 'list the built-in scenarios');
   addCockpitFlags(command).action(simulate);
 }
 
-async function simulate(scenario: string, flags: SimFlags): Promise<void> {
+async function simulate(named: string | undefined, flags: SimFlags): Promise<void> {
   if (flags.list) return list(flags);
   if (flags.record !== undefined && (flags.runs ?? 1) > 1) {
     throw new UserError('--record writes one run. Leave out --runs, and choose the run with --seed.');
   }
   const { loadJob } = await import('./sim/job.js');
+  const scenario = named ?? (flags.mission === undefined ? 'follow' : 'mission');
   const job = await loadJob(flags.rig, scenario, flags);
   const passed =
     flags.headless || flags.runs !== undefined

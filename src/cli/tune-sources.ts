@@ -52,6 +52,8 @@ export async function fromBoard(rig: Rig, flags: RunFlags): Promise<TuneSource> 
 export async function fromSimulator(rig: Rig, seed: number): Promise<TuneSource> {
   const { launchOnWorkbench, trueRigOf } = await import('../sim/launch.js');
   const { loadScenario } = await import('../sim/scenario/load.js');
+  const { loadFileActions } = await import('../config/load-files.js');
+  const { filesOf } = await import('../config/rig-files.js');
   const { arenaOf } = await import('../control/modes/tune/arena.js');
   const { still } = await import('../sim/world/routes.js');
   const trueRig = trueRigOf(rig, loadScenario('tune'), seed);
@@ -66,6 +68,7 @@ export async function fromSimulator(rig: Rig, seed: number): Promise<TuneSource>
     trueRig,
     seed,
     setting: { markers },
+    actions: await loadFileActions({ ...filesOf(rig), path: null, mission: null }, console.error),
     onTick: (tick) => collector.add(tick),
   });
   printChanges(sim.craft, console.error);

@@ -4,6 +4,7 @@ import { MAX_TAG_ID } from './rig-camera.js';
 import { checkCompass } from './rig-compass.js';
 import { pathShape } from './rig-control.js';
 import { checkPins } from './rig-pins.js';
+import { checkFence, checkMission } from './rig-places.js';
 import { DEVICE_TYPES } from './rig-names.js';
 import { checkRc } from './rig-rc.js';
 import type { RigFile } from './rig-schema.js';
@@ -216,9 +217,7 @@ function* checkMarkers({ tracker, follow = {}, seek = {}, home, position }: File
   }
 }
 
-function* checkPath({ path = {}, craft, fence, position }: File): Problems {
-  if (fence && !position) yield problem('fence', 'needs a position source. Add a [position] section.');
-  if (fence && !fence.radius_m && !fence.corners_m) yield problem('fence', 'needs radius_m or corners_m.');
+function* checkPath({ path = {}, craft }: File): Problems {
   const terms = path.x_terms ?? path.y_terms;
   if ([path.file, path.waypoints_m, terms].filter(Boolean).length > 1) {
     yield problem('path', 'has more than one of file, waypoints_m and terms. Keep one.');
@@ -271,6 +270,8 @@ export const checkRig = (file: File, driverTypes: DriverTypes): Problem[] => [
   ...checkCompass(file),
   ...checkRc(file.rc),
   ...checkMarkers(file),
+  ...checkFence(file),
   ...checkPath(file),
+  ...checkMission(file),
   ...checkLimits(file),
 ];

@@ -64,6 +64,10 @@ function homeConfig({ home, follow, position, safety }: RigFile): HomeConfig | n
 
 const place = ([xM, yM]: readonly [number, number]): Place => ({ xM, yM });
 
+/** Empty for a file's corners, which arrive as an action. */
+const polygonConfig = ({ file, corners_m, corners_deg }: NonNullable<RigFile['fence']>): Place[] | null =>
+  corners_m?.map(place) ?? corners_deg?.map(([latDeg, lonDeg]) => ({ latDeg, lonDeg })) ?? (file ? [] : null);
+
 function positionConfig({ position, fence }: RigFile): ControlConfig['position'] {
   if (!position) return null;
   const kind = positionKind(position);
@@ -76,7 +80,7 @@ function positionConfig({ position, fence }: RigFile): ControlConfig['position']
     fence: fence?.radius_m
       ? { radiusM: fence.radius_m, centreM: fence.centre_m ? vec2(fence.centre_m) : null }
       : null,
-    polygon: fence?.corners_m?.map(place) ?? null,
+    polygon: fence ? polygonConfig(fence) : null,
   };
 }
 

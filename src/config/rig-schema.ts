@@ -255,12 +255,25 @@ const fence = table({
     'none',
     'A polygon to stay inside, as [[x, y], ...]',
   ),
-});
+  corners_deg: derived(
+    z
+      .array(z.tuple([between(-90, 90), between(-180, 180)]))
+      .min(3)
+      .max(MAX_FENCE_CORNERS),
+    'none',
+    'Or its corners as [[latitude, longitude], ...]',
+  ),
+  file: derived(text, 'none', "Or a file that holds it, such as KML or a .plan, from the rig file's folder"),
+}).refine(
+  ({ radius_m, corners_m, corners_deg, file }) => radius_m ?? corners_m ?? corners_deg ?? file,
+  'needs radius_m for a circle, or file, corners_m or corners_deg for a polygon.',
+);
 
 const mission = table({
+  file: derived(text, 'none', "A route file, from the rig file's folder"),
   waypoints_m: derived(z.array(point).min(1).max(MAX_WAYPOINTS), 'none', 'The route, as [[x, y], ...]'),
   speed_mps: derived(upTo(20), 'half the top speed', 'Speed on a leg that has none of its own, and for goto'),
-  end: derived(choice(MISSION_ENDS), '"hold"', 'What follows the last waypoint'),
+  end: derived(choice(MISSION_ENDS), `the file's own, or "hold"`, 'What follows the last waypoint'),
   max_distance_m: upTo(100_000).default(500).describe('A leg or a goto that is longer than this is refused'),
 });
 
@@ -280,7 +293,7 @@ const terms = z
 
 const path = table({
   speed_mps: derived(upTo(20), 'half the top speed', 'Speed along the path'),
-  file: derived(text, 'none', "A CSV or GPX waypoint file, from the rig file's folder"),
+  file: derived(text, 'none', "A waypoint file, from the rig file's folder"),
   waypoints_m: derived(z.array(point).min(3).max(10_000), 'none', 'A closed loop through [[x, y], ...]'),
   x_terms: derived(terms, 'none', 'Sines and cosines that add up to x'),
   y_terms: derived(terms, 'none', 'Sines and cosines that add up to y'),

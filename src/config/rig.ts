@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import type { MissionEnd } from '../control/paths/route.js';
 import { UserError } from '../errors.js';
 import { packagePath } from '../package.js';
 import type { Rig } from '../runtime/types.js';
@@ -20,8 +21,12 @@ export interface RigOptions {
 }
 
 export interface LoadedRig extends Rig {
-  /** The waypoint file that `[path]` names. It is not read here, so that the text alone gives the rig. */
+  /** The files that `[path]`, `[mission]` and `[fence]` name. They are not read here, so that the text alone gives the rig. */
   readonly pathFile: string | null;
+  readonly missionFile: string | null;
+  readonly fenceFile: string | null;
+  /** Null leaves the ending to the route file. */
+  readonly missionEnd: MissionEnd | null;
 }
 
 /** A rig file's own keys and values, checked, with the fixed defaults filled in. */
@@ -38,6 +43,7 @@ export function parseRigFile(text: string, source: string, { driverTypes = [] }:
 /** Checks a rig file's text. `path` names it in errors; no file is read. */
 export function parseRig(text: string, path: string | null = null, options: RigOptions = {}): LoadedRig {
   const file = parseRigFile(text, path ?? 'rig', options);
+  const beside = (name?: string) => (name === undefined ? null : resolve(dirname(path ?? '.'), name));
   return {
     // A name with a line break in it could pass for a message of ours.
     name: file.name.replace(/[\r\n]+/g, ' ') || 'craft',
@@ -45,7 +51,10 @@ export function parseRig(text: string, path: string | null = null, options: RigO
     text,
     control: controlConfig(file),
     hardware: hardwareConfig(file, dirname(path ?? '.'), hasOwnCamera(options.driverTypes ?? [])),
-    pathFile: file.path.file === undefined ? null : resolve(dirname(path ?? '.'), file.path.file),
+    pathFile: beside(file.path.file),
+    missionFile: beside(file.mission.file),
+    fenceFile: beside(file.fence?.file),
+    missionEnd: file.mission.end ?? null,
   };
 }
 

@@ -29,7 +29,7 @@ function encodingOf(bytes: Buffer): Encoding {
 }
 
 /** `source` names the file in an error. */
-function decodeText(bytes: Buffer, source: string): TextFile {
+export function decodeText(bytes: Buffer, source: string): TextFile {
   const encoding = encodingOf(bytes);
   // Node's own TextDecoder misreads Windows-1252 in some releases. `stream` drops half a character at the end.
   const text = new TextDecoder(encoding).decode(bytes, { stream: true });
@@ -71,7 +71,10 @@ const READ_PROBLEMS: Partial<Record<string, string>> = {
 };
 
 /** `what` is the kind of file, as "rig file". Every failure is a UserError. */
-export function readTextFile(path: string, what: string, maxBytes = MEGABYTE): TextFile {
+export const readTextFile = (path: string, what: string, maxBytes = MEGABYTE): TextFile =>
+  decodeText(readBytes(path, what, maxBytes), path);
+
+export function readBytes(path: string, what: string, maxBytes: number): Buffer {
   let bytes: Buffer;
   try {
     bytes = readAtMost(path, maxBytes + 1);
@@ -84,5 +87,5 @@ export function readTextFile(path: string, what: string, maxBytes = MEGABYTE): T
       `${path} is over ${maxBytes / MEGABYTE} MB, which is too large for a ${what}. Check that it is the right file.`,
     );
   }
-  return decodeText(bytes, path);
+  return bytes;
 }

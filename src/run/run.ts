@@ -1,5 +1,6 @@
 import type { CockpitOptions } from '../cockpit/options.js';
-import { pathActions } from '../config/rig-path.js';
+import { loadFileActions } from '../config/load-files.js';
+import { type ChosenFiles, filesOf } from '../config/rig-files.js';
 import { UserError } from '../errors.js';
 import type { Drivers } from '../hardware/devices/driver.js';
 import { isLasting } from '../hardware/link/link.js';
@@ -8,10 +9,8 @@ import { type DevicePaths, startRealCraft } from '../runtime/real-craft.js';
 import type { CraftRuntime, Rig, Tick } from '../runtime/types.js';
 import { startSidecar } from '../sidecar/sidecar.js';
 
-export interface RunSetup extends DevicePaths {
+export interface RunSetup extends DevicePaths, ChosenFiles {
   readonly rig: Rig;
-  /** A waypoint file, in place of the rig file's. */
-  readonly path?: string;
   readonly allowStockFirmata?: boolean;
   readonly drivers?: Drivers;
   /** Null serves no page. */
@@ -36,8 +35,9 @@ export interface Run {
 /** Assembles a real craft with its cockpit and its log, for a command or a program. `craft.close()` ends it. */
 export async function startRun(setup: RunSetup): Promise<Run> {
   const { rig, cockpit, log, say = () => undefined, onTick } = setup;
-  const actions = await pathActions(rig, setup.path, say);
-  if (actions.length > 0 && !rig.control.position) {
+  const files = filesOf(rig, setup);
+  const actions = await loadFileActions(files, say);
+  if (files.path !== null && !rig.control.position) {
     say(
       'warning: A path needs a position source, so the path mode will refuse: add [position] to the rig file.',
     );

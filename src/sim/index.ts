@@ -1,5 +1,5 @@
 // The public `twinhelm/sim`. Whatever is exported here keeps working in later releases.
-import { loadWaypoints } from '../config/waypoints.js';
+import { fileActions } from '../config/file-actions.js';
 import { launchOnWorkbench, type WorkbenchLaunchOptions } from './launch.js';
 import type { Simulation } from './simulation.js';
 
@@ -13,11 +13,13 @@ export interface LaunchOptions extends Pick<
   readonly trueRig?: string;
   /** A built-in name, or a scenario file's path. With none, nobody touches the controls but the caller. */
   readonly scenario?: string;
+  /** A route file for the mission mode, in place of the rig's or the scenario's. */
+  readonly mission?: string;
 }
 
 /** Powers up a simulated craft, and starts the real controller on it. */
 export const launch = (options: LaunchOptions): Simulation =>
-  launchOnWorkbench({ ...options, readPath: loadWaypoints });
+  launchOnWorkbench({ ...options, readFiles: fileActions });
 
 export type { FaultName, Faults } from './faults.js';
 export type { Pacer } from './real-time.js';

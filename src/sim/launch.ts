@@ -1,12 +1,13 @@
-import { loadRig, type LoadedRig } from '../config/rig.js';
-import type { PathShape } from '../control/config.js';
-import type { Action } from '../control/inputs.js';
+import type { RigFiles } from '../config/rig-files.js';
+import { loadRig } from '../config/rig.js';
+import type { RigAction } from '../control/inputs.js';
 import type { LatLon } from '../control/math/geo.js';
 import { startCraft, type CraftOptions } from '../runtime/craft.js';
 import type { Rig } from '../runtime/types.js';
 import { padOperator, programOperator, hasButton } from './operator.js';
 import { radioOperator, suitsRadio } from './radio-operator.js';
 import { Random } from './random.js';
+import { filesToRead, stage } from './rehearsal.js';
 import { RunningSimulation } from './running.js';
 import { conditionsOf } from './scenario/conditions.js';
 import { fitRig } from './scenario/fit-rig.js';
@@ -15,6 +16,7 @@ import { ScenarioRun } from './scenario/run.js';
 import { scenarioSchema } from './scenario/schema.js';
 import { setUpScenario } from './scenario/setup.js';
 import { checkWeather, spellOutWeather, withWeather } from './scenario/weather.js';
+import { builtAtSite } from './site.js';
 import type { WeatherName } from './weather-names.js';
 import { createWorkbench, type WorkbenchOptions } from './workbench.js';
 import { asBuilt } from './world/as-built.js';
@@ -31,8 +33,10 @@ export interface WorkbenchLaunchOptions
   readonly weather?: WeatherName;
   /** What the simulated person holds when there is no scenario. The radio needs [rc] in the rig file. */
   readonly operator?: 'gamepad' | 'radio';
-  /** Reads the waypoint file that the rig names. It is passed in since the CSV and XML readers are large. */
-  readonly readPath?: (file: string) => PathShape;
+  /** A route file, in place of the rig's. */
+  readonly mission?: string;
+  /** Reads the files, unless `actions` has them already. It is passed in since the readers are large. */
+  readonly readFiles?: (files: RigFiles) => RigAction[];
 }
 
 const USUAL_LEFT_TO_RIGHT = 0.05;
@@ -53,16 +57,6 @@ function fitKeepingValues(rig: Rig, scenario: Scenario, origin: LatLon | null): 
   if (['craft', 'thrusters', 'turret'].some((section) => section in scenario.file.rig)) return fitted;
   const { craft, thrusters, turret } = rig.control;
   return { ...fitted, control: { ...fitted.control, craft, thrusters, turret } };
-}
-
-function ownPath(
-  rig: Rig | LoadedRig,
-  scenario: Scenario | undefined,
-  read: WorkbenchLaunchOptions['readPath'],
-): Action[] {
-  const file = 'pathFile' in rig ? rig.pathFile : null;
-  if (!read || file === null || (scenario && 'path' in scenario.file.rig)) return [];
-  return [{ kind: 'path', shape: read(file) }];
 }
 
 /** What the weather alone makes of a workbench that has no scenario. */
@@ -89,25 +83,22 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
   const given = load(options.rig);
   const built = options.trueRig === undefined ? undefined : load(options.trueRig);
   const written = typeof options.scenario === 'string' ? loadScenario(options.scenario) : options.scenario;
-  const scenario = written && withWeather(written, options.weather);
-  const actions = options.actions ?? ownPath(given, scenario, options.readPath);
+  const planned = written && withWeather(written, options.weather);
+  const actions =
+    options.actions ?? options.readFiles?.(filesToRead(given, planned, { mission: options.mission })) ?? [];
   const controller = { onTick, drivers, actions, allowStockFirmata: board === 'stock' };
 
-  if (!scenario) {
-    const workbench = createWorkbench({
-      ...options,
-      rig: given,
-      trueRig: built,
-      ...outdoors(options, given, built),
-    });
+  if (!planned) {
+    const day = { trueRig: built ?? given, ...outdoors(options, given, built) };
+    const trueRig = builtAtSite(day.trueRig, given, actions);
+    const workbench = createWorkbench({ ...options, rig: given, ...day, trueRig });
     const craft = startCraft({ ...controller, rig: given, host: workbench.host });
     const person = options.operator === 'radio' ? radioOperator(workbench) : padOperator(workbench.pad);
     return new RunningSimulation(workbench, craft, person, seed, null);
   }
 
   const givenShape = actions.findLast((action) => action.kind === 'path')?.shape;
-  const origin = givenShape?.kind === 'waypoints' ? givenShape.origin : null;
-  const rig = fitRig(given, scenario, origin);
+  const { scenario, rig, origin } = stage(planned, given, actions);
   const trueRig = built ? fitKeepingValues(built, scenario, origin) : trueRigOf(rig, scenario, seed);
   const setup = setUpScenario(
     scenario,

@@ -242,7 +242,7 @@ describe('is refused, with its line and the fix', () => {
     ],
     ['an open GPX comment', gpx.replace('<rtept lat="51.505260', '<!-- $&'), /:7: .*never closed/],
     ['megabytes of empty elements', `<gpx>${'<a/>'.repeat(1_900_000)}</gpx>`, /no waypoints/],
-    ['other XML', '<kml></kml>', /not GPX/],
+    ['other XML', '<svg></svg>', /not GPX or KML/],
     ['10,001 rows', many(10_001, (x, y) => `${50 * x},${50 * y}`), /more than 10,000/],
     [
       '10,001 GPX points',

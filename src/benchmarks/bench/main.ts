@@ -7,6 +7,7 @@ import { loopRate } from './loop-rate.js';
 import { longPaths } from './paths.js';
 import { cpu, growth } from './process-cost.js';
 import { formatRow, BENCH_HEADER, type BenchRow } from './report.js';
+import { routeLoading } from './route-loading.js';
 import { video } from './video.js';
 
 const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]>> = {
@@ -19,6 +20,7 @@ const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]
   video,
   step: controlStep,
   paths: longPaths,
+  'route-files': routeLoading,
   simulator,
 };
 

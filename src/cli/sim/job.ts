@@ -1,21 +1,24 @@
 import type { CockpitSettings } from '../../run/settings.js';
-import { pathActions } from '../../config/rig-path.js';
+import { loadFileActions } from '../../config/load-files.js';
+import type { ChosenFiles } from '../../config/rig-files.js';
 import { loadRig } from '../../config/rig.js';
-import type { Action } from '../../control/inputs.js';
+import { unattendedWarning } from '../../config/route-summary.js';
+import type { RigAction } from '../../control/inputs.js';
 import { length } from '../../control/math/vector.js';
 import { standoffWarning } from '../../control/model/stopping.js';
-import { packagePath } from '../../package.js';
 import type { TruthSource } from '../../recording/truth.js';
 import type { Rig, Tick } from '../../runtime/types.js';
 import type { BoardKind } from '../../sim/workbench/board-socket.js';
 import { launchOnWorkbench } from '../../sim/launch.js';
+import { filesToRead, isBuiltIn, isRehearsal, withRigsOwn } from '../../sim/rehearsal.js';
 import type { RunningSimulation } from '../../sim/running.js';
 import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
 import { withWeather } from '../../sim/scenario/weather.js';
+import { routeIn } from '../../sim/site.js';
 import type { Result } from '../../sim/simulation.js';
 import type { WeatherName } from '../../sim/weather-names.js';
 
-export interface SimFlags extends CockpitSettings {
+export interface SimFlags extends CockpitSettings, ChosenFiles {
   readonly rig: string;
   readonly seed: number;
   readonly runs?: number;
@@ -24,7 +27,6 @@ export interface SimFlags extends CockpitSettings {
   readonly headless?: boolean;
   readonly json?: boolean;
   readonly record?: string;
-  readonly path?: string;
   readonly joystick?: string;
   readonly list?: boolean;
 }
@@ -33,7 +35,7 @@ export interface SimFlags extends CockpitSettings {
 export interface SimJob {
   readonly rig: Rig;
   readonly scenario: Scenario;
-  readonly actions: readonly Action[];
+  readonly actions: readonly RigAction[];
   readonly seed: number;
   readonly board: BoardKind;
   readonly record?: string;
@@ -52,11 +54,8 @@ export interface StartedJob {
 }
 
 /** A built-in scenario's allowances suit its own path. A rehearsal of the user's must show what their rig will do. */
-function withRigsOwnSafety(scenario: Scenario): Scenario {
-  if (!scenario.source.startsWith(packagePath('scenarios'))) return scenario;
-  const rig = Object.fromEntries(Object.entries(scenario.file.rig).filter(([key]) => key !== 'safety'));
-  return { ...scenario, file: { ...scenario.file, rig } };
-}
+const withRigsOwnSafety = (scenario: Scenario): Scenario =>
+  isBuiltIn(scenario) ? withRigsOwn(scenario, ['safety']) : scenario;
 
 export async function loadJob(
   rigName: string,
@@ -66,8 +65,11 @@ export async function loadJob(
 ): Promise<SimJob> {
   const rig = loadRig(rigName);
   const scenario = withWeather(loadScenario(scenarioName), flags.weather);
-  const hasOwnPath = flags.path === undefined && 'path' in scenario.file.rig;
-  const actions = hasOwnPath ? [] : await pathActions(rig, flags.path, say);
+  const actions = await loadFileActions(filesToRead(rig, scenario, flags), say);
+  // A rehearsal is let run to its end, so the user hears of the limit that their own rig has.
+  const route = isRehearsal(scenario) && rig.path !== null && routeIn(rig.control, actions);
+  const unattended = route && unattendedWarning(rig.control, route);
+  if (unattended) say(`warning: ${unattended}`);
   const { marker, step } = scenario.file;
   const chases =
     step.some(({ mode }) => mode === 'follow') && marker.some(({ motion }) => motion !== 'still');

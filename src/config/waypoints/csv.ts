@@ -13,7 +13,8 @@ import {
 import { checkOrder, headerAbove } from './comments.js';
 import { findHemispheres, letterColumns, signedValue } from './hemispheres.js';
 import type { Line } from './lines.js';
-import { quoted, WaypointProblem, type FilePoints } from './points.js';
+import { paceFields, readPace, type PaceField } from './pace.js';
+import { quoted, someOf, WaypointProblem, type FilePoints, type Use } from './points.js';
 import { readRows, type Delimiter } from './rows.js';
 
 interface Cell extends Quantity {
@@ -25,18 +26,24 @@ const SUMMARY = /^(grand |sub ?)?(totals?|sum|average|mean)\b:?$/i;
 const RULE = /^[-=_:+ ]*$/;
 
 /** Reads a table of waypoints, however a person or a spreadsheet has laid it out. */
-export function readCsv(text: string): FilePoints {
+export function readCsv(text: string, use: Use): FilePoints {
   const { rows, delimiter, lines, leftOut } = readRows(text);
   const { header, body } = findBody(rows, lines);
   if (body.length === 0) return { onEarth: false, points: [], notes: [] };
   let columns = header ? columnsFromHeader(header, letterColumns(body)) : columnsFromNumbers(body);
   if (!header) checkOrder(linesAbove(lines, body[0]), columns);
-  const withUnits = header && body[0] ? takeUnitsRow(columns, body[0]) : null;
+  const unitsRow = body[0];
+  const withUnits = header && unitsRow ? takeUnitsRow(columns, unitsRow) : null;
   if (withUnits) {
     columns = withUnits;
     body.shift();
   }
-  if (header && delimiter === ',') for (const row of body) checkWidth(row, header, columns);
+  const names = use === 'mission' ? (header?.cells ?? []) : [];
+  const pace = paceFields(
+    names.map((name, index) => (withUnits ? `${name} ${unitsRow?.cells[index] ?? ''}`.trim() : name)),
+    header?.line ?? null,
+  );
+  if (header && delimiter === ',') for (const row of body) checkWidth(row, header, columns, pace.fields);
 
   const hemispheres = findHemispheres(header, body, columns);
   const xs = body.map((row) => readCell(row, columns.x, 'x', hemispheres.x));
@@ -65,19 +72,19 @@ export function readCsv(text: string): FilePoints {
   const points = xs.map((x, index) => ({
     x: convert(x, columns.x),
     y: convert(ys[index] ?? x, columns.y),
+    ...readPace(pace.fields, body[index]?.cells ?? [], x.line, delimiter === ';'),
     line: () => x.line,
   }));
   const lastLine = body.at(-1)?.line ?? 0;
   const skipped = [...leftOut, ...rows.map(({ line }) => line).filter((line) => line > lastLine)];
-  const listed = skipped.slice(0, 10).join(', ') + (skipped.length > 10 ? '...' : '');
-  const remarks = skipped.length > 0 ? [`Lines left out as remarks: ${listed}.`] : [];
+  const remarks = skipped.length > 0 ? [`Lines left out as remarks: ${someOf(skipped)}.`] : [];
   const hasHashedName = lines.some(({ line, text }) => /^ *#\p{L}/u.test(text) && leftOut.includes(line));
   if (onEarth && (hemispheres.x === null) !== (hemispheres.y === null)) {
     const [name, sign] = hemispheres.x === null ? [columns.x.name, 'east'] : [columns.y.name, 'north'];
     remarks.push(`No column gives the hemisphere of ${quoted(name)}: a plain number is read as ${sign}.`);
   }
   if (hasHashedName) remarks.push('To keep a row whose name starts with #, put the name in quotation marks.');
-  return { onEarth, points, notes: [...columns.notes, ...remarks] };
+  return { onEarth, points, notes: [...columns.notes, ...pace.notes, ...remarks] };
 }
 
 const linesAbove = (lines: readonly Line[], row: CsvRow | undefined): Line[] =>
@@ -127,11 +134,13 @@ function takeUnitsRow(columns: Columns, row: CsvRow): Columns | null {
   return x && y ? { ...columns, x: { ...columns.x, unit: x }, y: { ...columns.y, unit: y } } : null;
 }
 
-function checkWidth(row: CsvRow, header: CsvRow, { x, y }: Columns): void {
+function checkWidth(row: CsvRow, header: CsvRow, { x, y }: Columns, pace: readonly PaceField[]): void {
+  const spillsAfter = (index: number): boolean =>
+    row.cells.length > header.cells.length && /^\d+$/.test(row.cells[index + 1] ?? '');
   const last = Math.max(x.index, y.index);
-  const spills = row.cells.length > header.cells.length && /^\d+$/.test(row.cells[last + 1] ?? '');
   const decimalPoints = row.cells.slice(0, last + 1).some((cell) => /\d\.\d/.test(cell));
-  if (!spills || decimalPoints) return;
+  // A position is often pasted in with its decimal points, and a speed typed beside it with a comma.
+  if ((!spillsAfter(last) || decimalPoints) && !pace.some(({ index }) => spillsAfter(index))) return;
   throw new WaypointProblem(
     row.line,
     `This row has ${row.cells.length} cells under a header of ${header.cells.length}. ` +

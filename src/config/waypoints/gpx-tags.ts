@@ -65,7 +65,7 @@ export function findPointTags(text: string): PointTags[] {
         kind.tags.push({ attributes: rest?.[1] ?? '', list: kind.lists, line });
     }
   }
-  if (!root) throw new WaypointProblem(null, 'This is XML, but not GPX. Export the route as GPX or CSV.');
+  if (!root) throw new WaypointProblem(null, 'This is XML, but not GPX or KML. Export it as one of those.');
   if (!root.closed) {
     throw new WaypointProblem(
       lineAt(text, text.trimEnd().length),

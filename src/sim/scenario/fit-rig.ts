@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import { setKeys, type TomlValue } from '../../config/edit.js';
 import { parseRig } from '../../config/rig.js';
 import { isTable } from '../../config/toml-document.js';
@@ -18,18 +19,34 @@ function flatten(value: unknown, path: readonly string[]): [string, TomlValue | 
 // These describe a whole device or shape, so the rig's own keys must not be mixed in with the scenario's.
 const REPLACED_WHOLE = ['home', 'position', 'path'];
 
+// A rig has one route and one polygon, so the scenario's takes the place of the rig's, however either is given.
+const RIVAL_KEYS = [
+  ['mission.file', 'mission.waypoints_m'],
+  ['fence.file', 'fence.corners_m', 'fence.corners_deg'],
+];
+
 /**
  * The rig with whatever the scenario needs added, such as a position source.
- * A scenario that has a place on Earth moves to `origin`, where the user's own waypoints are.
+ * Its map then counts from `origin`, if that is given: the place on Earth where the user's own waypoints are.
  * The change is made in its text, since that is what a log stores.
  */
 export function fitRig(rig: Rig, { file, source }: Scenario, origin: LatLon | null): Rig {
-  if (Object.keys(file.rig).length === 0) return rig;
+  if (Object.keys(file.rig).length === 0 && !origin) return rig;
   try {
-    const replaced = REPLACED_WHOLE.filter((section) => section in file.rig);
-    const cleared = setKeys(rig.text, Object.fromEntries(replaced.map((section) => [section, null])));
-    let text = setKeys(cleared, withRadio(rig, Object.fromEntries(flatten(file.rig, []))));
-    if (origin && isTable(file.rig.position) && 'origin' in file.rig.position) {
+    const keys = Object.fromEntries(
+      Object.entries(file.rig).flatMap(([key, value]) => flatten(value, [key])),
+    );
+    for (const key of ['mission.file', 'fence.file']) {
+      const name = keys[key];
+      if (typeof name === 'string') keys[key] = resolve(dirname(source), name);
+    }
+    const replaced = [
+      ...REPLACED_WHOLE.filter((section) => section in file.rig),
+      ...RIVAL_KEYS.filter((rivals) => rivals.some((key) => key in keys)).flat(),
+    ];
+    const cleared = setKeys(rig.text, Object.fromEntries(replaced.map((key) => [key, null])));
+    let text = setKeys(cleared, withRadio(rig, keys));
+    if (origin) {
       const place = { lat_deg: toDeg(origin.latRad), lon_deg: toDeg(origin.lonRad) };
       text = setKeys(text, { 'position.origin': place });
     }
