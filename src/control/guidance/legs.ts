@@ -36,8 +36,8 @@ interface Corner {
 
 export interface LegState {
   readonly fromM: Vec2;
-  /** The corner that the leg began with. */
-  readonly entry: Corner | null;
+  /** When the craft took the corner that the leg began with, and how fast. */
+  readonly entry: { readonly atS: number; readonly speedMps: number } | null;
   /** The craft has missed the leg's end once, and has turned back for it. */
   readonly isRetry: boolean;
   readonly plan: { readonly atS: number; readonly speedMps: number; readonly corner: Corner } | null;
@@ -57,6 +57,10 @@ export interface LegStep {
 const MAX_POINTS = 100;
 // Of the top speed. Any slower, and the progress monitor could not tell the craft from one that is held.
 const MIN_TOP_SHARE = 0.05;
+// Even at a corner the craft covers a place's tolerance in this time. Any slower, and noise would steer it.
+const CREEP_S = 3;
+// The set speed is regained this many of the course's lags after a corner.
+const EXIT_LAGS = 2;
 // A point that goes by farther off than this has been missed.
 const MISSED_TOLERANCES = 4;
 // A halt begins this near to its point, so that noise does not keep the craft creeping.
@@ -95,7 +99,7 @@ export function stepLegs(input: ModeInput, last: LegState, ends: LegEnds): LegSt
   }
   if (length(toEndM) > leadM + MISSED_TOLERANCES * toleranceM && !last.isRetry)
     return stepLegs(input, { ...startLegs(own.positionM, last.velocity), isRetry: true }, ends);
-  const next = { ...startLegs(end.placeM, last.velocity), entry: plan.corner };
+  const next = { ...startLegs(end.placeM, last.velocity), entry: { atS: timeS, speedMps: plan.corner.speedMps } };
   return end.halts ? { state: next, passed: 1, drive: null } : onward(input, next, ends, 1, plan.speedMps);
 }
 
@@ -131,16 +135,17 @@ function setSpeedMps({ config: { craft } }: ModeInput, { speedMps }: LegEnd): nu
 function planSpeed(input: ModeInput, { fromM, entry }: LegState, ends: LegEnds, leftM: number) {
   const setMps = setSpeedMps(input, ends(0));
   const slowing = slowingFrom(input, setMps);
-  const goneM = distance(fromM, ends(0).placeM) - leftM;
   const first = cornerAfter(input, ends, 0, fromM);
-  let speedMps = entry ? Math.min(setMps, slowing.allowedMps(entry.speedMps, goneM)) : setMps;
+  // By time and not by distance, since a wind can keep a slow craft from covering any.
+  const turnedShare = entry ? (input.timeS - entry.atS) / (EXIT_LAGS * courseLagS(input)) : 1;
+  let speedMps = Math.min(setMps, (entry?.speedMps ?? 0) + turnedShare ** 2 * setMps);
   for (let corner = first, aheadM = leftM; ;) {
     speedMps = Math.min(speedMps, slowing.allowedMps(corner.speedMps, aheadM - corner.leadM));
     if (!corner.next || aheadM > slowing.stoppingM) break;
     aheadM += corner.next.legM;
     corner = cornerAfter(input, ends, corner.next.ahead, corner.placeM);
   }
-  const minMps = Math.max(MIN_SPEED_SHARE * setMps, MIN_TOP_SHARE * input.config.craft.maxSpeedMps);
+  const minMps = clamp(placeToleranceM(input) / CREEP_S, MIN_SPEED_SHARE * setMps, setMps);
   return {
     atS: input.timeS,
     speedMps: Math.max(speedMps, minMps),
