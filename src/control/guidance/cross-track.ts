@@ -13,6 +13,10 @@ export interface Line {
   /** From the craft to any point of the tangent. */
   readonly toLineM: Vec2;
   readonly curvaturePerM: (aheadM: number) => number;
+  /** How many times as quickly as usual the craft closes on it. */
+  readonly briskness?: number;
+  /** More error of velocity that is not worth a large turn. */
+  readonly slackMps?: number;
 }
 
 // All chosen in simulation, on the three presets.
@@ -51,7 +55,7 @@ export function courseLagS({ config, derived, gains }: ModeInput): number {
 
 export function trackLine(
   input: ModeInput,
-  { tangent, toLineM, curvaturePerM }: Line,
+  { tangent, toLineM, curvaturePerM, briskness = 1, slackMps = 0 }: Line,
   speedMps: number,
   last: VelocityState,
 ): { velocity: VelocityState; drive: Turn } {
@@ -59,8 +63,8 @@ export function trackLine(
   // The farther off the line, the more squarely the craft heads for it, so that it sweeps in with no corner.
   const closingMps = arrivalSpeed(cross(tangent, toLineM), {
     standoff: 0,
-    brake: JOIN_BRAKE_SHARE * derived.maxAccelMps2,
-    delay: courseLagS(input),
+    brake: JOIN_BRAKE_SHARE * derived.maxAccelMps2 * briskness ** 2,
+    delay: courseLagS(input) / briskness,
   });
   const left = { x: -tangent.y, y: tangent.x };
   const toward = unit(add(scale(tangent, speedMps), scale(left, closingMps)));
@@ -86,7 +90,7 @@ export function trackLine(
     holdsRange: false,
     brakesSoon: false,
     steering: derived.steering,
-    slackMps: SLACK_SHARE * speedMps,
+    slackMps: SLACK_SHARE * speedMps + slackMps,
   };
   const velocity = stepVelocity(input, setpoint, last);
   return { velocity: velocity.state, drive: driveTo(input, velocity, setpoint) };

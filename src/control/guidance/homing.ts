@@ -2,7 +2,7 @@ import { steer, type Arrival } from '../laws/steering.js';
 import { turnRateToward } from '../laws/turn-rate.js';
 import { toRad } from '../math/scalar.js';
 import { cross, dot, fromAngle, length, scale, subtract, unit, ZERO, type Vec2 } from '../math/vector.js';
-import { GLIDE_S } from '../model/derived-gains.js';
+import { GLIDE_S, GRIP_S } from '../model/derived-gains.js';
 import { coastingArrival, withoutBrakes, type Coasting } from './coasting.js';
 import type { Goal } from './goal.js';
 import type { ModeInput } from './mode-input.js';
@@ -26,8 +26,6 @@ export interface HomingState {
 
 export const START_HOMING: HomingState = { velocity: INITIAL_VELOCITY, coasting: 'driving', toward: null };
 
-// A hull that slides for less than this goes where it points.
-const GRIP_S = 1;
 // Of the top speed, and well above the noise of a velocity that comes from the camera.
 const SLACK_SHARE = 0.04;
 // About what a quarter turn takes, with some to spare.

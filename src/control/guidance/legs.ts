@@ -1,6 +1,7 @@
 import { offsetTo } from '../estimation/own-motion.js';
 import { clamp } from '../math/scalar.js';
 import { distance, dot, length, rotate, subtract, unit, type Vec2 } from '../math/vector.js';
+import { GRIP_S } from '../model/derived-gains.js';
 import {
   bendSpeedMps,
   courseLagS,
@@ -61,6 +62,8 @@ const MIN_TOP_SHARE = 0.05;
 const CREEP_S = 3;
 // The set speed is regained this many of the course's lags after a corner.
 const EXIT_LAGS = 2;
+// A keel allows a tighter line. Any tighter, and the boat weaves after a GPS's wander for little gain.
+const KEEL_BRISKNESS = 1.5;
 // A point that goes by farther off than this has been missed.
 const MISSED_TOLERANCES = 4;
 // A halt begins this near to its point, so that noise does not keep the craft creeping.
@@ -92,14 +95,20 @@ export function stepLegs(input: ModeInput, last: LegState, ends: LegEnds): LegSt
     ? HALT_TOLERANCES * toleranceM + Math.max(dot(tangent, own.velocityMps), 0) * stoppingS(input)
     : plan.corner.leadM;
   if (leftM > leadM) {
-    const line = { tangent, toLineM: toEndM, curvaturePerM: STRAIGHT };
+    const briskness = input.derived.slideS < GRIP_S ? KEEL_BRISKNESS : 1;
+    // With no brakes every turn is a push, so a craft that is slowing lets small errors be.
+    const excessMps = input.derived.brakes ? 0 : Math.max(dot(tangent, own.velocityMps) - plan.speedMps, 0);
+    const line = { tangent, toLineM: toEndM, curvaturePerM: STRAIGHT, briskness, slackMps: excessMps };
     const { velocity, drive } = trackLine(input, line, plan.speedMps, last.velocity);
     const { fromM, entry, isRetry } = last;
     return { state: { fromM, entry, isRetry, plan, velocity }, passed: 0, drive };
   }
   if (length(toEndM) > leadM + MISSED_TOLERANCES * toleranceM && !last.isRetry)
     return stepLegs(input, { ...startLegs(own.positionM, last.velocity), isRetry: true }, ends);
-  const next = { ...startLegs(end.placeM, last.velocity), entry: { atS: timeS, speedMps: plan.corner.speedMps } };
+  const next = {
+    ...startLegs(end.placeM, last.velocity),
+    entry: { atS: timeS, speedMps: plan.corner.speedMps },
+  };
   return end.halts ? { state: next, passed: 1, drive: null } : onward(input, next, ends, 1, plan.speedMps);
 }
 

@@ -45,6 +45,8 @@ const LONGEST_GLIDE_S = 600;
 
 /** A hull that slides for much longer than this has, in effect, no grip at all. */
 export const GLIDE_S = 10;
+/** One that slides for less than this goes where it points. */
+export const GRIP_S = 1;
 // Room for the hull to overshoot a turn without the turret meeting its stop. A guess.
 const VIEW_MARGIN_RAD = toRad(15);
 

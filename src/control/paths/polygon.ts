@@ -99,6 +99,16 @@ export const insideM = (polygon: Polygon, pointM: Vec2): number => locate(polygo
 export const isClear = ({ sides }: Polygon, aM: Vec2, bM: Vec2, gapM: number): boolean =>
   !sides.some(({ fromM, toM }) => segmentsMeet(aM, bM, fromM, toM, gapM));
 
+/** The same test, from side number `first` outward both ways. `side` is the one in the way, if any is. */
+export function findObstruction({ sides }: Polygon, aM: Vec2, bM: Vec2, gapM: number, first: number) {
+  for (let tried = 1; tried <= sides.length; tried++) {
+    const index = (first + sides.length + (tried % 2 ? -1 : 1) * (tried >> 1)) % sides.length;
+    const side = sides[index];
+    if (side && segmentsMeet(aM, bM, side.fromM, side.toM, gapM)) return { side: index, tried };
+  }
+  return { side: null, tried: sides.length };
+}
+
 export function inwardOf({ fromM, toM }: Side): Vec2 {
   const along = unit(subtract(toM, fromM));
   return { x: -along.y, y: along.x };

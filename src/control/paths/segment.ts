@@ -3,7 +3,8 @@ import { blend, distance, type Vec2 } from '../math/vector.js';
 
 /** The point between `a` and `b` that is nearest to `point`. */
 export function nearestOnSegment(a: Vec2, b: Vec2, point: Vec2): Vec2 {
-  const [dx, dy] = [b.x - a.x, b.y - a.y];
+  const dx = b.x - a.x;
+  const dy = b.y - a.y;
   const squared = dx * dx + dy * dy;
   return squared === 0
     ? a
@@ -24,7 +25,8 @@ export function segmentsMeet(a: Vec2, b: Vec2, c: Vec2, d: Vec2, gapM: number): 
     return false;
   if (Math.min(a.y, b.y) - gapM > Math.max(c.y, d.y) || Math.max(a.y, b.y) + gapM < Math.min(c.y, d.y))
     return false;
-  const [cSide, dSide] = [sideOf(a, b, c), sideOf(a, b, d)];
+  const cSide = sideOf(a, b, c);
+  const dSide = sideOf(a, b, d);
   if (cSide * dSide > 0 && Math.min(Math.abs(cSide), Math.abs(dSide)) > gapM * distance(a, b)) return false;
   if (cSide * dSide < 0 && sideOf(c, d, a) * sideOf(c, d, b) < 0) return true;
   return (

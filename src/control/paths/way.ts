@@ -1,5 +1,5 @@
 import { add, blend, cross, distance, dot, rotate, scale, type Vec2 } from '../math/vector.js';
-import { inwardOf, isClear, movedInside, type Polygon } from './polygon.js';
+import { findObstruction, inwardOf, isClear, movedInside, type Polygon } from './polygon.js';
 
 // The shortest way between two places inside a polygon bends only round corners that jut into it. This is an A* search
 // over points that stand off those corners. It does a slice in each tick, since a long shore takes too long for one.
@@ -20,6 +20,8 @@ export interface WaySearch {
   /** The point that is being looked out from, and the next one to look at. */
   readonly at: number;
   readonly next: number;
+  /** The side that hid the last point. It, or one near it, is likely to hide the next. */
+  readonly blocker: number;
 }
 
 interface Reach {
@@ -81,21 +83,25 @@ function begin(polygon: Polygon, request: WayRequest, attempt: number): WayResul
   const reached = pointsM.map((_, index) =>
     index === START ? { from: START, costM: 0, isSettled: true } : null,
   );
-  return { kind: 'searching', search: { attempt, pointsM, reached, at: START, next: GOAL } };
+  return { kind: 'searching', search: { attempt, pointsM, reached, at: START, next: GOAL, blocker: 0 } };
 }
 
 export function continueWay(polygon: Polygon, request: WayRequest, search: WaySearch): WayResult {
   const { attempt, pointsM } = search;
   const gapM = GAP_SHARE * (MARGIN_SHARES[attempt] ?? 0) * request.marginM;
   const reached = [...search.reached];
-  let { at, next } = search;
+  let { at, next, blocker } = search;
   for (let work = 0; work < SLICE_SIDES; work++) {
-    const [hereM, here, thereM] = [pointsM[at], reached[at], pointsM[next]];
+    const hereM = pointsM[at];
+    const here = reached[at];
+    const thereM = pointsM[next];
     if (hereM && here && thereM) {
       const costM = here.costM + distance(hereM, thereM);
       if (costM < (reached[next]?.costM ?? Infinity)) {
-        work += polygon.sides.length;
-        if (isClear(polygon, hereM, thereM, gapM)) reached[next] = { from: at, costM, isSettled: false };
+        const { side, tried } = findObstruction(polygon, hereM, thereM, gapM, blocker);
+        work += tried;
+        if (side === null) reached[next] = { from: at, costM, isSettled: false };
+        else blocker = side;
       }
       next++;
       continue;
@@ -108,7 +114,7 @@ export function continueWay(polygon: Polygon, request: WayRequest, search: WaySe
     reached[at] = { ...best, isSettled: true };
     next = GOAL;
   }
-  return { kind: 'searching', search: { attempt, pointsM, reached, at, next } };
+  return { kind: 'searching', search: { attempt, pointsM, reached, at, next, blocker } };
 }
 
 /** -1 when no point is left to look out from. */
