@@ -93,7 +93,8 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
     const trueRig = builtAtSite(day.trueRig, given, actions);
     const workbench = createWorkbench({ ...options, rig: given, ...day, trueRig });
     const craft = startCraft({ ...controller, rig: given, host: workbench.host });
-    const person = options.operator === 'radio' ? radioOperator(workbench) : padOperator(workbench.pad);
+    const person =
+      options.operator === 'radio' ? radioOperator(workbench, given) : padOperator(workbench.pad);
     return new RunningSimulation(workbench, craft, person, seed, null);
   }
 
@@ -122,7 +123,7 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
   const onRadio = workbench.radio && suitsRadio(workbench.radio, scenario.file.step);
   const operatorName = onRadio ? 'radio' : onPad ? 'gamepad' : 'scenario';
   const simOperator = onRadio
-    ? radioOperator(workbench)
+    ? radioOperator(workbench, rig)
     : onPad
       ? padOperator(workbench.pad)
       : programOperator(craft.addOperator(operatorName, { yields: true }));

@@ -1,9 +1,10 @@
 import type { DrivingMode } from '../control/inputs.js';
 import { UserError } from '../errors.js';
-import type { SimClock } from './clock.js';
+import type { Rig } from '../runtime/types.js';
 import type { SimRadio } from './devices/rc/radio.js';
 import type { SimOperator } from './operator.js';
 import type { StepEntry } from './scenario/schema.js';
+import type { Workbench } from './workbench.js';
 
 // A switch that is already where it is wanted must go away for this long and come back.
 const ARM_FLICK_S = 0.1;
@@ -30,14 +31,17 @@ export function suitsRadio(radio: SimRadio, steps: readonly StepEntry[]): boolea
 }
 
 /** Switches the simulated transmitter on, so that all it does reaches the controller as the receiver's bytes. */
-export function radioOperator({ radio, clock }: { radio: SimRadio | null; clock: SimClock }): SimOperator {
+export function radioOperator({ radio, clock }: Workbench, { hardware }: Rig): SimOperator {
   if (!radio) throw new UserError('The rig has no radio to operate. Add [rc] to the rig file.');
   const { deadZone } = radio.config;
   const switches = { armed: false, mode: 0 };
   const setArm = (on: boolean) => radio.armSwitch((switches.armed = on));
   const setMode = (position: number) => radio.modeSwitch((switches.mode = position));
-  // The stick goes as far as it takes to ask for that share.
-  const deflection = (share = 0) => Math.sign(share) * (deadZone + Math.abs(share) * (1 - deadZone));
+  // Scenarios are written for the pad's sticks, so each must ask here for as much as it would there.
+  function deflection(padStick = 0): number {
+    const share = (Math.abs(padStick) - hardware.gamepad.deadZone) / (1 - hardware.gamepad.deadZone);
+    return share > 0 ? Math.sign(padStick) * (deadZone + share * (1 - deadZone)) : 0;
+  }
   const flicks: Partial<Record<keyof typeof switches, () => void>> = {};
   radio.power(true);
   return {

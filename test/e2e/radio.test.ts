@@ -11,7 +11,7 @@ import { scratchDir } from '../support/cli.js';
 import { testNeeding } from '../support/programs.js';
 import { rigWith } from '../support/rigs.js';
 import { eventually } from '../support/waiting.js';
-import { comesToStop, drive, expectStopped, LEFT, onBench, RIGHT, widthUsOn } from './support.js';
+import { comesToStop, drive, expectStopped, isStop, LEFT, onBench, RIGHT, widthUsOn } from './support.js';
 
 const testOnBench = testNeeding(...UNOBENCH_NEEDS, 'socat', 'mkfifo');
 const [TURN, THRUST, ARM] = [0, 1, 4];
@@ -77,7 +77,15 @@ async function loseRange(radio, bench) {
   const lastFrameMs = await bench.send();
   radio.write(radio.bytes());
   radio.inRange = false;
-  return (await comesToStop(bench)) - lastFrameMs;
+  // On a busy machine the board's clock falls behind, so the wall clock's figure is shown beside it.
+  const startMs = performance.now();
+  const wall = bench.nextPulse((pulse) => pulse.pin === RIGHT && isStop(pulse)).then(() => performance.now());
+  const boardMs = (await comesToStop(bench)) - lastFrameMs;
+  const wallMs = (await wall) - startMs;
+  console.log(
+    `Neutral after ${boardMs.toFixed(0)} ms on the board, ${wallMs.toFixed(0)} ms on the wall clock`,
+  );
+  return boardMs;
 }
 
 for (const [protocol, Receiver] of [
@@ -106,9 +114,7 @@ for (const [protocol, Receiver] of [
       expect(run.statuses.at(-1).reason).toMatch(/arm switch is off/);
 
       await underWay(radio, run, bench);
-      const neutralMs = await loseRange(radio, bench);
-      console.log(`${protocol}: neutral ${neutralMs.toFixed(0)} ms after the last channel frame`);
-      expect(neutralMs).toBeLessThan(300);
+      expect(await loseRange(radio, bench)).toBeLessThan(300);
       expect(run.statuses.at(-1)).toMatchObject({
         armed: false,
         reason: expect.stringMatching(/link is lost/),

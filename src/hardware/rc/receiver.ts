@@ -15,6 +15,8 @@ const MAX_FRAME_HZ = 1000;
 const DIAGNOSE_EVERY_S = 0.5;
 // Four frames' worth. Fewer may be a receiver's start-up noise.
 const GARBAGE_BYTES = 100;
+const LATE_TIMER_S = 0.02;
+const STALLED = 'This computer stalled, so what the radio sent meanwhile is too old to obey.';
 
 export interface RadioAbsence {
   /** `unheard` is a transmitter that may only be switched off. The others are faults of the set-up. */
@@ -89,7 +91,8 @@ export class Receiver {
   private receive(bytes: Uint8Array): void {
     const nowS = this.host.clock.nowS();
     // After a stall of this process, its old bytes come before its overdue timer does.
-    if (!this.absence && nowS - this.channelsAtS > LOST_AFTER_S) this.lose();
+    const overdueS = nowS - this.channelsAtS - LOST_AFTER_S;
+    if (!this.absence && overdueS > 0) this.lose(overdueS > LATE_TIMER_S ? STALLED : this.unheardReason());
     // Half a frame from before a silence must not be joined to what follows.
     if (nowS - this.readAtS > LOST_AFTER_S) this.decode = RC_PROTOCOLS[this.config.protocol].decoder();
     const frames = this.decode(bytes);
@@ -165,14 +168,14 @@ export class Receiver {
   }
 
   private unheardReason(): string {
-    const { path } = this.config;
+    const { path, protocol } = this.config;
     if (this.wasLive)
       return "The radio link is lost: check that the transmitter is on and in range, and the receiver's wires.";
     if (this.seen.frames > 0)
       return `The radio receiver at ${path} hears no transmitter: switch it on, and check that the two are bound.`;
     return (
       `The radio receiver at ${path} is silent: switch the transmitter on, and check the receiver's power and ` +
-      `that its output goes to the port's RX.${portAdvice(path, 'silent')}`
+      `that its output goes to the port's RX${protocol === 'sbus' ? ' through an inverter' : ''}.${portAdvice(path, 'silent')}`
     );
   }
 

@@ -81,10 +81,11 @@ test('a missing path and a plain file are told apart', async () => {
   await eventually(() => expect(file.seen.problem?.detail).toMatch(/not a serial port/));
 });
 
-testNeeding('mkfifo')('a named pipe outlives its writers', async () => {
+testNeeding('mkfifo')('a named pipe outlives its writers, and is never written', async () => {
   const path = join(scratchDir(), 'pipe');
   execFileSync('mkfifo', [path]);
-  const { seen } = open(path);
+  const { seen, port } = open(path);
+  port.write(Buffer.from('telemetry '));
   writeFileSync(path, 'one ');
   writeFileSync(path, 'two');
   await eventually(() => expect(seen).toEqual({ opened: true, text: 'one two', problem: null }));

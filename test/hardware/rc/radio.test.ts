@@ -97,6 +97,15 @@ describe.each(['crsf', 'sbus'])('a radio on %s', (protocol) => {
   });
 });
 
+test('a stall of the computer is not blamed on the radio', () => {
+  const { widthsUs, underWay, fault, said } = start('crsf');
+  underWay();
+  fault('host-frozen', true, 0.5);
+  expect(fault('host-frozen', false).armed).toBe(false);
+  expect(widthsUs()).toEqual(STOPPED);
+  expect(said).not.toContainEqual(expect.stringMatching(/radio link is lost/));
+});
+
 test("SBUS's failsafe flag acts at once", () => {
   const { widthsUs, underWay, fault } = start('sbus');
   underWay();
@@ -213,6 +222,18 @@ test('a rig file says what is wrong with its [rc]', () => {
   ]) {
     expect(() => rigWith({ ...BARE, 'rc.protocol': 'crsf', ...changes })).toThrow(message);
   }
+});
+
+test("a program's simulated operator can hold the radio", () => {
+  const rig = rigWith({ ...BARE, 'rc.protocol': 'crsf' });
+  const sim = launchOnWorkbench({ rig, operator: 'radio' });
+  onTestFinished(() => sim.close());
+  sim.operator.arm();
+  sim.operator.move({ turn: 1 });
+  sim.until('turning left', ({ yawRateRadps }) => yawRateRadps > 0.2, { withinS: 2 });
+  sim.faults.set('radio-lost');
+  sim.until('stopped', ({ escsNeutral }) => escsNeutral, { withinS: 0.3 });
+  expect(() => sim.operator.choose('seek')).toThrow(/rc\.modes/);
 });
 
 test('a scenario is played on the radio, which gives way to a person', () => {
