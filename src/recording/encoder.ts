@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import { McapChunkBuilder, McapRecordBuilder, type ChunkIndex, type MetadataIndex } from '@mcap/core';
 import type { ControlConfig } from '../control/config.js';
 import { toDeg, wrapAngle } from '../control/math/scalar.js';
+import { CheckpointPacker } from './checkpoint-lists.js';
 import { stringifyExact } from './exact-json.js';
 import { CARRIED_INPUTS, FORMAT_VERSION, headerCrc, SIGNATURE, TOPICS } from './format.js';
 import type { Entry, LoggedTick, LogHeader, Topic } from './format.js';
@@ -44,6 +45,7 @@ export class LogEncoder {
   private spareHeaderAt: bigint | null;
   private readonly counts = new Map<number, bigint>();
   private readonly lastInputs = new Map<string, string>();
+  private readonly checkpoints = new CheckpointPacker();
   private readonly startedAtNs: bigint;
   private readonly config: ControlConfig;
   private takenBytes = 0;
@@ -160,7 +162,10 @@ export class LogEncoder {
       case '/truth':
         return stringifyExact({ timeS: entry.timeS, ...entry.truth });
       case '/checkpoint':
-        return stringifyExact({ timeS: entry.timeS, state: entry.state });
+        return stringifyExact({
+          timeS: entry.timeS,
+          state: this.checkpoints.pack(entry.state, this.sizeBytes),
+        });
     }
   }
 

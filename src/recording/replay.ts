@@ -1,6 +1,7 @@
 import type { ControlConfig } from '../control/config.js';
 import type { Command, ControlEvent } from '../control/outputs.js';
 import { initialState, STATE_VERSION, step, type ControlState } from '../control/step.js';
+import { unpackCheckpoint, type KnownLists } from './checkpoint-lists.js';
 import type { LoggedTick } from './format.js';
 import type { LogEnding, Log } from './reader.js';
 import type { LoggedTruth } from './truth.js';
@@ -12,6 +13,7 @@ export interface Bookmark {
   readonly state: ControlState;
   readonly inStep: boolean;
   readonly truth: LoggedTruth | null;
+  readonly lists: KnownLists;
 }
 
 export interface ReplayedTick {
@@ -34,11 +36,12 @@ export function* replayTicks(
   config: ControlConfig,
   from?: Bookmark,
 ): Generator<ReplayedTick, LogEnding> {
-  let { index, state, inStep, truth } = from ?? {
+  let { index, state, inStep, truth, lists }: Omit<Bookmark, 'offset'> = from ?? {
     index: 0,
     state: initialState(config),
     inStep: true,
     truth: null,
+    lists: new Map(),
   };
   // Another release may keep another kind of state. Its log still replays from the inputs, up to any gap.
   const checkpointsFit = log.header?.stateVersion === STATE_VERSION;
@@ -47,13 +50,17 @@ export function* replayTicks(
   try {
     for (let next = chunks.next(); ; next = chunks.next()) {
       if (next.done) return next.value;
-      let bookmark: Bookmark | null = { offset: next.value.offset, index, state, inStep, truth };
+      let bookmark: Bookmark | null = { offset: next.value.offset, index, state, inStep, truth, lists };
       for (const entry of next.value.entries) {
         if (entry.topic === '/truth') truth = entry.truth;
-        // While in step a checkpoint is ignored: using it would hide a difference.
-        if (entry.topic === '/checkpoint' && checkpointsFit && (!inStep || entry.index !== index)) {
-          state = entry.state as ControlState;
-          restoredAt = entry.index;
+        if (entry.topic === '/checkpoint' && checkpointsFit) {
+          const checkpoint = unpackCheckpoint(entry.state, lists);
+          lists = checkpoint.lists;
+          // While in step its state is ignored: using it would hide a difference.
+          if (checkpoint.state && (!inStep || entry.index !== index)) {
+            state = checkpoint.state as ControlState;
+            restoredAt = entry.index;
+          }
         }
         if (entry.topic !== '/tick') continue;
         const missing = entry.index - index;

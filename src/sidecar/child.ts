@@ -6,6 +6,7 @@ import { LogWriter } from '../recording/writer.js';
 import { PageConnections } from '../cockpit/page-connections.js';
 import { cockpitLink } from '../cockpit/link.js';
 import { serveCockpit } from '../cockpit/server.js';
+import { ListStore } from './batch-lists.js';
 import type { IpcMessageFromChild, StartMessage, IpcMessageToChild } from './ipc-messages.js';
 import { VideoRelay } from './video-relay.js';
 
@@ -29,6 +30,7 @@ const video = new VideoRelay({
   taught: (taught) => sendToParent({ kind: 'taught', taught }),
   failed: (problem) => sendToParent({ kind: 'warning', text: `The cockpit has no video: ${problem}` }),
 });
+const lists = new ListStore();
 let writer: LogWriter | null = null;
 let finishing = false;
 
@@ -69,9 +71,15 @@ process.on('message', (message: IpcMessageToChild) => {
       return void start(message);
     case 'log':
       return writer?.begin(message.header);
-    case 'batch':
-      for (const update of message.updates) pages.broadcast(update);
-      return writer?.add(message.entries);
+    case 'slice': {
+      lists.add(message);
+      return;
+    }
+    case 'batch': {
+      const { updates, entries } = lists.unpack(message);
+      for (const update of updates) pages.broadcast(update);
+      return writer?.add(entries);
+    }
     case 'save-colour': {
       video.save(message.request);
       return;

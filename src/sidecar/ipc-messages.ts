@@ -26,10 +26,26 @@ export type FromVideoWorker =
   | { readonly kind: 'picture'; readonly bytes: Uint8Array }
   | { readonly kind: 'taught'; readonly taught: Taught };
 
+export interface Batch {
+  readonly kind: 'batch';
+  readonly updates: readonly Update[];
+  readonly entries: readonly Entry[];
+  /** The long lists that no later batch will name. */
+  readonly forget?: readonly number[];
+}
+
+/** The next items of a long list. */
+export interface ListSlice {
+  readonly kind: 'slice';
+  readonly id: number;
+  readonly items: readonly object[];
+}
+
 export type IpcMessageToChild =
   | StartMessage
   | { readonly kind: 'log'; readonly header: LogHeader }
-  | { readonly kind: 'batch'; readonly updates: readonly Update[]; readonly entries: readonly Entry[] }
+  | Batch
+  | ListSlice
   | { readonly kind: 'save-colour'; readonly request: ColourToSave }
   | { readonly kind: 'close' };
 

@@ -5,6 +5,7 @@ import { checkReplaceable } from '../recording/replaceable.js';
 import type { CraftRuntime, Tick } from '../runtime/types.js';
 import { type ChildSpec, ChildSupervisor } from '../child-supervisor.js';
 import type { IpcMessageFromChild, IpcMessageToChild } from './ipc-messages.js';
+import { Outbox } from './batch-lists.js';
 import { CraftFeed } from './craft-feed.js';
 import type { CockpitOptions } from '../cockpit/options.js';
 import { FRAME_EVERY_MS } from '../cockpit/messages.js';
@@ -16,6 +17,9 @@ import type { VideoFeedListener } from './video-feed.js';
 
 /** With no page open there are only ticks to send, and fewer, larger messages cost less. */
 const UNWATCHED_EVERY_MS = 200;
+
+/** The slices of several of the longest routes. Beyond this, ticks are dropped as they are for a slow child. */
+const MAX_BACKLOG = 400;
 
 const CHILD: ChildSpec<IpcMessageToChild> = {
   script: packagePath('dist/sidecar/child.js'),
@@ -65,6 +69,7 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
       // The same port and token as before, so that open pages find their way back.
       const where = cockpit && { ...cockpit, port: listening?.port ?? cockpit.port };
       supervisor.send({ kind: 'start', cockpit: where, log, token: listening?.token ?? null, logFiles });
+      outbox.reset();
       feed?.dropEntries();
       sendInitialState();
     },
@@ -78,6 +83,8 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
       );
     },
   });
+
+  const outbox = new Outbox((message) => supervisor.send(message));
 
   const videoListener: VideoFeedListener = {
     preview: (preview) => supervisor.pipe && writePreview(supervisor.pipe, preview),
@@ -100,8 +107,8 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
 
   function sendInitialState(): void {
     if (!feed) return;
-    supervisor.send({ kind: 'log', header: feed.header });
-    supervisor.send({ kind: 'batch', updates: feed.initialUpdates(), entries: [] });
+    outbox.send({ kind: 'log', header: feed.header });
+    outbox.send({ kind: 'batch', updates: feed.initialUpdates(), entries: [] });
   }
 
   function receive(message: IpcMessageFromChild): void {
@@ -136,13 +143,18 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
 
   function flush(): void {
     if (!feed) return;
-    if (!supervisor.hasRoom()) {
+    if (!supervisor.hasRoom() || outbox.backlog > MAX_BACKLOG) {
       feed.dropEntries();
       return;
     }
     const updates = feed.takeUpdates(viewers > 0);
     const entries = feed.takeEntries();
-    if (updates.length + entries.length > 0) supervisor.send({ kind: 'batch', updates, entries });
+    if (updates.length + entries.length > 0) outbox.send({ kind: 'batch', updates, entries });
+  }
+
+  function flushAll(): void {
+    flush();
+    outbox.drain();
   }
 
   function keepFlushing(): void {
@@ -151,7 +163,7 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
   }
 
   function detach(): void {
-    flush();
+    flushAll();
     feed?.operators.leaveAll('The cockpit stopped.');
     feed?.video.setWatched(false);
     feed = null;
@@ -162,7 +174,7 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
     supervisor.start();
     keepFlushing();
     // The ticks before a crash are the ones that will be wanted.
-    process.on('exit', flush);
+    process.on('exit', flushAll);
   }
   return {
     onTick: (tick) => feed?.onTick(tick),
@@ -177,7 +189,7 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
     close() {
       if (!closing) {
         clearTimeout(timer);
-        process.off('exit', flush);
+        process.off('exit', flushAll);
         detach();
         closing = supervisor.close();
       }

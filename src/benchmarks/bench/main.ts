@@ -8,6 +8,7 @@ import { longPaths } from './paths.js';
 import { cpu, growth } from './process-cost.js';
 import { formatRow, BENCH_HEADER, type BenchRow } from './report.js';
 import { routeLoading } from './route-loading.js';
+import { routeFeed } from './route-feed.js';
 import { video } from './video.js';
 
 const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]>> = {
@@ -18,6 +19,7 @@ const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]
   'camera-latency': captureLatency,
   'camera-memory': captureMemory,
   video,
+  'route-feed': routeFeed,
   step: controlStep,
   paths: longPaths,
   'route-files': routeLoading,
