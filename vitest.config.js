@@ -8,12 +8,14 @@ const dist = fileURLToPath(new URL('dist', import.meta.url));
 const LONG = [
   'benchmarks/acceptance',
   'cockpit/page',
+  'cockpit/route-page',
   'cockpit/strain',
   'e2e/radio',
   'e2e/video',
   'scenarios/whole-rig',
   'setup/flash',
   'setup/newcomer',
+  'sidecar/long-routes',
   'tuning/command',
   'tuning/weather',
 ].map((name) => `test/${name}.test.ts`);

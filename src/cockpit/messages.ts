@@ -2,8 +2,10 @@ import type { ControlConfig, PathShape } from '../control/config.js';
 import type { Action, Controls } from '../control/inputs.js';
 import type { Vec2 } from '../control/math/vector.js';
 import type { ControlEvent } from '../control/outputs.js';
+import type { MissionEnd, Place, Route } from '../control/paths/route.js';
 import type { Scenery, LoggedTruth } from '../recording/truth.js';
 import type { Telemetry } from '../runtime/types.js';
+import type { PackedRoute, WaypointRow } from './packed-route.js';
 import type { SimulatorMenu, SimulatorState } from './simulator.js';
 import type { Taught, VideoSource } from './video/messages.js';
 
@@ -43,21 +45,38 @@ export interface TelemetryFrame {
 export type Update =
   | { readonly kind: 'scene'; readonly scene: Scene }
   | { readonly kind: 'path'; readonly shape: PathShape | null }
+  | { readonly kind: 'route'; readonly route: Route | null }
+  | { readonly kind: 'polygon'; readonly corners: readonly Place[] | null }
   | { readonly kind: 'events'; readonly events: readonly ControlEvent[] }
   | { readonly kind: 'frame'; readonly frame: TelemetryFrame }
   | { readonly kind: 'taught'; readonly taught: Taught }
   /** Replaces the plots and the trail, after a jump in time. */
   | { readonly kind: 'history'; readonly frames: readonly TelemetryFrame[] };
 
+export type PackedUpdate =
+  Exclude<Update, { kind: 'route' }> | { readonly kind: 'route'; readonly route: PackedRoute | null };
+
 export type ToPage =
-  | (Update & { readonly stampMs?: number })
+  | (PackedUpdate & { readonly stampMs?: number })
   /** `you` is this page's name as an operator. */
   | { readonly kind: 'welcome'; readonly you: string };
+
+/** A route comes in parts, so that a heartbeat or a stop never waits behind a long one. */
+export interface RoutePart {
+  readonly kind: 'route-part';
+  /** Where these rows begin, and how many the whole route has. */
+  readonly from: number;
+  readonly count: number;
+  readonly rows: readonly WaypointRow[];
+  readonly end: MissionEnd;
+  readonly seenMs: number;
+}
 
 /** `seenMs` echoes the newest frame's stamp, which is how a request that was held up on the way is known. */
 export type DriveRequest =
   | { readonly kind: 'move'; readonly controls: Controls; readonly seenMs: number }
   | { readonly kind: 'act'; readonly action: Action; readonly seenMs: number }
+  | RoutePart
   | { readonly kind: 'stop' }
   | { readonly kind: 'leave'; readonly why: 'hidden' | 'closed' };
 

@@ -1,11 +1,19 @@
 import type { WebSocket } from 'ws';
 import type { ControlEvent } from '../control/outputs.js';
 import { rateLimit } from './guards.js';
-import { MAX_EVENTS, operatorName, type Request, type ToPage, type Update } from './messages.js';
+import {
+  MAX_EVENTS,
+  operatorName,
+  type PackedUpdate,
+  type Request,
+  type ToPage,
+  type Update,
+} from './messages.js';
+import { packRoute } from './packed-route.js';
 import { parseRequest } from './requests.js';
 
 const MAX_VIEWERS = 48;
-/** A driving page sends 20 a second, and up to 40 while it also drags something. */
+/** A driving page sends 20 a second, and up to 40 while it also drags something, or 60 while it sends a route. */
 const REQUESTS_PER_S = 80;
 const REQUEST_BURST = 160;
 /** Frames are skipped for a page that is this far behind, and it is dropped at the second limit. */
@@ -17,6 +25,9 @@ const PING_EVERY_MS = 5000;
 /** WebSocket's close code for a breach of the rules. */
 const POLICY_VIOLATION = 1008;
 
+/** The newest of each holds until the next. */
+const LASTING: readonly Update['kind'][] = ['scene', 'path', 'route', 'polygon'];
+
 export interface PageListener {
   /** `pageId` is a small number that no other open page has. */
   request(pageId: number, request: Request): void;
@@ -27,7 +38,7 @@ export interface PageListener {
 export class PageConnections {
   private readonly sockets = new Map<number, WebSocket>();
   /** What a page that opens late must be told. */
-  private readonly latest = new Map<'scene' | 'path', Update>();
+  private readonly latest = new Map<Update['kind'], PackedUpdate>();
   private events: readonly ControlEvent[] = [];
 
   constructor(private readonly listener: PageListener) {}
@@ -49,9 +60,11 @@ export class PageConnections {
     this.listener.viewers(this.sockets.size);
   }
 
-  broadcast(update: Update): void {
+  broadcast(given: Update): void {
+    const update =
+      given.kind === 'route' ? { ...given, route: given.route && packRoute(given.route) } : given;
     if (update.kind === 'scene') this.events = [];
-    if (update.kind === 'scene' || update.kind === 'path') this.latest.set(update.kind, update);
+    if (LASTING.includes(update.kind)) this.latest.set(update.kind, update);
     if (update.kind === 'events') this.events = [...this.events, ...update.events].slice(-MAX_EVENTS);
     if (this.sockets.size === 0) return;
     const text = Buffer.from(JSON.stringify({ ...update, stampMs: performance.now() }));

@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
-import type { PathShape } from '../control/config.js';
 import { clamp } from '../control/math/scalar.js';
 import type { ControlEvent } from '../control/outputs.js';
-import { describe, pathOnMap } from '../control/status.js';
+import { describe } from '../control/status.js';
+import { initialState } from '../control/step.js';
 import type { Log } from '../recording/reader.js';
 import { replayTicks, type Bookmark, type ReplayedTick } from '../recording/replay.js';
 import { checkLog, describeReport, type ReplayReport } from '../recording/report.js';
 import type { Rig } from '../runtime/types.js';
+import { MapShapes } from './map-shapes.js';
 import { HISTORY_S, MAX_EVENTS, type TelemetryFrame, type Request, type Update } from './messages.js';
 
 /** When there would be more, every other one is dropped: a longer log is slower to jump in, and no larger. */
@@ -27,7 +28,7 @@ export class Player {
   private readonly events: ControlEvent[] = [];
   private ticks: Generator<ReplayedTick, unknown> | null = null;
   private tick: ReplayedTick | null = null;
-  private shownPath: PathShape | null | undefined;
+  private readonly shapes: MapShapes;
   private loopS = 0;
   private timeS = 0;
   private seekS: number | null;
@@ -40,6 +41,7 @@ export class Player {
     private readonly rig: Rig,
     onTick?: (tick: ReplayedTick) => void,
   ) {
+    this.shapes = new MapShapes(rig.control);
     let gapS = FIRST_BOOKMARK_GAP_S;
     this.report = checkLog(log, rig.control, (tick) => {
       const { timeS } = tick.logged.inputs;
@@ -98,9 +100,7 @@ export class Player {
       this.runTo(Math.min(this.timeS + realS * this.speed, this.report.toS));
       this.paused = this.timeS >= this.report.toS;
     }
-    const shape = this.tick ? pathOnMap(this.rig.control, this.tick.state) : this.rig.control.path.shape;
-    if (shape !== this.shownPath) updates.push({ kind: 'path', shape });
-    this.shownPath = shape;
+    updates.push(...this.shapes.changes(this.tick?.state ?? initialState(this.rig.control)));
     if (this.tick) updates.push({ kind: 'frame', frame: this.frame(this.tick) });
     return updates;
   }

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { DRIVING_MODES } from '../control/inputs.js';
+import { MAX_WAYPOINTS } from '../control/paths/limits.js';
+import { MAX_WAIT_S, MISSION_ENDS } from '../control/paths/route.js';
 import { MAX_DRAWN_WAYPOINTS, SPEEDS, type Request } from './messages.js';
+import { ROWS_PER_PART } from './packed-route.js';
 
 const stick = z.number().min(-1).max(1);
 const key = z.number().min(0).max(1);
@@ -9,12 +12,25 @@ const metres = z.number().min(-10_000).max(10_000);
 const place = z.object({ x: metres, y: metres });
 const name = z.string().max(1000);
 
+// These only have to be places. Control refuses one that is too far away, and says so.
+const mapM = z.number().min(-1e8).max(1e8);
+const latDeg = z.number().min(-90).max(90);
+const lonDeg = z.number().min(-180).max(180);
+const speedMps = z.number().min(0);
+const waitS = z.number().min(0).max(MAX_WAIT_S);
+const waypointRow = z.union([
+  z.tuple([z.literal(0), mapM, mapM, speedMps, waitS]),
+  z.tuple([z.literal(1), latDeg, lonDeg, speedMps, waitS]),
+]);
+
+// Only what is listed here gets through. `fence` must never be: it belongs to the rig's own files.
 const action = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['arm', 'reset', 'set-home']) }),
   z.object({
     kind: z.literal('mode'),
     mode: z.enum(DRIVING_MODES),
   }),
+  z.object({ kind: z.literal('goto'), xM: mapM, yM: mapM }),
   z.object({
     kind: z.literal('path'),
     shape: z.object({
@@ -39,6 +55,14 @@ const request: z.ZodType<Request> = z.discriminatedUnion('kind', [
     seenMs: z.number(),
   }),
   z.object({ kind: z.literal('act'), action, seenMs: z.number() }),
+  z.object({
+    kind: z.literal('route-part'),
+    from: z.int().min(0),
+    count: z.int().min(1).max(MAX_WAYPOINTS),
+    rows: z.array(waypointRow).min(1).max(ROWS_PER_PART),
+    end: z.enum(MISSION_ENDS),
+    seenMs: z.number(),
+  }),
   z.object({ kind: z.literal('stop') }),
   z.object({ kind: z.literal('leave'), why: z.enum(['hidden', 'closed']) }),
   z.object({ kind: z.literal('pause'), paused: z.boolean() }),

@@ -1,3 +1,4 @@
+import type { LatLon } from '../control/math/geo.js';
 import type { Vec2 } from '../control/math/vector.js';
 
 // What only a simulation knows. The cockpit draws it, and a simulation's log keeps it for the replay.
@@ -10,6 +11,8 @@ export interface Scenery {
   readonly hullRadiusM: number;
   /** Of the water; zero on a table or a floor. */
   readonly currentMps: Vec2;
+  /** Where on Earth these metres count from. The controller's map may count from its first fix instead. Older logs have none. */
+  readonly origin?: LatLon;
 }
 
 export interface LoggedTruth {

@@ -140,7 +140,7 @@ export class OperatorArbiter {
       this.listener.urgent();
       return;
     }
-    const isSetting = action.kind !== 'arm' && action.kind !== 'mode';
+    const isSetting = !['arm', 'mode', 'goto', 'steer'].includes(action.kind);
     if ((isSetting && this.driver?.yields) || this.claim(slot)) this.enqueue(action);
     else if (this.driver && !slot.yields) {
       this.listener.refused(

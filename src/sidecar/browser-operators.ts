@@ -1,6 +1,8 @@
+import type { Waypoint } from '../control/inputs.js';
 import type { Operator } from '../hardware/operator.js';
 import type { CraftRuntime } from '../runtime/types.js';
-import { operatorName, type DriveRequest } from '../cockpit/messages.js';
+import { operatorName, type DriveRequest, type RoutePart } from '../cockpit/messages.js';
+import { unpackWaypoint } from '../cockpit/packed-route.js';
 
 /** Eight heartbeats. With a tick and a 50 Hz pulse after it, the thrusters have stopped within 500 ms. */
 const SILENCE_MS = 400;
@@ -15,6 +17,17 @@ interface BrowserOperator {
   readonly operator: Operator;
   /** Set while the page counts as present. */
   silence: NodeJS.Timeout | null;
+  /** Of a route that is still arriving. */
+  waypoints: Waypoint[];
+}
+
+/** A route with a part missing is never passed on. The page sees that it was not taken, and says so. */
+function takeRoutePart(page: BrowserOperator, { from, count, rows, end }: RoutePart): void {
+  if (from === 0) page.waypoints = [];
+  const follows = from === page.waypoints.length && from + rows.length <= count;
+  if (!follows) page.waypoints = [];
+  else if (page.waypoints.push(...rows.map(unpackWaypoint)) === count)
+    page.operator.act({ kind: 'mission', waypoints: page.waypoints.splice(0), end });
 }
 
 /**
@@ -34,10 +47,12 @@ export class BrowserOperators {
     const page = this.operators.get(pageId) ?? {
       operator: this.craft.addOperator(operatorName(pageId)),
       silence: null,
+      waypoints: [],
     };
     this.operators.set(pageId, page);
     if (request.kind === 'move') page.operator.move(request.controls);
     else if (request.kind === 'act') page.operator.act(request.action);
+    else if (request.kind === 'route-part') takeRoutePart(page, request);
     else page.operator.act({ kind: 'stop', reason: `Stop was pressed in ${operatorName(pageId)}.` });
 
     if (page.silence) clearTimeout(page.silence);
@@ -58,6 +73,7 @@ export class BrowserOperators {
     if (!page?.silence) return;
     clearTimeout(page.silence);
     page.silence = null;
+    page.waypoints = [];
     page.operator.leave(reason);
   }
 }

@@ -1,9 +1,9 @@
-import type { PathShape } from '../control/config.js';
 import type { ControlEvent } from '../control/outputs.js';
-import { pathOnMap } from '../control/status.js';
+import { initialState, type ControlState } from '../control/step.js';
 import { LogCollector, logHeader } from '../recording/collector.js';
 import type { Entry, LogHeader } from '../recording/format.js';
 import type { CraftRuntime, Tick } from '../runtime/types.js';
+import { MapShapes } from '../cockpit/map-shapes.js';
 import type { Request, Update } from '../cockpit/messages.js';
 import type { Simulator } from '../cockpit/simulator.js';
 import type { Taught } from '../cockpit/video/messages.js';
@@ -20,8 +20,8 @@ export class CraftFeed {
   private readonly collector: LogCollector | null;
   private events: ControlEvent[] = [];
   private taught: Taught | null = null;
-  private path: PathShape | null;
-  private pathIsNew = false;
+  private state: ControlState;
+  private shapes: MapShapes;
   private timeS: number | null = null;
   private loopS = 0;
 
@@ -35,7 +35,8 @@ export class CraftFeed {
     this.video = new VideoFeed(craft, simulator?.turretView, videoListener);
     this.header = logHeader(craft.rig, simulator);
     this.collector = recorded ? new LogCollector(craft.rig.control, () => simulator?.truth()) : null;
-    this.path = craft.rig.control.path.shape;
+    this.state = initialState(craft.rig.control);
+    this.shapes = new MapShapes(craft.rig.control);
     craft.events$.subscribe((event) => this.note(event));
   }
 
@@ -44,9 +45,7 @@ export class CraftFeed {
     this.collector?.add(tick);
     this.loopS = Math.max(this.loopS, timeS - (this.timeS ?? timeS));
     this.timeS = timeS;
-    const path = pathOnMap(this.craft.rig.control, tick.state);
-    this.pathIsNew ||= path !== this.path;
-    this.path = path;
+    this.state = tick.state;
   }
 
   /** Puts a line of the sidecar's own in the page's event list. */
@@ -71,16 +70,13 @@ export class CraftFeed {
       video: this.video.source,
       replay: null,
     };
-    return [
-      { kind: 'scene', scene },
-      { kind: 'path', shape: this.path },
-    ];
+    this.shapes = new MapShapes(config);
+    return [{ kind: 'scene', scene }, ...this.shapes.changes(this.state)];
   }
 
   takeUpdates(watched: boolean): Update[] {
     const { craft, simulator, events, loopS } = this;
-    const updates: Update[] = [];
-    if (this.pathIsNew) updates.push({ kind: 'path', shape: this.path });
+    const updates = this.shapes.changes(this.state);
     if (events.length > 0) updates.push({ kind: 'events', events });
     if (this.taught) updates.push({ kind: 'taught', taught: this.taught });
     if (watched) {
@@ -88,7 +84,6 @@ export class CraftFeed {
       const frame = { telemetry, truth: simulator?.truth() ?? null, pace: simulator?.state() ?? null };
       updates.push({ kind: 'frame', frame });
     }
-    this.pathIsNew = false;
     this.events = [];
     this.taught = null;
     this.loopS = 0;
@@ -108,6 +103,7 @@ export class CraftFeed {
     switch (request.kind) {
       case 'move':
       case 'act':
+      case 'route-part':
       case 'stop':
       case 'leave':
         this.operators.handle(pageId, request);

@@ -56,7 +56,10 @@ async function pointerOf(page, screen) {
         selector,
       );
       const { x, y, width, height } = await page.locator(selector).first().boundingBox();
-      at = { x: x + width / 2, y: y + height / 2 };
+      await this.pressAt({ x: x + width / 2, y: y + height / 2 });
+    },
+    async pressAt(point) {
+      at = point;
       if (!byMouse) return touch('touchStart', at);
       await page.mouse.move(at.x, at.y);
       await page.mouse.down();
@@ -78,18 +81,41 @@ async function pointerOf(page, screen) {
       await this.press(selector);
       await this.release();
     },
+    async tapAt(point) {
+      await this.pressAt(point);
+      await this.release();
+    },
+    async drag(from, to) {
+      await this.pressAt(from);
+      await this.moveBy(to.x - from.x, to.y - from.y);
+      await this.release();
+    },
+    /** Two fingers spread by this factor, while the point between them moves. */
+    async pinch(from, to, factor) {
+      const fingers = (share) =>
+        [-1, 1].map((side, id) => ({
+          id,
+          x: from.x + (to.x - from.x) * share + side * 12 * factor ** share,
+          y: from.y + (to.y - from.y) * share,
+        }));
+      await touch('touchStart', ...fingers(0));
+      for (let step = 1; step <= 8; step++) await touch('touchMove', ...fingers(step / 8));
+      await page.waitForTimeout(200);
+      await touch('touchEnd');
+    },
   };
 }
 
 /** Checks that nothing sticks out sideways. TWINHELM_SCREENSHOTS=DIR keeps a picture. */
 export async function look(page, name) {
   const { width } = page.viewportSize();
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
   const dir = process.env.TWINHELM_SCREENSHOTS;
-  if (!dir) return;
-  mkdirSync(dir, { recursive: true });
-  await page.evaluate(() => scrollTo(0, 0));
-  await page.screenshot({ path: join(dir, `${name}.png`) });
+  if (dir) {
+    mkdirSync(dir, { recursive: true });
+    await page.evaluate(() => scrollTo(0, 0));
+    await page.screenshot({ path: join(dir, `${name}.png`) });
+  }
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
 }
 
 export async function showVideo(page, pointer) {

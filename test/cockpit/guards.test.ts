@@ -108,6 +108,16 @@ describe('a page is sent away, and counts as gone, for', () => {
   const move = (controls) =>
     JSON.stringify({ kind: 'move', seenMs: 1e12, controls: { ...AT_REST, ...controls } });
   const act = (action) => JSON.stringify({ kind: 'act', seenMs: 1e12, action });
+  const part = (changes) =>
+    JSON.stringify({
+      kind: 'route-part',
+      seenMs: 1e12,
+      from: 0,
+      count: 99,
+      rows: [[0, 1, 2, 0, 0]],
+      end: 'hold',
+      ...changes,
+    });
 
   test.each([
     ['text that is not JSON', '{'],
@@ -117,6 +127,14 @@ describe('a page is sent away, and counts as gone, for', () => {
     ['a number that is not finite', move({ turn: 7 }).replace('7', '1e999')],
     ['an unknown mode', act({ kind: 'mode', mode: 'ram' })],
     ['an action that the page does not have', act({ kind: 'gains', gains: {} })],
+    [
+      "the rig's own fence action",
+      act({ kind: 'fence', corners: [0, 1, 4].map((xM) => ({ xM, yM: xM ** 2 })) }),
+    ],
+    ['a goto with no place', act({ kind: 'goto', xM: 1 })],
+    ['a route of too many waypoints', part({ count: 10_001 })],
+    ['too much of a route at once', part({ rows: Array(65).fill([0, 1, 2, 0, 0]) })],
+    ['a waypoint that is not on Earth', part({ rows: [[1, 91, 0, 0, 0]] })],
     ['a speed that is not offered', '{"kind":"speed","speed":1000}'],
     ['a message that is too long', JSON.stringify({ kind: 'stop', padding: 'x'.repeat(5000) })],
   ])('%s', async (_, text) => {

@@ -158,7 +158,7 @@ test('another craft is chosen, and sent round waypoints that are clicked', WITH_
   ]);
   await page.selectOption('#rig', 'boat');
   await soon(async () => expect(await page.title()).toMatch('boat'));
-  await pointer.tap('#waypoints');
+  await pointer.tap('#path-open');
   await page.selectOption('#speed', '4');
   await shows('#mode', 'path');
   const { x, y, width, height } = await page.locator('#map').boundingBox();
@@ -170,7 +170,7 @@ test('another craft is chosen, and sent round waypoints that are clicked', WITH_
     await page.mouse.click(x + width / 2 + across, y + height / 2 + down);
   }
   await look(page, 'desktop-waypoints');
-  await pointer.tap('#route-go');
+  await pointer.tap('#path-go');
   await soon(() => expect(watcher.path?.waypoints).toHaveLength(3));
 
   const passedM = (point) => Math.min(...watcher.trail.map((place) => distance(place, point)));

@@ -42,6 +42,7 @@ export async function openPage(link, options = {}) {
     frame: null,
     frames: 0,
     trail: [],
+    routes: [],
     events: [],
     seenMs: 0,
     send: (request) => socket.send(JSON.stringify({ seenMs: page.seenMs, ...request })),
@@ -60,6 +61,8 @@ export async function openPage(link, options = {}) {
     page.seenMs = message.stampMs ?? page.seenMs;
     if (message.kind === 'scene') page.scene = message.scene;
     if (message.kind === 'path') page.path = message.shape;
+    if (message.kind === 'route') page.routes.push(message.route);
+    if (message.kind === 'polygon') page.polygon = message.corners;
     if (message.kind === 'events') page.events.push(...message.events);
     if (message.kind === 'frame') {
       page.frame = message.frame;

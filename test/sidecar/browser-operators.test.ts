@@ -72,3 +72,20 @@ test.each([0, 0.25, 8])('silence is timed by the wall clock in a simulation at s
   pass(450, { speed });
   expect(sim.craft.telemetry().armed).toBe(false);
 });
+
+const part = (pageId, from, count) =>
+  operators.handle(pageId, { kind: 'route-part', from, count, rows: [[0, from, 1, 0, 0]], end: 'hold' });
+
+test('a route counts only when it is whole, and only from the driver', () => {
+  const countAfter = (send) => {
+    send();
+    pass(20, { beat: ahead });
+    return sim.craft.telemetry().mission?.count;
+  };
+  driveFromSeatOne();
+  expect(countAfter(() => [0, 2, 3].forEach((from) => part(1, from, 3)))).toBeUndefined();
+  expect(countAfter(() => [0, 1].forEach((from) => part(2, from, 2)))).toBeUndefined();
+  // One that was given up half way is not mixed into the next, and nor is another page's.
+  expect(countAfter(() => (part(1, 0, 5), part(1, 0, 2), part(2, 1, 2)))).toBeUndefined();
+  expect(countAfter(() => part(1, 1, 2))).toBe(2);
+});

@@ -115,7 +115,7 @@ export async function startJob(job: SimJob, onTick: (tick: Tick) => void): Promi
 export function truthSourceOf(sim: RunningSimulation): TruthSource {
   const { walls, obstacles, hullRadiusM, currentMps } = sim.truth();
   return {
-    scenery: { walls, obstacles, hullRadiusM, currentMps },
+    scenery: { walls, obstacles, hullRadiusM, currentMps, origin: sim.simSensors.origin },
     truth() {
       const { positionM, headingRad, panRad, left, right, markers, windMps } = sim.truth();
       return {

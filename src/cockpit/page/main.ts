@@ -14,7 +14,10 @@ import { showStatus } from './panels/status.js';
 import { showVideo } from './panels/video.js';
 import { PageSession } from './session.js';
 import { useHandles } from './map/handles.js';
-import { useWaypoints } from './map/waypoints.js';
+import { usePathTool } from './map/path-tool.js';
+import { useRouteEditor } from './route/editor.js';
+import { useGoto } from './route/goto.js';
+import { showProgress } from './route/progress.js';
 
 const CONTACT_CHECK_MS = 250;
 
@@ -26,7 +29,10 @@ useKeyboard(operator);
 useGamepad(operator);
 useSticks(operator);
 useHandles(session, view);
-useWaypoints(session, view, operator);
+usePathTool(session, view, operator);
+useRouteEditor(session, view, operator);
+useGoto(session, view, operator);
+showProgress(session, view);
 showStatus(session);
 showDriveControls(session, operator);
 showHome(session, operator);

@@ -1,5 +1,6 @@
 import type { PathShape } from '../../control/config.js';
 import type { ControlEvent } from '../../control/outputs.js';
+import type { Place, Route } from '../../control/paths/route.js';
 import {
   HISTORY_S,
   MAX_EVENTS,
@@ -8,6 +9,7 @@ import {
   type Scene,
   type ToPage,
 } from '../messages.js';
+import { unpackRoute, type PackedRoute } from '../packed-route.js';
 import type { Taught } from '../video/messages.js';
 
 const RECONNECT_MS = 500;
@@ -21,6 +23,8 @@ export class PageSession {
   you = '';
   scene: Scene | null = null;
   path: PathShape | null = null;
+  route: Route | null = null;
+  polygon: readonly Place[] | null = null;
   frame: TelemetryFrame | null = null;
   /** Oldest first, ending with `frame`. */
   history: TelemetryFrame[] = [];
@@ -33,6 +37,7 @@ export class PageSession {
   private readonly listeners = {
     scene: [] as ((scene: Scene) => void)[],
     frame: [] as ((frame: TelemetryFrame, scene: Scene) => void)[],
+    route: [] as ((route: PackedRoute | null) => void)[],
     taught: [] as ((taught: Taught) => void)[],
     lost: [] as (() => void)[],
   };
@@ -41,12 +46,21 @@ export class PageSession {
     return performance.now() - this.heardAtMs < SILENT_MS;
   }
 
+  /** True while what was sent before has not all left. */
+  get isBackedUp(): boolean {
+    return (this.socket?.bufferedAmount ?? 0) > 0;
+  }
+
   onScene(listener: (scene: Scene) => void): void {
     this.listeners.scene.push(listener);
   }
 
   onFrame(listener: (frame: TelemetryFrame, scene: Scene) => void): void {
     this.listeners.frame.push(listener);
+  }
+
+  onRoute(listener: (route: PackedRoute | null) => void): void {
+    this.listeners.route.push(listener);
   }
 
   onTaught(listener: (taught: Taught) => void): void {
@@ -60,6 +74,13 @@ export class PageSession {
   /** Nothing is kept for later: a request that cannot go now must never go. */
   send(request: Request): void {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(request));
+  }
+
+  /** Moves a simulated craft that has no position source to a scenario that gives it one. */
+  chooseForPosition(scenario: string): void {
+    if (!this.scene?.menu || this.scene.config.position) return;
+    const { rig, weather } = this.scene.menu;
+    this.send({ kind: 'choose', rig, scenario, weather });
   }
 
   start(): void {
@@ -97,6 +118,13 @@ export class PageSession {
         return;
       case 'path':
         this.path = message.shape;
+        return;
+      case 'route':
+        this.route = message.route && unpackRoute(message.route);
+        for (const listener of this.listeners.route) listener(message.route);
+        return;
+      case 'polygon':
+        this.polygon = message.corners;
         return;
       case 'events':
         this.events = [...this.events, ...message.events].slice(-MAX_EVENTS);

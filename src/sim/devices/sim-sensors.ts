@@ -40,6 +40,8 @@ export interface SimSensorsOptions {
 }
 
 export interface SimSensors {
+  /** Where on Earth the world's origin lies. */
+  readonly origin: LatLon;
   readonly i2c: readonly I2cDevice[];
   /** By the path that the rig gives. */
   readonly serial: ReadonlyMap<string, SimSerialDevice>;
@@ -135,6 +137,7 @@ export function createSimSensors(options: SimSensorsOptions): SimSensors {
     for (const simSensor of simSensors[sensor]) simSensor.setFault(fault);
   };
   return {
+    origin: options.origin ?? DEFAULT_ORIGIN,
     i2c,
     serial,
     fit(kind, make) {

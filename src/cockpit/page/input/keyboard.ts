@@ -27,7 +27,7 @@ export function useKeyboard(operator: PageOperator): void {
       if (!event.repeat) operator.stop();
     } else if (event.key === 'Enter' && target instanceof HTMLElement && target.matches('body, #arm')) {
       if (!event.repeat) operator.holdArm('keyboard', true);
-    } else if (DRIVING_KEYS.test(code) && !(target instanceof HTMLSelectElement)) {
+    } else if (DRIVING_KEYS.test(code) && !(target instanceof Element && target.matches('select, input'))) {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       // A key that is still down after the page lost the craft must be pressed anew.
       if (!event.repeat) {

@@ -1,5 +1,6 @@
 import type { Action, Controls } from '../../../control/inputs.js';
 import { clamp } from '../../../control/math/scalar.js';
+import type { RoutePart } from '../../messages.js';
 import type { PageSession } from '../session.js';
 
 const HEARTBEAT_MS = 50;
@@ -49,6 +50,12 @@ export class PageOperator {
     this.engaged = true;
     this.sendHeartbeat();
     this.session.send({ kind: 'act', action, seenMs: this.session.seenMs });
+  }
+
+  sendRoutePart(part: Omit<RoutePart, 'kind' | 'seenMs'>): void {
+    if (!this.canDrive) return;
+    this.engaged = true;
+    this.session.send({ kind: 'route-part', ...part, seenMs: this.session.seenMs });
   }
 
   stop(): void {

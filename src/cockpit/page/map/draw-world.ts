@@ -77,7 +77,7 @@ export function drawTrail(painter: Painter, trailM: readonly Vec2[]): void {
   painter.context.globalAlpha = 1;
 }
 
-export function drawRoute(painter: Painter, curveM: readonly Vec2[], numberedM: readonly Vec2[]): void {
+export function drawPath(painter: Painter, curveM: readonly Vec2[], numberedM: readonly Vec2[]): void {
   painter.line(curveM, { stroke: COLOURS.path, widthPx: 2.5, dash: [0.5, 7] });
   numberedM.forEach((pointM, at) => {
     painter.circle(pointM, 10, { fill: COLOURS.path });

@@ -29,7 +29,7 @@ export function useHandles(session: PageSession, view: MapView): void {
     wanted = null;
   });
 
-  view.onDrawn = ({ trueMarkers }) => {
+  view.onDrawn(({ trueMarkers }) => {
     const markers = session.scene?.menu ? trueMarkers : [];
     for (const spare of handles.splice(markers.length)) {
       spare.remove();
@@ -39,5 +39,5 @@ export function useHandles(session: PageSession, view: MapView): void {
       const { x, y } = view.viewport.toScreen(positionM);
       (handles[index] ??= addHandle(index)).style.translate = `${x}px ${y}px`;
     });
-  };
+  });
 }

@@ -1,5 +1,5 @@
 import { TURN_RAD } from '../../../control/math/scalar.js';
-import type { Vec2 } from '../../../control/math/vector.js';
+import { distance, type Vec2 } from '../../../control/math/vector.js';
 import type { Viewport } from './viewport.js';
 
 /** The map is deep water by day and by night, so its colours are not the style sheet's. */
@@ -14,6 +14,8 @@ export const COLOURS = {
   estimate: '#ffd166',
   marker: '#ff8a4c',
   path: '#c9b8ff',
+  route: '#ffb3de',
+  passed: '#7f93a8',
   wall: '#8fa9b8',
   off: '#bfe6f5',
   red: '#ff7a85',
@@ -37,7 +39,14 @@ export class Painter {
 
   line(pointsM: readonly Vec2[], style: Style): void {
     this.context.beginPath();
-    for (const { x, y } of pointsM.map((pointM) => this.viewport.toScreen(pointM))) this.context.lineTo(x, y);
+    let last = { x: Infinity, y: Infinity };
+    pointsM.forEach((pointM, at) => {
+      const point = this.viewport.toScreen(pointM);
+      // A long route has many points to a pixel.
+      if (distance(point, last) < 1 && at < pointsM.length - 1) return;
+      this.context.lineTo(point.x, point.y);
+      last = point;
+    });
     this.paint(style);
   }
 

@@ -3,13 +3,14 @@ import { wrapAngle } from '../../../control/math/scalar.js';
 import { add, rotate, scale, subtract, type Vec2 } from '../../../control/math/vector.js';
 import type { Estimate } from '../../../control/outputs.js';
 import type { TelemetryFrame } from '../../messages.js';
+import type { Chart } from './chart.js';
 
 export interface MapPose {
   readonly positionM: Vec2;
   readonly headingRad: number;
 }
 
-/** One frame, with everything in the map's own metres. */
+/** One frame, with everything in the metres of the view. */
 export interface MapSnapshot {
   /** The truth in a simulation, else the estimate. */
   readonly craft: MapPose & {
@@ -24,29 +25,36 @@ export interface MapSnapshot {
   readonly seenMarkers: Estimate['markers'];
   readonly homeM: Vec2 | null;
   readonly fence: Estimate['fence'];
+  readonly goalM: Vec2 | null;
 }
 
-export function snapshotOf({ telemetry, truth }: TelemetryFrame, config: ControlConfig): MapSnapshot {
-  const { estimate, command } = telemetry;
-  const { positionM, headingRad, panRad, markers, homeM, fence } = estimate;
+export function snapshotOf(
+  { telemetry, truth }: TelemetryFrame,
+  config: ControlConfig,
+  chart: Chart,
+): MapSnapshot {
+  const { estimate, command, home } = telemetry;
+  const { positionM, headingRad, panRad, markers, fence, goalM } = estimate;
+  const homeM = estimate.homeM ?? (home && { x: home.xM, y: home.yM });
   if (!truth) {
     const craft = { positionM, headingRad, panRad, left: command.left, right: command.right };
-    return { craft, ghost: null, trueMarkers: [], seenMarkers: markers, homeM, fence };
+    return { craft, ghost: null, trueMarkers: [], seenMarkers: markers, homeM, fence, goalM };
   }
   // With no position source the controller knows only where things lie from the craft, and its own metres
   // drift. Its beliefs are then laid out around the true craft.
   const place = (pointM: Vec2): Vec2 =>
     config.position
-      ? pointM
+      ? chart.fromMap(pointM)
       : add(truth.positionM, rotate(subtract(pointM, positionM), truth.headingRad - headingRad));
   const { maxForwardN } = config.thrusters;
   return {
     craft: { ...truth, left: truth.leftN / maxForwardN, right: truth.rightN / maxForwardN },
-    ghost: config.position ? { positionM, headingRad } : null,
+    ghost: config.position ? { positionM: place(positionM), headingRad } : null,
     trueMarkers: truth.markers,
     seenMarkers: markers.map((marker) => ({ ...marker, positionM: place(marker.positionM) })),
     homeM: homeM && place(homeM),
-    fence,
+    fence: fence && { ...fence, centreM: place(fence.centreM) },
+    goalM: goalM && place(goalM),
   };
 }
 

@@ -1,39 +1,56 @@
 import type { PathShape } from '../../../control/config.js';
-import { length, subtract, type Vec2 } from '../../../control/math/vector.js';
+import type { Vec2 } from '../../../control/math/vector.js';
 import { FRAME_EVERY_MS, MAX_DRAWN_WAYPOINTS, type TelemetryFrame, type Scene } from '../../messages.js';
-import { button, byId, find, onDrag } from '../dom.js';
+import { button, byId, find } from '../dom.js';
 import type { PageSession } from '../session.js';
+import { Chart, chartOf } from './chart.js';
 import { drawCraft, drawFieldOfView } from './draw-craft.js';
+import { drawGoal, drawPolygon, drawRoute, type RoutePicture } from './draw-route.js';
 import {
   drawGrid,
   drawMarkers,
+  drawPath,
   drawPlaces,
-  drawRoute,
   drawScenery,
   drawTrail,
   drawWind,
 } from './draw-world.js';
+import { framingOf, type Sights } from './framing.js';
+import { onGestures, pointIn } from './gestures.js';
 import { Viewport } from './viewport.js';
-import { Painter } from './painter.js';
+import { COLOURS, Painter } from './painter.js';
 import { interpolate, snapshotOf, type MapSnapshot } from './snapshot.js';
-import { tracePath } from './route.js';
+import { tracePath } from './trace-path.js';
 
 const ZOOM_STEP = 1.4;
-/** A press that moves less than this is a click. */
-const CLICK_PX = 6;
-/** The view keeps this much of the trail in sight, which makes it move gently. */
-const FRAMES_IN_VIEW = 120;
+/** On a narrow map the sticks would cover the bottom of a route, unless this much more is kept clear. */
+const NARROW_PX = 560;
+const STICKS_PX = 70;
 const calm = matchMedia('(prefers-reduced-motion: reduce)');
+
+/** Takes the map's taps and drags while something is being drawn on it. */
+export interface MapTool {
+  tap(atM: Vec2): void;
+  /** Told where a drag began. It may take that drag, by giving what to call at each move. */
+  grab?(atM: Vec2): ((toM: Vec2) => void) | null;
+  /** Drawn in place of the craft's path. */
+  path?(): PathShape;
+  /** Drawn in place of the craft's route. */
+  picture?(): RoutePicture;
+  /** It has been put down, or another has been taken up. */
+  close(): void;
+}
 
 /** The view from above. */
 export class MapView {
   readonly viewport = new Viewport();
   /** While anything is in here the view keeps still, since the user is pointing at it. */
   readonly holds = new Set<string>();
-  /** Waypoints that are being placed. They are drawn in place of the path. */
-  draft: PathShape | null = null;
-  onClick: (placeM: Vec2) => void = () => undefined;
-  onDrawn: (snapshot: MapSnapshot) => void = () => undefined;
+  chart = new Chart(null);
+  /** For a tap that no tool takes. */
+  onTap: (atM: Vec2) => void = () => undefined;
+  private currentTool: MapTool | null = null;
+  private readonly drawnListeners: ((snapshot: MapSnapshot) => void)[] = [];
   private readonly canvas = find('map', HTMLCanvasElement);
   private readonly painter: Painter;
   private pictures: { from: MapSnapshot; to: MapSnapshot; atMs: number } | null = null;
@@ -46,52 +63,71 @@ export class MapView {
     this.painter = new Painter(context, this.viewport);
     new ResizeObserver(() => this.resize()).observe(this.canvas);
     this.usePointer();
-    session.onScene(({ scenery }) => {
+    session.onScene(({ config, scenery }) => {
       this.pictures = null;
-      this.drawnAtMs = -Infinity;
-      this.viewport.reset();
+      this.refit();
       byId('legend').hidden = scenery === null;
+      byId('view').classList.toggle('charted', config.position !== null);
     });
-    session.onFrame((frame, { config }) => {
-      const to = snapshotOf(frame, config);
+    session.onFrame((frame, scene) => {
+      const chart = chartOf(frame, scene, this.chart);
+      // The first fix puts the route on the map.
+      if (chart !== this.chart && this.tool) this.refit();
+      this.chart = chart;
+      const to = snapshotOf(frame, scene.config, chart);
       this.pictures = { from: this.pictures?.to ?? to, to, atMs: performance.now() };
       this.schedule();
     });
   }
 
-  placeOf({ clientX, clientY }: MouseEvent): Vec2 {
-    const { x, y } = this.canvas.getBoundingClientRect();
-    return this.viewport.toWorld({ x: clientX - x, y: clientY - y });
+  get tool(): MapTool | null {
+    return this.currentTool;
+  }
+
+  setTool(tool: MapTool | null): void {
+    this.currentTool?.close();
+    this.currentTool = tool;
+    byId('view').classList.toggle('placing', tool !== null);
+    if (!tool?.picture || !this.viewport.follows) return;
+    // The tool's panel has just taken some of the map's room.
+    this.resize();
+    this.refit();
+  }
+
+  onDrawn(listener: (snapshot: MapSnapshot) => void): void {
+    this.drawnListeners.push(listener);
+  }
+
+  placeOf(event: MouseEvent): Vec2 {
+    return this.viewport.toWorld(pointIn(this.canvas, event));
+  }
+
+  /** At the next drawing, even if the view is being held still. */
+  private refit(): void {
+    this.drawnAtMs = -Infinity;
+    this.viewport.reset();
   }
 
   private usePointer(): void {
     const { canvas, viewport } = this;
-    let lastPx = { x: 0, y: 0 };
-    let slid = false;
-    onDrag(canvas, {
-      start: (event) => {
-        lastPx = { x: event.clientX, y: event.clientY };
-        slid = false;
+    onGestures(canvas, {
+      tap: (atPx) => (this.tool ? this.tool.tap(viewport.toWorld(atPx)) : this.onTap(viewport.toWorld(atPx))),
+      grab: (atPx) => {
+        const drag = this.tool?.grab?.(viewport.toWorld(atPx));
+        return drag ? (toPx) => drag(viewport.toWorld(toPx)) : null;
       },
-      move: (event) => {
-        const nowPx = { x: event.clientX, y: event.clientY };
-        // A finger scrolls the page instead.
-        slid ||= event.pointerType !== 'touch' && length(subtract(nowPx, lastPx)) > CLICK_PX;
-        if (!slid) return;
-        viewport.slide(subtract(nowPx, lastPx));
-        lastPx = nowPx;
-      },
-    });
-    canvas.addEventListener('click', (event) => {
-      if (!slid) this.onClick(this.placeOf(event));
+      slide: (byPx) => viewport.slide(byPx),
+      pinch: (factor, aboutPx) => viewport.zoomAbout(factor, aboutPx),
     });
     canvas.addEventListener('wheel', (event) => {
       event.preventDefault();
-      viewport.zoomBy(ZOOM_STEP ** (-Math.sign(event.deltaY) / 4));
+      const factor = ZOOM_STEP ** (-Math.sign(event.deltaY) / 4);
+      if (viewport.follows && !this.tool) viewport.zoomBy(factor);
+      else viewport.zoomAbout(factor, pointIn(canvas, event));
     });
     button('zoom-in').addEventListener('click', () => viewport.zoomBy(ZOOM_STEP));
     button('zoom-out').addEventListener('click', () => viewport.zoomBy(1 / ZOOM_STEP));
-    button('zoom-fit').addEventListener('click', () => viewport.reset());
+    button('zoom-fit').addEventListener('click', () => this.refit());
   }
 
   private resize(): void {
@@ -118,31 +154,42 @@ export class MapView {
     });
   }
 
-  private draw(
-    snapshot: MapSnapshot,
-    { telemetry: { lock }, truth: world }: TelemetryFrame,
-    scene: Scene,
-  ): void {
-    const { painter, viewport, session } = this;
+  private craftsRoute({ telemetry }: TelemetryFrame): RoutePicture | null {
+    const { route } = this.session;
+    const passed = telemetry.mission?.index ?? 0;
+    return route && { route, pointsM: this.chart.locate(route.waypoints), passed, editing: null };
+  }
+
+  /** Moves the view toward all that there is to see. */
+  private follow(snapshot: MapSnapshot, sights: Sights, scene: Scene, dtS: number): void {
+    const { viewport } = this;
+    const { pointsM, roomM } = framingOf(snapshot, sights, scene);
+    const isCovered = !this.tool && !scene.replay && viewport.widthPx < NARROW_PX;
+    viewport.fit(pointsM, roomM, dtS, isCovered && sights.routeM.length > 0 ? STICKS_PX : 0);
+  }
+
+  private draw(snapshot: MapSnapshot, frame: TelemetryFrame, scene: Scene): void {
+    const { painter, viewport, session, chart, tool } = this;
     const { config, scenery } = scene;
-    const route = this.draft ?? session.path;
-    const curveM = tracePath(route);
+    const { lock } = frame.telemetry;
+    const route = tool?.picture?.() ?? this.craftsRoute(frame);
     const pastM = session.history
       .slice(0, -1)
       .map(({ truth, telemetry }) => (truth ?? telemetry.estimate).positionM);
 
     const nowMs = performance.now();
-    const first = this.drawnAtMs === -Infinity;
-    if (this.holds.size === 0 || first) {
-      const markersM = [...snapshot.trueMarkers, ...snapshot.seenMarkers].map(({ positionM }) => positionM);
-      const wallsM = scenery?.walls.flatMap(({ fromM, toM }) => [fromM, toM]) ?? [];
-      const pathM = tracePath(session.path);
-      const roomM = config.follow.standoffM * (wallsM.length + pathM.length > 0 ? 0.5 : 1.1);
-      viewport.fit(
-        [snapshot.craft.positionM, ...markersM, ...wallsM, ...pathM, ...pastM.slice(-FRAMES_IN_VIEW)],
-        roomM,
-        (nowMs - this.drawnAtMs) / 1000,
-      );
+    const isHeld = this.holds.size > 0 || tool !== null;
+    const polygonM = chart.locate(session.polygon ?? []);
+    if (!isHeld || this.drawnAtMs === -Infinity) {
+      const sights = {
+        routeM: route?.pointsM ?? [],
+        pathM: tracePath(session.path).map(chart.fromMap),
+        polygonM,
+        pastM,
+        isEditing: Boolean(route?.editing),
+        isLooking: lock !== 'off',
+      };
+      this.follow(snapshot, sights, scene, (nowMs - this.drawnAtMs) / 1000);
     }
     this.drawnAtMs = nowMs;
 
@@ -150,16 +197,25 @@ export class MapView {
     drawGrid(painter);
     drawFieldOfView(painter, snapshot, config, lock);
     if (scenery) drawScenery(painter, scenery);
-    if (world?.windMps) drawWind(painter, world.windMps);
+    if (frame.truth?.windMps) drawWind(painter, frame.truth.windMps);
     drawTrail(painter, [...pastM, snapshot.craft.positionM]);
-    drawRoute(
+    const path = tool?.path?.() ?? session.path;
+    const isNumbered = path?.kind === 'waypoints' && path.waypoints.length <= MAX_DRAWN_WAYPOINTS;
+    drawPath(
       painter,
-      curveM,
-      route?.kind === 'waypoints' && route.waypoints.length <= MAX_DRAWN_WAYPOINTS ? route.waypoints : [],
+      tracePath(path).map(chart.fromMap),
+      isNumbered ? path.waypoints.map(chart.fromMap) : [],
     );
+    drawPolygon(painter, polygonM);
+    if (tool?.picture && session.route && route?.route !== session.route)
+      painter.line(chart.locate(session.route.waypoints), { stroke: COLOURS.passed, widthPx: 1 });
+    if (route && !route.editing) drawRoute(painter, route);
+    if (snapshot.goalM) drawGoal(painter, snapshot.craft.positionM, snapshot.goalM);
     drawPlaces(painter, snapshot);
     drawMarkers(painter, snapshot, config);
     drawCraft(painter, snapshot, scene, lock);
-    this.onDrawn(snapshot);
+    // What can be picked must not be hidden.
+    if (route?.editing) drawRoute(painter, route);
+    for (const listener of this.drawnListeners) listener(snapshot);
   }
 }

@@ -1,5 +1,5 @@
 import { clamp, lagToward } from '../../../control/math/scalar.js';
-import { ZERO, type Vec2 } from '../../../control/math/vector.js';
+import { subtract, ZERO, type Vec2 } from '../../../control/math/vector.js';
 
 const EASE_S = 0.6;
 const MIN_PX_PER_M = 0.05;
@@ -34,8 +34,13 @@ export class Viewport {
     };
   }
 
-  /** Eases toward the view that holds all the points, with `roomM` around them. */
-  fit(pointsM: readonly [Vec2, ...Vec2[]], roomM: number, dtS: number): void {
+  shows(pointM: Vec2): boolean {
+    const { x, y } = this.toScreen(pointM);
+    return x >= 0 && x <= this.widthPx && y >= 0 && y <= this.heightPx;
+  }
+
+  /** Eases toward the view that holds all the points, with `roomM` around them, and `belowPx` more kept clear below. */
+  fit(pointsM: readonly [Vec2, ...Vec2[]], roomM: number, dtS: number, belowPx: number): void {
     if (!this.follows) return;
     const [xs, ys] = [pointsM.map(({ x }) => x), pointsM.map(({ y }) => y)];
     const [left, right, bottom, top] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
@@ -44,7 +49,7 @@ export class Viewport {
       this.zoom *
       Math.min(
         fitting(this.widthPx - 2 * SIDE_MARGIN_PX, right - left),
-        fitting(this.heightPx - 2 * TOP_MARGIN_PX, top - bottom),
+        fitting(this.heightPx - 2 * TOP_MARGIN_PX - belowPx, top - bottom),
       );
     // Zoomed in, not all can be seen, so the first point is the one to keep.
     const share = 1 / Math.max(this.zoom, 1);
@@ -53,7 +58,7 @@ export class Viewport {
     this.pxPerM = ease(this.pxPerM, clamp(pxPerM, MIN_PX_PER_M, MAX_PX_PER_M));
     this.centreM = {
       x: ease(this.centreM.x, first.x + ((left + right) / 2 - first.x) * share),
-      y: ease(this.centreM.y, first.y + ((bottom + top) / 2 - first.y) * share),
+      y: ease(this.centreM.y, first.y + ((bottom + top) / 2 - first.y) * share - belowPx / 2 / this.pxPerM),
     };
   }
 
@@ -61,6 +66,13 @@ export class Viewport {
     const pxPerM = clamp(this.pxPerM * factor, MIN_PX_PER_M, MAX_PX_PER_M);
     this.zoom *= pxPerM / this.pxPerM;
     this.pxPerM = pxPerM;
+  }
+
+  /** Keeps what is under `aboutPx` there. */
+  zoomAbout(factor: number, aboutPx: Vec2): void {
+    const aboutM = this.toWorld(aboutPx);
+    this.zoomBy(factor);
+    this.slide(subtract(aboutPx, this.toScreen(aboutM)));
   }
 
   slide(byPx: Vec2): void {

@@ -25,7 +25,8 @@ export function showDriveControls(session: PageSession, operator: PageOperator):
   button('reset').addEventListener('click', () => operator.act({ kind: 'reset' }));
   button('tune-start').addEventListener('click', () => operator.act({ kind: 'mode', mode: 'tune' }));
 
-  const modeButtons = DRIVING_MODES.map((mode) => {
+  // `guided` needs somewhere to go, which a tap on the map gives it.
+  const modeButtons = DRIVING_MODES.filter((mode) => mode !== 'guided').map((mode) => {
     const element = make('button', '', mode);
     element.title = MODES[mode].description;
     element.addEventListener('click', () => {
