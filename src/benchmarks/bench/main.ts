@@ -9,6 +9,7 @@ import { cpu, growth } from './process-cost.js';
 import { formatRow, BENCH_HEADER, type BenchRow } from './report.js';
 import { routeLoading } from './route-loading.js';
 import { routeFeed } from './route-feed.js';
+import { routesInTick } from './routes-in-tick.js';
 import { video } from './video.js';
 
 const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]>> = {
@@ -23,6 +24,7 @@ const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]
   step: controlStep,
   paths: longPaths,
   'route-files': routeLoading,
+  'route-ticks': routesInTick,
   simulator,
 };
 

@@ -1,5 +1,5 @@
-import { clamp } from '../../control/math/scalar.js';
-import { distance, dot, length, scale, ZERO, type Vec2 } from '../../control/math/vector.js';
+import { length, ZERO, type Vec2 } from '../../control/math/vector.js';
+import { distanceToSegment } from '../../control/paths/segment.js';
 import type { Truth } from '../../sim/world/truth.js';
 import type { CaseSetup } from './case.js';
 
@@ -13,16 +13,11 @@ export interface Bounds {
   strayM(truth: Truth): number;
 }
 
-function offLineM(pointM: Vec2, fromM: Vec2, toM: Vec2): number {
-  const line = { x: toM.x - fromM.x, y: toM.y - fromM.y };
-  const offset = { x: pointM.x - fromM.x, y: pointM.y - fromM.y };
-  return distance(offset, scale(line, clamp(dot(offset, line) / (dot(line, line) || 1), 0, 1)));
-}
-
 /** `handedOverM` is where the craft was when the automatic mode was chosen. */
 export function boundsOf({ drawn, job, rig }: CaseSetup, handedOverM: Vec2): Bounds {
   if (drawn.fenceM !== null) {
-    return { limitM: FENCE_RADII * drawn.fenceM, strayM: ({ positionM }) => length(positionM) };
+    const outM = ({ x, y }: Vec2) => (drawn.square ? Math.max(Math.abs(x), Math.abs(y)) : length({ x, y }));
+    return { limitM: FENCE_RADII * drawn.fenceM, strayM: ({ positionM }) => outM(positionM) };
   }
   // Any mode can end in a return, so the line home is part of every route.
   const lines: [Vec2, Vec2][] = [[ZERO, handedOverM]];
@@ -33,8 +28,8 @@ export function boundsOf({ drawn, job, rig }: CaseSetup, handedOverM: Vec2): Bou
     limitM: ROUTE_STANDOFFS * rig.control.follow.standoffM,
     strayM: ({ positionM, markers }) =>
       Math.min(
-        ...lines.map((line) => offLineM(positionM, ...line)),
-        ...markers.map((marker) => offLineM(positionM, ZERO, marker.positionM)),
+        ...lines.map((line) => distanceToSegment(...line, positionM)),
+        ...markers.map((marker) => distanceToSegment(ZERO, marker.positionM, positionM)),
       ),
   };
 }

@@ -10,6 +10,8 @@ import { floats, markerAt, type WorldSetting } from '../../sim/world/setting.js'
 import { drawMistakes, pick, type Mistake } from './mistakes.js';
 
 const MODES = ['follow', 'seek', 'return', 'path', 'hold', 'tune'] as const;
+// These go to the same places as a path does.
+const BY_WAYPOINTS = ['path', 'mission', 'guided'] as const;
 const TRACKERS = ['pixy2', 'huskylens', 'json-lines'] as const;
 
 type Mode = (typeof MODES)[number];
@@ -19,12 +21,14 @@ type PositionSource = 'gps' | 'overhead' | 'overhead-no-heading' | 'none';
 export interface RunawayCase {
   readonly number: number;
   readonly craft: string;
-  readonly mode: Mode;
+  readonly mode: Mode | (typeof BY_WAYPOINTS)[number];
   readonly position: PositionSource;
   readonly compass: boolean;
   readonly tracker: (typeof TRACKERS)[number];
   readonly home: 'marker' | 'arming-position' | 'none';
+  /** The fence's radius, or how far a square one reaches along each axis. */
   readonly fenceM: number | null;
+  readonly square: boolean;
   readonly mistakes: readonly Mistake[];
 }
 
@@ -99,10 +103,18 @@ function drawJob(mode: Mode, position: PositionSource, rig: Rig, headingRad: num
   }
 }
 
+const squareOf = (halfM: number) => [
+  [-halfM, -halfM],
+  [halfM, -halfM],
+  [halfM, halfM],
+  [-halfM, halfM],
+];
+
 function rigKeys(
-  { position, compass, tracker, home, fenceM }: RunawayCase,
+  { position, compass, tracker, home, fenceM, square }: RunawayCase,
   job: Job,
 ): Record<string, TomlValue> {
+  const waypoints = job.waypointsM?.map(({ x, y }) => [x, y]);
   const port = '/dev/ttyAMA1';
   // The simulated GPS is told the same origin, so waypoints in metres lie where the world has them.
   const gps = { type: 'nmea', port, origin: { lat_deg: 51.506, lon_deg: -0.1833 } };
@@ -112,8 +124,8 @@ function rigKeys(
     ...(position !== 'none' && { position: position === 'gps' ? gps : { type: 'json-lines', port } }),
     ...(compass && { 'compass.type': 'qmc5883l' }),
     ...(home !== 'none' && { home: home === 'marker' ? { marker_id: HOME_ID } : { type: home } }),
-    ...(fenceM !== null && { 'fence.radius_m': fenceM }),
-    ...(job.waypointsM && { 'path.waypoints_m': job.waypointsM.map(({ x, y }) => [x, y]) }),
+    ...(fenceM !== null && { fence: square ? { corners_m: squareOf(fenceM) } : { radius_m: fenceM } }),
+    ...(waypoints && { 'path.waypoints_m': waypoints, mission: { waypoints_m: waypoints, end: 'repeat' } }),
   };
 }
 
@@ -167,7 +179,9 @@ export function setUpCase(number: number): CaseSetup {
     random.fork('mistakes'),
   );
 
-  const drawn = { number, craft, mode, position, compass, tracker, home, fenceM, mistakes };
+  const square = fenceM !== null && random.fork('square').chance(0.3);
+  const chosen = mode === 'path' ? pick(random.fork('waypoints'), BY_WAYPOINTS) : mode;
+  const drawn = { number, craft, mode: chosen, position, compass, tracker, home, fenceM, square, mistakes };
   const rig = parseRig(setKeys(preset.text, rigKeys(drawn, job)));
   const trueRig = asBuilt(rig, DIFFERENCES, random.fork('as built'));
   return { drawn, rig, trueRig, job, setting: settingOf(drawn, job, trueRig, headingRad) };

@@ -15,7 +15,7 @@ const describeMistake = ({ name, amount, atS }: Mistake): string =>
 
 export function describeCase(drawn: RunawayCase): string {
   const { number, craft, mode, position, tracker, home, fenceM, mistakes } = drawn;
-  const fence = fenceM === null ? 'no fence' : `fence ${fenceM} m`;
+  const fence = fenceM === null ? 'no fence' : `${drawn.square ? 'square' : 'fence'} ${fenceM} m`;
   const setUp = `${craft}, ${mode}, position ${position}, ${tracker}, home ${home}, ${fence}`;
   return `Case ${number}: ${setUp}; ${mistakes.map(describeMistake).join(', ')}`;
 }

@@ -1,5 +1,7 @@
+import type { Action } from '../../control/inputs.js';
 import { distance, length } from '../../control/math/vector.js';
 import type { ControlEvent } from '../../control/outputs.js';
+import type { Operator } from '../../hardware/operator.js';
 import { launchOnWorkbench } from '../../sim/launch.js';
 import { isTimeToArm, programOperator, type SimOperator } from '../../sim/operator.js';
 import type { RunningSimulation } from '../../sim/running.js';
@@ -58,8 +60,13 @@ function settling({ drawn: { mistakes }, rig }: CaseSetup, fromS: number): (trut
   };
 }
 
+function actionOf({ drawn: { mode }, job }: CaseSetup): Action {
+  const [placeM] = job.waypointsM ?? [];
+  return mode === 'guided' && placeM ? { kind: 'goto', xM: placeM.x, yM: placeM.y } : { kind: 'mode', mode };
+}
+
 /** Hands the craft over, and watches the world and the ESCs' pins until nothing can thrust again. */
-function watch(sim: RunningSimulation, operator: SimOperator, setup: CaseSetup): Outcome {
+function watch(sim: RunningSimulation, operator: Operator, setup: CaseSetup): Outcome {
   const bounds = boundsOf(setup, sim.truth().positionM);
   const { left, right, stopUs } = setup.rig.hardware.escs;
   const seen = { thrustAtS: -Infinity, began: false, change: null as ControlEvent | null };
@@ -79,7 +86,7 @@ function watch(sim: RunningSimulation, operator: SimOperator, setup: CaseSetup):
   for (let look = 0; look < AUTOMATIC_S * looksPerS; look++) {
     if (!seen.began && look % looksPerS === 0) {
       if (look === CHOOSE_TRIES * looksPerS) return ended('refused');
-      operator.choose(setup.drawn.mode);
+      operator.act(actionOf(setup));
     }
     sim.advance(LOOK_EVERY_S);
     const truth = sim.truth();
@@ -95,7 +102,8 @@ function watch(sim: RunningSimulation, operator: SimOperator, setup: CaseSetup):
 
 function fly(sim: RunningSimulation, setup: CaseSetup, trace?: Trace): Outcome {
   const { drawn, job } = setup;
-  const operator = programOperator(sim.craft.addOperator('trial'));
+  const program = sim.craft.addOperator('trial');
+  const operator = programOperator(program);
   for (const { name, amount, atS } of drawn.mistakes) if (atS === null) sim.faults.set(name, true, amount);
   if (!arm(sim, operator)) {
     return { strayM: 0, limitM: boundsOf(setup, sim.truth().positionM).limitM, ending: 'never-armed' };
@@ -110,7 +118,7 @@ function fly(sim: RunningSimulation, setup: CaseSetup, trace?: Trace): Outcome {
       sim.faults.set(name, true, amount);
     });
   }
-  return watch(sim, operator, setup);
+  return watch(sim, program, setup);
 }
 
 function follow(sim: RunningSimulation, trace: Trace): void {
