@@ -79,8 +79,11 @@ function findWay(
         }
       : last.request;
   let way: WayResult = { kind: 'found', viaM: [] };
-  if (polygon)
-    way = last.stage === 'start' ? startWay(polygon, request) : continueWay(polygon, request, last.search);
+  if (polygon) {
+    way = last.stage === 'start' ? startWay(polygon, request) : { kind: 'searching', search: last.search };
+    // Most ways are found in this first slice, so the thrusters need not stop.
+    if (way.kind === 'searching') way = continueWay(polygon, request, way.search);
+  }
   if (way.kind === 'none') return null;
   if (way.kind === 'searching') return { stage: 'search', request, search: way.search, rejoins };
   const viaM = rejoins ? [...way.viaM, request.toM] : way.viaM;

@@ -3,6 +3,7 @@ import { ended, OPERATOR_AIMS, STOP, type Setpoints, type Stepped } from '../gui
 import { surgeForceN } from '../guidance/velocity.js';
 import { START_VOYAGE, stepVoyage, type Voyage } from '../guidance/voyage.js';
 import { clamp } from '../math/scalar.js';
+import { distance } from '../math/vector.js';
 import { hold } from './hold.js';
 import type { Mode } from './mode.js';
 
@@ -34,7 +35,8 @@ export const guided: Mode<'guided', GuidedState> = {
   wantedMarker: () => null,
   start: ({ timeS }) => ({ order: null, orderedAtS: timeS, voyage: START_VOYAGE }),
   step(input, last) {
-    const state = input.order ? { order: input.order, orderedAtS: input.timeS, voyage: START_VOYAGE } : last;
+    const isNew = input.order && !isSameGoto(input.order, last.order);
+    const state = isNew ? { order: input.order, orderedAtS: input.timeS, voyage: START_VOYAGE } : last;
     const { order } = state;
     if (order?.kind === 'goto') return goTo(input, state, order);
     if (order && input.timeS - state.orderedAtS < STEER_FOR_S)
@@ -45,6 +47,10 @@ export const guided: Mode<'guided', GuidedState> = {
     };
   },
 };
+
+/** A program may repeat its order, and the craft then keeps to the line that it is on. */
+const isSameGoto = (order: Order, last: Order | null): boolean =>
+  order.kind === 'goto' && last?.kind === 'goto' && distance(order.placeM, last.placeM) === 0;
 
 function goTo(
   input: ModeInput,

@@ -41,7 +41,7 @@ const MARGIN_SHARES = [1, 0.5, 0.2, 0.02];
 // Of the margin. A line between two turning points passes nearer to a corner than they stand.
 const GAP_SHARE = 0.7;
 // Sides compared in one tick.
-const SLICE_SIDES = 2000;
+const SLICE_SIDES = 1500;
 // A place close to the fence may be left, or reached, in a straight line that is clear after this many margins.
 const END_MARGINS = 2;
 const START = 0;
