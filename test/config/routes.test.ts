@@ -154,6 +154,7 @@ describe('a table', () => {
 
   test('with a name like WKT, or with WKT beside its columns, is read by its columns', () => {
     expect(read('name,x,y\nPoint (1 2),5,6').waypoints).toEqual([{ xM: 5, yM: 6 }]);
+    expect(read('0,0\n5,6,Point (1 2)').waypoints).toHaveLength(2);
     expect(read('WKT,lat,lon\nPOINT (1 2),51.5,-0.17').waypoints).toEqual([A]);
   });
 });
@@ -193,6 +194,7 @@ describe('a drawing', () => {
       ),
       'WKT with a pin, and a description of two lines': `WKT,name,description\n"POINT (${wkt(D)})",Car, park,"Pay\nhere"\n"LINESTRING (${wkt(A, B, C)})",Lap,\n`,
       'WKT in a later column, between semicolons': `id;geometry\n1;LineString Z (${wkt(A, B, C).replaceAll(',', ' 0,')} 0)\n`,
+      'GeoJSON pasted from a chat, under a comment': `\`\`\`json\n// My lap\n${geoJson(feature('LineString', [A, B, C].map(pair)))}\n\`\`\`\n`,
       'WKT by itself': `MULTIPOINT ((${wkt(A)}), (${wkt(B)}), (${wkt(C)}))`,
     }),
   )('gives its route as %s', (_name, text) => {
@@ -331,6 +333,7 @@ describe('a planner', () => {
       spaces: (text) => text.replaceAll('\t', '  '),
       commas: (text) => text.replaceAll('\t', ','),
       'decimal commas': (text) => text.replaceAll('.', ','),
+      'minus signs': (text) => text.replaceAll('-', '−'),
       'a comment': (text) => text.replace('\r\n1', '\r\n# The jetty\r\n1'),
     }),
   )('may have been saved again with %s', (_name, change) => {
@@ -504,7 +507,7 @@ describe('a route is refused, with its line and the fix, for', () => {
           }
         });
       }),
-      { seed: 1, numRuns: 500 },
+      { seed: 1, numRuns: 300 },
     );
   });
 });

@@ -9,7 +9,7 @@ import { isZip, unpackKmz } from './kmz.js';
 import { isPlan, readPlan } from './plan.js';
 import { MAX_BYTES, WaypointProblem, type FilePoints, type Use } from './points.js';
 import { chooseShape } from './shapes.js';
-import { isWkt, readWkt } from './wkt.js';
+import { readWkt } from './wkt.js';
 import { isWpl, readWpl } from './wpl.js';
 
 const FILE_NAMES: Record<Use, string> = { path: 'waypoint file', mission: 'route file', fence: 'fence file' };
@@ -31,8 +31,20 @@ export function textOfFile(path: string, use: Use): string {
   return decodeText(isZip(bytes) ? inFile(path, () => unpackKmz(bytes)) : bytes, path).text;
 }
 
+/** Comments above JSON or XML, and the fence round it if it was pasted from a chat. */
+const ABOVE = /^(?:[ \t]*(?:(?:```|\/\/|#).*)?(?:\r\n|\n|\r(?!\n))){1,20}(?=[ \t]*(?:\{|<(?:\?xml|kml|gpx)))/;
+
+/** Blanks those lines out, so that the others keep their numbers. */
+function unwrapped(text: string): string {
+  const above = ABOVE.exec(text)?.[0];
+  if (!above?.trim()) return text;
+  const body = text.slice(above.length).trimEnd();
+  return above.replace(/.+/g, '') + (body.endsWith('```') ? body.slice(0, -3) : body);
+}
+
 /** The text decides the format, and the file's name does not. */
-export function readPoints(text: string, use: Use): FilePoints {
+export function readPoints(source: string, use: Use): FilePoints {
+  const text = unwrapped(source);
   const start = text.trimStart();
   if (start.startsWith('<')) {
     const isKml = /<(\w{1,40}:)?(kml|placemark)[\s>]/i.test(text) && !/<(\w{1,40}:)?gpx[\s>]/i.test(text);
@@ -43,9 +55,9 @@ export function readPoints(text: string, use: Use): FilePoints {
     const json = parseJson(text);
     return isPlan(json) ? readPlan(json, use) : chooseShape(readGeoJson(json), use);
   }
-  if (isWpl(text)) return readWpl(text, use);
-  if (!isWkt(text)) return readCsv(text, use);
-  const { shapes, notes } = readWkt(text);
-  const chosen = chooseShape(shapes, use);
-  return { ...chosen, notes: [...chosen.notes, ...notes] };
+  if (isWpl(source)) return readWpl(source, use);
+  const table = readWkt(source);
+  if (!table) return readCsv(source, use);
+  const chosen = chooseShape(table.shapes, use);
+  return { ...chosen, notes: [...chosen.notes, ...table.notes] };
 }

@@ -106,7 +106,9 @@ export function readKml(source: string): Shape[] {
     const { kind, depth, parts, hasHoles } = geometry;
     if (name === 'coordinates' || name === 'coord') {
       if (open.includes('innerboundaryis')) geometry.hasHoles = true;
-      else parts.push({ ...content, isTrack: name === 'coord' });
+      // One too many is enough to refuse the shape, if it is chosen.
+      else if (parts.length <= MAX_WAYPOINTS && content.text.trim())
+        parts.push({ ...content, isTrack: name === 'coord' });
     } else if (open.length < depth) {
       const { line } = feature;
       addShape(shapes, { kind, feature, hasHoles, points: () => pointsOf(kind, parts, line) });

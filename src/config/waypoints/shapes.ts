@@ -8,6 +8,7 @@ import {
   WaypointProblem,
   type FilePoint,
   type FilePoints,
+  type Pace,
   type Use,
 } from './points.js';
 
@@ -49,7 +50,10 @@ export function chooseShape(shapes: readonly Shape[], use: Use): FilePoints {
   if (kind === undefined) return { onEarth: true, points: [], notes: [] };
   if (kind === 'point' && chosen.length > MAX_WAYPOINTS) throw new WaypointProblem(null, TOO_MANY);
   const notes = new Set<string>();
-  const pointsOf = (shape: Shape) => (use === 'mission' ? pacedPoints(shape, notes) : shape.points());
+  const features = use === 'mission' ? new Set(chosen.map(({ feature }) => feature)) : [];
+  const paces = new Map([...features].map((feature) => [feature, paceOf(feature, notes)]));
+  const pointsOf = (shape: Shape) =>
+    shape.points().map((point) => ({ ...point, ...paces.get(shape.feature) }));
   const points = kind === 'point' ? chosen.flatMap(pointsOf) : onlyOne(chosen, pointsOf);
 
   if (kind === 'polygon' && use === 'fence' && chosen[0]?.hasHoles) {
@@ -97,14 +101,12 @@ function onlyOne(shapes: readonly Shape[], pointsOf: (shape: Shape) => FilePoint
 }
 
 /** A line's speed is for each of its legs, and its wait for each of its points. */
-function pacedPoints(shape: Shape, notes: Set<string>): FilePoint[] {
-  const { properties, line } = shape.feature;
+function paceOf({ properties, line }: Feature, notes: Set<string>): Pace {
   const found = paceFields(
     properties.map(([name]) => name),
     line,
   );
   for (const note of found.notes) notes.add(note);
   const values = properties.map(([, value]) => value);
-  const pace = readPace(found.fields, values, line);
-  return shape.points().map((point) => ({ ...point, ...pace }));
+  return readPace(found.fields, values, line);
 }

@@ -1,5 +1,5 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import { isHeader } from './columns.js';
+import { isHeader, numbersIn } from './columns.js';
 import { looksLikeComment } from './comments.js';
 import { addGeometry } from './geojson.js';
 import { SPARE_ROWS } from './lines.js';
@@ -16,12 +16,13 @@ const SHAPE_CELL = new RegExp(
 );
 const LONG_SHAPE = /\b(multi)?(linestring|polygon) ?(zm?|m)? ?\(/i;
 const HEADING = /^(wkt|wkt_geom|geom|geometry|the_geom)$/i;
+const MAX_COLUMNS = 64;
 const MAX_ROWS = 2 * MAX_WAYPOINTS + SPARE_ROWS;
 /** Each position has a comma, and a pair of brackets at most. */
 const MAX_MARKS = 3 * MAX_WAYPOINTS + 10;
 
 /** A table of points that has columns for latitude and longitude too is read by those. */
-export function isWkt(text: string): boolean {
+function mayBeWkt(text: string): boolean {
   const first = text.search(ANY_SHAPE);
   if (first < 0) return false;
   const above = text.slice(Math.max(first - 8192, 0), first).split(/[\r\n]+/);
@@ -42,7 +43,10 @@ function delimiterOf(text: string): string {
 }
 
 function rowsOf(source: string, delimiter: string): { line: number; cells: string[] }[] {
-  const text = source.replace(/\r\n?/g, '\n');
+  // A spreadsheet can save a million empty rows, and the parser is quick only on those with no separators.
+  const text = source.replace(/\r\n?/g, '\n').replace(/^[ \t,;|]+$/gm, '');
+  const maxCells = MAX_COLUMNS * MAX_WAYPOINTS;
+  if (text.split(delimiter, maxCells + 1).length > maxCells) throw new WaypointProblem(null, TOO_MANY);
   const rows: { line: number; cells: string[] }[] = [];
   try {
     parse(text, {
@@ -112,17 +116,25 @@ function rejoined(cells: readonly string[], at: number): string[] {
   return [...cells.slice(0, at), cells.slice(at, end).join(), ...cells.slice(end)];
 }
 
-export function readWkt(text: string): { shapes: Shape[]; notes: string[] } {
+/** A name such as "#1 buoy" makes no comment. */
+const isComment = ([first = '']: readonly string[]): boolean =>
+  looksLikeComment(first) && !/^#\w/.test(first);
+
+/** Null if the table has no column of shapes. */
+export function readWkt(text: string): { shapes: Shape[]; notes: string[] } | null {
+  if (!mayBeWkt(text)) return null;
   const rows = rowsOf(text, delimiterOf(text));
-  const isComment = ({ cells }: { cells: string[] }) => looksLikeComment(cells[0] ?? '');
   const columnIn = (cells: readonly string[]) =>
     cells.findIndex((cell) => SHAPE_CELL.test(cell) && ANY_SHAPE.test(cell));
   const first = rows.findIndex(({ cells }) => columnIn(cells) >= 0);
-  const last = rows.findLastIndex(({ cells }) => cells.some((cell) => /\( ?[-+−]?\d/.test(cell)));
-  const column = Math.max(columnIn(rows[first]?.cells ?? []), 0);
+  if (first < 0) return null;
+  const column = columnIn(rows[first]?.cells ?? []);
+  // Below this there are only remarks. A shape with a slip in it still has its bracket.
+  const last = rows.findLastIndex(({ cells }) => /^\w+ ?\w* ?\(|\( ?[-+−]?\d/.test(cells[column] ?? ''));
   const headerAt = rows.findIndex(({ cells }) => HEADING.test(cells[column] ?? ''));
-  const header = rows[headerAt >= 0 ? headerAt : first - 1]?.cells ?? [];
-  const from = headerAt >= 0 && (headerAt < first || first < 0) ? headerAt + 1 : Math.max(first, 0);
+  if (headerAt < 0 && rows.slice(0, first).some((row) => numbersIn(row) >= 2)) return null;
+  const header = rows[headerAt >= 0 ? headerAt : first - 1]?.cells.slice(0, MAX_COLUMNS) ?? [];
+  const from = headerAt >= 0 && headerAt < first ? headerAt + 1 : first;
   const nameAt = header.findIndex((name) => /^name$/i.test(name));
 
   const shapes: Shape[] = [];
@@ -131,11 +143,11 @@ export function readWkt(text: string): { shapes: Shape[]; notes: string[] } {
     const { line } = row;
     const cell = row.cells[column] ?? '';
     if (index < from || HEADING.test(cell)) continue;
-    if (SHAPE_CELL.test(cell)) {
+    if (SHAPE_CELL.test(cell) && !isComment(row.cells)) {
       const cells = rejoined(row.cells, column);
       const properties = header.map((name, at) => [name, cells[at] ?? ''] as const);
       addWkt(shapes, cells[column] ?? '', { name: cells[nameAt] ?? '', properties, line });
-    } else if (isComment(row) || index > last) {
+    } else if (looksLikeComment(row.cells[0] ?? '') || index > last) {
       leftOut.push(line);
     } else {
       throw new WaypointProblem(

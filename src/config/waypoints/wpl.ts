@@ -1,3 +1,4 @@
+import { readQuantity } from './cells.js';
 import { looksLikeComment } from './comments.js';
 import { filledLines, type Line } from './lines.js';
 import { isFenceItem, itemProblem, placeOfItem, routeOfItems, type MissionItem } from './mavlink.js';
@@ -45,7 +46,14 @@ function cellsOf(text: string): string[] {
 const isRemark = ({ text }: Line): boolean =>
   looksLikeComment(text) ||
   (/^\W*\p{L}/u.test(text) &&
-    cellsOf(text).filter((cell) => !Number.isNaN(decimal(cell))).length < FIELDS / 2);
+    cellsOf(text.slice(0, 300)).filter((cell) => !Number.isNaN(decimal(cell))).length < FIELDS / 2);
+
+/** The slower reader is for what a spreadsheet or a word processor has made of a minus sign. */
+function numberIn(cell: string): number {
+  const plain = decimal(cell);
+  const quantity = Number.isNaN(plain) ? readQuantity(cell) : null;
+  return quantity && !quantity.unit && !quantity.axis && !quantity.grouped ? quantity.value : plain;
+}
 
 function itemOf({ line, text }: Line): MissionItem {
   const cells = cellsOf(text.replace(/\s# .*/, ''));
@@ -56,7 +64,7 @@ function itemOf({ line, text }: Line): MissionItem {
     );
   }
   const numbers = cells.map((cell, index) => {
-    const value = decimal(cell);
+    const value = numberIn(cell);
     // QGroundControl writes nan for a parameter that is not set.
     if (!Number.isNaN(value) || (index > 3 && /^-?nan$/i.test(cell))) return value;
     throw new WaypointProblem(
