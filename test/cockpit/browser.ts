@@ -1,13 +1,14 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { findProgram } from '../support/programs.js';
 import { soon } from './support.js';
 
 export const SCREENS = {
   desktop: { viewport: { width: 1280, height: 760 }, colorScheme: 'dark' },
   phone: { viewport: { width: 375, height: 700 }, colorScheme: 'light', hasTouch: true, isMobile: true },
+  sideways: { viewport: { width: 740, height: 340 }, colorScheme: 'light', hasTouch: true, isMobile: true },
 };
 
 const QUIET = [
@@ -19,12 +20,9 @@ const QUIET = [
   '--disable-sync',
 ];
 
-let browser;
-afterAll(() => browser?.close());
-
 /** Opens the cockpit. The test fails if the page throws, or asks for anything from elsewhere. */
 export async function browse(link, screen) {
-  browser ??= await chromium.launch({ executablePath: findProgram('chromium'), args: QUIET });
+  const browser = await chromium.launch({ executablePath: findProgram('chromium'), args: QUIET });
   // With less motion the map is drawn once a frame, which spares a small machine.
   const context = await browser.newContext({ ...SCREENS[screen], reducedMotion: 'reduce' });
   const page = await context.newPage();
@@ -34,7 +32,7 @@ export async function browse(link, screen) {
     if (!request.url().startsWith(new URL(link).origin)) problems.push(request.url());
   });
   onTestFinished(async () => {
-    await context.close();
+    await browser.close();
     expect(problems).toEqual([]);
   });
   await page.goto(link);

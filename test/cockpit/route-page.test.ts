@@ -85,7 +85,7 @@ async function openMap(link, screen) {
     });
     expect(onTop).toBe(true);
   }
-  const press = (selector) => page[screen === 'phone' ? 'tap' : 'click'](selector);
+  const press = (selector) => page[screen === 'desktop' ? 'click' : 'tap'](selector);
   return { page, pointer, shows, labels, rulerBy, arm, press, expectStopInView };
 }
 
@@ -211,6 +211,50 @@ describe.each(['desktop', 'phone'])('on a %s', (screen) => {
     await shows('#mode', 'hold');
   });
 });
+
+test('under an overhead tracker, a route has typed values and is saved in metres', SLOW, async () => {
+  const { link } = await serve(['sim', 'path', '--rig', 'air-table']);
+  const watcher = await openPage(link);
+  const { page, pointer, shows, press } = await openMap(link, 'desktop');
+  await shows('#mode', 'path');
+  await press('#route-open');
+  const { x, y, width, height } = await page.locator('#map').boundingBox();
+  await pointer.tapAt({ x: x + width / 2 + 40, y: y + height / 2 - 30 });
+  await page.fill('#leg-speed', 'fast');
+  // In a field, a driving key must not drive.
+  await page.press('#leg-speed', 'ArrowUp');
+  await page.press('#leg-speed', 'Enter');
+  await shows('#route-hint', 'must be a number');
+  await page.fill('#leg-speed', '0,12');
+  await page.press('#leg-speed', 'Enter');
+  expect(watcher.frame.telemetry.mode).toBe('path');
+
+  const saving = page.waitForEvent('download');
+  await press('#route-save');
+  const [header, row] = readFileSync(await (await saving).path(), 'utf8').split('\n');
+  expect([header, row]).toEqual(['x,y,speed_mps,wait_s', expect.stringMatching(/,0\.12,$/)]);
+  await press('#route-start');
+  const [xM, yM] = row.split(',').map(Number);
+  await shows('#events', 'Now in mission');
+  await eventually(() => distance(watcher.frame.truth.positionM, { x: xM, y: yM }) < 0.05);
+});
+
+test(
+  'on a phone on its side, Route gives a craft with no GPS one, and leaves STOP in view',
+  SLOW,
+  async () => {
+    const { link } = await serve(['sim']);
+    const { page, shows, press, expectStopInView } = await openMap(link, 'sideways');
+    await shows('#mode', 'follow');
+    await press('#route-open');
+    await shows('#route-hint', /^\d+ waypoints/);
+    await shows('#mode', 'mission');
+    await expectStopInView();
+    await look(page, 'sideways-route-editor');
+    await press('#route-clear');
+    await shows('#route-hint', 'first waypoint');
+  },
+);
 
 /** The cockpit is given no simulator, so it knows only what it would of a real craft. */
 async function onRealCraft(waypoints, rigText = RIG) {

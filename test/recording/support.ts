@@ -9,8 +9,8 @@ import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { scratchDir } from '../support/cli.js';
 
 /** Simulates, and gives what its log would hold. With no duration it runs to the scenario's end. */
-export async function fly({ rig = 'boat', scenario = 'follow', durationS }) {
-  const sim = launchOnWorkbench({ rig, scenario, seed: 3, onTick: (tick) => collector.add(tick) });
+export async function fly({ rig = 'boat', scenario = 'follow', actions, durationS }) {
+  const sim = launchOnWorkbench({ rig, scenario, actions, seed: 3, onTick: (tick) => collector.add(tick) });
   const collector = new LogCollector(sim.craft.rig.control, () => undefined);
   if (durationS === undefined) sim.finish();
   else sim.advance(durationS);

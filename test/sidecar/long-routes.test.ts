@@ -11,14 +11,14 @@ import { ListStore, Outbox } from '../../src/sidecar/batch-lists.js';
 import { startSidecar } from '../../src/sidecar/sidecar.js';
 import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { openPage, soon } from '../cockpit/support.js';
-import { replay, writeLog } from '../recording/support.js';
+import { fly, replay, writeLog } from '../recording/support.js';
 import { scratchDir } from '../support/cli.js';
 
 const zigzag = (count) => Array.from({ length: count }, (_, at) => ({ xM: at * 3, yM: at % 2 }));
 const checkpointOf = (waypoints) => ({ topic: '/checkpoint', state: { route: { waypoints } } });
 const batchOf = (...entries) => ({ kind: 'batch', updates: [], entries });
 
-test('a long route is in the log twice and reaches a page once, and a checkpoint still has it', async () => {
+test('a long route is in the log twice and reaches a page once', async () => {
   const dir = scratchDir();
   const said = [];
   const sidecar = startSidecar({
@@ -33,31 +33,35 @@ test('a long route is in the log twice and reaches a page once, and a checkpoint
   onTestFinished(close);
   sim.advance(12);
   const page = await openPage(await soon(() => /http:\S+/.exec(said.join('\n'))[0]));
-  await soon(() => expect(page.routes.at(-1).rows).toHaveLength(10_000));
+  await soon(() => expect(page.routes.at(-1)?.rows).toHaveLength(10_000));
   sim.advance(9);
   await soon(() => expect(page.frame.telemetry.timeS).toBeGreaterThan(20.5));
-  expect(page.routes.filter(({ rows }) => rows.length === 10_000)).toHaveLength(1);
+  expect(page.routes.filter((route) => route?.rows.length === 10_000)).toHaveLength(1);
   expect(sim.truth().escsNeutral).toBe(false);
   await close();
 
   // Once as the action, and once in the first of its two checkpoints.
   const path = join(dir, readdirSync(dir)[0]);
   expect(readFileSync(path, 'latin1').split('{"xM":29997,').length - 1).toBe(2);
+  expect(replay(path)).toMatchObject({ mismatches: 0, uncheckedTicks: 0, complete: true });
+});
 
-  // With the action lost, and the ticks before the second checkpoint, the route can come only from the first.
-  const log = openLog(path);
-  const entries = [...log.chunks()].flatMap((chunk) => chunk.entries);
-  const last = entries.findLastIndex(({ topic }) => topic === '/checkpoint');
-  const kept = entries.filter(({ topic }, at) => at >= last || topic === '/checkpoint');
-  const cut = writeLog({ header: log.header, entries: kept }, 1);
-  expect(replay(cut)).toMatchObject({
-    ticks: expect.toSatisfy((n) => n > 100),
-    mismatches: 0,
-    uncheckedTicks: 0,
-  });
-  const player = new Player(openLog(cut), loggedRig(log.header));
+test('a replay that resumes at a later checkpoint still has the route, and so has the cockpit', async () => {
+  const waypoints = zigzag(1000);
+  const flight = await fly({ scenario: 'mission', actions: [{ kind: 'mission', waypoints }], durationS: 43 });
+  // With the action lost, the route can come only from the first checkpoint.
+  const last = flight.entries.findLastIndex(({ topic }) => topic === '/checkpoint');
+  const entries = flight.entries.filter(({ topic }, at) => at >= last || topic === '/checkpoint');
+  expect(entries.findLast(({ status }) => status).status.reason).toBe('Driving the route.');
+  const path = writeLog({ ...flight, entries }, 2);
+  expect(readFileSync(path, 'latin1').split('{"xM":2997,').length - 1).toBe(1);
+  expect(replay(path)).toMatchObject({ fromS: expect.closeTo(40, 0), mismatches: 0, uncheckedTicks: 0 });
+
+  const player = new Player(openLog(path), loggedRig(flight.header));
   onTestFinished(() => player.close());
-  expect(player.advance(0).find(({ kind }) => kind === 'route').route.waypoints).toEqual(zigzag(10_000));
+  player.handle({ kind: 'seek', timeS: 42 });
+  expect(player.advance(0)).toContainEqual({ kind: 'route', route: { waypoints, end: 'hold' } });
+  expect(player.advance(0).map(({ kind }) => kind)).toEqual(['frame']);
 });
 
 test('a checkpoint whose list is lost is not used, until the list is written again', () => {
