@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { UserError } from '../errors.js';
 import { packagePath } from '../package.js';
+import type { Rig } from '../runtime/types.js';
 
 interface ServiceFlags {
   readonly rig: string;
@@ -28,11 +29,15 @@ export function addServiceCommand(program: Command): void {
 }
 
 /** A slip here would otherwise show only at the next boot, in the journal. */
-function checkExtraFlags(program: Command, name: string, extra: string[]): void {
-  const { operands = [], unknown = [] } =
-    program.commands.find((each) => each.name() === name)?.parseOptions(extra) ?? {};
+async function checkCommand(program: Command, name: string, extra: string[], rig: Rig): Promise<void> {
+  const { loadFileActions } = await import('../config/load-files.js');
+  const { filesOf } = await import('../config/rig-files.js');
+  const command = program.commands.find((each) => each.name() === name);
+  const { operands = [], unknown = [] } = command?.parseOptions(extra) ?? {};
   const stray = name === 'sim' ? unknown[0] : (unknown[0] ?? operands[0]);
   if (stray) throw new UserError(`twinhelm ${name} does not take "${stray}". See twinhelm ${name} --help.`);
+  const { mission } = command?.opts<{ mission?: string }>() ?? {};
+  await loadFileActions({ ...filesOf(rig, { mission }), path: null }, console.error);
 }
 
 async function writeService(program: Command, extra: string[], flags: ServiceFlags): Promise<void> {
@@ -42,9 +47,10 @@ async function writeService(program: Command, extra: string[], flags: ServiceFla
   const { askToReplace } = await import('./new-file.js');
   const { personAtTerminal } = await import('./prompts.js');
 
-  const { path } = loadRig(flags.rig);
+  const rig = loadRig(flags.rig);
+  const { path } = rig;
   const name = flags.sim ? 'sim' : 'run';
-  checkExtraFlags(program, name, extra);
+  await checkCommand(program, name, extra, rig);
   const cli = realpathSync(packagePath('dist/cli/main.js'));
   const command = [process.execPath, cli, name, '--rig', path === null ? flags.rig : resolve(path), ...extra];
   const unit = serviceUnit(

@@ -1,10 +1,11 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { worstStray } from '../../src/config/path-stray.js';
 import { fileActions } from '../../src/config/file-actions.js';
 import { filesOf } from '../../src/config/rig-files.js';
 import { loadRig } from '../../src/config/rig.js';
+import { runRig } from '../../src/index.js';
 import { launch } from '../../src/sim/index.js';
 import { scratchDir } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
@@ -108,6 +109,35 @@ describe("a rig's files", () => {
     ]);
     expect(said).toEqual([expect.stringMatching(/ends with return.*repeat/)]);
     expect(actionsOf(lake(GPS), { mission: at('rtl') })).toMatchObject([{ end: 'return' }]);
+  });
+
+  test('reach the controller of a real craft', async () => {
+    const absent = (name) => join(scratchDir(), name);
+    const at = lake({ ...GPS, 'position.port': absent('gps'), 'fence.file': 'pond.kml' });
+    const craft = await runRig({
+      rig: at(),
+      mission: sample('survey.csv'),
+      port: absent('board'),
+      joystick: absent('pad'),
+    });
+    try {
+      await vi.waitFor(() => expect(craft.telemetry().mission).toEqual({ index: 0, count: 12 }), 10_000);
+    } finally {
+      await craft.close();
+    }
+  });
+
+  test('are checked before a service is written', async () => {
+    const at = lake(GPS);
+    const service = (route) =>
+      inProcess(['service', '--rig', at(), '--user', 'pi', '--', '--mission', route], { cwd: at('.') });
+    expect(await service('pnod.kml')).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/pnod.kml: it does not exist/),
+    });
+    expect(existsSync(at('twinhelm.service'))).toBe(false);
+    await service('pond.kml');
+    expect(readFileSync(at('twinhelm.service'), 'utf8')).toMatch(/--mission"? "?pond.kml/);
   });
 
   test('are refused for a fence in degrees with no GPS', () => {
