@@ -16,6 +16,7 @@ const LONG = [
   'setup/flash',
   'setup/newcomer',
   'sidecar/long-routes',
+  'sim/rehearsal',
   'tuning/command',
   'tuning/weather',
 ].map((name) => `test/${name}.test.ts`);

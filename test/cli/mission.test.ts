@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { worstStray } from '../../src/config/path-stray.js';
@@ -6,41 +6,12 @@ import { fileActions } from '../../src/config/file-actions.js';
 import { filesOf } from '../../src/config/rig-files.js';
 import { loadRig } from '../../src/config/rig.js';
 import { runRig } from '../../src/index.js';
-import { launch } from '../../src/sim/index.js';
 import { scratchDir } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
+import { ACROSS_THE_CORNER, degrees, GPS, lake, OVERHEAD, SHORE, SHORT_HOP } from '../support/lake.js';
 import { rigWith } from '../support/rigs.js';
 
 const sample = (name) => join(import.meta.dirname, '../config/routes', name);
-const GPS = { position: { type: 'nmea', port: '/dev/ttyAMA1' }, home: { type: 'arming-position' } };
-const OVERHEAD = { position: { type: 'json-lines', port: '/dev/ttyAMA1' } };
-
-// An L-shaped pond near Sydney, 55 m each way. A ten-thousandth of a degree is 9.25 m east and 11.09 m north.
-const SHORE = [
-  [0, 0],
-  [6, 0],
-  [6, -5],
-  [4, -5],
-  [4, -2],
-  [0, -2],
-];
-const degrees = ([east, north]) =>
-  [(151.2 + east / 1e4).toFixed(6), (-33.9 + north / 1e4).toFixed(6)].map(Number);
-const tuples = (points) => `<coordinates>${points.map(degrees).join(' ')}</coordinates>`;
-const pond = (...route) =>
-  `<kml><Placemark><LineString>${tuples(route)}</LineString></Placemark>` +
-  `<Placemark><Polygon><outerBoundaryIs><LinearRing>${tuples(SHORE)}</LinearRing></outerBoundaryIs></Polygon></Placemark></kml>`;
-const SHORT_HOP = pond([4.6, -1], [5, -1]);
-const ACROSS_THE_CORNER = pond([1, -1], [5, -4]);
-
-/** A folder with a rig file and the files that it names. Gives the path of anything in it. */
-function lake(changes, files = { 'pond.kml': SHORT_HOP }) {
-  const folder = join(scratchDir(), 'lake');
-  mkdirSync(folder);
-  for (const [name, text] of Object.entries({ 'rig.toml': rigWith(changes).text, ...files }))
-    writeFileSync(join(folder, name), text);
-  return (name = 'rig.toml') => join(folder, name);
-}
 
 describe('twinhelm mission', () => {
   test('gives a route in metres, and its length from the first waypoint to the last', async () => {
@@ -172,55 +143,6 @@ describe("a rig's files", () => {
     [{ 'mission.speed_mps': 19 }, /at most craft.max_speed_mps/],
   ])('%j is refused', (changes, message) => {
     expect(() => rigWith(changes)).toThrow(message);
-  });
-});
-
-describe('the simulator', () => {
-  test('rehearses a route on a far lake, inside its fence and home again', async () => {
-    const at = lake({ ...GPS, 'fence.file': 'pond.kml', 'mission.end': 'return' });
-    const { stdout } = await inProcess([
-      'sim',
-      '--rig',
-      at(),
-      '--mission',
-      at('pond.kml'),
-      '--headless',
-      '--json',
-    ]);
-    const { passed, checks, reason } = JSON.parse(stdout);
-    expect({ passed, reason }).toEqual({ passed: true, reason: expect.stringMatching(/home/i) });
-    expect(checks.map(({ name }) => name)).toEqual(['route-error', 'waypoints-missed', 'outside-fence']);
-  });
-
-  test('says at once why a route is refused', async () => {
-    const at = lake(
-      { ...GPS, 'fence.file': 'pond.kml', 'mission.file': 'pond.kml' },
-      { 'pond.kml': ACROSS_THE_CORNER },
-    );
-    const { status, stdout } = await inProcess(['sim', 'mission', '--rig', at(), '--headless', '--json']);
-    expect(status).toBe(1);
-    expect(JSON.parse(stdout).problem).toMatch(/leaves the fence/);
-  });
-
-  test.each([[undefined], ['hold']])('floats inside a far fence, with the scenario %s', async (scenario) => {
-    const sim = launch({ rig: lake({ ...GPS, 'fence.file': 'pond.kml' })(), scenario });
-    sim.advance(3);
-    const { latDeg, lonDeg } = sim.craft.telemetry().place;
-    await sim.close();
-    const [east, north] = [(lonDeg - 151.2) * 1e4, (latDeg + 33.9) * 1e4];
-    expect(east > 0 && east < 6 && north < 0 && north > (east > 4 ? -5 : -2)).toBe(true);
-  });
-
-  test("reads a scenario's route from the scenario's folder, in place of the rig's", async () => {
-    const scenario = '[rig]\nmission.file = "pond.kml"\n[[step]]\nmode = "mission"';
-    const at = lake({}, { 'pond.kml': SHORT_HOP, 'day.toml': scenario });
-    const sim = launch({
-      rig: lake({ ...GPS, 'mission.waypoints_m': [[1, 1]] })(),
-      scenario: at('day.toml'),
-    });
-    sim.advance(0.5);
-    expect(sim.craft.telemetry().mission).toEqual({ index: 0, count: 2 });
-    await sim.close();
   });
 });
 
