@@ -5,7 +5,7 @@ import { isTable } from '../config/toml-document.js';
 import type { RigAction } from '../control/inputs.js';
 import type { LatLon } from '../control/math/geo.js';
 import { ZERO } from '../control/math/vector.js';
-import type { Route } from '../control/paths/route.js';
+import { isOnMap, type Route } from '../control/paths/route.js';
 import { packagePath } from '../package.js';
 import type { Rig } from '../runtime/types.js';
 import { DEFAULT_ORIGIN } from './devices/sim-sensors.js';
@@ -54,7 +54,6 @@ function rehearsalOf(scenario: Scenario, rig: Rig, route: Route): Scenario {
   const { position } = rig.control;
   return {
     ...scenario,
-    description: 'A rehearsal of your route',
     file: {
       ...file,
       duration_s: Math.min(route.end === 'repeat' ? neededS : SPARE * neededS, LONGEST_S),
@@ -89,8 +88,8 @@ export function stage(planned: Scenario, given: Rig, actions: readonly RigAction
   }
 
   // With no origin, a GPS counts metres from its first fix. So a route in metres is launched at 0, 0.
-  const countsFromLaunch = position?.kind === 'gps' && !position.origin && !site;
-  const origin = countsFromLaunch ? DEFAULT_ORIGIN : site;
+  const countsFromLaunch = position?.kind === 'gps' && !position.origin && route.waypoints.every(isOnMap);
+  const origin = site ?? (countsFromLaunch ? DEFAULT_ORIGIN : null);
   const rig = fitRig(given, scenario, origin);
   const [x, y] = scenario.file.craft.at;
   const startM = countsFromLaunch ? ZERO : launchPlaceOf(rig.control, actions, { x, y });

@@ -66,18 +66,19 @@ export async function loadJob(
   const rig = loadRig(rigName);
   const scenario = withWeather(loadScenario(scenarioName), flags.weather);
   const actions = await loadFileActions(filesToRead(rig, scenario, flags), say);
-  // A rehearsal is let run to its end, so the user hears of the limit that their own rig has.
-  const route = isRehearsal(scenario) && rig.path !== null && routeIn(rig.control, actions);
-  const unattended = route && unattendedWarning(rig.control, route);
+  const route = isRehearsal(scenario) && routeIn(rig.control, actions);
+  // A rehearsal may run to its end, so the user hears of the limit that their own rig has.
+  const unattended = route && rig.path !== null && unattendedWarning(rig.control, route);
   if (unattended) say(`warning: ${unattended}`);
   const { marker, step } = scenario.file;
   const chases =
     step.some(({ mode }) => mode === 'follow') && marker.some(({ motion }) => motion !== 'still');
   const warning = chases ? standoffWarning(rig.control) : null;
   if (warning) say(`warning: ${warning}`);
+  const planned = flags.path === undefined ? scenario : withRigsOwnSafety(scenario);
   return {
     rig,
-    scenario: flags.path === undefined ? scenario : withRigsOwnSafety(scenario),
+    scenario: route ? { ...planned, description: 'A rehearsal of your route' } : planned,
     actions,
     seed: flags.seed,
     board: flags.board,
