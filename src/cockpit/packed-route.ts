@@ -1,4 +1,4 @@
-import { isOnMap, type MissionEnd, type Route, type Waypoint } from '../control/paths/route.js';
+import { isOnMap, type MissionEnd, type Place, type Route, type Waypoint } from '../control/paths/route.js';
 
 // A route between the server and a page. Heartbeats and STOP share that socket, so it is made as small as is simple.
 
@@ -33,11 +33,15 @@ export function packWaypoint(waypoint: Waypoint): WaypointRow {
     : [1, rounded(waypoint.latDeg, DEGREE_DIGITS), rounded(waypoint.lonDeg, DEGREE_DIGITS), speedMps, waitS];
 }
 
-export const unpackWaypoint = ([onEarth, first, second, speedMps, waitS]: WaypointRow): Waypoint => ({
-  ...(onEarth ? { latDeg: first, lonDeg: second } : { xM: first, yM: second }),
-  ...(speedMps > 0 && { speedMps }),
-  ...(waitS > 0 && { waitS }),
-});
+export function unpackWaypoint([onEarth, first, second, speedMps, waitS]: WaypointRow): Waypoint {
+  // Objects that are built by spreading are many times slower for the controller to read.
+  const waypoint: Place & { speedMps?: number; waitS?: number } = onEarth
+    ? { latDeg: first, lonDeg: second }
+    : { xM: first, yM: second };
+  if (speedMps > 0) waypoint.speedMps = speedMps;
+  if (waitS > 0) waypoint.waitS = waitS;
+  return waypoint;
+}
 
 export const packRoute = ({ waypoints, end }: Route): PackedRoute => ({
   rows: waypoints.map(packWaypoint),

@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { type Action, type Controls, DRIVING_MODES } from '../control/inputs.js';
 import { clamp } from '../control/math/scalar.js';
+import { isHandedOver } from '../control/paths/handed-over.js';
 import { MAX_WAYPOINTS, sizeProblem } from '../control/paths/limits.js';
 import { placeProblem, routeShapeProblem, waypointProblem } from '../control/paths/route-problems.js';
 import { isOnMap, type Place, type Waypoint } from '../control/paths/route.js';
@@ -118,6 +119,7 @@ const copyOfPlace = (place: Place): Place =>
 function checkMission(action: Extract<Action, { kind: 'mission' }>): Action {
   const malformed = routeShapeProblem(action);
   if (malformed) throw new UserError(`That route cannot be used. ${malformed}`);
+  if (isHandedOver(action.waypoints)) return action;
   const waypoints = Array.from(action.waypoints, (waypoint, index): Waypoint => {
     const problem = waypointProblem(waypoint);
     if (problem) throw new UserError(`Waypoint ${index + 1} ${problem}`);

@@ -42,7 +42,8 @@ export class Outbox {
   send(message: IpcMessageToChild): void {
     const packed = message.kind === 'batch' ? this.pack(message) : message;
     this.waiting.push(packed);
-    if (!this.turn) this.sendSome();
+    if (this.waiting.length === 1) this.drain();
+    else this.sendInTurns();
   }
 
   /** Sends all that waits, at once. */
@@ -56,11 +57,13 @@ export class Outbox {
     this.waiting = [];
   }
 
-  private sendSome(): void {
-    this.turn = undefined;
-    const message = this.waiting.shift();
-    if (message) this.transmit(message);
-    if (this.waiting.length > 0) this.turn = setImmediate(() => this.sendSome());
+  private sendInTurns(): void {
+    this.turn ??= setImmediate(() => {
+      this.turn = undefined;
+      const message = this.waiting.shift();
+      if (message) this.transmit(message);
+      if (this.waiting.length > 0) this.sendInTurns();
+    });
   }
 
   private pack(batch: Batch): Batch {

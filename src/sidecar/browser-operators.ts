@@ -1,4 +1,5 @@
 import type { Waypoint } from '../control/inputs.js';
+import { handOver } from '../control/paths/handed-over.js';
 import type { Operator } from '../hardware/operator.js';
 import type { CraftRuntime } from '../runtime/types.js';
 import { operatorName, type DriveRequest, type RoutePart } from '../cockpit/messages.js';
@@ -26,8 +27,11 @@ function takeRoutePart(page: BrowserOperator, { from, count, rows, end }: RouteP
   if (from === 0) page.waypoints = [];
   const follows = from === page.waypoints.length && from + rows.length <= count;
   if (!follows) page.waypoints = [];
-  else if (page.waypoints.push(...rows.map(unpackWaypoint)) === count)
-    page.operator.act({ kind: 'mission', waypoints: page.waypoints.splice(0), end });
+  else if (page.waypoints.push(...rows.map(unpackWaypoint)) === count) {
+    const waypoints = handOver(page.waypoints);
+    page.waypoints = [];
+    page.operator.act({ kind: 'mission', waypoints, end });
+  }
 }
 
 /**

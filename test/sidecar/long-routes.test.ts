@@ -89,6 +89,7 @@ test('a list crosses to the child once, a slice in each turn, and nothing overta
   const { outbox, sent, received } = connect();
   const entries = [checkpointOf(zigzag(1000)), { topic: '/status' }];
   for (const entry of [...entries, entries[0]]) outbox.send(batchOf(entry));
+  await nextTurn();
   expect(sent).toHaveLength(1);
   while (outbox.backlog > 0) await nextTurn();
   expect(received).toEqual([...entries, entries[0]]);
