@@ -12,6 +12,7 @@ const LONG = [
   'cockpit/strain',
   'e2e/radio',
   'e2e/video',
+  'scenarios/lake-page',
   'scenarios/whole-rig',
   'setup/flash',
   'setup/newcomer',
