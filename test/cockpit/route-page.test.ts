@@ -193,15 +193,22 @@ describe.each(['desktop', 'phone'])('on a %s', (screen) => {
       NEAR_M,
     );
 
-    await pointer.tapAt(toPx({ x: -30, y: 2 }));
-    await press('#pin-go');
-    await shows('main', 'outside the fence');
-
+    // A longer status moves the map, so each place is found on the screen anew.
+    const doubleTap = async (atM) => {
+      const atPx = (await rulerBy(BUOYS)).toPx(atM);
+      for (let count = 0; count < 2; count++) await pointer.tapAt(atPx);
+    };
     const goalM = { x: -8, y: -20 };
-    for (let count = 0; count < 2; count++) await pointer.tapAt(toPx(goalM));
+    await doubleTap(goalM);
     await shows('#pin-go', /^Go here, 1[234] m$/);
     await look(page, `${screen}-pin`);
+    await page.waitForSelector('#pin-go', { state: 'hidden' });
     expect(watcher.events.filter(({ mode }) => mode === 'guided')).toEqual([]);
+
+    await doubleTap({ x: -30, y: 2 });
+    await press('#pin-go');
+    await shows('#events', 'outside the fence');
+    await doubleTap(goalM);
     await press('#pin-go');
     await shows('#progress', /m to go$/);
     await shows('#driver', 'You are driving');
