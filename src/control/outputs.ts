@@ -81,7 +81,7 @@ export interface Status {
   readonly place: MapPlace | null;
   /** Where the map's metres are counted from. Null until a GPS has a fix. */
   readonly origin: { readonly latDeg: number; readonly lonDeg: number } | null;
-  /** The waypoint that `mission` is driving to, or would resume with, counted from 0. Null with no route. */
+  /** The waypoint that `mission` is bound for, from 0. A finished route stays at its last. Null with no route. */
   readonly mission: { readonly index: number; readonly count: number } | null;
   /** Null when not locked. */
   readonly marker: RangeAndBearing | null;
