@@ -59,8 +59,11 @@ export const COMPASS_LIMITS: SensorLimits<CompassSample> = {
       : "The compass reads a field that is not the Earth's: move it away from magnets and motors, then run `twinhelm calibrate compass`.",
 };
 
+// Nothing is nearer than this, and the filter divides by a range.
+const MIN_RANGE_M = 1e-3;
+
 const isValidSighting = ({ bearingRad, elevationRad, rangeM }: Sighting): boolean =>
-  within(bearingRad) && within(elevationRad) && within(rangeM) && rangeM > 0;
+  within(bearingRad) && within(elevationRad) && within(rangeM) && rangeM >= MIN_RANGE_M;
 
 // A marker that is 45 pixels wide at the standoff is under one pixel wide from here. A long lens may see farther.
 const MAX_RANGE_STANDOFFS = 50;
