@@ -82,7 +82,7 @@ export const OUTDOOR_TRIALS: readonly Trial[] = [
     ALL_WAYPOINTS,
   ]),
   lake('round-the-point', 'breeze', [
-    { check: 'outside-fence', label: 'nearest to leaving the fence', atMost: 0, always: true },
+    { check: 'away', label: 'nearest to leaving the fence', atMost: 0, always: true },
     { check: 'farthest-from-start', label: 'had gone out by', atLeast: 50 },
     COMES_HOME,
   ]),
