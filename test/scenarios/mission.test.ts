@@ -4,6 +4,8 @@ import { toDeg, toRad } from '../../src/control/math/scalar.js';
 import { distance } from '../../src/control/math/vector.js';
 import { insideM, polygonThrough } from '../../src/control/paths/polygon.js';
 import { distanceToSegment } from '../../src/control/paths/segment.js';
+import { markerAt } from '../../src/sim/world/setting.js';
+import { rigWith } from '../support/rigs.js';
 import { GPS, HOME, launchAt, outM, OVERHEAD } from './lake.js';
 
 const point = ([x, y]) => ({ x, y });
@@ -106,6 +108,27 @@ describe('mission', () => {
     expect(Math.abs(nearestTo([9, 0]).positionM.y)).toBeLessThan(0.1);
   });
 
+  test('goes back to where it left its leg after a trip home', () => {
+    const { start, waitFor, act, untilMode, offM } = armed({
+      'follow.standoff_m': 0.4,
+      'mission.speed_mps': 0.9,
+    });
+    start(waypoints([6, 1], [-2, 1]));
+    waitFor('out', ({ positionM }) => positionM.x > 5.8, 15);
+    waitFor('on the leg', ({ positionM }) => positionM.x < 5, 15);
+    act({ kind: 'mode', mode: 'return' });
+    untilMode('hold', 20);
+    act({ kind: 'mode', mode: 'mission' });
+    waitFor('back', () => offM([5, 1]) < 0.3, 15);
+  });
+
+  test('holds on a route that repeats on one spot', () => {
+    const { start, untilMode, offM } = armed({ 'mission.speed_mps': null }, { preset: 'air-table' });
+    start(waypoints([0.5, 0], [0.5, 0]), 'repeat');
+    untilMode('hold', 10);
+    expect(offM([0.5, 0])).toBeLessThan(0.2);
+  });
+
   test('repeats, and finishes its round before it comes home if the operator is lost', () => {
     const { start, waitFor, status, program, untilMode, offM } = armed({
       'safety.operator_lost': 'continue',
@@ -185,6 +208,28 @@ describe('guided', () => {
     expect(offM([1, -3])).toBeLessThan(0.25);
   });
 
+  test('a goto that is repeated, or that creeps along, is one journey', () => {
+    const { act, run, said, offM } = armed({ 'fence.corners_m': L_SHAPE, 'mission.speed_mps': 0.9 });
+    for (let times = 0; times < 130; times++) {
+      act({ kind: 'goto', xM: 8, yM: 4 + Math.min(times, 50) / 100 });
+      run.advance(0.1);
+    }
+    expect(offM([8, 4.5])).toBeLessThan(0.3);
+    expect(said('mode').slice(1)).toEqual(['Now in guided.', 'Now in hold. The craft has arrived.']);
+  });
+
+  test('ground that was steered away is not held against the next goto', () => {
+    const { act, run, status } = armed();
+    act({ kind: 'goto', xM: -5, yM: 0 });
+    for (let times = 0; times < 50; times++) {
+      act({ kind: 'steer', speedMps: 0.9, yawRateRadps: 0 });
+      run.advance(0.35);
+    }
+    act({ kind: 'goto', xM: 40, yM: 0 });
+    run.advance(5);
+    expect(status()).toMatchObject({ mode: 'guided', faults: [] });
+  });
+
   test('steer keeps its speed and turn, within the top speed, and lasts half a second', () => {
     const { act, run } = armed();
     const keep = (speedMps, yawRateRadps) => {
@@ -257,6 +302,28 @@ describe('a polygon fence', () => {
       expect(Math.min(...track.map(({ positionM }) => insideM(polygon, positionM)))).toBeGreaterThan(0.2);
     },
   );
+
+  test('a return to a marker that stands well outside it ends just inside', () => {
+    const keys = {
+      home: { marker_id: 7 },
+      'fence.corners_m': [
+        [-8, -4],
+        [1, -4],
+        [1, 4],
+        [-8, 4],
+      ],
+    };
+    const setting = { markers: [markerAt(rigWith(), point([4, 0]), 7)] };
+    const { act, untilMode, run, track, status } = armed(keys, { setting });
+    run.advance(1);
+    act({ kind: 'goto', xM: -3, yM: 0 });
+    untilMode('hold', 15);
+    act({ kind: 'mode', mode: 'return' });
+    untilMode('hold', 20);
+    run.advance(3);
+    expect(status().reason).toMatch(/as near to home as the fence allows/);
+    expect(Math.max(...track.map(({ positionM }) => positionM.x))).toBeLessThan(1);
+  });
 
   test('a launch from outside it is told so, and a return ends just inside', () => {
     const corners = [

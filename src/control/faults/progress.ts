@@ -21,7 +21,7 @@ export type Objective =
   | { readonly kind: 'marker'; readonly standoffM: number }
   /** A straight run, which ends when the heading is known. */
   | { readonly kind: 'heading' }
-  /** It is near enough, and may drift. */
+  /** It is near enough and may drift, or has no goal. */
   | { readonly kind: 'rest' };
 
 /** How the gap to one objective has gone. */

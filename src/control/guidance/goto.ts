@@ -58,7 +58,7 @@ export function findingHeading(input: ModeInput): Setpoints {
 }
 
 /** How near a place counts as being at it: no nearer than the fixes can tell. */
-export const placeToleranceM = ({ config }: ModeInput): number =>
+export const placeToleranceM = ({ config }: Pick<ModeInput, 'config'>): number =>
   Math.max(config.position?.noiseM ?? 0, 0.1 * config.follow.standoffM);
 
 export const goalAt = (input: ModeInput, placeM: Vec2, standoffM: number): Goal => ({

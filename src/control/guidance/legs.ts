@@ -116,7 +116,8 @@ export function stepLegs(input: ModeInput, last: LegState, ends: LegEnds): LegSt
 function onward(input: ModeInput, state: LegState, ends: LegEnds, passed: number, speedMps: number): LegStep {
   const toLineM = offsetTo(input.own, ends(passed).placeM);
   const line = { tangent: unit(toLineM), toLineM, curvaturePerM: STRAIGHT };
-  return { state, passed, drive: trackLine(input, line, speedMps, state.velocity).drive };
+  const { velocity, drive } = trackLine(input, line, speedMps, state.velocity);
+  return { state: { ...state, velocity }, passed, drive };
 }
 
 /** Points too near together to give a direction, as in a recorded track, make one leg between them. */

@@ -1,6 +1,5 @@
 import type { Vec2 } from '../math/vector.js';
 import { fenceMarginM } from '../paths/fence.js';
-import { nearestOnSegment } from '../paths/segment.js';
 import { continueWay, startWay, type WayRequest, type WayResult, type WaySearch } from '../paths/way.js';
 import { findingHeading } from './goto.js';
 import { startLegs, stepLegs, type LegEnds, type LegState } from './legs.js';
@@ -10,8 +9,8 @@ import { ended, OPERATOR_AIMS, STOP, type Setpoints } from './setpoints.js';
 // From wherever the craft is to a row of points: it learns its heading, finds a way inside the fence, and drives the legs.
 
 export type Voyage =
-  /** With `rejoinsFromM`, the first leg starts there, and the craft joins it at its nearest point. */
-  | { readonly stage: 'start'; readonly rejoinsFromM: Vec2 | null }
+  /** With `rejoinsAtM`, the craft goes there first, to take up a leg that it left. */
+  | { readonly stage: 'start'; readonly rejoinsAtM: Vec2 | null }
   | {
       readonly stage: 'search';
       readonly request: WayRequest;
@@ -29,7 +28,10 @@ export interface VoyageStep {
   readonly setpoints: Setpoints | null;
 }
 
-export const START_VOYAGE: Voyage = { stage: 'start', rejoinsFromM: null };
+export const START_VOYAGE: Voyage = { stage: 'start', rejoinsAtM: null };
+
+/** No point of the craft's own choosing is left. */
+export const isPastDetour = (voyage: Voyage): boolean => voyage.stage === 'legs' && voyage.viaM.length === 0;
 
 /** Goes on from the point where the craft has halted. */
 export const voyageFrom = (placeM: Vec2): Voyage => ({ stage: 'legs', viaM: [], legs: startLegs(placeM) });
@@ -69,12 +71,12 @@ function findWay(
   last: Exclude<Voyage, { stage: 'legs' }>,
   firstM: Vec2,
 ): Voyage | null {
-  const rejoins = last.stage === 'start' ? last.rejoinsFromM !== null : last.rejoins;
+  const rejoins = last.stage === 'start' ? last.rejoinsAtM !== null : last.rejoins;
   const request =
     last.stage === 'start'
       ? {
           fromM: own.positionM,
-          toM: nearestOnSegment(last.rejoinsFromM ?? firstM, firstM, own.positionM),
+          toM: last.rejoinsAtM ?? firstM,
           marginM: fenceMarginM(config),
         }
       : last.request;

@@ -1,14 +1,16 @@
 import type { ControlConfig } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
+import { placeToleranceM } from '../guidance/goto.js';
 import type { LegEnds } from '../guidance/legs.js';
 import type { ModeInput } from '../guidance/mode-input.js';
 import { checkRoute, reachProblem } from '../guidance/route-check.js';
 import { ended, OPERATOR_AIMS, STOP, type Setpoints, type Stepped } from '../guidance/setpoints.js';
 import { keepStation, stationAt, type Station } from '../guidance/station.js';
-import { stepVoyage, voyageFrom, type Voyage } from '../guidance/voyage.js';
-import { ZERO, type Vec2 } from '../math/vector.js';
+import { isPastDetour, stepVoyage, voyageFrom, type Voyage } from '../guidance/voyage.js';
+import { distance, ZERO, type Vec2 } from '../math/vector.js';
 import { stoppingProblem } from '../model/stopping.js';
 import { placeOnMap, ROUTE_START, type Route, type RouteProgress } from '../paths/route.js';
+import { nearestOnSegment } from '../paths/segment.js';
 import { hold } from './hold.js';
 import { refusalWithoutHome, type Mode, type ModeContext } from './mode.js';
 
@@ -16,6 +18,12 @@ export type MissionState =
   | { readonly stage: 'check'; readonly next: number }
   | { readonly stage: 'drive'; readonly voyage: Voyage }
   | { readonly stage: 'wait'; readonly leftS: number; readonly station: Station };
+
+// A craft that is farther than this from where it left its leg goes back there. A guess.
+const DETOUR_STANDOFFS = 10;
+// A route is on one spot if this many of its points, evenly spread, all lie this near to the first.
+const SPOT_SAMPLES = 100;
+const SPOT_TOLERANCES = 2;
 
 const NO_ROUTE = 'There is no route: give one with --mission, or draw one in the cockpit.';
 const still = (doing: string): Setpoints => ({ drive: STOP, look: OPERATOR_AIMS, doing });
@@ -87,13 +95,34 @@ function check(
   if ('problem' in checked) return { state, setpoints: ended('failed', checked.problem) };
   const setpoints = { ...still('Checking the route.'), progress };
   if (checked.next !== null) return { state: { stage: 'check', next: checked.next }, setpoints };
-  const rejoinsFromM = progress.from === null ? null : pointOf(input, route, progress.from);
-  return { state: { stage: 'drive', voyage: { stage: 'start', rejoinsFromM } }, setpoints };
+  const voyage: Voyage = { stage: 'start', rejoinsAtM: rejoiningPoint(input, route, progress) };
+  return { state: { stage: 'drive', voyage }, setpoints };
 }
 
-/** With nobody at the controls, the round that is under way is the last. */
-const repeats = ({ finishing }: ModeInput, { end, waypoints }: Route): boolean =>
-  end === 'repeat' && waypoints.length > 1 && !finishing;
+/** The nearest point, so that a person can steer round something. After a trip home that would leave a gap. */
+function rejoiningPoint(
+  input: ModeInput,
+  route: Route,
+  { from, index, reachedM }: RouteProgress,
+): Vec2 | null {
+  if (from === null) return null;
+  const { own, config } = input;
+  const fromM = pointOf(input, route, from);
+  const leftM = reachedM ?? fromM;
+  const isNear = distance(own.positionM, leftM) < DETOUR_STANDOFFS * config.follow.standoffM;
+  return nearestOnSegment(fromM, pointOf(input, route, index), isNear ? own.positionM : leftM);
+}
+
+/** With nobody at the controls, the round that is under way is the last. A route on one spot has no round to make. */
+function repeats(input: ModeInput, route: Route): boolean {
+  if (route.end !== 'repeat' || input.finishing) return false;
+  const { length } = route.waypoints;
+  const firstM = pointOf(input, route, 0);
+  const spotM = SPOT_TOLERANCES * placeToleranceM(input);
+  for (let index = 1; index < length; index += Math.ceil(length / SPOT_SAMPLES))
+    if (distance(pointOf(input, route, index), firstM) > spotM) return true;
+  return false;
+}
 
 function legEndsOf(input: ModeInput, route: Route): LegEnds {
   const { waypoints } = route;
@@ -106,19 +135,29 @@ function legEndsOf(input: ModeInput, route: Route): LegEnds {
 }
 
 function advanced({ waypoints: { length } }: Route, { index }: RouteProgress, passed: number): RouteProgress {
-  return { index: (index + passed) % length, from: (index + passed - 1) % length, finished: false };
+  return {
+    index: (index + passed) % length,
+    from: (index + passed - 1) % length,
+    reachedM: null,
+    finished: false,
+  };
+}
+
+/** Marks the craft's place on its leg now and then. Null in between. */
+function noted(input: ModeInput, voyage: Voyage): RouteProgress | null {
+  const { progress, own } = input;
+  const isDue = !progress.reachedM || distance(progress.reachedM, own.positionM) > placeToleranceM(input);
+  return isDue && isPastDetour(voyage) ? { ...progress, reachedM: own.positionM } : null;
 }
 
 function drive(input: ModeInput, route: Route, last: Voyage): Stepped<MissionState> {
   const step = stepVoyage(input, last, legEndsOf(input, route), 'Driving the route.');
   const { progress } = input;
   if (step.setpoints) {
+    const next = step.passed > 0 ? advanced(route, progress, step.passed) : noted(input, step.state);
     return {
       state: { stage: 'drive', voyage: step.state },
-      setpoints:
-        step.passed > 0
-          ? { ...step.setpoints, progress: advanced(route, progress, step.passed) }
-          : step.setpoints,
+      setpoints: next ? { ...step.setpoints, progress: next } : step.setpoints,
     };
   }
   // The point that the craft halts at stays the present one until its wait is over.

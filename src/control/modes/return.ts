@@ -3,7 +3,7 @@ import { findingHeading, goalAt, placeToleranceM } from '../guidance/goto.js';
 import { hasArrived, START_HOMING, stepHoming, type HomingState } from '../guidance/homing.js';
 import type { ModeInput } from '../guidance/mode-input.js';
 import { ended, OPERATOR_AIMS, type Stepped } from '../guidance/setpoints.js';
-import { START_VOYAGE, stepVoyage, type Voyage } from '../guidance/voyage.js';
+import { isPastDetour, START_VOYAGE, stepVoyage, type Voyage } from '../guidance/voyage.js';
 import { angleOf, distance, length, type Vec2 } from '../math/vector.js';
 import { stoppingProblem } from '../model/stopping.js';
 import { berthNear } from '../paths/fence.js';
@@ -51,23 +51,28 @@ export const returnHome: Mode<'return', ReturnState> = {
         state,
         setpoints: ended('failed', 'There is no home to return to: name one in the rig file.'),
       };
-    const onTheWay = state.voyage && throughPolygon(input, state.voyage);
+    const standoffM = home.kind === 'marker' && !isFencedOff(input, home.standoffM) ? home.standoffM : null;
+    const onTheWay = state.voyage && throughPolygon(input, state.voyage, standoffM ?? 0);
     if (onTheWay) return { state: { ...state, voyage: onTheWay.state }, setpoints: onTheWay.setpoints };
     const near = state.voyage ? { ...state, voyage: null } : state;
-    return home.kind === 'marker' ? toMarker(input, near, home.standoffM) : toLaunch(input, near);
+    return standoffM === null ? toPlace(input, near) : toMarker(input, near, standoffM);
   },
 };
 
+/** The home marker stands so far beyond the polygon that its standoff cannot be reached. */
+function isFencedOff({ config, places }: ModeInput, standoffM: number): boolean {
+  return places.homeM !== null && distance(berthNear(config, places, places.homeM), places.homeM) > standoffM;
+}
+
 /** Null once only the last approach is left. */
-function throughPolygon(input: ModeInput, voyage: Voyage): Stepped<Voyage> | null {
+function throughPolygon(input: ModeInput, voyage: Voyage, standoffM: number): Stepped<Voyage> | null {
   const { config, places, own } = input;
   const homeM = places.homeM ?? places.launchM;
   if (!homeM) return null;
   const placeM = berthNear(config, places, homeM);
   // A marker is solid, so the camera takes over well short of it.
-  const nearM = config.home?.kind === 'marker' ? BLIND_STANDOFFS * config.home.standoffM : 0;
-  const isLastLeg = voyage.stage === 'legs' && voyage.viaM.length === 0;
-  if (distance(own.positionM, placeM) < (isLastLeg ? nearM : 0) + placeToleranceM(input)) return null;
+  const nearM = isPastDetour(voyage) ? BLIND_STANDOFFS * standoffM : 0;
+  if (distance(own.positionM, placeM) < nearM + placeToleranceM(input)) return null;
   const end = { placeM, speedMps: VOYAGE_SPEED_SHARE * config.craft.maxSpeedMps, halts: true };
   const { state, setpoints } = stepVoyage(input, voyage, () => end, 'Heading home, inside the fence.');
   return setpoints && { state, setpoints };
@@ -113,7 +118,7 @@ function toMarker(input: ModeInput, state: ReturnState, standoffM: number): Step
 const arrival = (berthM: Vec2, homeM: Vec2): string =>
   berthM === homeM ? 'The craft is home.' : 'The craft is as near to home as the fence allows.';
 
-function toLaunch(input: ModeInput, state: ReturnState): Stepped<ReturnState> {
+function toPlace(input: ModeInput, state: ReturnState): Stepped<ReturnState> {
   const { config, map, places } = input;
   if (!places.homeM || !map) return { state, setpoints: ended('failed', HOME_UNKNOWN) };
   const placeM = berthNear(config, places, places.homeM);

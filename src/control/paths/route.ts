@@ -37,7 +37,9 @@ export interface RouteProgress {
   readonly index: number;
   /** The one that its leg starts from. Null on the way to the first. */
   readonly from: number | null;
+  /** About how far the craft has got on that leg. */
+  readonly reachedM: Vec2 | null;
   readonly finished: boolean;
 }
 
-export const ROUTE_START: RouteProgress = { index: 0, from: null, finished: false };
+export const ROUTE_START: RouteProgress = { index: 0, from: null, reachedM: null, finished: false };

@@ -1,5 +1,6 @@
 import { add, blend, cross, distance, dot, rotate, scale, type Vec2 } from '../math/vector.js';
-import { findObstruction, inwardOf, isClear, movedInside, type Polygon } from './polygon.js';
+import { findObstruction, inwardOf, isClear, movedInside, type Polygon, type Side } from './polygon.js';
+import { distanceToSegment } from './segment.js';
 
 // The shortest way between two places inside a polygon bends only round corners that jut into it. This is an A* search
 // over points that stand off those corners. It does a slice in each tick, since a long shore takes too long for one.
@@ -60,7 +61,11 @@ function turningPointsM({ sides }: Polygon, marginM: number): Vec2[] {
 }
 
 function isStraight(polygon: Polygon, { fromM, toM, marginM }: WayRequest): boolean {
-  if (!isClear(polygon, fromM, toM, 0)) return false;
+  // The line may pass a corner closely only where one of its ends is about as close already.
+  const grazes = ({ fromM: cornerM }: Side) =>
+    distanceToSegment(fromM, toM, cornerM) <
+    GAP_SHARE * Math.min(marginM, distance(cornerM, fromM), distance(cornerM, toM));
+  if (!isClear(polygon, fromM, toM, 0) || polygon.sides.some(grazes)) return false;
   const endShare = (END_MARGINS * marginM) / distance(fromM, toM);
   return (
     endShare >= 0.5 ||

@@ -2,6 +2,7 @@ import type { ControlConfig, GainScales, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import type { Fault } from '../faults/fault.js';
 import type { Order, Plans } from '../guidance/mode-input.js';
+import type { Vec2 } from '../math/vector.js';
 import type { ModeName } from '../modes/index.js';
 import type { ControlEvent, ModeChangeCode } from '../outputs.js';
 import { ROUTE_START, type Place, type Route, type RouteProgress } from '../paths/route.js';
@@ -29,6 +30,8 @@ export interface ModeState {
   /** Likewise, these two are passed on within the tick: to the estimator, and to `guided`. */
   readonly corners: readonly Place[] | null;
   readonly order: Order | null;
+  /** The last goto's place, while the craft is going there or holding there. */
+  readonly goalM: Vec2 | null;
   /** Null while somebody is at the controls. */
   readonly absence: Absence | null;
 }
@@ -97,6 +100,7 @@ export const initialModeState = (config: ControlConfig): ModeState => ({
   setsHome: false,
   corners: null,
   order: null,
+  goalM: null,
   absence: null,
 });
 
@@ -122,5 +126,12 @@ export function changeMode(
       ? { ...event, text: `${what}. ${cause.text}`, code: cause.code, reason: cause.text }
       : { ...event, text: `${what}.`, code: 'chosen' },
   );
-  return { ...from, mode, entered: true, cause, refusal: null };
+  return {
+    ...from,
+    mode,
+    entered: true,
+    cause,
+    refusal: null,
+    goalM: cause?.code === 'done' ? from.goalM : null,
+  };
 }

@@ -1,6 +1,8 @@
+import { placeToleranceM } from '../guidance/goto.js';
 import type { Order } from '../guidance/mode-input.js';
 import { NEEDS_GPS, reachProblem } from '../guidance/route-check.js';
 import type { Action } from '../inputs.js';
+import { distance } from '../math/vector.js';
 import { stoppingProblem } from '../model/stopping.js';
 import { routeProblem } from '../modes/mission.js';
 import { outsideFencesM } from '../paths/fence.js';
@@ -50,9 +52,16 @@ export function goTo(context: DecisionContext, modeState: ModeState, action: Act
   if (!estimate.hasFix) return no('There is no position fix.');
   const placeM = placeOnMap(action, estimate.places.origin);
   if (!placeM) return no(NEEDS_GPS);
-  if (outsideFencesM(estimate.places, placeM) >= 0) return no('The place is outside the fence.');
+  const toleranceM = placeToleranceM(context);
+  const outM = outsideFencesM(estimate.places, placeM);
+  if (outM >= 0) return no('The place is outside the fence.');
+  if (outM > -toleranceM) return no('The place is too near to the fence for the craft to stay inside.');
   const tooFar = reachProblem(config, estimate.own.positionM, placeM, 'the craft');
-  return tooFar ? no(`The place ${tooFar}`) : obey(context, modeState, { kind: 'goto', placeM });
+  if (tooFar) return no(`The place ${tooFar}`);
+  // A program may go on repeating its order after the craft has arrived.
+  const { mode, goalM } = modeState;
+  if (mode === 'hold' && goalM && distance(goalM, placeM) < toleranceM / 2) return modeState;
+  return obey(context, modeState, { kind: 'goto', placeM });
 }
 
 export function steer(context: DecisionContext, modeState: ModeState, action: ActionOf<'steer'>): ModeState {
@@ -67,5 +76,5 @@ export function steer(context: DecisionContext, modeState: ModeState, action: Ac
 /** A further order does not start the mode afresh, or a stream of them would keep the monitors from ever judging. */
 function obey(context: DecisionContext, modeState: ModeState, order: Order): ModeState {
   const inGuided = modeState.mode === 'guided' ? modeState : changeMode(context, modeState, 'guided', null);
-  return { ...inGuided, order, refusal: null };
+  return { ...inGuided, order, goalM: order.kind === 'goto' ? order.placeM : null, refusal: null };
 }

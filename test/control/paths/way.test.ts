@@ -57,6 +57,10 @@ describe('the way inside a polygon', () => {
     expect(way.leastInsideM).toBeGreaterThan(3);
   });
 
+  test('keeps off a corner on a short way too', () => {
+    expect(wayThrough(L_SHAPE, { x: 36.5, y: 16.3 }, { x: 44, y: 23.7 }, 3).leastInsideM).toBeGreaterThan(2);
+  });
+
   test('goes back inside first, from outside', () => {
     const { viaM } = wayThrough(L_SHAPE, { x: 38, y: 50 }, { x: 5, y: 10 }, 3);
     expect(viaM[0]).toEqual({ x: expect.closeTo(43.75), y: 50 });
