@@ -6,6 +6,7 @@ import { progressOf, runJobs } from '../../sim/pool.js';
 import { wholeNumber } from '../../cli/whole-number.js';
 import { formatImuReport, scoreImuFolder } from '../imu/score.js';
 import { reportLoops } from './loops.js';
+import { LAKE } from './outdoors.js';
 import { PIXELS } from './pixels.js';
 import { runTrial, type AcceptanceRun } from './run.js';
 import { ACCEPTANCE_HEADER, headingOf, tabulate } from './table.js';
@@ -38,8 +39,8 @@ const someOf = (flags: string, names: readonly string[]) =>
 function isChosen(trial: Trial, { part, craft, only }: Flags): boolean {
   if (!part.includes(trial.part) || !craft.includes(trial.craft)) return false;
   if (only) return only.some((text) => headingOf(trial).toLowerCase().includes(text.toLowerCase()));
-  // Drawing every frame makes a run many times slower, so that part must be asked for by name.
-  return trial.part !== PIXELS || part !== PARTS;
+  // Drawing every frame, or driving for ten minutes, makes a run slow. Those parts must be asked for by name.
+  return ![PIXELS, LAKE].includes(trial.part) || part !== PARTS;
 }
 
 async function report(flags: Flags): Promise<boolean> {

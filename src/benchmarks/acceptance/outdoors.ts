@@ -5,6 +5,7 @@ import { NEVER_TOO_CLOSE, once, trial, type Limit, type Preset, type Trial } fro
 import { WITHIN_UNCERTAINTY } from './tune.js';
 
 const OUTDOORS = 'outdoors';
+export const LAKE = 'lake';
 
 /** `name` is a file in scenarios/outdoors, which `twinhelm sim` can run as well. */
 const outdoors = (name: string, title: string, craft: Preset, limits: readonly Limit[]): Trial => ({
@@ -15,7 +16,7 @@ const outdoors = (name: string, title: string, craft: Preset, limits: readonly L
 
 const lake = (name: string, title: string, limits: readonly Limit[]): Trial => ({
   ...outdoors(name, title, 'boat', limits),
-  part: 'lake',
+  part: LAKE,
 });
 
 const ALL_WAYPOINTS: Limit = { check: 'waypoints-missed', label: 'waypoints missed', atMost: 0 };
