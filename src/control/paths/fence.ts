@@ -13,9 +13,12 @@ export interface Fences {
   readonly polygon: Polygon | null;
 }
 
-// Room for the fixes' wander, and for a hull that swings wide in a turn. Chosen in simulation.
-const MARGIN_DEVIATIONS = 4;
+// Room for a hull that swings wide in a turn, and for a cheap GPS, which wanders three times as far as its rig file
+// says. Chosen in simulation.
+const MARGIN_DEVIATIONS = 8;
 const MARGIN_STANDOFFS = 0.5;
+// Of the margin. Lying still only needs the fixes themselves to stay inside.
+const BERTH_SHARE = 0.3;
 
 export const hasFence = ({ position }: ControlConfig): boolean =>
   position !== null && (position.fence !== null || position.polygon !== null);
@@ -34,6 +37,6 @@ export const fenceMarginM = ({ position, follow }: ControlConfig): number =>
 /** Home is often on the bank. This is as near to it as the craft can lie without crossing the polygon. */
 export function berthNear(config: ControlConfig, { polygon }: Fences, homeM: Vec2): Vec2 {
   if (!polygon) return homeM;
-  const depthM = Math.min(fenceMarginM(config), polygon.sizeM / 2) / 2;
+  const depthM = Math.min(BERTH_SHARE * fenceMarginM(config), polygon.sizeM / 4);
   return movedInside(polygon, homeM, depthM) ?? movedInside(polygon, homeM, depthM / 10) ?? homeM;
 }

@@ -38,7 +38,7 @@ export type WayResult =
   | { readonly kind: 'none' };
 
 // A narrow channel is tried again with these shares of the margin.
-const MARGIN_SHARES = [1, 0.5, 0.2, 0.02];
+const MARGIN_SHARES = [1, 0.6, 0.3, 0.12, 0.02];
 // Of the margin. A line between two turning points passes nearer to a corner than they stand.
 const GAP_SHARE = 0.7;
 // Sides compared in one tick.
