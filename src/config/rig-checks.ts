@@ -3,6 +3,7 @@ import { adviseChoice, matchName } from './names.js';
 import { MAX_TAG_ID } from './rig-camera.js';
 import { checkCompass } from './rig-compass.js';
 import { pathShape } from './rig-control.js';
+import { checkForm } from './rig-forms.js';
 import { checkPins } from './rig-pins.js';
 import { checkFence, checkMission } from './rig-places.js';
 import { DEVICE_TYPES } from './rig-names.js';
@@ -262,6 +263,7 @@ function* checkLimits({ fuel, battery, tune, follow, lock_led: led, gamepad }: F
 }
 
 export const checkRig = (file: File, driverTypes: DriverTypes): Problem[] => [
+  ...checkForm(file),
   ...checkPins(file),
   ...checkThrusters(file),
   ...checkTurret(file),

@@ -127,6 +127,8 @@ export function controlConfig(file: RigFile): ControlConfig {
     },
     turret: { pan: servoConfig(file.turret.pan), tilt: servoConfig(file.turret.tilt) },
     camera: cameraConfig(file),
+    hasTurret: file.hasTurret,
+    hasThrusters: file.hasThrusters,
     hasImu: file.imu.type !== 'none',
     compass: compassControl(file),
     follow: {

@@ -68,7 +68,12 @@ export function hardwareConfig(file: RigFile, folder = '.', ownCamera = false): 
   const [biasX, biasY, biasZ] = imu.gyro_bias_dps;
   const compass = compassHardware(file, connection);
   return {
-    board: { type: file.board.type, port: unlessAuto(file.board.port), i2cKhz: file.board.i2c_khz },
+    board: {
+      type: file.board.type,
+      port: unlessAuto(file.board.port),
+      i2cKhz: file.board.i2c_khz,
+      unusedPins: file.board.unused_pins,
+    },
     escs: {
       kind: thrusters.kind,
       left: thrusters.left,

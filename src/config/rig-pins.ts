@@ -19,6 +19,12 @@ function whyNot(profile: BoardProfile, pin: number): string {
 /** Finds pins that are used twice, or that cannot do their job on this board. */
 export function* checkPins(file: ValidPart<RigFile>): Generator<Problem> {
   const profile = file.board?.type && BOARD_PROFILES[file.board.type];
+  const unused = file.board?.unused_pins;
+  if (unused && file.turret && file.thrusters)
+    yield problem('board.unused_pins', 'is only for a rig with no turret or no thrusters. Remove it.');
+  const standIns = (file.turret && file.thrusters ? [] : (unused ?? [])).map(
+    (pin) => ({ key: 'board.unused_pins', pin, role: file.turret ? 'escPins' : 'signalPins' }) as const,
+  );
   const uses = [
     { key: 'thrusters.left.pin', pin: file.thrusters?.left?.pin, role: 'escPins' },
     { key: 'thrusters.right.pin', pin: file.thrusters?.right?.pin, role: 'escPins' },
@@ -27,6 +33,7 @@ export function* checkPins(file: ValidPart<RigFile>): Generator<Problem> {
     { key: 'kill_switch.pin', pin: file.kill_switch?.pin, role: 'signalPins' },
     { key: 'lock_led.red_pin', pin: file.lock_led?.red_pin, role: 'ledPins' },
     { key: 'lock_led.green_pin', pin: file.lock_led?.green_pin, role: 'ledPins' },
+    ...standIns,
   ] as const;
   const users = new Map<number, string>();
   const suggested = new Set(uses.map(({ pin }) => pin));

@@ -7,6 +7,7 @@ import type { Rig } from '../runtime/types.js';
 import { listOf, matchName, nearestName } from './names.js';
 import { checkRig, type DriverTypes, hasOwnCamera } from './rig-checks.js';
 import { controlConfig } from './rig-control.js';
+import { withStandIns } from './rig-forms.js';
 import { hardwareConfig } from './rig-hardware.js';
 import { DEVICE_TYPES } from './rig-names.js';
 import { type RigFile, rigSchema } from './rig-schema.js';
@@ -29,9 +30,9 @@ export interface LoadedRig extends Rig {
   readonly missionEnd: MissionEnd | null;
 }
 
-/** A rig file's own keys and values, checked, with the fixed defaults filled in. */
+/** A rig file's own keys and values, checked, with the fixed defaults and any stand-ins filled in. */
 export function parseRigFile(text: string, source: string, { driverTypes = [] }: RigOptions = {}): RigFile {
-  const file = parseToml(text, source, rigSchema, (valid) => checkRig(valid, driverTypes));
+  const file = withStandIns(parseToml(text, source, rigSchema, (valid) => checkRig(valid, driverTypes)));
   for (const name of ['imu', 'tracker', 'position', 'compass'] as const) {
     const device = file[name];
     const known = [...DEVICE_TYPES[name], ...(driverTypes === 'any' ? [] : driverTypes)];

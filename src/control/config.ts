@@ -138,6 +138,10 @@ export interface ControlConfig {
     /** The device marks each frame as new, so the same values twice are a still scene and no repeat. */
     readonly countsFrames: boolean;
   } | null;
+  /** False for a fixed camera, whose `turret` has no travel. */
+  readonly hasTurret: boolean;
+  /** False for a turret on a desk, whose `craft` and `thrusters` describe a hull that nothing moves. */
+  readonly hasThrusters: boolean;
   readonly hasImu: boolean;
   readonly compass: CompassConfig | null;
   readonly follow: FollowConfig;

@@ -5,6 +5,9 @@ import type { RcConfig } from './rc/config.js';
 
 export type BoardType = 'uno' | 'nano' | 'nano-old' | 'mega';
 
+/** The pin of a servo or an ESC that the rig does not have. The board's protocol says "none" in the same way. */
+export const NO_PIN = 0xff;
+
 export interface EscWiring {
   readonly pin: number;
   /** True when the ESC's forward pushes the craft astern. */
@@ -149,6 +152,8 @@ export interface HardwareConfig {
     readonly port: string | null;
     /** The I2C clock, 50 to 400. Without it, 400 if every device on the bus is known to keep up, or else 100. */
     readonly i2cKhz?: number | undefined;
+    /** Nothing is connected to these, so a firmware that must pulse four pins may have them for the missing pair. */
+    readonly unusedPins?: readonly [number, number] | undefined;
   };
   readonly escs: EscConfig;
   readonly pan: ServoWiring;

@@ -121,7 +121,7 @@ describe('files as people save them', () => {
     ['a file over 1 MB', text + '#'.repeat(2 ** 20), 'over 1 MB'],
     ['a picture', Buffer.from([0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, 0, 0, 0, 13]), 'not a text file'],
     ['an empty file', '', 'is empty'],
-    ['a file of comments', '# to do', 'thrusters is missing'],
+    ['a file of comments', '# to do', 'board is missing'],
     ['deep nesting', `a = ${'['.repeat(20_000)}${']'.repeat(20_000)}`, 'nested'],
     ['a key that names a prototype', `__proto__.x = 1\n${text}`, '__proto__ is not a known key'],
     [
