@@ -135,6 +135,7 @@ void escs_start(uint16_t stop_us, uint16_t pulse_hz) {
   uint16_t new_period = US(1000000UL) / pulse_hz;
   ATOMIC_BLOCK(ATOMIC_RESTORESTATE) {
     if (!period) {
+      finishing = false;
       rose_at = TCNT1;
       next_rise = US(200);
       wake_before_rise();
@@ -176,7 +177,8 @@ void escs_finish(void) {
     ATOMIC_BLOCK(ATOMIC_RESTORESTATE) {
       finishing = true;
       resting = !ends[A] && !ends[B];
-      if (resting) TIMSK1 = 0;
+      if (resting) TIMSK1 = _BV(TOIE1);
     }
   }
+  period = 0;
 }

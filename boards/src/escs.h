@@ -12,5 +12,5 @@ void escs_set(uint16_t a_us, uint16_t b_us);
 void escs_stop(void);
 /* Call as each command arrives: it draws fast pulses into step with the commands. */
 void escs_follow_command(void);
-/* Lets a pulse under way end, and starts no more. Interrupts must be on. */
+/* Lets a pulse under way end, and starts no more until escs_start. Interrupts must be on. */
 void escs_finish(void);

@@ -1,4 +1,5 @@
 #include "firmata.h"
+#include <avr/pgmspace.h>
 #include "pins.h"
 #include "protocol.h"
 #include "serial.h"
@@ -34,8 +35,8 @@ void firmata_answer(uint8_t query) {
     return;
   case REPORT_FIRMWARE:
     put_two(START_SYSEX, REPORT_FIRMWARE);
-    put_two(PROTOCOL_VERSION, 0);
-    for (const char *letter = FIRMWARE_NAME; *letter; letter++) put_two(*letter, 0);
+    put_two(PROTOCOL_VERSION, FIRMWARE_REVISION);
+    for (const char *letter = PSTR(FIRMWARE_NAME); pgm_read_byte(letter); letter++) put_two(pgm_read_byte(letter), 0);
     break;
   case CAPABILITY_QUERY:
     put_two(START_SYSEX, CAPABILITIES);

@@ -12,7 +12,7 @@ static pin_t kill_switch;
 
 void guard_watch_kill_switch(uint8_t pin) {
   pin_drive(pin, PULLED_UP);
-  pin_t found = pin == NONE ? (pin_t){ 0 } : pin_find(pin);
+  pin_t found = pin_find(pin);
   ATOMIC_BLOCK(ATOMIC_RESTORESTATE) {
     kill_switch = found;
     /* Open until seen to be closed. */

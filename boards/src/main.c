@@ -8,6 +8,7 @@
 #include "jobs.h"
 #include "serial.h"
 #include "session.h"
+#include "spare.h"
 #include "twi.h"
 #include "watchdog.h"
 
@@ -44,6 +45,7 @@ int main(void) {
     read_host();
     jobs_run();
     session_report();
+    spare_run();
     watchdog_feed();
     sleep_if_idle(served_ms);
   }

@@ -14,14 +14,15 @@ static volatile uint8_t *const PORTS[] PROGMEM = { 0, &PINB, &PINC, &PIND };
 #endif
 
 pin_t pin_find(uint8_t number) {
+  if (number >= PIN_COUNT) return (pin_t){ 0 };
   uint8_t port = pgm_read_byte(&PLACES[2 * number]) - 'A';
   uint8_t bit = pgm_read_byte(&PLACES[2 * number + 1]) - '0';
   return (pin_t){ (port_t *)pgm_read_word(&PORTS[port]), 1 << bit };
 }
 
 void pin_drive(uint8_t number, drive_t drive) {
-  if (number >= PIN_COUNT) return;
   pin_t pin = pin_find(number);
+  if (!pin.port) return;
   bool output = drive == LOW || drive == HIGH, set = drive == PULLED_UP || drive == HIGH;
   /* In this order, no pin is driven high on the way. */
   if (!output) pin.port->direction &= ~pin.mask;

@@ -26,6 +26,7 @@ typedef struct {
 
 typedef enum { FLOATING, PULLED_UP, LOW, HIGH } drive_t;
 
+/* Its port is null for a number that is no pin. */
 pin_t pin_find(uint8_t number);
 /* Does nothing for a number that is no pin. */
 void pin_drive(uint8_t number, drive_t drive);

@@ -5,6 +5,8 @@
 #include <stdint.h>
 
 #define PROTOCOL_VERSION 1
+/* Rises when the firmware learns something that an older host need not know of. */
+#define FIRMWARE_REVISION 1
 #define FIRMWARE_NAME "twinhelm"
 #define LINK_BAUD 500000UL
 
@@ -19,14 +21,17 @@
 #define TRANSFERS 2
 #define WRITE_BYTES 24
 #define READ_BYTES 64
+#define SPARE_PINS 16
+#define SPARE_ANALOG_PINS 6
 
-enum { HELLO = 1, CONFIGURE, COMMAND, TRANSFER, POLL, STOP_POLL };
-enum { WELCOME = 9, CONFIGURED, STATUS, I2C_REPLY };
+enum { HELLO = 1, CONFIGURE, COMMAND, TRANSFER, POLL, STOP_POLL, DECLARE };
+enum { WELCOME = 9, CONFIGURED, STATUS, I2C_REPLY, READINGS };
 
 enum { TRIP_NONE, TRIP_DEADLINE, TRIP_KILL_SWITCH, TRIP_WATCHDOG, TRIP_NEW_SESSION };
 enum { RESET_UNKNOWN, RESET_POWER_ON, RESET_EXTERNAL, RESET_BROWN_OUT, RESET_WATCHDOG };
 enum { VERDICT_OK, VERDICT_STALE, VERDICT_BAD_PIN, VERDICT_BAD_PULSE, VERDICT_BAD_I2C_RATE };
 enum { I2C_OK, I2C_NO_ANSWER, I2C_BUS_STUCK, I2C_REFUSED };
+enum { SPARE_OUTPUT, SPARE_INPUT, SPARE_PULL_UP, SPARE_ANALOG };
 enum { FLAG_ARMED = 1, FLAG_KILL_OPEN = 2, FLAG_I2C_STUCK = 4, FLAG_COUNTS_OVERRUNS = 8 };
 #define OVERRUNS_SHIFT 4 /* The count is the top four bits of the flags. */
 
@@ -48,11 +53,18 @@ typedef struct {
   uint8_t watchdog_may_reset;
 } setup_t;
 
+/* For an analog input, `pin` is its channel. */
+typedef struct {
+  uint8_t pin, mode;
+} spare_pin_t;
+
+/* On the wire `spare_levels` may be left out. */
 typedef struct {
   uint32_t counter, echo_us;
   uint8_t arm_key;
   uint16_t left_us, right_us, servo_us[2];
   uint8_t indicators;
+  uint16_t spare_levels;
 } command_t;
 
 /* On the wire `write` holds only as many bytes as are to be written. */
@@ -78,6 +90,7 @@ typedef struct {
         i2c_request_t transfer;
         poll_t poll;
         uint8_t stop_slot;
+        spare_pin_t spare_pins[SPARE_PINS]; /* On the wire, only as many as there are. */
       };
     };
   };
@@ -103,6 +116,11 @@ typedef struct {
   uint8_t arm_key, trip, reset_cause;
   uint16_t bad_frames, refused_frames, i2c_timeouts, analog[ANALOG_CHANNELS];
 } status_t;
+
+/* On the wire `analog` holds only the declared channels. */
+typedef struct {
+  uint16_t session, levels, analog[SPARE_ANALOG_PINS];
+} readings_t;
 
 typedef struct {
   uint8_t slot, tag, result;

@@ -34,6 +34,7 @@ void servos_tick(void) {
   if (!enabled || pulsing || (frame_ms != 0 && frame_ms != FRAME_MS / 2)) return;
   uint8_t servo = frame_ms != 0;
   pin_t *pin = &pins[servo];
+  if (!pin->port) return;
   uint16_t width = widths[servo];
   pulsing = pin;
   pin_toggle(*pin);

@@ -8,6 +8,7 @@
 #include "pins.h"
 #include "servos.h"
 #include "setup.h"
+#include "spare.h"
 #include "twi.h"
 #include "watchdog.h"
 
@@ -34,6 +35,11 @@ static void welcome(uint8_t tag) {
   frame_send(WELCOME, &message, sizeof message);
 }
 
+static void answer(uint16_t to_session, uint8_t verdict) {
+  configured_t message = { to_session, verdict };
+  frame_send(CONFIGURED, &message, sizeof message);
+}
+
 static void show(uint8_t bits) {
   indicators = bits;
   for (uint8_t i = 0; i < INDICATORS; i++) pin_drive(setup.indicator_pins[i], bits >> i & 1 ? HIGH : LOW);
@@ -44,6 +50,7 @@ static void release_pins(void) {
   for (uint8_t i = 0; i < 2; i++) pin_drive(setup.servos[i].pin, FLOATING);
   for (uint8_t i = 0; i < INDICATORS; i++) pin_drive(setup.indicator_pins[i], FLOATING);
   pin_drive(setup.kill_pin, FLOATING);
+  spare_release();
 }
 
 static uint8_t configure(const host_message_t *message) {
@@ -58,7 +65,8 @@ static uint8_t configure(const host_message_t *message) {
   session = offer;
   offer = counter = 0;
   watchdog_configure(&setup);
-  escs_start(setup.escs.stop_us, setup.escs.pulse_hz);
+  if (setup.escs.left_pin == NONE) escs_finish();
+  else escs_start(setup.escs.stop_us, setup.escs.pulse_hz);
   servos_start(setup.servos);
   show(0);
   guard_watch_kill_switch(setup.kill_pin);
@@ -71,7 +79,7 @@ static uint16_t esc_us(uint16_t wanted_us) {
   return wanted_us >= setup.escs.min_us && wanted_us <= setup.escs.max_us ? wanted_us : setup.escs.stop_us;
 }
 
-static void obey(const command_t *command) {
+static void obey(const command_t *command, uint16_t spare_levels) {
   uint32_t age_us = clock_us() - command->echo_us;
   if (command->counter <= counter || age_us > LATE_US) {
     refused_frames++;
@@ -87,39 +95,56 @@ static void obey(const command_t *command) {
   escs_follow_command();
   servos_set(command->servo_us);
   if (command->indicators != indicators) show(command->indicators);
+  spare_command(spare_levels, lifetime_ms);
 }
 
-/* The length of each message's payload, without any bytes to be written to I2C. */
-static uint8_t fixed_length(uint8_t id) {
-  const uint8_t head = sizeof session, request = offsetof(i2c_request_t, write);
+/* A session has one declaration. A repeat of it changes nothing, and the readings answer both. */
+static void declare(const spare_pin_t *pins, uint8_t count) {
+  if (spare_started()) return;
+  if (setup_allows_spares(&setup, pins, count)) return spare_start(pins, count);
+  answer(session, VERDICT_BAD_PIN);
+}
+
+/* The lengths of payloads, without any bytes to be written to I2C. */
+enum {
+  HEAD = sizeof session,
+  TRANSFER_LENGTH = HEAD + offsetof(i2c_request_t, write),
+  POLL_LENGTH = TRANSFER_LENGTH + offsetof(poll_t, request),
+  COMMAND_LENGTH = HEAD + sizeof(command_t),
+};
+
+static bool length_fits(uint8_t id, uint8_t length) {
   switch (id) {
-  case HELLO: return 1;
-  case CONFIGURE: return head + sizeof(setup_t);
-  case COMMAND: return head + sizeof(command_t);
-  case TRANSFER: return head + request;
-  case POLL: return head + offsetof(poll_t, request) + request;
-  case STOP_POLL: return head + 1;
-  default: return 255;
+  case HELLO: return length == 1;
+  case CONFIGURE: return length == HEAD + sizeof(setup_t);
+  case COMMAND: return length == COMMAND_LENGTH || length == HEAD + offsetof(command_t, spare_levels);
+  case TRANSFER: return length >= TRANSFER_LENGTH;
+  case POLL: return length >= POLL_LENGTH;
+  case STOP_POLL: return length == HEAD + 1;
+  case DECLARE:
+    return length > HEAD && length <= HEAD + SPARE_PINS * sizeof(spare_pin_t) && (length - HEAD) % sizeof(spare_pin_t) == 0;
+  default: return false;
   }
 }
 
 void session_handle(const host_message_t *message, uint8_t length) {
-  uint8_t id = message->id, fixed = fixed_length(id);
-  if (length < fixed || (length > fixed && id != TRANSFER && id != POLL)) {
+  uint8_t id = message->id;
+  if (!length_fits(id, length)) {
     bad_frames++;
   } else if (id == HELLO) {
     welcome(message->hello_tag);
   } else if (id == CONFIGURE) {
-    configured_t answer = { message->session, configure(message) };
-    frame_send(CONFIGURED, &answer, sizeof answer);
+    answer(message->session, configure(message));
   } else if (!session || message->session != session) {
     refused_frames++;
   } else if (id == COMMAND) {
-    obey(&message->command);
+    obey(&message->command, length == COMMAND_LENGTH ? message->command.spare_levels : 0);
   } else if (id == TRANSFER) {
-    jobs_add_transfer(&message->transfer, length - fixed);
+    jobs_add_transfer(&message->transfer, length - TRANSFER_LENGTH);
   } else if (id == POLL) {
-    jobs_add_poll(&message->poll, length - fixed);
+    jobs_add_poll(&message->poll, length - POLL_LENGTH);
+  } else if (id == DECLARE) {
+    declare(message->spare_pins, (length - HEAD) / sizeof(spare_pin_t));
   } else {
     jobs_stop_poll(message->stop_slot);
   }
@@ -155,4 +180,5 @@ void session_report(void) {
   guard_t seen = guard_snapshot();
   reported_key = seen.arm_key;
   send_status(seen);
+  if (due) spare_report(session);
 }

@@ -9,6 +9,7 @@
 #include "guard.h"
 #include "pins.h"
 #include "servos.h"
+#include "spare.h"
 
 #define SURVIVES_RESTART __attribute__((section(".noinit")))
 #define MARK 0xA55A /* Unlikely in memory that has just been powered. */
@@ -63,7 +64,8 @@ void watchdog_start(void) {
 void watchdog_configure(const setup_t *setup) {
   kept.stop_us = setup->escs.stop_us;
   kept.pulse_hz = setup->escs.pulse_hz;
-  kept.not_stop_us = ~setup->escs.stop_us;
+  /* With no ESCs the record is left broken, so that a restart starts no pulses. */
+  kept.not_stop_us = setup->escs.left_pin == NONE ? setup->escs.stop_us : ~setup->escs.stop_us;
   kept.not_pulse_hz = ~setup->escs.pulse_hz;
   set_watchdog(setup->watchdog_may_reset);
 }
@@ -86,6 +88,7 @@ ISR(WDT_vect) {
   servos_finish();
   escs_finish();
   cli();
+  spare_release();
   for (uint8_t pin = FIRST_FREE_PIN; pin < PIN_COUNT; pin++) pin_drive(pin, FLOATING);
   __asm__ volatile("jmp 0");
 }

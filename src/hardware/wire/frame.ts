@@ -3,7 +3,7 @@ import { FIRMATA, SYSEX } from './firmata.js';
 
 const CRC_BYTES = 4;
 /** Stands for null in a one-byte field. */
-const NONE = 0xff;
+export const NONE = 0xff;
 /** Longer than any frame, and than a Mega's list of capabilities. */
 const LONGEST_SYSEX = 1024;
 

@@ -11,7 +11,7 @@ import {
 } from './messages.js';
 
 // None is also a host's id, so a link that echoes cannot be taken for a board.
-const ID = { welcome: 9, configured: 10, status: 11, i2c: 12 } as const;
+const ID = { welcome: 9, configured: 10, status: 11, i2c: 12, readings: 13 } as const;
 const FLAG = { armed: 1, killOpen: 2, i2cStuck: 4, countsOverruns: 8 } as const;
 const OVERRUNS_SHIFT = 4;
 
@@ -24,6 +24,10 @@ export function encodeBoardMessage(message: BoardMessage): Uint8Array {
       return writer.u32(message.timeUs).bytes(message.bytes).end();
     case 'status':
       return encodeStatus(message);
+    case 'readings':
+      writer.begin(ID.readings).u16(message.session).u16(message.levels);
+      for (const reading of message.analog) writer.u16(reading);
+      return writer.end();
     case 'welcome':
       writer.begin(ID.welcome).u8(message.protocol).u8(message.tag).u8(CHIPS.indexOf(message.chip));
       return writer.u16(message.offer).u32(message.timeUs).end();
@@ -62,6 +66,8 @@ function decode(r: FrameReader): BoardMessage | null {
     }
     case ID.status:
       return decodeStatus(r);
+    case ID.readings:
+      return { kind: 'readings', session: r.u16(), levels: r.u16(), analog: readAnalog(r) };
     case ID.welcome: {
       const protocol = r.u8();
       const tag = r.u8();
@@ -87,8 +93,7 @@ function decodeStatus(r: FrameReader): BoardStatus | null {
   const trip = TRIPS[r.u8()];
   const resetCause = RESET_CAUSES[r.u8()];
   if (!trip || !resetCause) return null;
-  const analog: number[] = [];
-  const status: BoardStatus = {
+  return {
     kind: 'status',
     timeUs,
     session,
@@ -103,10 +108,14 @@ function decodeStatus(r: FrameReader): BoardStatus | null {
     refusedFrames: r.u16(),
     i2cTimeouts: r.u16(),
     overrunFrames: flags & FLAG.countsOverruns ? flags >> OVERRUNS_SHIFT : null,
-    analog,
+    analog: readAnalog(r),
   };
+}
+
+function readAnalog(r: FrameReader): number[] {
+  const analog: number[] = [];
   while (r.remaining > 0) analog.push(r.u16());
-  return status;
+  return analog;
 }
 
 /** For the host's end of the link. */

@@ -2,6 +2,8 @@
 import type { Chip } from '../profiles.js';
 
 export const PROTOCOL_VERSION = 1;
+/** Rises when the firmware learns something that an older host need not know of. Release 0.1.0's is 0. */
+export const FIRMWARE_REVISION = 1;
 export const FIRMWARE_NAME = 'twinhelm';
 export const LINK_BAUD = 500000;
 
@@ -23,6 +25,9 @@ export const LIMITS = {
   i2cKhz: { min: 50, max: 400 },
   indicators: 4,
   analogChannels: 4,
+  sparePins: 16,
+  /** Of the spare pins. */
+  spareAnalogPins: 6,
   pollSlots: 6,
   /** Transfers that may be unanswered at once. */
   transfers: 2,
@@ -41,12 +46,14 @@ export const TRIPS = ['none', 'deadline', 'kill-switch', 'watchdog', 'new-sessio
 export const RESET_CAUSES = ['unknown', 'power-on', 'external', 'brown-out', 'watchdog'] as const;
 export const VERDICTS = ['ok', 'stale', 'bad-pin', 'bad-pulse', 'bad-i2c-rate'] as const;
 export const I2C_RESULTS = ['ok', 'no-answer', 'bus-stuck', 'refused'] as const;
+export const SPARE_MODES = ['output', 'input', 'pull-up', 'analog'] as const;
 
 export type Trip = (typeof TRIPS)[number];
 /** `unknown` is usual on an Uno, whose bootloader wipes the cause. */
 export type ResetCause = (typeof RESET_CAUSES)[number];
 export type ConfigureVerdict = (typeof VERDICTS)[number];
 export type I2cResult = (typeof I2C_RESULTS)[number];
+export type SpareMode = (typeof SPARE_MODES)[number];
 
 /** Changes nothing, so it also serves as a ping. Its layout and `Welcome`'s are the same in every version. */
 export interface Hello {
@@ -72,6 +79,7 @@ export interface ServoSetup {
   readonly maxUs: number;
 }
 
+/** A pin of 0xFF is none: for either servo, or for both ESCs. Their widths must still be valid. */
 export interface BoardSetup {
   readonly escs: {
     readonly leftPin: number;
@@ -124,6 +132,32 @@ export interface CommandFrame {
   readonly panUs: number;
   readonly tiltUs: number;
   readonly indicators: number;
+  /** Bit n is the level of the nth declared pin, if that is an output. Only for a board that took a declaration. */
+  readonly spareLevels?: number;
+}
+
+export interface SpareSetup {
+  /** For an analog input, its channel. */
+  readonly pin: number;
+  readonly mode: SpareMode;
+}
+
+/** Sets a session's spare pins up, once. Send it until `Readings` come, or a `Configured` that says `bad-pin`. */
+export interface Declare {
+  readonly kind: 'declare';
+  readonly session: number;
+  /** At least one, with the analog inputs last. */
+  readonly pins: readonly SpareSetup[];
+}
+
+/** Follows each regular status, once spare pins are declared. */
+export interface Readings {
+  readonly kind: 'readings';
+  readonly session: number;
+  /** Bit n is the level of the nth declared pin, if that is a digital input. */
+  readonly levels: number;
+  /** 0 to 1023 for 0 to 5 V, one for each declared analog input. */
+  readonly analog: readonly number[];
 }
 
 export interface BoardStatus {
@@ -197,5 +231,5 @@ export interface I2cReplyFrame {
   readonly bytes: Uint8Array;
 }
 
-export type HostMessage = Hello | Configure | CommandFrame | Transfer | Poll | StopPoll;
-export type BoardMessage = Welcome | Configured | BoardStatus | I2cReplyFrame;
+export type HostMessage = Hello | Configure | CommandFrame | Transfer | Poll | StopPoll | Declare;
+export type BoardMessage = Welcome | Configured | BoardStatus | I2cReplyFrame | Readings;

@@ -1,7 +1,15 @@
 import { FrameParser, type FrameReader, FrameWriter } from './frame.js';
-import { type BoardSetup, type HostMessage, type I2cJob, LIMITS, type ServoSetup } from './messages.js';
+import {
+  type BoardSetup,
+  type HostMessage,
+  type I2cJob,
+  LIMITS,
+  type ServoSetup,
+  SPARE_MODES,
+  type SpareSetup,
+} from './messages.js';
 
-const ID = { hello: 1, configure: 2, command: 3, transfer: 4, poll: 5, stopPoll: 6 } as const;
+const ID = { hello: 1, configure: 2, command: 3, transfer: 4, poll: 5, stopPoll: 6, declare: 7 } as const;
 
 const writer = new FrameWriter();
 
@@ -10,7 +18,9 @@ export function encodeHostMessage(message: HostMessage): Uint8Array {
     case 'command':
       writer.begin(ID.command).u16(message.session).u32(message.counter).u32(message.echoUs);
       writer.u8(message.armKey).u16(message.leftUs).u16(message.rightUs);
-      return writer.u16(message.panUs).u16(message.tiltUs).u8(message.indicators).end();
+      writer.u16(message.panUs).u16(message.tiltUs).u8(message.indicators);
+      if (message.spareLevels !== undefined) writer.u16(message.spareLevels);
+      return writer.end();
     case 'hello':
       return writer.begin(ID.hello).u8(message.tag).end();
     case 'configure':
@@ -24,6 +34,10 @@ export function encodeHostMessage(message: HostMessage): Uint8Array {
       return writeJob(message).end();
     case 'stop-poll':
       return writer.begin(ID.stopPoll).u16(message.session).u8(message.slot).end();
+    case 'declare':
+      writer.begin(ID.declare).u16(message.session);
+      for (const { pin, mode } of message.pins) writer.u8(pin).u8(SPARE_MODES.indexOf(mode));
+      return writer.end();
   }
 }
 
@@ -57,6 +71,7 @@ function decode(r: FrameReader): HostMessage | null {
         panUs: r.u16(),
         tiltUs: r.u16(),
         indicators: r.u8(),
+        ...(r.remaining > 0 && { spareLevels: r.u16() }),
       };
     case ID.hello:
       return { kind: 'hello', tag: r.u8() };
@@ -68,9 +83,23 @@ function decode(r: FrameReader): HostMessage | null {
       return { kind: 'poll', session: r.u16(), slot: r.u8(), periodUs: r.u32(), ...readJob(r) };
     case ID.stopPoll:
       return { kind: 'stop-poll', session: r.u16(), slot: r.u8() };
+    case ID.declare:
+      return readDeclaration(r);
     default:
       return null;
   }
+}
+
+function readDeclaration(r: FrameReader): HostMessage | null {
+  const session = r.u16();
+  const pins: SpareSetup[] = [];
+  do {
+    const pin = r.u8();
+    const mode = SPARE_MODES[r.u8()];
+    if (!mode) return null;
+    pins.push({ pin, mode });
+  } while (r.remaining > 0 && pins.length < LIMITS.sparePins);
+  return { kind: 'declare', session, pins };
 }
 
 function readSetup(r: FrameReader): BoardSetup {

@@ -9,6 +9,11 @@ const [u8, u16, u32] = [8, 16, 32].map((bits) => fc.integer({ min: 0, max: 2 ** 
 const message = (kind, fields) => fc.record({ kind: fc.constant(kind), ...fields });
 const job = { session: u16, tag: u8, address: u8, write: fc.array(u8), readLength: u8, pauseUs: u8 };
 const flag = fc.boolean();
+const command = {
+  ...{ session: u16, counter: u32, echoUs: u32, armKey: u8 },
+  ...{ leftUs: u16, rightUs: u16, panUs: u16, tiltUs: u16, indicators: u8 },
+};
+const sparePin = fc.record({ pin: u8, mode: fc.constantFrom(...wire.SPARE_MODES) });
 
 const hostMessage = fc.oneof(
   message('hello', { tag: u8 }),
@@ -16,16 +21,11 @@ const hostMessage = fc.oneof(
     session: u16,
     setup: fc.constant(setupFor('uno', { indicatorPins: [7, null, 8, null] })),
   }),
-  message('command', {
+  message('command', command),
+  message('command', { ...command, spareLevels: u16 }),
+  message('declare', {
     session: u16,
-    counter: u32,
-    echoUs: u32,
-    armKey: u8,
-    leftUs: u16,
-    rightUs: u16,
-    panUs: u16,
-    tiltUs: u16,
-    indicators: u8,
+    pins: fc.array(sparePin, { minLength: 1, maxLength: wire.LIMITS.sparePins, size: 'max' }),
   }),
   message('transfer', job),
   message('poll', { ...job, slot: u8, periodUs: u32 }),
@@ -40,6 +40,7 @@ const boardMessage = fc.oneof(
     timeUs: u32,
   }),
   message('configured', { session: u16, verdict: fc.constantFrom(...wire.VERDICTS) }),
+  message('readings', { session: u16, levels: u16, analog: fc.array(u16, { maxLength: 6 }) }),
   message('i2c', {
     slot: fc.option(fc.nat(5)),
     tag: u8,

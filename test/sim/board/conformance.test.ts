@@ -1,7 +1,7 @@
 // What any board that runs our protocol must do, so that the virtual one cannot drift from the firmware.
 import { describe, expect, test } from 'vitest';
 import { BOARD_PROFILES } from '../../../src/hardware/profiles.js';
-import { LIMITS, PROTOCOL_VERSION } from '../../../src/hardware/wire/index.js';
+import { LIMITS, NONE, PROTOCOL_VERSION } from '../../../src/hardware/wire/index.js';
 import {
   avrBoard,
   driving,
@@ -22,7 +22,7 @@ test.each(['uno', 'mega'])(
   'the virtual %s answers the Firmata handshake with the same bytes as the hex',
   (type) => {
     const [real, virtual] = [avrBoard, virtualBoard].map((create) => new Probe(create, type));
-    expect(hex(real.heard)).toMatch(/^f9 02 05 f0 79 01 00 74 00 77 00 .* f7$/);
+    expect(hex(real.heard)).toMatch(/^f9 02 05 f0 79 01 01 74 00 77 00 .* f7$/);
     expect(virtual.heard).toEqual(real.heard);
     for (const query of [[0xf9], [0xf0, 0x79, 0xf7], [0xf0, 0x6b, 0xf7], [0xf0, 0x69, 0xf7]]) {
       const answer = real.askFirmata(query);
@@ -112,6 +112,7 @@ describe.each([
         ['bad-pin', { pan: { pin: 13, minUs: 600, parkUs: 900, maxUs: 2400 }, indicatorPins: [] }],
         ['bad-pin', { killPin: profile.firstAnalogPin + 1 }],
         ['bad-pin', { analogChannels: [16] }],
+        ['bad-pin', { escs: { leftPin: NONE } }],
         ['bad-i2c-rate', { i2cKhz: 401 }],
       ]) {
         expect(probe.configure(changes), JSON.stringify(changes)).toBe(verdict);
@@ -124,6 +125,24 @@ describe.each([
       const probe = driving(create, type);
       expect(probe.ask({ kind: 'configure', setup: setupFor(type) }, 'configured').verdict).toBe('ok');
       expect(probe.next('status').armed).toBe(true);
+    });
+
+    test('pulses no pin for ESCs or servos that a rig does not have', () => {
+      const probe = driving(create, type);
+      const noServo = { pin: NONE, minUs: 600, parkUs: 900, maxUs: 2400 };
+      for (const [changes, pulsed] of [
+        [{ escs: { leftPin: NONE, rightPin: NONE } }, [PAN_PIN, TILT_PIN]],
+        [{ pan: noServo, tilt: noServo }, profile.escPins],
+      ]) {
+        expect(probe.configure(changes)).toBe('ok');
+        const fromS = probe.nowS;
+        probe.arm();
+        probe.drive(0.08);
+        const pins = probe.pulses.filter(({ timeS }) => timeS > fromS).map(({ pin }) => pin);
+        expect(new Set(pins)).toEqual(new Set(pulsed));
+        expect(probe.next('status')).toMatchObject({ armed: true, refusedFrames: 0 });
+      }
+      expect(new Set(probe.widths(probe.leftPin))).toEqual(new Set([STOP_US, 1700]));
     });
 
     test('lets a new host take over without a reset: disarmed, on its own stop pulse and pins', () => {

@@ -168,6 +168,12 @@ describe('fuzzing', () => {
           ...noise(2 + whole(random, 30), 80),
         ]),
       () => frame(6, [whole(random, 8)]),
+      () =>
+        frame(
+          7,
+          Array.from({ length: whole(random, 3) }, () => [whole(random, 24), whole(random, 5)]).flat(),
+        ),
+      () => frame(7, noise(whole(random, 40), 4)),
     ];
     return makers[whole(random, makers.length)]();
   }
@@ -182,8 +188,8 @@ describe('fuzzing', () => {
     const random = new Random(2);
     for (let round = 0; round < FUZZ_ROUNDS; round++) {
       const bytes = garbage(random, probe);
-      probe.write([...bytes, ...probe.commandFrame()]);
-      probe.wait((bytes.length + 31) * 25e-6);
+      probe.write([...bytes, ...probe.commandFrame({ spareLevels: whole(random, 0x10000) })]);
+      probe.wait((bytes.length + 33) * 25e-6);
       probe.heard.length = probe.said.length = 0;
       probe.messages = probe.messages.slice(-1);
     }

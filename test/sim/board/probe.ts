@@ -61,6 +61,8 @@ export class Probe {
   i2cStuck = false;
   pulses = [];
   levels = {};
+  /** The level that something outside holds a pin at. */
+  inputs = {};
   messages = [];
   /** All that each side has sent. */
   heard = [];
@@ -80,7 +82,7 @@ export class Probe {
     const wiring = {
       i2c: [this.chip],
       i2cStuck: () => this.i2cStuck,
-      inputLevel: (pin) => (pin === KILL_PIN && !this.killOpen ? false : null),
+      inputLevel: (pin) => (pin === KILL_PIN && !this.killOpen ? false : (this.inputs[pin] ?? null)),
       analogV: (channel) => 0.25 * (channel + 1),
       pulse: (pin, exactUs) =>
         this.pulses.push({ pin, exactUs, widthUs: Math.round(exactUs), timeS: this.nowS }),

@@ -5,13 +5,16 @@ import {
   type CommandFrame,
   type Configure,
   DEADLINE_US,
+  type Declare,
   elapsedUs,
   encodeBoardMessage,
   FIRMATA,
   FIRMWARE_NAME,
+  FIRMWARE_REVISION,
   type HostMessage,
   hostMessageParser,
   LATE_US,
+  NONE,
   PIN_MODE,
   PROTOCOL_VERSION,
   type ResetCause,
@@ -21,10 +24,11 @@ import {
   type Trip,
   type ConfigureVerdict,
 } from '../../../hardware/wire/index.js';
-import { checkSetup } from './check-setup.js';
+import { allowsSpares, checkSetup } from './check-setup.js';
 import { handshakeAnswer, type Identity, versionReport } from './handshake.js';
 import { I2cJobs } from './i2c-jobs.js';
 import { analogReading, OutputPins, type Program, type VirtualChip } from './program.js';
+import { VirtualSparePins } from './spare-pins.js';
 
 const SERVO_PERIOD_S = 0.02;
 /** A firmware that is this far behind with its answers has stopped reading, and loses what the host sends. */
@@ -37,7 +41,13 @@ function identityOf(profile: BoardProfile): Identity {
     if (pin === i2c.sda || pin === i2c.scl) return [PIN_MODE.i2c, 1];
     return pin < 2 ? [] : [...digital, ...(pin >= firstAnalogPin ? [PIN_MODE.analog, 10] : [])];
   };
-  return { name: FIRMWARE_NAME, version: [PROTOCOL_VERSION, 0], pinCount, firstAnalogPin, modesOf };
+  return {
+    name: FIRMWARE_NAME,
+    version: [PROTOCOL_VERSION, FIRMWARE_REVISION],
+    pinCount,
+    firstAnalogPin,
+    modesOf,
+  };
 }
 
 const servoUs = (wantedUs: number, heldUs: number, servo: ServoSetup) =>
@@ -54,6 +64,7 @@ export class TwinhelmProgram implements Program {
     (bytes) => this.answerFirmata(bytes[0] === FIRMATA.version ? null : bytes[1]),
   );
   private setup: BoardSetup | null = null;
+  private spare: VirtualSparePins | null = null;
   private session = 0;
   private offer: number;
   private counter = 0;
@@ -82,6 +93,7 @@ export class TwinhelmProgram implements Program {
     this.answerFirmata(SYSEX.firmware);
     this.repeat(this.bootS + STATUS_PERIOD_US / 1e6, () => {
       if (!this.guard()) this.sendStatus();
+      if (this.spare) this.send({ kind: 'readings', session: this.session, ...this.spare.read() });
       return STATUS_PERIOD_US / 1e6;
     });
   }
@@ -94,6 +106,8 @@ export class TwinhelmProgram implements Program {
 
   releasePins(): void {
     this.indicators.release();
+    this.spare?.write(0);
+    this.spare = null;
   }
 
   private timeUs(atS = this.chip.power.nowS()): number {
@@ -133,6 +147,7 @@ export class TwinhelmProgram implements Program {
       this.send({ kind: 'configured', session: message.session, verdict: this.configure(message) });
     } else if (!this.setup || message.session !== this.session) this.refusedFrames++;
     else if (message.kind === 'command') this.obey(message, this.setup);
+    else if (message.kind === 'declare') this.declare(message, this.setup);
     else if (message.kind === 'stop-poll') this.i2c.stopPoll(message.slot);
     else this.i2c.add(message);
   }
@@ -151,26 +166,35 @@ export class TwinhelmProgram implements Program {
     this.counter = this.indicatorBits = 0;
     this.widthUs.pan = setup.pan.parkUs;
     this.widthUs.tilt = setup.tilt.parkUs;
-    this.indicators.release();
+    this.releasePins();
     this.i2c.restart(setup.i2cKhz);
     return 'ok';
+  }
+
+  private declare({ session, pins }: Declare, setup: BoardSetup): void {
+    if (this.spare) return;
+    if (allowsSpares(this.profile, setup, pins)) this.spare = new VirtualSparePins(this.chip.wiring, pins);
+    else this.send({ kind: 'configured', session, verdict: 'bad-pin' });
   }
 
   // One timer serves a pair of pins, at about the time that their pulses end.
   private startPulses(first: BoardSetup): void {
     const { wiring, power } = this.chip;
     const { widthUs } = this;
+    const pulse = (pin: number, us: number): void => {
+      if (pin !== NONE) wiring.pulse(pin, us);
+    };
     this.repeat(power.nowS() + first.escs.stopUs / 1e6, () => {
       const { escs } = this.setup ?? first;
       this.guard();
-      wiring.pulse(escs.leftPin, this.armed ? widthUs.left : escs.stopUs);
-      wiring.pulse(escs.rightPin, this.armed ? widthUs.right : escs.stopUs);
+      pulse(escs.leftPin, this.armed ? widthUs.left : escs.stopUs);
+      pulse(escs.rightPin, this.armed ? widthUs.right : escs.stopUs);
       return 1 / escs.pulseHz;
     });
     this.repeat(power.nowS() + (first.pan.parkUs + first.tilt.parkUs) / 1e6, () => {
       const { pan, tilt } = this.setup ?? first;
-      wiring.pulse(pan.pin, widthUs.pan);
-      wiring.pulse(tilt.pin, widthUs.tilt);
+      pulse(pan.pin, widthUs.pan);
+      pulse(tilt.pin, widthUs.tilt);
       return SERVO_PERIOD_S;
     });
   }
@@ -197,6 +221,7 @@ export class TwinhelmProgram implements Program {
     widthUs.right = command.rightUs >= minUs && command.rightUs <= maxUs ? command.rightUs : stopUs;
     widthUs.pan = servoUs(command.panUs, widthUs.pan, setup.pan);
     widthUs.tilt = servoUs(command.tiltUs, widthUs.tilt, setup.tilt);
+    this.spare?.write(command.spareLevels ?? 0);
     if (command.indicators === this.indicatorBits) return;
     this.indicatorBits = command.indicators;
     setup.indicatorPins.forEach((pin, bit) => {
@@ -211,8 +236,10 @@ export class TwinhelmProgram implements Program {
 
   /** Run before anything that depends on being armed, which saves a timer. True if it tripped. */
   private guard(): boolean {
+    const overdue = elapsedUs(this.echoUs, this.timeUs()) > DEADLINE_US;
+    if (overdue) this.spare?.write(0);
     if (!this.armed) return false;
-    if (elapsedUs(this.echoUs, this.timeUs()) > DEADLINE_US) this.latch('deadline');
+    if (overdue) this.latch('deadline');
     else if (this.killOpen()) this.latch('kill-switch');
     else return false;
     this.sendStatus();
