@@ -14,7 +14,11 @@ import { type RigFile, rigSchema } from './rig-schema.js';
 import { readTextFile } from './text.js';
 import { parseToml } from './toml.js';
 
+/** The three kinds of craft. Every built-in scenario suits each of them. */
 export const PRESETS = ['boat', 'air-table', 'hovercraft'] as const;
+
+/** Those, and the rigs that lack a part or are made for one place. */
+export const ALL_PRESETS = [...PRESETS, 'fixed-camera', 'desk-turret', 'small-table'] as const;
 
 export interface RigOptions {
   /** The type names of the program's own drivers. A replay needs no driver, and passes `any`. */
@@ -62,16 +66,16 @@ export function parseRig(text: string, path: string | null = null, options: RigO
 /** Loads a preset by its name, or a rig file by its path. */
 export function loadRig(presetOrPath: string, options: RigOptions = {}): LoadedRig {
   if (typeof presetOrPath !== 'string') {
-    throw new UserError(`Give the rig as the path of a rig file, or as a preset: ${listOf(PRESETS)}.`);
+    throw new UserError(`Give the rig as the path of a rig file, or as a preset: ${listOf(ALL_PRESETS)}.`);
   }
-  const preset = matchName(presetOrPath, PRESETS);
+  const preset = matchName(presetOrPath, ALL_PRESETS);
   if (preset) return parseRig(readTextFile(packagePath(`rigs/${preset}.toml`), 'rig file').text);
   if (!/[./\\]/.test(presetOrPath) && !existsSync(presetOrPath)) {
     const meant = existsSync(`${presetOrPath}.toml`)
       ? `${presetOrPath}.toml`
-      : nearestName(presetOrPath, PRESETS);
+      : nearestName(presetOrPath, ALL_PRESETS);
     const fix = meant ? `Did you mean ${meant}?` : 'Run "twinhelm init" to make a rig file.';
-    throw new UserError(`"${presetOrPath}" is neither a file nor a preset (${listOf(PRESETS)}). ${fix}`);
+    throw new UserError(`"${presetOrPath}" is neither a file nor a preset (${listOf(ALL_PRESETS)}). ${fix}`);
   }
   return parseRig(readTextFile(presetOrPath, 'rig file').text, presetOrPath, options);
 }

@@ -8,6 +8,9 @@ export type BoardType = 'uno' | 'nano' | 'nano-old' | 'mega';
 /** The pin of a servo or an ESC that the rig does not have. The board's protocol says "none" in the same way. */
 export const NO_PIN = 0xff;
 
+export const hasTurret = ({ pan }: HardwareConfig): boolean => pan.pin !== NO_PIN;
+export const hasThrusters = ({ escs }: HardwareConfig): boolean => escs.left.pin !== NO_PIN;
+
 export interface EscWiring {
   readonly pin: number;
   /** True when the ESC's forward pushes the craft astern. */

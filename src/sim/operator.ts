@@ -1,7 +1,7 @@
 import type { Controls, DrivingMode } from '../control/inputs.js';
 import type { Status } from '../control/outputs.js';
 import type { Operator } from '../hardware/operator.js';
-import type { SimPad } from './devices/pad.js';
+import type { SimButton, SimPad } from './devices/pad.js';
 
 /** A simulated person at the controls. Each call returns at once. */
 export interface SimOperator {
@@ -25,7 +25,7 @@ export const isTimeToArm = ({ ready, sensors, timeS }: Status, afloat = false): 
   (!afloat || timeS >= AFLOAT_FOR_S) &&
   (timeS > SENSORS_START_WITHIN_S || Object.values(sensors).every(({ state }) => state !== 'fault'));
 
-const MODE_BUTTONS = {
+const MODE_BUTTONS: Partial<Record<DrivingMode, SimButton>> = {
   manual: 'x',
   stabilized: 'y',
   follow: 'a',
@@ -33,9 +33,14 @@ const MODE_BUTTONS = {
   seek: 'dpadUp',
   path: 'dpadRight',
   hold: 'dpadDown',
-} as const;
+};
 
-export const hasButton = (mode: DrivingMode): mode is keyof typeof MODE_BUTTONS => mode in MODE_BUTTONS;
+export const hasButton = (mode: DrivingMode): boolean => mode in MODE_BUTTONS;
+
+function buttonFor(pad: SimPad, mode: DrivingMode): SimButton | null {
+  const button = MODE_BUTTONS[mode];
+  return button && pad.has(button) ? button : null;
+}
 
 /** Uses the simulated gamepad, so that all it does reaches the controller as joydev records. */
 export function padOperator(pad: SimPad): SimOperator {
@@ -50,11 +55,12 @@ export function padOperator(pad: SimPad): SimOperator {
     arm: () => pad.press('start'),
     stop: () => pad.press('b'),
     choose(mode) {
-      if (!hasButton(mode))
+      const button = buttonFor(pad, mode);
+      if (!button)
         throw new RangeError(
           `No button chooses ${mode}. Choose it in a scenario's step, or with craft.addOperator().`,
         );
-      pad.press(MODE_BUTTONS[mode]);
+      pad.press(button);
     },
     move({ thrust = 0, turn = 0, aimPan = 0, aimTilt = 0, leftKey = 0, rightKey = 0 } = {}) {
       pad.sticks({ thrust, turn, aimPan, aimTilt });

@@ -7,7 +7,7 @@ import { SimProcess } from './workbench/process.js';
 import { SimClock } from './clock.js';
 import { fitPictureCameras } from './devices/fit-cameras.js';
 import type { SensorFlaws } from './devices/flaws.js';
-import { SimPad } from './devices/pad.js';
+import { padMappedAs, SimPad } from './devices/pad.js';
 import { SimRadio } from './devices/rc/radio.js';
 import { createSimSensors, type SimSensors } from './devices/sim-sensors.js';
 import { createFaults, type Faults } from './faults.js';
@@ -22,7 +22,7 @@ export interface WorkbenchOptions extends FlashImage {
   /** Unless it lists its own markers, there is a still one two standoffs ahead. */
   readonly setting?: WorldSetting;
   readonly flaws?: Partial<SensorFlaws>;
-  /** What the gamepad is, and whether it starts plugged in. */
+  /** What the gamepad is, and whether it starts plugged in. Without this, it is the pad that the rig file maps. */
   readonly pad?: ConstructorParameters<typeof SimPad>[1];
   readonly seed?: number;
   readonly board?: BoardKind;
@@ -66,7 +66,10 @@ export function createWorkbench(options: WorkbenchOptions): Workbench {
     flaws,
     origin,
   });
-  const pad = new SimPad(clock, { path: hardware.gamepad.path ?? undefined, ...options.pad });
+  const pad = new SimPad(clock, {
+    path: hardware.gamepad.path ?? undefined,
+    ...(options.pad ?? padMappedAs(hardware.gamepad)),
+  });
 
   const ports = new SimPorts(clock, random.fork('ports'), simSensors.serial);
   const { type, port } = hardware.board;

@@ -32,7 +32,7 @@ export interface DerivedGains {
   /** How quickly each loop closes its error. */
   readonly yawRateGainPerS: number;
   readonly speedGainPerS: number;
-  /** How far the bow may turn from a marker before the turret nears its stop. */
+  /** How far the bow may turn from a marker before the turret nears its stop, or the marker a fixed camera's edge. */
   readonly viewRad: number;
 }
 
@@ -69,6 +69,8 @@ const SIDEWAYS_GAIN_SHARE = 0.3;
 const TURN_COST_SHARE = 0.2;
 /** Of the pan servo's speed. The turret must be able to undo the hull's turn, with speed to spare. */
 const PAN_SPEED_SHARE = 0.3;
+/** Of a fixed camera's whole width. The rest of each half is for the marker's own width, and for overshoot. */
+const FIXED_VIEW_SHARE = 0.3;
 const MAX_YAW_RATE_RADPS = 2;
 
 export const dragOf = ({ linear, quadratic }: Drag, speed: number): number =>
@@ -82,7 +84,7 @@ export function derivedGainsOf(config: ControlConfig): DerivedGains {
   return hull;
 }
 
-function derive({ craft, thrusters, turret }: ControlConfig): DerivedGains {
+function derive({ craft, thrusters, turret, hasTurret, camera }: ControlConfig): DerivedGains {
   const armM = thrusters.separationM / 2;
   const weaker = 1 - Math.abs(thrusters.balance);
   const reverseN = Math.min(thrusters.maxReverseN, thrusters.maxForwardN);
@@ -116,14 +118,16 @@ function derive({ craft, thrusters, turret }: ControlConfig): DerivedGains {
     maxAccelMps2: (2 * thrusters.maxForwardN) / craft.massKg,
     brakeMps2: (BRAKE_SHARE * 2 * thrusters.maxReverseN) / craft.massKg,
     maxYawRateRadps: Math.min(
-      PAN_SPEED_SHARE * turret.pan.speedRadps,
+      hasTurret ? PAN_SPEED_SHARE * turret.pan.speedRadps : Infinity,
       MAX_YAW_RATE_RADPS,
       brakes ? Infinity : cheapTurnRadps,
     ),
     steering,
     closeSteering: brakes ? steering : steeringAt(GENTLE),
     yawRateGainPerS,
-    viewRad: Math.max(Math.min(turret.pan.maxRad, -turret.pan.minRad) - VIEW_MARGIN_RAD, VIEW_MARGIN_RAD),
+    viewRad: hasTurret
+      ? Math.max(Math.min(turret.pan.maxRad, -turret.pan.minRad) - VIEW_MARGIN_RAD, VIEW_MARGIN_RAD)
+      : FIXED_VIEW_SHARE * (camera?.horizontalFovRad ?? 0),
     speedGainPerS: Math.min(SPEED_GAIN_LAGS / lagS, MAX_SPEED_GAIN_PER_S),
   };
 }

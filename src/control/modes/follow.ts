@@ -11,7 +11,7 @@ export const follow: Mode<'follow', FollowState> = {
   endless: true,
   next: null,
   responses: {},
-  needs: () => ['imu', 'camera'],
+  needs: ({ config }) => (config.hasThrusters ? ['imu', 'camera'] : ['camera']),
   refusal: ({ config }) => stoppingProblem(config),
   wantedMarker: followMarker,
   start: () => START_FOLLOWING,

@@ -1,5 +1,5 @@
 import type { ModeInput } from '../guidance/mode-input.js';
-import { OPERATOR_AIMS, type Setpoints } from '../guidance/setpoints.js';
+import { OPERATOR_AIMS, STOP, type Setpoints } from '../guidance/setpoints.js';
 import { keyThrust } from '../laws/thrusters.js';
 import { followMarker, type Mode } from './mode.js';
 
@@ -25,6 +25,12 @@ export function byHand(input: ModeInput): Setpoints {
   return { drive: { kind: 'force', forceN, torqueNm }, look: OPERATOR_AIMS, doing };
 }
 
+const AIMING: Setpoints = {
+  drive: STOP,
+  look: OPERATOR_AIMS,
+  doing: 'Aiming by hand: the right stick turns the turret, which otherwise stays on a marker that it sees.',
+};
+
 /** It needs no sensor and outlasts the monitors, because it is what gets the craft back when they fail. */
 export const manual: Mode<'manual', null> = {
   name: 'manual',
@@ -39,5 +45,5 @@ export const manual: Mode<'manual', null> = {
   refusal: () => null,
   wantedMarker: followMarker,
   start: () => null,
-  step: (input) => ({ state: null, setpoints: byHand(input) }),
+  step: (input) => ({ state: null, setpoints: input.config.hasThrusters ? byHand(input) : AIMING }),
 };

@@ -12,6 +12,9 @@ const MISSING: Readonly<Record<SensorKind, string>> = {
   imu: 'The rig has no IMU: add [imu] to the rig file.',
 };
 
+const DESK_MODES: readonly DrivingMode[] = ['manual', 'follow'];
+const NO_THRUSTERS = 'The rig has no thrusters: choose follow to track the marker, or manual to aim by hand.';
+
 export const missingSensor = (config: ControlConfig, sensor: SensorKind): string | null =>
   isFitted(config, sensor) ? null : MISSING[sensor];
 
@@ -31,6 +34,7 @@ export function lastingRefusal(
   mode: DrivingMode,
 ): string | null {
   const { config } = context;
+  if (!config.hasThrusters && !DESK_MODES.includes(mode)) return NO_THRUSTERS;
   const missing = (Object.keys(MISSING) as SensorKind[]).find(
     (sensor) => needsSensor(context, mode, sensor) && !isFitted(config, sensor),
   );

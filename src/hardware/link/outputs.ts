@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import five from 'johnny-five';
 import type { Command, LockLight } from '../../control/outputs.js';
-import type { EscWiring, HardwareConfig, ServoWiring } from '../config.js';
+import { type EscWiring, type HardwareConfig, hasThrusters, hasTurret, type ServoWiring } from '../config.js';
 import { escPulseUs, servoPulseUs } from './pulses.js';
 
-/** Every output of one tick. */
+/** Every output of one tick. A part that the rig lacks has a width of 0. */
 export interface PinFrame {
   readonly armed: boolean;
   readonly leftUs: number;
@@ -52,10 +52,8 @@ class StagingIo extends EventEmitter {
  */
 export class Outputs {
   private readonly io = new StagingIo();
-  private readonly left: five.ESC;
-  private readonly right: five.ESC;
-  private readonly pan: five.Servo;
-  private readonly tilt: five.Servo;
+  private readonly escs: Record<'left' | 'right', five.ESC> | null;
+  private readonly servos: Record<'pan' | 'tilt', five.Servo> | null;
   private readonly leds: { readonly colour: LockLight; readonly led: five.Led }[];
   private lock: LockLight = 'off';
 
@@ -80,20 +78,20 @@ export class Outputs {
     const led = (colour: LockLight, pin: number | null = null) =>
       pin === null ? [] : [{ colour, led: new five.Led({ board, pin }) }];
 
-    this.left = esc(escs.left);
-    this.right = esc(escs.right);
-    this.pan = servo(config.pan);
-    this.tilt = servo(config.tilt);
+    this.escs = hasThrusters(config) ? { left: esc(escs.left), right: esc(escs.right) } : null;
+    this.servos = hasTurret(config) ? { pan: servo(config.pan), tilt: servo(config.tilt) } : null;
     this.leds = [...led('red', lockLed?.redPin), ...led('green', lockLed?.greenPin)];
   }
 
   frame(command: Command): PinFrame {
     const { io } = this;
     const { escs, pan, tilt, lockLed } = this.config;
-    this.left.throttle(escPulseUs(escs, escs.left, command.armed ? command.left : 0));
-    this.right.throttle(escPulseUs(escs, escs.right, command.armed ? command.right : 0));
-    this.point(this.pan, pan, command.panRad);
-    this.point(this.tilt, tilt, command.tiltRad);
+    this.escs?.left.throttle(escPulseUs(escs, escs.left, command.armed ? command.left : 0));
+    this.escs?.right.throttle(escPulseUs(escs, escs.right, command.armed ? command.right : 0));
+    if (this.servos) {
+      this.point(this.servos.pan, pan, command.panRad);
+      this.point(this.servos.tilt, tilt, command.tiltRad);
+    }
     if (command.lock !== this.lock) {
       this.lock = command.lock;
       for (const { colour, led } of this.leds) led[colour === command.lock ? 'on' : 'off']();

@@ -1,5 +1,6 @@
 import type { Controls } from '../../control/inputs.js';
 import { clamp } from '../../control/math/scalar.js';
+import type { GamepadConfig, PadBinding, PadControl } from '../../hardware/config.js';
 import type { Cancel, Clock, PadIdentity, Pads, StreamListener } from '../../hardware/host.js';
 
 const BUTTON = 0x01;
@@ -47,11 +48,39 @@ const XBOX_360: PadIdentity = {
   version: 0x0114,
 };
 
+const XBOX_360_ID = '045e:028e';
+
+type Bindings = GamepadConfig['mapping'];
+
+const HAT: Partial<Record<PadControl, readonly [axis: PadControl, way: number]>> = {
+  dpadUp: ['dpadY', -1],
+  dpadDown: ['dpadY', 1],
+  dpadLeft: ['dpadX', -1],
+  dpadRight: ['dpadX', 1],
+};
+
+/** A control whose number the mapping gives to another is not on this pad at all. */
+function bindingsOf({ axes, buttons }: SimPadWiring, mapping: Bindings): Bindings {
+  const usual = (kind: PadBinding['kind'], numbers: Readonly<Record<string, number>>) =>
+    Object.entries(numbers)
+      .filter(
+        ([, number]) => !Object.values(mapping).some((own) => own.kind === kind && own.number === number),
+      )
+      .map(([control, number]) => [control, { kind, number, inverted: false }] as const);
+  return { ...Object.fromEntries([...usual('button', buttons), ...usual('axis', axes)]), ...mapping };
+}
+
+/** The pad that a rig file's mapping describes. A mapping for some other model leaves this one as it is. */
+export const padMappedAs = ({ mapping, mappedFor }: GamepadConfig): SimPadOptions =>
+  (mappedFor ?? XBOX_360_ID) === XBOX_360_ID ? { mapping } : {};
+
 export interface SimPadOptions {
   readonly path?: string;
   /** Null is a pad with none, as a named pipe. */
   readonly identity?: PadIdentity | null;
   readonly wiring?: SimPadWiring;
+  /** Controls that are not where `wiring` has them. */
+  readonly mapping?: Bindings;
   readonly plugged?: boolean;
   /** Its triggers read half pressed until they are first moved, as on many real pads. */
   readonly falseTriggers?: boolean;
@@ -61,7 +90,7 @@ export interface SimPadOptions {
 export class SimPad implements Pads {
   readonly path: string;
   private identity: PadIdentity | null;
-  private wiring: SimPadWiring;
+  private bindings: Bindings;
   private plugged: boolean;
   private silent = false;
   private readonly listeners = new Set<StreamListener>();
@@ -75,13 +104,14 @@ export class SimPad implements Pads {
       path = '/dev/input/js0',
       identity = XBOX_360,
       wiring = XPAD_WIRING,
+      mapping = {},
       plugged = true,
       falseTriggers,
     }: SimPadOptions = {},
   ) {
     this.path = path;
     this.identity = identity;
-    this.wiring = wiring;
+    this.bindings = bindingsOf(wiring, mapping);
     this.plugged = plugged;
     this.rest();
     if (falseTriggers) this.triggers(0.5, 0.5);
@@ -112,6 +142,11 @@ export class SimPad implements Pads {
     };
   }
 
+  /** False for a control that the mapping has left with no axis or button. */
+  has(control: PadControl): boolean {
+    return [control, HAT[control]?.[0]].some((name) => name && this.bindings[name]);
+  }
+
   /** Puts a button down, and lets it go a moment later. */
   press(button: SimButton): void {
     this.release(button);
@@ -129,18 +164,17 @@ export class SimPad implements Pads {
 
   /** Each runs -1..1 with forward, left and up positive, before any dead zone. Those left out go to rest. */
   sticks({ thrust = 0, turn = 0, aimPan = 0, aimTilt = 0 }: SimSticks = {}): void {
-    const { axes } = this.wiring;
-    this.setAxis(axes.leftX, -turn);
-    this.setAxis(axes.leftY, -thrust);
-    this.setAxis(axes.rightX, -aimPan);
-    this.setAxis(axes.rightY, -aimTilt);
+    this.set('leftX', -turn);
+    this.set('leftY', -thrust);
+    this.set('rightX', -aimPan);
+    this.set('rightY', -aimTilt);
     this.report();
   }
 
   /** Each runs 0..1. */
   triggers(left: number, right: number): void {
-    this.setAxis(this.wiring.axes.leftTrigger, 2 * left - 1);
-    this.setAxis(this.wiring.axes.rightTrigger, 2 * right - 1);
+    this.set('leftTrigger', left);
+    this.set('rightTrigger', right);
     this.report();
   }
 
@@ -149,7 +183,7 @@ export class SimPad implements Pads {
     if (other) {
       this.unplug();
       this.identity = other.identity === undefined ? XBOX_360 : other.identity;
-      this.wiring = other.wiring ?? XPAD_WIRING;
+      this.bindings = bindingsOf(other.wiring ?? XPAD_WIRING, {});
       this.rest();
     }
     this.plugged = true;
@@ -179,25 +213,27 @@ export class SimPad implements Pads {
   }
 
   private rest(): void {
-    const { axes, buttons } = this.wiring;
     this.actual.clear();
-    for (const number of Object.values(buttons)) this.actual.set(BUTTON * 256 + number, 0);
-    for (const [name, number] of Object.entries(axes))
-      this.setAxis(number, name.endsWith('Trigger') ? -1 : 0);
+    for (const control of Object.keys(this.bindings) as PadControl[]) this.set(control, 0);
     this.heard = new Map(this.actual);
   }
 
-  private setAxis(number: number, value: number): void {
-    this.actual.set(AXIS * 256 + number, Math.round(clamp(value, -1, 1) * FULL));
+  /** A stick runs -1..1, and anything that is pressed 0..1. */
+  private set(control: PadControl, value: number): void {
+    const binding = this.bindings[control];
+    if (binding?.kind === 'button') {
+      this.actual.set(BUTTON * 256 + binding.number, Number(value > 0.5 !== binding.inverted));
+    } else if (binding) {
+      // A trigger rests at one end of its axis.
+      const share = clamp(/Trigger|Bumper/.test(control) ? 2 * value - 1 : value, -1, 1);
+      this.actual.set(AXIS * 256 + binding.number, Math.round((binding.inverted ? -share : share) * FULL));
+    }
   }
 
   private setButton(button: SimButton, down: number): void {
-    const { axes, buttons } = this.wiring;
-    if (button === 'dpadUp' || button === 'dpadDown')
-      this.setAxis(axes.dpadY, button === 'dpadUp' ? -down : down);
-    else if (button === 'dpadLeft' || button === 'dpadRight')
-      this.setAxis(axes.dpadX, button === 'dpadLeft' ? -down : down);
-    else this.actual.set(BUTTON * 256 + buttons[button], down);
+    const hat = HAT[button];
+    if (hat && !this.bindings[button]) this.set(hat[0], hat[1] * down);
+    else this.set(button, down);
     this.report();
   }
 

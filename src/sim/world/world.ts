@@ -293,7 +293,7 @@ export class World implements SensorTruth {
 
     const headingRad = hull.headingRad;
     const torqueNm = ((right.forceN - left.forceN) * this.craft.control.thrusters.separationM) / 2;
-    if (this.held || this.moored) hull.stepHeld();
+    if (this.held || this.moored || !this.craft.control.hasThrusters) hull.stepHeld();
     else
       hull.step(left.forceN + right.forceN, torqueNm, {
         currentMps,

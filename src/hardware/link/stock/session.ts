@@ -1,3 +1,4 @@
+import { hasThrusters, hasTurret } from '../../config.js';
 import { BOARD_PROFILES } from '../../profiles.js';
 import { FIRMATA, PIN_MODE } from '../../wire/index.js';
 import { FELL_SILENT, WAS_RESET } from '../faults.js';
@@ -208,6 +209,7 @@ export class StockSession implements LinkSession {
   };
 
   private escPins(frame: PinFrame): PinValue[] {
+    if (!hasThrusters(this.context.config)) return [];
     const { left, right } = this.context.config.escs;
     return [
       [left.pin, frame.leftUs],
@@ -216,6 +218,7 @@ export class StockSession implements LinkSession {
   }
 
   private servoPins(frame: PinFrame): PinValue[] {
+    if (!hasTurret(this.context.config)) return [];
     const { pan, tilt } = this.context.config;
     return [
       [pan.pin, frame.panUs],
