@@ -95,7 +95,12 @@ export default tseslint.config(
   layer('recording', { uses: ['control', 'config'], typesOf: ['runtime'] }),
   layer('cockpit', { uses: ['control', 'config', 'recording'], typesOf: ['hardware', 'runtime'] }),
   layer('sidecar', { uses: ['control', 'config', 'cockpit', 'recording'], typesOf: ['hardware', 'runtime'] }),
-  layer('run', { uses: ['hardware', 'runtime', 'config', 'sidecar'], typesOf: ['cockpit', 'recording'] }),
+  layer('run', {
+    uses: ['control', 'hardware', 'runtime', 'config', 'sim', 'recording', 'sidecar'],
+    typesOf: ['cockpit'],
+  }),
+  // An entry point, which stands above every folder.
+  { ...layer('sim', { uses: FOLDERS }), files: ['src/sim/index.ts'] },
   layer('setup', { uses: ['control', 'vision', 'camera', 'hardware', 'runtime', 'config'] }),
   layer('tuning', { uses: ['control', 'config', 'recording'], typesOf: ['runtime'] }),
   {

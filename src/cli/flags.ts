@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
 import { DEFAULT_PORT } from '../cockpit/options.js';
-import { DEFAULT_CAP_MB } from '../run/settings.js';
+import { DEFAULT_CAP_MB, MAX_CAP_MB, MIN_CAP_MB } from '../run/settings.js';
 import { wholeNumber } from './whole-number.js';
-
-const MIN_CAP_MB = 10;
 
 /** The flags that say where the cockpit listens. */
 export const addListenFlags = (command: Command): Command =>
@@ -21,6 +19,6 @@ export const addLogFlags = (command: Command): Command =>
     .option(
       '--log-cap-mb <size>',
       `remove our oldest logs beyond this total (default: ${DEFAULT_CAP_MB})`,
-      wholeNumber(MIN_CAP_MB, 10_000_000),
+      wholeNumber(MIN_CAP_MB, MAX_CAP_MB),
     )
     .option('--record <file>', 'write the log to this file, with no cap, and not into the folder');

@@ -14,11 +14,14 @@ function reachableAt(address: string): string[] {
   return [...addresses, `${hostname()}.local`];
 }
 
+/** The page's addresses, the likeliest first. */
+export const cockpitUrls = ({ address, port, token }: Listening): string[] =>
+  reachableAt(address).map((host) => `http://${host}:${port}/${token ? `?token=${token}` : ''}`);
+
 /** What to print so that the user can open the page. */
-export function cockpitLink({ address, port, token }: Listening, options: CockpitOptions): string {
-  const links = reachableAt(address).map(
-    (host) => `http://${host}:${port}/${token ? `?token=${token}` : ''}`,
-  );
+export function cockpitLink(listening: Listening, options: CockpitOptions): string {
+  const { port, token } = listening;
+  const links = cockpitUrls(listening);
   const lines = links.map((link, at) => `${at === 0 ? 'Cockpit:' : '     or:'} ${link}`);
   if (options.port === null && port !== DEFAULT_PORT) {
     lines.unshift(`Port ${DEFAULT_PORT} is in use, so the cockpit has taken another.`);

@@ -10,6 +10,8 @@ export interface SimulatorMenu {
   readonly scenarios: readonly { readonly name: string; readonly description: string }[];
   readonly weather: string;
   readonly weathers: readonly string[];
+  /** Nothing else can be chosen, and there is no restart. */
+  readonly fixed?: boolean;
   readonly faults: readonly { readonly name: string; readonly label: string }[];
 }
 

@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, ftruncateSync, openSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { UserError } from '../errors.js';
 import type { Rig, Tick } from '../runtime/types.js';
 import { LogCollector, logHeader } from './collector.js';
@@ -12,6 +13,7 @@ import type { TruthSource } from './truth.js';
 const CHUNK_ENTRIES = 100;
 
 export interface Recorder {
+  readonly path: string;
   readonly onTick: (tick: Tick) => void;
   /** Finishes the file. Throws a `UserError` if any of it could not be written. */
   close(): void;
@@ -58,6 +60,7 @@ export function recordToFile(
   }
 
   return {
+    path: resolve(path),
     onTick(tick) {
       if (closed) return;
       collector.add(tick);

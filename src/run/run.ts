@@ -19,6 +19,8 @@ export interface RunSetup extends DevicePaths, ChosenFiles {
   readonly log: LogPlace | null;
   /** Ends the run if the board is refused before it was ever up. Otherwise the craft waits for another board. */
   readonly endIfRefused?: boolean;
+  /** Starts the craft only once the cockpit is being served, so that a program can use both at once. */
+  readonly waitsForCockpit?: boolean;
   /** Shows a message to the user. It must return at once. */
   readonly say?: (text: string) => void;
   readonly onTick?: (tick: Tick) => void;
@@ -44,6 +46,7 @@ export async function startRun(setup: RunSetup): Promise<Run> {
   }
 
   const sidecar = startSidecar({ cockpit, log, say });
+  if (setup.waitsForCockpit) await sidecar.cockpitUrl();
   let refusal: UserError | undefined;
   let wasUp = false;
   const craft = startRealCraft({
@@ -53,6 +56,7 @@ export async function startRun(setup: RunSetup): Promise<Run> {
     allowStockFirmata: setup.allowStockFirmata,
     drivers: setup.drivers,
     actions,
+    outputs: sidecar,
     onTick(tick) {
       sidecar.onTick(tick);
       onTick?.(tick);
@@ -68,7 +72,6 @@ export async function startRun(setup: RunSetup): Promise<Run> {
 
   const ended = new Promise<void>((complete) => craft.events$.subscribe({ complete })).then(async () => {
     await craft.close();
-    await sidecar.close();
     if (refusal) throw refusal;
   });
   return { craft, say: (text) => (refusal ? undefined : say(text)), ended };

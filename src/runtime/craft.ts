@@ -13,7 +13,7 @@ import type { Operator } from '../hardware/operator.js';
 import { OperatorArbiter } from './operator-arbiter.js';
 import { PathQueue } from './path-queue.js';
 import { RadioOperator } from './radio-operator.js';
-import type { CraftRuntime, OperatorOptions, Rig, Telemetry, Tick } from './types.js';
+import type { CraftRuntime, OperatorOptions, Outputs, Rig, Telemetry, Tick } from './types.js';
 
 export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
   readonly rig: Rig;
@@ -24,6 +24,7 @@ export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
   /** Called after each tick's command has gone. It must return at once. */
   readonly onTick?: (tick: Tick) => void;
   readonly onLink?: (state: LinkState) => void;
+  readonly outputs?: Outputs;
 }
 
 // The IMU's samples pace the loop. This timer takes over when they stop, so driving never depends on them.
@@ -49,6 +50,7 @@ class RunningCraft implements CraftRuntime {
   readonly telemetry$ = this.telemetrySubject.asObservable();
   readonly events$ = this.eventSubject.asObservable();
   private readonly onTick: CraftOptions['onTick'];
+  private readonly outputs: Outputs | undefined;
   private readonly arbiter: OperatorArbiter;
   private readonly paths = new PathQueue();
   private readonly hardware: Hardware;
@@ -69,6 +71,7 @@ class RunningCraft implements CraftRuntime {
     this.rig = rig;
     this.host = host;
     this.onTick = options.onTick;
+    this.outputs = options.outputs;
     this.state = initialState(rig.control);
     measurePaths(options);
     this.tickedAtS = host.clock.nowS();
@@ -115,6 +118,14 @@ class RunningCraft implements CraftRuntime {
     return this.arbiter.addOperator(name, options);
   }
 
+  async cockpitUrl(): Promise<string | null> {
+    return (await this.outputs?.cockpitUrl()) ?? null;
+  }
+
+  async logPath(): Promise<string | null> {
+    return (await this.outputs?.logPath()) ?? null;
+  }
+
   close(): Promise<void> {
     if (this.closing) return this.closing;
     this.ending = true;
@@ -124,7 +135,7 @@ class RunningCraft implements CraftRuntime {
       this.tick();
     } finally {
       // A subscriber may have closed the craft from inside that tick.
-      this.closing ??= this.hardware.close();
+      this.closing ??= this.hardware.close().then(() => this.outputs?.close());
       this.cancelTimer();
       this.stopGamepad();
       this.radio?.close();

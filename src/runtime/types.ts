@@ -51,9 +51,16 @@ export interface Craft {
   telemetry(): Telemetry;
   /** Adds a way to drive. It is absent until its first `move` or `act`. */
   addOperator(name: string, options?: OperatorOptions): Operator;
-  /** Stops both thrusters in one write, then lets go of every device. */
+  /** The cockpit's address, with its token, once it is being served. Null if there is none. */
+  cockpitUrl(): Promise<string | null>;
+  /** The log's file, once it has been opened. Null if there is none. */
+  logPath(): Promise<string | null>;
+  /** Stops both thrusters in one write, then lets go of every device, finishes the log and ends the cockpit. */
   close(): Promise<void>;
 }
+
+/** The cockpit and the log that belong to a craft. They are closed after it. */
+export type Outputs = Pick<Craft, 'cockpitUrl' | 'logPath' | 'close'>;
 
 /** A craft with its loaded rig, which is not part of the public interface. */
 export interface CraftRuntime extends Craft {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../errors.js';
 import { LogWriter } from '../recording/writer.js';
 import { PageConnections } from '../cockpit/page-connections.js';
-import { cockpitLink } from '../cockpit/link.js';
+import { cockpitLink, cockpitUrls } from '../cockpit/link.js';
 import { serveCockpit } from '../cockpit/server.js';
 import { ListStore } from './batch-lists.js';
 import type { IpcMessageFromChild, StartMessage, IpcMessageToChild } from './ipc-messages.js';
@@ -37,7 +37,7 @@ let finishing = false;
 async function start({ cockpit, log, token, logFiles }: StartMessage): Promise<void> {
   const listener = {
     opened: (path: string) => sendToParent({ kind: 'recording', path }),
-    warn: (text: string) => sendToParent({ kind: 'warning', text }),
+    warn: (text: string) => sendToParent({ kind: 'warning', text, failed: 'log' }),
   };
   if (log) writer = new LogWriter(log, listener, logFiles);
   if (!cockpit) return;
@@ -47,10 +47,15 @@ async function start({ cockpit, log, token, logFiles }: StartMessage): Promise<v
       kind: 'listening',
       port: server.port,
       token: server.token,
+      url: cockpitUrls(server)[0] ?? null,
       cockpitLink: cockpitLink(server, cockpit),
     });
   } catch (error) {
-    sendToParent({ kind: 'warning', text: `${messageOf(error)} The craft runs without it.` });
+    sendToParent({
+      kind: 'warning',
+      text: `${messageOf(error)} The craft runs without it.`,
+      failed: 'cockpit',
+    });
   }
 }
 

@@ -54,10 +54,11 @@ export type IpcMessageFromChild =
       readonly kind: 'listening';
       readonly port: number;
       readonly token: string | null;
+      readonly url: string | null;
       readonly cockpitLink: string;
     }
   | { readonly kind: 'recording'; readonly path: string }
-  | { readonly kind: 'warning'; readonly text: string }
+  | { readonly kind: 'warning'; readonly text: string; readonly failed?: 'cockpit' | 'log' }
   | { readonly kind: 'viewers'; readonly count: number }
   | { readonly kind: 'video'; readonly watched: boolean }
   | { readonly kind: 'taught'; readonly taught: Taught }

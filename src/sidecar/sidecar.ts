@@ -1,8 +1,10 @@
+import { resolve } from 'node:path';
+import { firstValueFrom, ReplaySubject } from 'rxjs';
 import { messageOf } from '../errors.js';
 import { packagePath } from '../package.js';
 import type { LogPlace } from '../recording/place.js';
 import { checkReplaceable } from '../recording/replaceable.js';
-import type { CraftRuntime, Tick } from '../runtime/types.js';
+import type { CraftRuntime, Outputs, Tick } from '../runtime/types.js';
 import { type ChildSpec, ChildSupervisor } from '../child-supervisor.js';
 import type { IpcMessageFromChild, IpcMessageToChild } from './ipc-messages.js';
 import { Outbox } from './batch-lists.js';
@@ -42,7 +44,7 @@ export interface SidecarOptions {
   readonly say: (text: string) => void;
 }
 
-export interface Sidecar {
+export interface Sidecar extends Outputs {
   /** The craft's tick sink. */
   readonly onTick: (tick: Tick) => void;
   /** Call before the craft's first tick. A craft that was attached before must be closed; its log is ended. */
@@ -63,6 +65,11 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
   let videoWatched = false;
   let timer: NodeJS.Timeout | undefined;
   let closing: Promise<void> | undefined;
+  // The child's latest word on each. Whoever asks before its first word waits for it.
+  const found = { cockpit: new ReplaySubject<string | null>(1), log: new ReplaySubject<string | null>(1) };
+  const latest = (output: keyof typeof found) => firstValueFrom(found[output], { defaultValue: null });
+  if (!cockpit) found.cockpit.complete();
+  if (!log) found.log.complete();
 
   const supervisor = new ChildSupervisor<IpcMessageToChild, IpcMessageFromChild>(CHILD, {
     started() {
@@ -75,6 +82,8 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
     },
     message: receive,
     died(cause) {
+      giveUp('cockpit');
+      giveUp('log');
       viewers = 0;
       watchVideo(false);
       feed?.operators.leaveAll('The cockpit stopped.');
@@ -94,6 +103,10 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
       feed?.answerTap(taught);
     },
   };
+
+  function giveUp(output: keyof typeof found): void {
+    if (output === 'cockpit' ? !listening : logFiles === 0) found[output].next(null);
+  }
 
   function watchVideo(watched: boolean): void {
     videoWatched = watched;
@@ -116,12 +129,15 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
       case 'listening':
         if (!listening) say(message.cockpitLink);
         listening = message;
+        found.cockpit.next(message.url);
         return;
       case 'recording':
         logFiles++;
+        found.log.next(resolve(message.path));
         say(`Log: ${message.path}`);
         return;
       case 'warning':
+        if (message.failed) giveUp(message.failed);
         warn(message.text);
         return;
       case 'viewers':
@@ -185,13 +201,18 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
       sendInitialState();
       if (videoWatched) watchVideo(true);
     },
+    cockpitUrl: () => latest('cockpit'),
+    logPath: () => latest('log'),
     pid: () => supervisor.pid,
     close() {
       if (!closing) {
         clearTimeout(timer);
         process.off('exit', flushAll);
         detach();
-        closing = supervisor.close();
+        closing = supervisor.close().then(() => {
+          found.cockpit.complete();
+          found.log.complete();
+        });
       }
       return closing;
     },

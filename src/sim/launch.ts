@@ -1,4 +1,5 @@
-import type { RigFiles } from '../config/rig-files.js';
+import { driverTypesOf } from '../config/driver-types.js';
+import type { ChosenFiles, RigFiles } from '../config/rig-files.js';
 import { loadRig } from '../config/rig.js';
 import type { RigAction } from '../control/inputs.js';
 import type { LatLon } from '../control/math/geo.js';
@@ -15,14 +16,17 @@ import { loadScenario, type Scenario } from './scenario/load.js';
 import { ScenarioRun } from './scenario/run.js';
 import { scenarioSchema } from './scenario/schema.js';
 import { setUpScenario } from './scenario/setup.js';
-import { checkWeather, spellOutWeather, withWeather } from './scenario/weather.js';
+import { spellOutWeather, withWeather } from './scenario/weather.js';
 import { builtAtSite } from './site.js';
 import type { WeatherName } from './weather-names.js';
 import { createWorkbench, type WorkbenchOptions } from './workbench.js';
 import { asBuilt } from './world/as-built.js';
 
 export interface WorkbenchLaunchOptions
-  extends Omit<WorkbenchOptions, 'rig' | 'trueRig'>, Pick<CraftOptions, 'onTick' | 'drivers' | 'actions'> {
+  extends
+    Omit<WorkbenchOptions, 'rig' | 'trueRig'>,
+    ChosenFiles,
+    Pick<CraftOptions, 'onTick' | 'drivers' | 'actions' | 'outputs'> {
   /** A preset's name, a rig file's path, or a loaded rig. */
   readonly rig: string | Rig;
   /** The craft as it was really built, in place of the scenario's random differences. */
@@ -33,8 +37,6 @@ export interface WorkbenchLaunchOptions
   readonly weather?: WeatherName;
   /** What the simulated person holds when there is no scenario. The radio needs [rc] in the rig file. */
   readonly operator?: 'gamepad' | 'radio';
-  /** A route file, in place of the rig's. */
-  readonly mission?: string;
   /** Reads the files, unless `actions` has them already. It is passed in since the readers are large. */
   readonly readFiles?: (files: RigFiles) => RigAction[];
 }
@@ -71,22 +73,15 @@ function outdoors(options: WorkbenchLaunchOptions, rig: Rig, built: Rig | undefi
 
 /** Powers up a simulated craft, and starts the real controller on it. */
 export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimulation {
-  const { seed = 1, board, onTick, drivers } = options;
-  checkWeather(options.weather);
-  const driverTypes = Object.keys({
-    ...drivers?.imu,
-    ...drivers?.tracker,
-    ...drivers?.position,
-    ...drivers?.compass,
-  });
-  const load = (rig: string | Rig) => (typeof rig === 'string' ? loadRig(rig, { driverTypes }) : rig);
+  const { seed = 1, board, onTick, drivers, outputs } = options;
+  const driverTypes = driverTypesOf(drivers);
+  const load = (rig: string | Rig) => (typeof rig === 'object' ? rig : loadRig(rig, { driverTypes }));
   const given = load(options.rig);
   const built = options.trueRig === undefined ? undefined : load(options.trueRig);
   const written = typeof options.scenario === 'string' ? loadScenario(options.scenario) : options.scenario;
   const planned = written && withWeather(written, options.weather);
-  const actions =
-    options.actions ?? options.readFiles?.(filesToRead(given, planned, { mission: options.mission })) ?? [];
-  const controller = { onTick, drivers, actions, allowStockFirmata: board === 'stock' };
+  const actions = options.actions ?? options.readFiles?.(filesToRead(given, planned, options)) ?? [];
+  const controller = { onTick, drivers, actions, outputs, allowStockFirmata: board === 'stock' };
 
   if (!planned) {
     const day = { trueRig: built ?? given, ...outdoors(options, given, built) };

@@ -28,8 +28,9 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
   readonly operator;
   /** To the first marker, since power-on. */
   closestRangeM: number | null = null;
+  /** The latest that `realTime` gave. */
+  pacer: Pacer | null = null;
   private finalResult: Result | null = null;
-  private pacer: Pacer | null = null;
   private samples = 0;
 
   constructor(
@@ -146,8 +147,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
   async close(): Promise<void> {
     this.pacer?.stop();
     this.faults.set('host-frozen', false);
-    await this.craft.close();
-    this.workbench.close();
+    await this.craft.close().finally(() => this.workbench.close());
   }
 
   private readonly sample = (): void => {

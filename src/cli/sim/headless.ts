@@ -1,24 +1,15 @@
 import { availableParallelism } from 'node:os';
-import type { Recorder } from '../../recording/recorder.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
-import { startJob, truthSourceOf, type SimJob, type JobResult, type SimFlags } from './job.js';
+import { startJob, type SimJob, type JobResult, type SimFlags } from './job.js';
 import { describeBriefly, describeOutcome } from './report.js';
 
 export async function runToEnd(job: SimJob): Promise<JobResult> {
-  let recorder: Recorder | undefined;
-  const started = await startJob(job, (tick) => recorder?.onTick(tick));
-  const { sim } = started;
+  const started = await startJob(job);
   try {
-    if (job.record !== undefined) {
-      const { recordToFile } = await import('../../recording/recorder.js');
-      const world = truthSourceOf(sim);
-      recorder = recordToFile(job.record, sim.craft.rig, () => world);
-    }
-    sim.finish();
+    started.sim.finish();
     return started.outcome();
   } finally {
-    await sim.close();
-    recorder?.close();
+    await started.sim.close();
   }
 }
 

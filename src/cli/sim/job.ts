@@ -4,12 +4,10 @@ import type { ChosenFiles } from '../../config/rig-files.js';
 import { loadRig } from '../../config/rig.js';
 import { unattendedWarning } from '../../config/route-summary.js';
 import type { RigAction } from '../../control/inputs.js';
-import { length } from '../../control/math/vector.js';
 import { standoffWarning } from '../../control/model/stopping.js';
-import type { TruthSource } from '../../recording/truth.js';
-import type { Rig, Tick } from '../../runtime/types.js';
+import { type LiveSetup, startSimRun } from '../../run/sim-run.js';
+import type { Rig } from '../../runtime/types.js';
 import type { BoardKind } from '../../sim/workbench/board-socket.js';
-import { launchOnWorkbench } from '../../sim/launch.js';
 import { filesToRead, isBuiltIn, isRehearsal, withRigsOwn } from '../../sim/rehearsal.js';
 import type { RunningSimulation } from '../../sim/running.js';
 import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
@@ -86,19 +84,17 @@ export async function loadJob(
   };
 }
 
-export async function startJob(job: SimJob, onTick: (tick: Tick) => void): Promise<StartedJob> {
+export async function startJob(job: SimJob, live?: LiveSetup): Promise<StartedJob> {
   const { rig, scenario, seed } = job;
   const tunes = scenario.file.ends_after === 'tune';
   const tuning = tunes ? (await import('../tune-sim.js')).simTune(rig, scenario, seed) : null;
   const startedMs = performance.now();
-  const sim = launchOnWorkbench({
+  const sim = startSimRun({
     ...job,
     rig: tuning?.rig ?? rig,
     trueRig: tuning?.trueRig,
-    onTick(tick) {
-      tuning?.onTick(tick);
-      onTick(tick);
-    },
+    onTick: tuning?.onTick,
+    live,
   });
   return {
     sim,
@@ -108,30 +104,6 @@ export async function startJob(job: SimJob, onTick: (tick: Tick) => void): Promi
       const passed = result.passed && report?.passed !== false;
       const wallS = Math.round(performance.now() - startedMs) / 1000;
       return { result: { ...result, ...report?.json, passed, wallS }, notes: report?.text ?? null };
-    },
-  };
-}
-
-/** The simulated world, as the cockpit draws it and a log keeps it. */
-export function truthSourceOf(sim: RunningSimulation): TruthSource {
-  const { walls, obstacles, hullRadiusM, currentMps } = sim.truth();
-  return {
-    scenery: { walls, obstacles, hullRadiusM, currentMps, origin: sim.simSensors.origin },
-    truth() {
-      const { positionM, headingRad, panRad, left, right, markers, windMps } = sim.truth();
-      return {
-        positionM,
-        headingRad,
-        panRad,
-        leftN: left.forceN,
-        rightN: right.forceN,
-        ...(length(windMps) > 0 && { windMps }),
-        markers: markers.map((marker) => ({
-          id: marker.id,
-          positionM: marker.positionM,
-          sizeM: marker.sizeM,
-        })),
-      };
     },
   };
 }

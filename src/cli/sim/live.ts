@@ -1,32 +1,21 @@
-import { startSidecar } from '../../sidecar/sidecar.js';
-import { cockpitOptions } from '../../run/settings.js';
-import type { Simulator } from '../../cockpit/simulator.js';
 import { PRESETS } from '../../config/rig.js';
 import { messageOf } from '../../errors.js';
-import { startGamepad } from '../../hardware/gamepad/gamepad.js';
-import type { Cancel } from '../../hardware/host.js';
-import { nodeHost } from '../../hardware/node/host.js';
 import type { Operator } from '../../hardware/operator.js';
+import { cockpitOptions } from '../../run/settings.js';
 import { onEndSignal } from '../../runtime/process-guard.js';
-import type { FaultName } from '../../sim/faults.js';
-import { TurretView } from '../../sim/picture/turret-view.js';
-import { setSpeed, type Pacer } from '../../sim/real-time.js';
-import { builtInScenarios, type Scenario } from '../../sim/scenario/load.js';
+import { startSidecar } from '../../sidecar/sidecar.js';
+import type { Pacer } from '../../sim/real-time.js';
+import { builtInScenarios } from '../../sim/scenario/load.js';
 import { WEATHER_NAMES } from '../../sim/weather-names.js';
 import { printChanges } from '../status-lines.js';
-import { loadJob, startJob, truthSourceOf, type SimJob, type SimFlags, type StartedJob } from './job.js';
+import { loadJob, startJob, type SimJob, type SimFlags, type StartedJob } from './job.js';
 import { KEY_HELP, startKeyboard } from './keyboard.js';
 import { describeOutcome } from './report.js';
 import { openScreen, statusLine } from './screen.js';
 
-// Quick enough to feel like dragging, yet the marker moves and does not jump.
-const DRAG_TOP_SPEEDS = 3;
-
 interface LiveSim extends StartedJob {
   readonly pacer: Pacer;
-  readonly turretView: TurretView;
   readonly keyboard: Operator;
-  readonly stopGamepad: Cancel;
 }
 
 /**
@@ -46,24 +35,33 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
   const log = flags.record === undefined ? null : { file: flags.record };
   const sidecar = startSidecar({ cockpit, log, say });
 
+  const known = new Map([...builtInScenarios(), firstJob.scenario].map((s) => [s.name, s.description]));
+  const scenarios = [...known].map(([name, description]) => ({ name, description }));
+
   async function open(job: SimJob, rigName: string): Promise<void> {
-    const started = await startJob(job, (tick) => {
-      sidecar.onTick(tick);
-      live?.turretView.hear(tick.inputs.camera.samples);
-    });
-    const { sim } = started;
-    await closeLive();
-    const { gamepad } = sim.craft.rig.hardware;
-    const pad = sim.craft.addOperator('real gamepad');
-    live = {
-      ...started,
-      pacer: sim.realTime(),
-      turretView: new TurretView(sim.craft.rig, sim.world),
-      keyboard: sim.craft.addOperator('keyboard'),
-      stopGamepad: startGamepad({ ...gamepad, path: flags.joystick ?? gamepad.path }, nodeHost(), pad),
-    };
-    sidecar.attach(sim.craft, simulatorOf(live, rigName, job.scenario));
     const { name, description, file } = job.scenario;
+    const menu = {
+      rig: rigName,
+      rigs: [...new Set([...PRESETS, flags.rig])],
+      scenario: name,
+      scenarios,
+      weather: file.weather,
+      weathers: WEATHER_NAMES,
+    };
+    // The sidecar keeps the log, since it begins a new file for each craft that the page chooses.
+    const started = await startJob(
+      { ...job, record: undefined },
+      {
+        sidecar,
+        keepsSidecar: true,
+        joystick: flags.joystick,
+        menu,
+        choose: (...choice) => (choosing = choosing.then(() => choose(...choice))),
+        replaces: live?.sim,
+      },
+    );
+    const { sim } = started;
+    live = { ...started, pacer: sim.realTime(), keyboard: sim.craft.addOperator('keyboard') };
     const day = file.weather === 'still' ? '' : `, weather ${file.weather}`;
     say(`Simulating ${name} on the ${job.rig.name}${day}, seed ${job.seed}. ${description}`);
     printChanges(sim.craft, say);
@@ -78,13 +76,6 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
     });
   }
 
-  async function closeLive(): Promise<void> {
-    const closing = live;
-    live = undefined;
-    closing?.stopGamepad();
-    await closing?.sim.close();
-  }
-
   let choosing = Promise.resolve();
   async function choose(rigName: string, scenarioName: string, weatherName: string): Promise<void> {
     try {
@@ -95,30 +86,6 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
     } catch (error) {
       say(messageOf(error));
     }
-  }
-
-  const scenarios = [...new Map([...builtInScenarios(), firstJob.scenario].map((s) => [s.name, s])).values()];
-  function simulatorOf({ sim, pacer, turretView }: LiveSim, rig: string, scenario: Scenario): Simulator {
-    const dragMps = DRAG_TOP_SPEEDS * sim.craft.rig.control.craft.maxSpeedMps;
-    return {
-      ...truthSourceOf(sim),
-      turretView,
-      menu: {
-        rig,
-        rigs: [...new Set([...PRESETS, flags.rig])],
-        scenario: scenario.name,
-        weather: scenario.file.weather,
-        weathers: WEATHER_NAMES,
-        scenarios: scenarios.map(({ name, description }) => ({ name, description })),
-        faults: sim.faults.available(),
-      },
-      state: () => ({ paused: pacer.paused, speed: pacer.speed, faults: sim.faults.active() }),
-      setPaused: (paused) => (pacer.paused = paused),
-      setSpeed: (speed) => setSpeed(pacer, speed),
-      setFault: (name, on) => sim.faults.set(name as FaultName, on),
-      moveMarker: (index, positionM) => sim.moveMarker(index, positionM, dragMps),
-      choose: (...choice) => (choosing = choosing.then(() => choose(...choice))),
-    };
   }
 
   const releases = [onEndSignal(() => quit(true))];
@@ -137,7 +104,9 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
   } finally {
     for (const release of releases) release();
     await choosing;
-    await closeLive();
+    const last = live;
+    live = undefined;
+    await last?.sim.close();
     await sidecar.close();
     screen.close();
   }

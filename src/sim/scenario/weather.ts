@@ -1,4 +1,4 @@
-import { WEATHER_NAMES, type WeatherName } from '../weather-names.js';
+import type { WeatherName } from '../weather-names.js';
 import type { Scenario } from './load.js';
 import type { ScenarioFile } from './schema.js';
 
@@ -54,12 +54,6 @@ const DAYS: Record<Exclude<WeatherName, 'still'>, Day> = {
   breeze: day(3, 0.05, 0.9, 0.06),
   rough: day(6, 0.1, 1.25, 0.12),
 };
-
-/** For a caller whose types were not checked. */
-export function checkWeather(name: WeatherName | undefined): void {
-  if (name === undefined || WEATHER_NAMES.includes(name)) return;
-  throw new RangeError(`There is no weather called "${name}". Choose from ${WEATHER_NAMES.join(', ')}.`);
-}
 
 /** The scenario on another day. With no name it keeps its own. */
 export const withWeather = (scenario: Scenario, weather: WeatherName | undefined): Scenario =>

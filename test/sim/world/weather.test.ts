@@ -50,7 +50,7 @@ describe('a day', () => {
     const sim = launch({ rig: 'boat', weather: 'rough' });
     expect(length(sim.truth().windMps)).toBeCloseTo(6, 6);
     await sim.close();
-    expect(() => launch({ rig: 'boat', weather: 'gale' })).toThrow(/"gale".*still, calm, breeze, rough/);
+    expect(() => launch({ rig: 'boat', weather: 'gale' })).toThrow(/'gale'.*still.*calm.*breeze.*rough/);
   });
 });
 

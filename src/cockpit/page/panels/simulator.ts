@@ -16,6 +16,8 @@ export function showSimulator(session: PageSession): void {
 
   session.onScene(({ menu }) => {
     if (!menu) return;
+    // A program's simulation is the program's to choose.
+    for (const control of [rig, scenario, weather, button('restart')]) control.disabled = menu.fixed ?? false;
     const option = (name: string, chosen: string) => new Option(name, name, false, name === chosen);
     rig.replaceChildren(...menu.rigs.map((name) => option(name, menu.rig)));
     scenario.replaceChildren(...menu.scenarios.map(({ name }) => option(name, menu.scenario)));

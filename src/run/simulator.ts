@@ -1,0 +1,58 @@
+// A simulation as the cockpit and a log see it.
+import type { Simulator, SimulatorMenu } from '../cockpit/simulator.js';
+import { length } from '../control/math/vector.js';
+import type { TruthSource } from '../recording/truth.js';
+import type { FaultName } from '../sim/faults.js';
+import type { TurretView } from '../sim/picture/turret-view.js';
+import { setSpeed, type Pacer } from '../sim/real-time.js';
+import type { RunningSimulation } from '../sim/running.js';
+
+// Quick enough to feel like dragging, yet the marker moves and does not jump.
+const DRAG_TOP_SPEEDS = 3;
+
+/** What else a page may have simulated, and the way to start it. */
+export interface Choices {
+  readonly menu: Omit<SimulatorMenu, 'faults'>;
+  readonly choose: Simulator['choose'];
+}
+
+/** The simulated world, as the cockpit draws it and a log keeps it. */
+export function truthSourceOf(sim: RunningSimulation): TruthSource {
+  const { walls, obstacles, hullRadiusM, currentMps } = sim.truth();
+  return {
+    scenery: { walls, obstacles, hullRadiusM, currentMps, origin: sim.simSensors.origin },
+    truth() {
+      const { positionM, headingRad, panRad, left, right, markers, windMps } = sim.truth();
+      return {
+        positionM,
+        headingRad,
+        panRad,
+        leftN: left.forceN,
+        rightN: right.forceN,
+        ...(length(windMps) > 0 && { windMps }),
+        markers: markers.map((marker) => ({
+          id: marker.id,
+          positionM: marker.positionM,
+          sizeM: marker.sizeM,
+        })),
+      };
+    },
+  };
+}
+
+export function simulatorOf(sim: RunningSimulation, turretView: TurretView, choices: Choices): Simulator {
+  const dragMps = DRAG_TOP_SPEEDS * sim.craft.rig.control.craft.maxSpeedMps;
+  // A program may ask for another pacer at any time.
+  const pacer = (): Pacer => sim.pacer ?? sim.realTime();
+  return {
+    ...truthSourceOf(sim),
+    turretView,
+    menu: { ...choices.menu, faults: sim.faults.available() },
+    state: () => ({ paused: pacer().paused, speed: pacer().speed, faults: sim.faults.active() }),
+    setPaused: (paused) => (pacer().paused = paused),
+    setSpeed: (speed) => setSpeed(pacer(), speed),
+    setFault: (name, on) => sim.faults.set(name as FaultName, on),
+    moveMarker: (index, positionM) => sim.moveMarker(index, positionM, dragMps),
+    choose: choices.choose,
+  };
+}
