@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { firstValueFrom, ReplaySubject } from 'rxjs';
 import { messageOf } from '../errors.js';
 import { packagePath } from '../package.js';
 import type { LogPlace } from '../recording/place.js';
@@ -8,6 +7,7 @@ import type { CraftRuntime, Outputs, Tick } from '../runtime/types.js';
 import { type ChildSpec, ChildSupervisor } from '../child-supervisor.js';
 import type { IpcMessageFromChild, IpcMessageToChild } from './ipc-messages.js';
 import { Outbox } from './batch-lists.js';
+import { Latest } from './latest.js';
 import { CraftFeed } from './craft-feed.js';
 import type { CockpitOptions } from '../cockpit/options.js';
 import { FRAME_EVERY_MS } from '../cockpit/messages.js';
@@ -65,11 +65,9 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
   let videoWatched = false;
   let timer: NodeJS.Timeout | undefined;
   let closing: Promise<void> | undefined;
-  // The child's latest word on each. Whoever asks before its first word waits for it.
-  const found = { cockpit: new ReplaySubject<string | null>(1), log: new ReplaySubject<string | null>(1) };
-  const latest = (output: keyof typeof found) => firstValueFrom(found[output], { defaultValue: null });
-  if (!cockpit) found.cockpit.complete();
-  if (!log) found.log.complete();
+  const found = { cockpit: new Latest<string | null>(), log: new Latest<string | null>() };
+  if (!cockpit) found.cockpit.set(null);
+  if (!log) found.log.set(null);
 
   const supervisor = new ChildSupervisor<IpcMessageToChild, IpcMessageFromChild>(CHILD, {
     started() {
@@ -105,7 +103,7 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
   };
 
   function giveUp(output: keyof typeof found): void {
-    if (output === 'cockpit' ? !listening : logFiles === 0) found[output].next(null);
+    if (output === 'cockpit' ? !listening : logFiles === 0) found[output].set(null);
   }
 
   function watchVideo(watched: boolean): void {
@@ -129,11 +127,11 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
       case 'listening':
         if (!listening) say(message.cockpitLink);
         listening = message;
-        found.cockpit.next(message.url);
+        found.cockpit.set(message.url);
         return;
       case 'recording':
         logFiles++;
-        found.log.next(resolve(message.path));
+        found.log.set(resolve(message.path));
         say(`Log: ${message.path}`);
         return;
       case 'warning':
@@ -201,8 +199,8 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
       sendInitialState();
       if (videoWatched) watchVideo(true);
     },
-    cockpitUrl: () => latest('cockpit'),
-    logPath: () => latest('log'),
+    cockpitUrl: () => found.cockpit.value,
+    logPath: () => found.log.value,
     pid: () => supervisor.pid,
     close() {
       if (!closing) {
@@ -210,8 +208,8 @@ export function startSidecar({ cockpit, log, say }: SidecarOptions): Sidecar {
         process.off('exit', flushAll);
         detach();
         closing = supervisor.close().then(() => {
-          found.cockpit.complete();
-          found.log.complete();
+          giveUp('cockpit');
+          giveUp('log');
         });
       }
       return closing;
