@@ -223,3 +223,16 @@ test.each(Array.from({ length: 6 }, (_, index) => index + 1))(
     expect(strayM, reason).toBeLessThanOrEqual(limitM);
   },
 );
+
+test.each([
+  ['a puck whose camera turns late', 683, /gliding away.*camera/],
+  ['a puck whose camera is mirrored', 1280, /gliding away.*camera/],
+  ['a puck whose position turns late', 256, /gliding away.*position source/],
+  ['a puck whose position all but stops moving', 422, /gliding away.*position source/],
+  ['a craft that drives backwards with no position source', 1427, /push the wrong way/],
+  ['a craft whose position source reads short', 1469, /farther from its goal/],
+])('%s is stopped within its bounds, and told why', async (_, number, cause) => {
+  const { strayM, limitM, reason } = await runCase(number);
+  expect(strayM).toBeLessThanOrEqual(limitM);
+  expect(reason).toMatch(cause);
+});

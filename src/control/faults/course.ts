@@ -13,6 +13,8 @@ export interface CourseMonitor {
   readonly mirrored: Debouncer;
   readonly turned: Debouncer;
   readonly scaled: Debouncer;
+  /** The share of each metre that a source which reads short was found to show. Steady motion cannot test it again. */
+  readonly shownShare: number;
 }
 
 // All chosen in simulation.
@@ -29,7 +31,7 @@ const SCALED_FENCE = 1.5;
 const WRONG_FOR_S = 1.5;
 const SCALED_FOR_S = 3;
 
-export const COURSE_AGREES: CourseMonitor = { mirrored: OFF, turned: OFF, scaled: OFF };
+export const COURSE_AGREES: CourseMonitor = { mirrored: OFF, turned: OFF, scaled: OFF, shownShare: 1 };
 
 /** How far the heading that is steered by is from the one that the motion shows. Infinite while it shows none. */
 export const headingErrorRad = (course: Course | null, own: OwnMotion): number =>
@@ -37,7 +39,10 @@ export const headingErrorRad = (course: Course | null, own: OwnMotion): number =
 
 export function stepCourseMonitor(last: CourseMonitor, estimate: StateEstimate, dtS: number): CourseMonitor {
   const { course, turnRatio } = estimate.measured.fit;
-  if (!course && turnRatio === null) return COURSE_AGREES;
+  const scaled = debounce(last.scaled, isScaled(estimate), SCALED_FOR_S, dtS);
+  const shownShare = shownShareOf(last, estimate, scaled.on);
+  if (!course && turnRatio === null)
+    return shownShare === 1 ? COURSE_AGREES : { ...COURSE_AGREES, shownShare };
   const mirrored = Boolean(course?.isMirrored) || (turnRatio ?? 1) < OPPOSED_TURN_RATIO;
   // A heading that was only learnt is learnt again, so this can last only for one that the source reports.
   const turned =
@@ -47,8 +52,15 @@ export function stepCourseMonitor(last: CourseMonitor, estimate: StateEstimate, 
   return {
     mirrored: debounce(last.mirrored, mirrored, WRONG_FOR_S, dtS),
     turned: debounce(last.turned, turned, WRONG_FOR_S, dtS),
-    scaled: debounce(last.scaled, isScaled(estimate), SCALED_FOR_S, dtS),
+    scaled,
+    shownShare,
   };
+}
+
+function shownShareOf(last: CourseMonitor, { measured: { fit } }: StateEstimate, scaled: boolean): number {
+  if (fit.armedAtS === null) return 1;
+  if (!showsTurn(fit.course)) return last.shownShare;
+  return scaled || last.shownShare < MIN_SCALE ? Math.min(fit.course.scale, 1) : 1;
 }
 
 function isScaled({ measured: { fit, track }, places }: StateEstimate): boolean {

@@ -3,6 +3,7 @@ import type { Estimated, StateEstimate } from '../estimation/estimator.js';
 import { quietS, type Sensed } from '../sensing/sense.js';
 import { isFitted, SENSOR_KINDS } from '../sensing/sensors.js';
 import { FAULT_CODES, faultOf, type Fault } from './fault.js';
+import { glideFault } from './glide.js';
 import { stepMonitors, type Activity, type MonitorState } from './monitors.js';
 import { likelyCause, progressFault } from './progress.js';
 
@@ -64,7 +65,7 @@ function systemFaults(
 
 function navigationFaults(
   config: ControlConfig,
-  { limits, course, breach, progress }: MonitorState,
+  { limits, course, breach, progress, glide }: MonitorState,
   { timeS }: Sensed,
   estimate: StateEstimate,
   { armed, automatic }: Activity,
@@ -88,7 +89,9 @@ function navigationFaults(
       code: 'fence-breach',
       text: `The craft is well outside the fence and not coming back: ${likelyCause(config, estimate)}.`,
     });
-  const lacking = automatic && progressFault(config, progress, estimate);
+  const lacking =
+    automatic &&
+    (progressFault(config, progress, estimate, course.shownShare) ?? glideFault(config, glide, estimate));
   if (lacking) faults.push(lacking);
   return faults;
 }

@@ -7,6 +7,7 @@ import { NO_BREACH, stepBreach, type BreachMonitor } from './breach.js';
 import { COURSE_AGREES, stepCourseMonitor, type CourseMonitor } from './course.js';
 import { NOTHING_FROZEN, stepFrozen, type FrozenMonitor } from './frozen.js';
 import { applyDamage, burnFuel, FULL_GAUGES, type Gauges } from './gauges.js';
+import { stepGlide, type GlideMonitor } from './glide.js';
 import { stepLimits, WITHIN_LIMITS, type Limits } from './limits.js';
 import { NO_PROGRESS_YET, stepProgress, type Objective, type ProgressMonitor } from './progress.js';
 import { RESPONDING, stepThrustMonitor, type Driving, type ThrustMonitor } from './thrust-monitor.js';
@@ -19,6 +20,7 @@ export interface MonitorState {
   readonly thrust: ThrustMonitor;
   readonly progress: ProgressMonitor;
   readonly breach: BreachMonitor;
+  readonly glide: GlideMonitor | null;
   readonly course: CourseMonitor;
   readonly frozen: FrozenMonitor;
   /** Set by silence with a thrust control held, until the controls are seen at rest. */
@@ -43,6 +45,7 @@ export const INITIAL_MONITORS: MonitorState = {
   thrust: RESPONDING,
   progress: NO_PROGRESS_YET,
   breach: NO_BREACH,
+  glide: null,
   course: COURSE_AGREES,
   frozen: NOTHING_FROZEN,
   heldSilent: false,
@@ -75,8 +78,9 @@ export function stepMonitors(
     gauges: activity.refills ? FULL_GAUGES : gauges,
     // A pause keeps the count, or a flickering sensor would hide a snag.
     thrust: driving ? stepThrustMonitor(config, last.thrust, sensed, estimated, driving) : last.thrust,
-    progress: stepProgress(config, last.progress, objective, estimate, dtS),
+    progress: stepProgress(config, last.progress, objective, estimate, last.course.shownShare, dtS),
     breach: stepBreach(config, last.breach, estimate, automatic),
+    glide: stepGlide(config, last.glide, estimate, { automatic, struck: inertial.struck }, dtS),
     course: stepCourseMonitor(last.course, estimate, dtS),
     frozen: stepFrozen(config, last.frozen, sensed, estimate, objective),
     heldSilent: held && (last.heldSilent || quietS(sensed) > config.safety.heldSilenceS),

@@ -2,10 +2,10 @@ import type { ControlConfig } from '../config.js';
 import { drivenVelocityMps } from '../estimation/dead-reckoning.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import { headingRunM } from '../estimation/map-frame.js';
-import { add, distance, length, scale, ZERO, type Vec2 } from '../math/vector.js';
-import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
+import { add, distance, length, scale, type Vec2 } from '../math/vector.js';
 import { HEADING_AGREES_RAD, headingErrorRad } from './course.js';
 import { faultOf, type Fault } from './fault.js';
+import { glides } from './glide.js';
 
 // Is the craft getting nearer? This goes by the distance that a sensor measures, which a wrong heading, a mirrored
 // map or a diverged filter does not change.
@@ -45,7 +45,7 @@ export interface ProgressMonitor {
   readonly placeM: Vec2 | null;
   /** Where the craft was when the marker was last locked, and its velocity by dead reckoning. */
   readonly seen: { readonly atM: Vec2; readonly reckonedMps: Vec2; readonly agoS: number } | null;
-  /** Over the ground, since the last gain on a place. A craft may go round and round without getting any farther. */
+  /** Travel since the last gain on a place. A craft may go round and round without getting any farther. */
   readonly wastedM: number;
   readonly headingRun: { readonly forS: number; readonly distanceM: number };
 }
@@ -64,8 +64,8 @@ const GROWING_SPANS = { place: 1, marker: 3 };
 // However quickly, and with the marker in sight or not.
 const MAX_LOST_STANDOFFS = 9;
 const MAX_STALLED_S = 120;
-const MAX_WASTED_STANDOFFS = 20;
-const MAX_WASTED_TRAVEL_S = 30;
+// With no position source, travel that gains nothing may be taking the craft straight away.
+const MAX_WASTED = { measured: { standoffs: 20, travelS: 30 }, blind: { standoffs: 9, travelS: 15 } };
 // The heading run needs four deviations of a fix, at half the top speed. It is given this many times as much.
 const HEADING_RUN_MARGIN = 4;
 const MIN_HEADING_RUN_S = 20;
@@ -82,15 +82,30 @@ export const NO_PROGRESS_YET: ProgressMonitor = {
   headingRun: { forS: 0, distanceM: 0 },
 };
 
+/** The craft's sizes as a position source that reads short would show them. */
+function asShown(config: ControlConfig, share: number): ControlConfig {
+  if (share === 1) return config;
+  const { follow, craft } = config;
+  return {
+    ...config,
+    follow: { ...follow, standoffM: share * follow.standoffM },
+    craft: { ...craft, maxSpeedMps: share * craft.maxSpeedMps },
+  };
+}
+
 /** `objective` is that of the last tick, if the thrusters were allowed to serve it. */
 export function stepProgress(
   config: ControlConfig,
   last: ProgressMonitor,
   objective: Objective | null,
   estimate: StateEstimate,
+  shownShare: number,
   dtS: number,
 ): ProgressMonitor {
-  const groundM = length(estimate.measured.track?.velocityMps ?? ZERO) * dtS;
+  const drivenM = length(drivenVelocityMps(estimate.reckoning)) * dtS;
+  const { track } = estimate.measured;
+  // Dead reckoning takes a glider's leaning on a slope for travel.
+  const travelledM = track ? length(track.velocityMps) * dtS : glides(config) ? 0 : drivenM;
   switch (objective?.kind) {
     case undefined:
       return last;
@@ -98,27 +113,26 @@ export function stepProgress(
       return NO_PROGRESS_YET;
     case 'heading': {
       const { forS, distanceM } = last.headingRun;
-      const runM = length(drivenVelocityMps(estimate.reckoning)) * dtS;
-      return { ...last, headingRun: { forS: forS + dtS, distanceM: distanceM + runM } };
+      return { ...last, headingRun: { forS: forS + dtS, distanceM: distanceM + drivenM } };
     }
     case 'place': {
       // With no position source there is only the filter to go by.
-      const positionM = estimate.measured.track?.fix.positionM ?? estimate.own.positionM;
+      const positionM = track?.fix.positionM ?? estimate.own.positionM;
       const { placeM, role } = objective;
       const gapM = distance(positionM, placeM);
       const movedM = role === 'waypoint' && last.placeM ? gapM - distance(positionM, last.placeM) : 0;
-      const place = stepApproach(config, shifted(last.place, movedM), gapM, dtS);
+      const place = stepApproach(asShown(config, shownShare), shifted(last.place, movedM), gapM, dtS);
       return {
         place,
         placeM,
         ...(role === 'marker' ? stepMarker(config, last, estimate, config.follow.standoffM, dtS) : NO_MARKER),
-        wastedM: place.stalledS > 0 ? last.wastedM + groundM : 0,
+        wastedM: place.stalledS > 0 ? last.wastedM + travelledM : 0,
         headingRun: NO_PROGRESS_YET.headingRun,
       };
     }
     case 'marker': {
       const { marker, seen } = stepMarker(config, last, estimate, objective.standoffM, dtS);
-      const wastedM = last.place && marker?.stalledS !== 0 ? last.wastedM + groundM : 0;
+      const wastedM = last.place && marker?.stalledS !== 0 ? last.wastedM + travelledM : 0;
       return { ...last, marker, seen, wastedM };
     }
   }
@@ -160,13 +174,13 @@ function isFarFromMarker(
 ): boolean {
   if (!marker || !seen) return false;
   const { standoffM } = config.follow;
-  const glides = derivedGainsOf(config).coastS > GLIDE_S && !estimate.measured.track;
+  const gliding = glides(config) && !estimate.measured.track;
   // Dead reckoning takes a glider's leaning on a slope for speed, so only what it has added since counts.
-  const fromM = glides ? add(seen.atM, scale(seen.reckonedMps, seen.agoS)) : seen.atM;
+  const fromM = gliding ? add(seen.atM, scale(seen.reckonedMps, seen.agoS)) : seen.atM;
   const movedM = distance(whereM(estimate), fromM);
   // Until it has gone farther than the marker was, it may be heading straight for it.
   const passedM = movedM > marker.gapM + standoffM ? movedM : 0;
-  const glidedM = glides ? Math.max(marker.growthMps, 0) * seen.agoS : 0;
+  const glidedM = gliding ? Math.max(marker.growthMps, 0) * seen.agoS : 0;
   return marker.gapM + passedM + glidedM > marker.bestM + MAX_LOST_STANDOFFS * standoffM;
 }
 
@@ -228,12 +242,14 @@ export function progressFault(
   config: ControlConfig,
   progress: ProgressMonitor,
   estimate: StateEstimate,
+  shownShare: number,
 ): Fault | null {
   const { follow, craft } = config;
   const { place, marker, wastedM, headingRun } = progress;
+  const waste = estimate.measured.track ? MAX_WASTED.measured : MAX_WASTED.blind;
   const isCircling =
-    wastedM > Math.max(MAX_WASTED_STANDOFFS * follow.standoffM, MAX_WASTED_TRAVEL_S * craft.maxSpeedMps);
-  if (isReceding(config, place, 'place'))
+    wastedM > Math.max(waste.standoffs * follow.standoffM, waste.travelS * craft.maxSpeedMps);
+  if (isReceding(asShown(config, shownShare), place, 'place'))
     return {
       code: 'runaway',
       text: `The craft kept getting farther from its goal: ${likelyCause(config, estimate)}.`,
@@ -262,7 +278,8 @@ export function likelyCause({ position }: ControlConfig, { measured, own }: Stat
   const current = 'the current or wind may be stronger than the craft';
   const { course } = measured.fit;
   const fitsWell = course !== null && course.deviation < CLOSE_FIT_SHARE * course.scale;
-  if (!position || (fitsWell && headingErrorRad(course, own) < HEADING_AGREES_RAD)) return current;
+  if (!position) return `${current}, or the thrusters may push the wrong way`;
+  if (fitsWell && headingErrorRad(course, own) < HEADING_AGREES_RAD) return current;
   return typeof measured.track?.fix.headingRad === 'number'
     ? `the tracker's heading or axes may be wrong, the thrusters may be swapped and reversed, or ${current}`
     : `${current}, or the position source or the gyro may be wrong`;
