@@ -1,5 +1,16 @@
 // The public `twinhelm`. Whatever is exported here is kept in every later release.
 export { UserError } from './errors.js';
+export {
+  type Board,
+  Button,
+  type ButtonEvent,
+  type ButtonOptions,
+  type ComponentOptions,
+  Led,
+  type PinName,
+  Sensor,
+  type SensorOptions,
+} from './hardware/spare/components.js';
 export { runRig, type RunOptions } from './run/run-rig.js';
 export type {
   Action,

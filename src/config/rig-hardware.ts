@@ -13,10 +13,10 @@ import { parkRad, positionDelayS, stopUs, vec3 } from './rig-control.js';
 import { PAD_KEYS } from './rig-names.js';
 import { rcHardware } from './rig-rc.js';
 import type { RigFile } from './rig-schema.js';
+import { sparePins } from './rig-spare.js';
+import { analogChannel } from './sections/fields.js';
 
 const unlessAuto = (path: string): string | null => (path.toLowerCase() === 'auto' ? null : path);
-
-export const analogChannel = (pinName: string): number => Number(pinName.slice(1));
 
 const servoWiring = (servo: RigFile['turret']['pan']): ServoWiring => ({
   pin: servo.pin,
@@ -89,6 +89,7 @@ export function hardwareConfig(file: RigFile, folder = '.', ownCamera = false): 
     killSwitch: file.kill_switch ?? null,
     battery: battery ? { channel: analogChannel(battery.pin), divider: battery.divider } : null,
     lockLed: led ? { redPin: led.red_pin ?? null, greenPin: led.green_pin ?? null } : null,
+    sparePins: sparePins(file.spare_pins),
     imu:
       imu.type === 'none'
         ? null

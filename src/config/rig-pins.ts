@@ -1,12 +1,15 @@
-import { BOARD_PROFILES, type BoardProfile } from '../hardware/profiles.js';
+import { BOARD_PROFILES, type BoardProfile, pinLabel } from '../hardware/profiles.js';
+import { LIMITS } from '../hardware/wire/index.js';
 import { listOf } from './names.js';
-import { analogChannel } from './rig-hardware.js';
 import type { RigFile } from './rig-schema.js';
+import { analogChannel } from './sections/fields.js';
 import { type Problem, problem, type ValidPart } from './toml.js';
 
-/** A pin as it is printed on the board. */
-export const pinLabel = ({ firstAnalogPin }: BoardProfile, pin: number): string =>
-  pin < firstAnalogPin ? `D${pin}` : `A${pin - firstAnalogPin}`;
+export { pinLabel };
+
+const verb = (key: string) => (key.startsWith('spare_pins') ? 'has' : 'is');
+const clash = (key: string, user: string) =>
+  key === user ? 'it is listed twice' : `${user} uses that pin too`;
 
 function whyNot(profile: BoardProfile, pin: number): string {
   if (pin >= profile.pinCount) return `the ${profile.name} has no such pin`;
@@ -25,6 +28,9 @@ export function* checkPins(file: ValidPart<RigFile>): Generator<Problem> {
   const standIns = (file.turret && file.thrusters ? [] : (unused ?? [])).map(
     (pin) => ({ key: 'board.unused_pins', pin, role: file.turret ? 'escPins' : 'signalPins' }) as const,
   );
+  const spare = file.spare_pins ?? {};
+  const spares = (name: 'outputs' | 'inputs' | 'pullups', role: 'ledPins' | 'signalPins') =>
+    (spare[name] ?? []).map((pin) => ({ key: `spare_pins.${name}`, pin, role }));
   const uses = [
     { key: 'thrusters.left.pin', pin: file.thrusters?.left?.pin, role: 'escPins' },
     { key: 'thrusters.right.pin', pin: file.thrusters?.right?.pin, role: 'escPins' },
@@ -34,6 +40,9 @@ export function* checkPins(file: ValidPart<RigFile>): Generator<Problem> {
     { key: 'lock_led.red_pin', pin: file.lock_led?.red_pin, role: 'ledPins' },
     { key: 'lock_led.green_pin', pin: file.lock_led?.green_pin, role: 'ledPins' },
     ...standIns,
+    ...spares('outputs', 'ledPins'),
+    ...spares('inputs', 'signalPins'),
+    ...spares('pullups', 'signalPins'),
   ] as const;
   const users = new Map<number, string>();
   const suggested = new Set(uses.map(({ pin }) => pin));
@@ -47,23 +56,45 @@ export function* checkPins(file: ValidPart<RigFile>): Generator<Problem> {
     suggested.add(free);
     const fix = free === undefined ? 'Choose another.' : `Pin ${free} is free.`;
     if (user) {
-      yield problem(key, `is ${pin}, but ${user} uses that pin too. ${fix}`);
+      yield problem(key, `${verb(key)} ${pin}, but ${clash(key, user)}. ${fix}`);
     } else if (profile && role === 'escPins') {
       const pins = listOf(profile.escPins, 'and');
       yield problem(key, `is ${pin}, but the ${profile.name} drives its ESCs from pins ${pins}. ${fix}`);
     } else if (profile) {
-      yield problem(key, `is ${pin}, but ${whyNot(profile, pin)}. ${fix}`);
+      yield problem(key, `${verb(key)} ${pin}, but ${whyNot(profile, pin)}. ${fix}`);
     }
   }
 
-  if (!profile || file.battery?.pin === undefined) return;
-  const channel = analogChannel(file.battery.pin);
-  const user = users.get(profile.firstAnalogPin + channel);
-  if (profile.analogChannels.includes(channel) && !user) return;
-  const free = profile.analogChannels.filter((other) => !users.has(profile.firstAnalogPin + other));
-  const why = user ? `${user} uses that pin too` : `the ${profile.name} cannot read the battery there`;
-  yield problem(
-    'battery.pin',
-    `is "A${channel}", but ${why}. Use ${listOf(free.map((other) => `"A${other}"`))}.`,
+  if (profile) yield* checkAnalogPins(file, profile, users);
+  const spareCount = [spare.outputs, spare.inputs, spare.pullups, spare.analog].reduce(
+    (sum, pins) => sum + (pins?.length ?? 0),
+    0,
   );
+  if (spareCount > LIMITS.sparePins)
+    yield problem('spare_pins', `has ${spareCount} pins, but the board takes at most ${LIMITS.sparePins}.`);
+}
+
+/** `users` has the key that uses each digital pin. */
+function* checkAnalogPins(
+  { battery, spare_pins: spare }: ValidPart<RigFile>,
+  profile: BoardProfile,
+  users: Map<number, string>,
+): Generator<Problem> {
+  const { firstAnalogPin, analogChannels } = profile;
+  const uses = [
+    { key: 'battery.pin', name: battery?.pin, what: 'the battery' },
+    ...(spare?.analog ?? []).map((name) => ({ key: 'spare_pins.analog', name, what: 'a voltage' })),
+  ].flatMap(({ name, ...use }) => (name === undefined ? [] : [{ ...use, channel: analogChannel(name) }]));
+  const free = analogChannels
+    .filter((other) => !users.has(firstAnalogPin + other) && !uses.some(({ channel }) => channel === other))
+    .map((other) => `"A${other}"`);
+
+  for (const { key, channel, what } of uses) {
+    const user = users.get(firstAnalogPin + channel);
+    if (!user) users.set(firstAnalogPin + channel, key);
+    if (!user && analogChannels.includes(channel)) continue;
+    const why = user ? clash(key, user) : `the ${profile.name} cannot read ${what} there`;
+    const fix = free.length > 0 ? `Use ${listOf(free)}.` : 'No analog pin is free.';
+    yield problem(key, `${verb(key)} "A${channel}", but ${why}. ${fix}`);
+  }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { RIG_FORMAT } from './rig-names.js';
 import { rcSchema } from './rig-rc.js';
+import { sparePinsSchema } from './rig-spare.js';
 import { board, craft, thrusters, turret } from './sections/body.js';
 import { between, derived, pin, table, upTo } from './sections/fields.js';
 import { gamepad } from './sections/gamepad.js';
@@ -66,6 +67,7 @@ export const rigSchema = table({
   })
     .optional()
     .describe('The lock indicator'),
+  spare_pins: sparePinsSchema,
   safety: safety.prefault({}).describe('Time and angle limits'),
   gains: table({ yaw_rate: gain('yaw-rate'), heading: gain('heading'), position: gain('position') })
     .prefault({})

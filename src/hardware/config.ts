@@ -42,6 +42,14 @@ export interface ServoWiring {
   readonly trimUs: number;
 }
 
+export type SpareMode = 'output' | 'input' | 'pull-up' | 'analog';
+
+export interface SpareSetup {
+  /** For an analog input, its channel. */
+  readonly pin: number;
+  readonly mode: SpareMode;
+}
+
 export type ChipAxis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
 
 /** A null I2C address means each that the device can have. A null baud means the device's default. */
@@ -166,6 +174,8 @@ export interface HardwareConfig {
   /** Battery volts = volts at the analog channel * divider. */
   readonly battery: { readonly channel: number; readonly divider: number } | null;
   readonly lockLed: { readonly redPin: number | null; readonly greenPin: number | null } | null;
+  /** The pins that a user's program may have, with the analog ones last. */
+  readonly sparePins: readonly SpareSetup[];
   readonly imu: ImuConfig | null;
   readonly tracker: TrackerConfig | null;
   readonly position: PositionSourceConfig | null;

@@ -5,6 +5,8 @@ import { type Sensors, type SensorsOptions, startSensors } from './devices/senso
 import { BoardLink, type LinkOptions } from './link/link.js';
 import { Outputs, restCommand } from './link/outputs.js';
 import { withoutSensorPorts } from './port-names.js';
+import type { Board } from './spare/components.js';
+import { SpareBoard } from './spare/spare-board.js';
 
 export interface HardwareOptions extends LinkOptions, Pick<SensorsOptions, 'drivers'> {
   /** Called once all the bytes that came with a new IMU sample have been read. */
@@ -14,6 +16,8 @@ export interface HardwareOptions extends LinkOptions, Pick<SensorsOptions, 'driv
 export interface Hardware {
   readonly link: Pick<BoardLink, 'state' | 'state$' | 'bus$' | 'health'>;
   readonly sensors: Pick<Sensors, 'describe' | 'view'>;
+  /** For a user's components. What they write leaves with the next command. */
+  readonly spareBoard: Board;
   /** Empties the mailboxes. */
   drain(): Pick<Inputs, 'board' | 'imu' | 'camera' | 'position' | 'compass'>;
   /** Nothing repeats a command: while armed, send one at least every 50 ms, or the board's deadline acts. */
@@ -28,6 +32,7 @@ export function connectHardware(config: HardwareConfig, options: HardwareOptions
   const { host, drivers, onImuSample } = options;
   const batch = { reading: false, sampled: false };
   const outputs = new Outputs(config);
+  const spare = new SpareBoard(config);
 
   const linkOptions = { ...options, host: { ...host, ports: withoutSensorPorts(host.ports, config) } };
   // After a stall many samples come at once, and deserve one tick between them, not one each.
@@ -38,9 +43,11 @@ export function connectHardware(config: HardwareConfig, options: HardwareOptions
     } finally {
       batch.reading = false;
     }
-    if (!batch.sampled) return;
-    batch.sampled = false;
-    onImuSample?.();
+    if (batch.sampled) {
+      batch.sampled = false;
+      onImuSample?.();
+    }
+    if (link.state.link === 'up') spare.update(link.readings);
   });
   let sensors: Sensors;
   try {
@@ -56,23 +63,26 @@ export function connectHardware(config: HardwareConfig, options: HardwareOptions
   } catch (error) {
     // Or the link would go on to open the port, and hold it with nobody left to close it.
     link.close();
+    spare.close();
     throw error;
   }
 
   return {
     link,
     sensors,
+    spareBoard: spare.board,
     drain() {
       const samples = sensors.drain();
       return { board: link.drain(), ...samples };
     },
-    send: (command) => link.commit(outputs.frame(command)),
+    send: (command) => link.commit(outputs.frame(command, spare.levels)),
     stop: () => link.stop(),
     close: () =>
       new Promise((resolve) => {
         link.stop();
         sensors.close();
         link.close(resolve);
+        spare.close();
       }),
   };
 }

@@ -76,6 +76,19 @@ export const BOARD_PROFILES: Readonly<Record<BoardType, BoardProfile>> = {
 
 export const BOARD_TYPES = ['uno', 'nano', 'nano-old', 'mega'] as const satisfies readonly BoardType[];
 
+/** A pin as it is printed on the board. */
+export const pinLabel = ({ firstAnalogPin }: BoardProfile, pin: number): string =>
+  pin < firstAnalogPin ? `D${pin}` : `A${pin - firstAnalogPin}`;
+
+/** The number of a pin given as 8, '8' or 'A2', or null if there is none. To an analog read, 2 also means A2. */
+export function pinNumber(profile: BoardProfile, name: number | string, isAnalog: boolean): number | null {
+  const { firstAnalogPin, pinCount, analogChannels } = profile;
+  const [, letter, digits] = /^(a?)(\d+)$/i.exec(String(name)) ?? [];
+  const isChannel = Boolean(letter) || (isAnalog && Number(digits) < firstAnalogPin);
+  const pin = Number(digits) + (isChannel ? firstAnalogPin : 0);
+  return pin < pinCount || (isAnalog && analogChannels.includes(pin - firstAnalogPin)) ? pin : null;
+}
+
 /** The board that a USB id names, if it names one. */
 export const boardOfUsbId = (usbId: string | null): BoardType | undefined =>
   BOARD_TYPES.find((type) => usbId !== null && BOARD_PROFILES[type].usbIds.includes(usbId));

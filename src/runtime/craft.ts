@@ -10,6 +10,7 @@ import type { Cancel, Host } from '../hardware/host.js';
 import { connectHardware, type Hardware, type HardwareOptions } from '../hardware/index.js';
 import type { LinkState } from '../hardware/link/link.js';
 import type { Operator } from '../hardware/operator.js';
+import type { Board } from '../hardware/spare/components.js';
 import { OperatorArbiter } from './operator-arbiter.js';
 import { PathQueue } from './path-queue.js';
 import { RadioOperator } from './radio-operator.js';
@@ -98,6 +99,10 @@ class RunningCraft implements CraftRuntime {
     const pad = this.arbiter.addOperator('gamepad', { yields: options.padYields, mayArriveHeld: true });
     this.stopGamepad = startGamepad(rig.hardware.gamepad, host, pad);
     this.cancelTimer = host.clock.after(0, this.onTimer);
+  }
+
+  get board(): Board {
+    return this.hardware.spareBoard;
   }
 
   get cameraView(): CameraView | null {

@@ -6,6 +6,7 @@ import type { ControlState } from '../control/step.js';
 import type { CameraView } from '../hardware/camera.js';
 import type { HardwareConfig } from '../hardware/config.js';
 import type { Operator } from '../hardware/operator.js';
+import type { Board } from '../hardware/spare/components.js';
 
 /** A rig file, loaded and checked. */
 export interface Rig {
@@ -48,6 +49,8 @@ export interface Craft {
   /** Twenty times a second and at every change of state. Completes when the craft closes. */
   readonly telemetry$: Observable<Telemetry>;
   readonly events$: Observable<ControlEvent>;
+  /** For a johnny-five `Led`, `Button` or `Sensor` on the rig file's spare pins. */
+  readonly board: Board;
   telemetry(): Telemetry;
   /** Adds a way to drive. It is absent until its first `move` or `act`. */
   addOperator(name: string, options?: OperatorOptions): Operator;

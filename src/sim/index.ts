@@ -4,5 +4,6 @@ export type { FaultName, Faults } from './faults.js';
 export type { Pacer } from './real-time.js';
 export type { CheckResult } from './scenario/judge.js';
 export type { Result, Simulation } from './simulation.js';
+export type { SimSparePins } from './spare-pins.js';
 export type { WeatherName } from './weather-names.js';
 export type { Truth } from './world/truth.js';

@@ -4,6 +4,7 @@ import { isTimeToArm, type SimOperator } from './operator.js';
 import { keepPace, type Pacer } from './real-time.js';
 import type { ScenarioRun } from './scenario/run.js';
 import type { Result, Simulation } from './simulation.js';
+import { simSparePins } from './spare-pins.js';
 import type { Workbench } from './workbench.js';
 import type { Truth } from './world/truth.js';
 
@@ -24,6 +25,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
   readonly pad;
   readonly radio;
   readonly faults;
+  readonly sparePins;
   readonly telemetry$;
   readonly operator;
   /** To the first marker, since power-on. */
@@ -50,6 +52,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
     this.pad = workbench.pad;
     this.radio = workbench.radio;
     this.faults = workbench.faults;
+    this.sparePins = simSparePins(craft.rig.hardware, this.pins, (durationS) => this.advance(durationS));
     this.telemetry$ = craft.telemetry$;
     this.operator = {
       ...simOperator,

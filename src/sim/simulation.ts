@@ -5,6 +5,7 @@ import type { Faults } from './faults.js';
 import type { SimOperator } from './operator.js';
 import type { Pacer } from './real-time.js';
 import type { ScenarioVerdict } from './scenario/run.js';
+import type { SimSparePins } from './spare-pins.js';
 import type { Truth } from './world/truth.js';
 
 /** How a run went, as measured in the simulated world. */
@@ -32,6 +33,7 @@ export interface Simulation {
     arm(): void;
   };
   readonly faults: Faults;
+  readonly sparePins: SimSparePins;
   /** True once the scenario has run its course. The world goes on for as long as time is let pass. */
   readonly ended: boolean;
   truth(): Truth;

@@ -10,6 +10,11 @@ export const metres = between(-100_000, 100_000);
 export const point = z.tuple([metres, metres]);
 export const triple = (max: number) => z.tuple([between(-max, max), between(-max, max), between(-max, max)]);
 export const pin = whole(0, 69);
+export const analogPin = z
+  .string()
+  .trim()
+  .regex(/^a\d{1,2}$/i, 'must name an analog pin, as "A0".');
+export const analogChannel = (pinName: string): number => Number(pinName.slice(1));
 export const markerId = whole(0, 65535);
 
 /** An optional key whose default follows from other keys. `fallback` says how, for the reference. */

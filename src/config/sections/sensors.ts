@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { overheadCameraKeys, turretCameraKeys } from '../rig-camera.js';
 import { CHIP_AXES, DEVICE_TYPES } from '../rig-names.js';
 import { choice } from '../toml.js';
-import { between, derived, table, text, triple, upTo, whole } from './fields.js';
+import { analogPin, between, derived, table, text, triple, upTo, whole } from './fields.js';
 
 const deviceType = (names: readonly string[], description: string) => text.meta({ names, description });
 const baud = derived(whole(300, 4_000_000), "the device's own", 'Speed of the serial port');
@@ -109,11 +109,7 @@ export const position = table({
 });
 
 export const battery = table({
-  pin: z
-    .string()
-    .trim()
-    .regex(/^a\d{1,2}$/i, 'must name an analog pin, as "A0".')
-    .describe('The analog pin that the divider feeds, as "A0"'),
+  pin: analogPin.describe('The analog pin that the divider feeds, as "A0"'),
   divider: between(1, 100).describe('Battery volts per volt at the pin: 4.03 for 10 k over 3.3 k'),
   low_v: upTo(100).describe('The battery is low below this'),
   critical_v: derived(upTo(100), '0.94 of low_v', 'The battery is empty below this'),

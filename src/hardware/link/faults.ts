@@ -64,6 +64,14 @@ export const otherSketch = (path: string, name: string | null): LinkFault => ({
 
 /** Null when stock Firmata may be used. */
 export function stockRefusal(path: string, config: HardwareConfig, allowed: boolean): LinkFault | null {
+  if (config.sparePins.length > 0) {
+    return {
+      kind: 'stock-firmata',
+      reason:
+        `The board on ${path} runs stock StandardFirmata, which cannot lower a pin when the link is lost, so it is ` +
+        `always refused for a rig with [spare_pins]: load our firmware with ${FLASH}.`,
+    };
+  }
   const forwardOnly = config.escs.kind === 'forward-only';
   if (allowed && !forwardOnly) return stockClockRefusal(path, config);
   const why = forwardOnly
@@ -82,6 +90,15 @@ function stockClockRefusal(path: string, { board }: HardwareConfig): LinkFault |
     reason:
       `The board on ${path} runs stock StandardFirmata, whose I2C clock is fixed at ${STOCK_I2C_KHZ} kHz, ` +
       `but board.i2c_khz is ${board.i2cKhz}: load our firmware with ${FLASH}.`,
+  };
+}
+
+/** Null when this revision of our firmware can do all that the rig asks of it. */
+export function revisionRefusal(path: string, config: HardwareConfig, revision: number): LinkFault | null {
+  if (revision > 0 || config.sparePins.length === 0) return null;
+  return {
+    kind: 'wrong-version',
+    reason: `The firmware on ${path} is too old for the rig file's [spare_pins]: update it with ${FLASH}.`,
   };
 }
 

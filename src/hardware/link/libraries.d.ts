@@ -9,8 +9,22 @@ declare module 'johnny-five' {
   }
 
   namespace five {
-    class Board {
+    /** What some components have. */
+    interface Component {
+      readonly pin: number | string;
+      readonly isRunning?: boolean;
+      readonly isDown?: boolean;
+      readonly upValue?: number;
+      freq?: number | null;
+      pause?(): void;
+      stop?(): void;
+      disable?: unknown;
+    }
+    class Board extends EventEmitter {
+      /** Every board that was made. A component that names none takes the first. */
+      static readonly cache: Board[];
       readonly isReady: boolean;
+      readonly register: readonly Component[];
       constructor(options: { io: EventEmitter; repl: false; sigint: false; debug: false });
     }
     class ESC {
@@ -28,6 +42,8 @@ declare module 'johnny-five' {
       on(): this;
       off(): this;
     }
+    const Button: unknown;
+    const Sensor: unknown;
   }
   export default five;
 }
@@ -42,7 +58,7 @@ declare module 'firmata-io' {
         options?: { skipCapabilities: true; pinCount: number; analogPins: number[] },
       );
       readonly pins: { mode: number; state: number }[];
-      readonly firmware: { name?: string };
+      readonly firmware: { name?: string; version?: { minor: number } };
       readonly buffer: number[];
       readonly reportVersionTimeoutId: NodeJS.Timeout;
       pinMode(pin: number, mode: number): void;

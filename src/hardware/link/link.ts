@@ -4,9 +4,9 @@ import type { HardwareConfig } from '../config.js';
 import type { Cancel, Host, Port } from '../host.js';
 import type { I2cBus } from '../i2c.js';
 import { mayBeBoard } from '../profiles.js';
-import { LINK_BAUD } from '../wire/index.js';
+import { LINK_BAUD, type Readings } from '../wire/index.js';
 import { CheckedSession } from './checked/session.js';
-import { connecting, type LinkFault, NO_BOARD, portFault, stockRefusal } from './faults.js';
+import { connecting, type LinkFault, NO_BOARD, portFault, revisionRefusal, stockRefusal } from './faults.js';
 import type { FirmataClient } from './firmata.js';
 import { firstContact, Handshake, type Plan, renewedContact } from './handshake.js';
 import type { PinFrame } from './outputs.js';
@@ -90,6 +90,10 @@ export class BoardLink {
     return this.busSubject.asObservable();
   }
 
+  get readings(): Readings | null {
+    return this.session?.readings ?? null;
+  }
+
   /** For one tick. A link that came back since the last one still shows as down once, so no loss goes unseen. */
   drain(): BoardInput {
     const input = this.lossUnseen ? null : this.session?.input;
@@ -108,10 +112,10 @@ export class BoardLink {
     this.session?.commit(this.mayArm ? frame : this.stopped());
   }
 
-  /** Both thrusters to their stop pulse, in one write, now. */
+  /** Both thrusters to their stop pulse and the spare outputs low, in one write, now. */
   stop(): void {
     this.mayArm = false;
-    this.session?.commitNow(this.stopped());
+    this.session?.commitNow({ ...this.stopped(), spareLevels: 0 });
   }
 
   close(closed?: () => void): void {
@@ -179,7 +183,11 @@ export class BoardLink {
   private begin(dialect: Dialect, client: FirmataClient): void {
     const { config, port, path, rest } = this;
     const { host, allowStockFirmata = false } = this.options;
-    const refusal = dialect === 'stock' ? stockRefusal(path, config, allowStockFirmata) : null;
+    const revision = client.io.firmware.version?.minor ?? 0;
+    const refusal =
+      dialect === 'stock'
+        ? stockRefusal(path, config, allowStockFirmata)
+        : revisionRefusal(path, config, revision);
     if (refusal) this.retry(refusal);
     if (refusal || !port) return;
     this.endContact();

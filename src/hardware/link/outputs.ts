@@ -13,10 +13,18 @@ export interface PinFrame {
   readonly tiltUs: number;
   readonly red: boolean;
   readonly green: boolean;
+  /** Bit n is the level of the nth spare pin. Without it, all are low. */
+  readonly spareLevels?: number;
 }
 
 // Enough for a Mega. The rig file's pins have already been checked against the board's profile.
 export const PIN_COUNT = 70;
+
+/** Keeps a board from being the one that a user's `new Led(8)` takes. */
+export function forgetBoard(board: five.Board): void {
+  const index = five.Board.cache.indexOf(board);
+  if (index >= 0) five.Board.cache.splice(index, 1);
+}
 
 /** A johnny-five IO plugin that stages writes instead of sending them, so that a tick's outputs go as one frame. */
 class StagingIo extends EventEmitter {
@@ -48,7 +56,7 @@ class StagingIo extends EventEmitter {
 
 /**
  * The ESCs, servos and lock light as johnny-five components. They are made once and outlive every
- * reconnection, because johnny-five keeps each board and component in a table that is never emptied.
+ * reconnection, because johnny-five keeps each component in a table that is never emptied.
  */
 export class Outputs {
   private readonly io = new StagingIo();
@@ -59,6 +67,7 @@ export class Outputs {
 
   constructor(private readonly config: HardwareConfig) {
     const board = new five.Board({ io: this.io, repl: false, sigint: false, debug: false });
+    forgetBoard(board);
     this.io.emit('connect');
     this.io.emit('ready');
 
@@ -83,7 +92,7 @@ export class Outputs {
     this.leds = [...led('red', lockLed?.redPin), ...led('green', lockLed?.greenPin)];
   }
 
-  frame(command: Command): PinFrame {
+  frame(command: Command, spareLevels?: number): PinFrame {
     const { io } = this;
     const { escs, pan, tilt, lockLed } = this.config;
     this.escs?.left.throttle(escPulseUs(escs, escs.left, command.armed ? command.left : 0));
@@ -104,6 +113,7 @@ export class Outputs {
       tiltUs: io.read(tilt.pin),
       red: io.read(lockLed?.redPin) > 0,
       green: io.read(lockLed?.greenPin) > 0,
+      spareLevels,
     };
   }
 

@@ -2,6 +2,7 @@ import type { BoardInput } from '../../control/inputs.js';
 import type { HardwareConfig } from '../config.js';
 import type { Clock, Port } from '../host.js';
 import type { I2cBus } from '../i2c.js';
+import type { Readings } from '../wire/index.js';
 import type { LinkFault } from './faults.js';
 import type { PinFrame } from './outputs.js';
 
@@ -35,6 +36,8 @@ export interface SessionHealth {
 export interface LinkSession {
   /** Null until the board is configured. */
   readonly input: BoardUp | null;
+  /** The newest of the spare pins. */
+  readonly readings?: Readings | null;
   start(): void;
   receive(bytes: Uint8Array): void;
   /** The newest frame replaces any that is unsent. */

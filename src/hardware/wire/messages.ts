@@ -1,4 +1,5 @@
 // What the host and our firmware say to each other. docs/protocol.md explains it; boards/src/protocol.h mirrors it.
+import type { SpareSetup } from '../config.js';
 import type { Chip } from '../profiles.js';
 
 export const PROTOCOL_VERSION = 1;
@@ -53,7 +54,7 @@ export type Trip = (typeof TRIPS)[number];
 export type ResetCause = (typeof RESET_CAUSES)[number];
 export type ConfigureVerdict = (typeof VERDICTS)[number];
 export type I2cResult = (typeof I2C_RESULTS)[number];
-export type SpareMode = (typeof SPARE_MODES)[number];
+export type { SpareSetup };
 
 /** Changes nothing, so it also serves as a ping. Its layout and `Welcome`'s are the same in every version. */
 export interface Hello {
@@ -134,12 +135,6 @@ export interface CommandFrame {
   readonly indicators: number;
   /** Bit n is the level of the nth declared pin, if that is an output. Only for a board that took a declaration. */
   readonly spareLevels?: number;
-}
-
-export interface SpareSetup {
-  /** For an analog input, its channel. */
-  readonly pin: number;
-  readonly mode: SpareMode;
 }
 
 /** Sets a session's spare pins up, once. Send it until `Readings` come, or a `Configured` that says `bad-pin`. */

@@ -39,10 +39,13 @@ export class BoardSocket {
     this.wiring = {
       i2c,
       i2cStuck: () => this.i2cStuck,
-      inputLevel: (pin) => (pin === killSwitch?.pin && !this.killSwitchOpen ? false : null),
+      inputLevel: (pin) =>
+        pin === killSwitch?.pin && !this.killSwitchOpen ? false : (pins.heldLevels.get(pin) ?? null),
       analogV(channel) {
         world.catchUp();
-        return channel === battery?.channel ? world.battery.volts / battery.divider : 0;
+        return channel === battery?.channel
+          ? world.battery.volts / battery.divider
+          : (pins.heldVolts.get(channel) ?? 0);
       },
       pulse(pin, widthUs) {
         world.pulse(pin, widthUs);

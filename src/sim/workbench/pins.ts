@@ -7,8 +7,11 @@ export interface Pulse {
   readonly widthUs: number;
 }
 
-/** A logic analyser on the board's outputs. It keeps nothing until it is asked to. */
+/** A logic analyser on the board's outputs, which keeps nothing until it is asked to, and what drives its spare inputs. */
 export class Pins {
+  readonly heldLevels = new Map<number, boolean>();
+  /** By analog channel. */
+  readonly heldVolts = new Map<number, number>();
   private watchers: readonly ((pulse: Pulse) => void)[] = [];
   private readonly levels = new Map<number, boolean>();
 
@@ -30,7 +33,7 @@ export class Pins {
     return pulses;
   }
 
-  /** Of an indicator pin. */
+  /** Of an indicator or a spare output. */
   level(pin: number): boolean {
     return this.levels.get(pin) ?? false;
   }

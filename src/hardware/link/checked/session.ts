@@ -7,6 +7,7 @@ import {
   type HostMessage,
   LINK_BAUD,
   OVERRUN_COUNTS,
+  type Readings,
   type Welcome,
 } from '../../wire/index.js';
 import { FELL_SILENT } from '../faults.js';
@@ -36,6 +37,7 @@ const UNHEARD_COMMANDS = 8;
 /** Our firmware's dialect, in which every frame is checked and the board has the veto. See docs/protocol.md. */
 export class CheckedSession implements LinkSession {
   input: BoardUp | null = null;
+  readings: Readings | null = null;
   private readonly parser = boardMessageParser((message) => this.onMessage(message));
   private readonly outbox = new NewestOnly<PinFrame>((frame, sent) => this.write(frame, sent));
   private readonly time = new BoardTime();
@@ -124,6 +126,9 @@ export class CheckedSession implements LinkSession {
       case 'status':
         this.onStatus(message, nowS);
         return;
+      case 'readings':
+        if (message.session === this.session) this.readings = message;
+        return;
       case 'welcome':
         this.onWelcome(message, nowS);
         return;
@@ -146,15 +151,20 @@ export class CheckedSession implements LinkSession {
   }
 
   private onConfigured({ session, verdict }: Configured): void {
-    if (session !== this.session || this.bus) return;
-    if (verdict === 'ok') this.bus = new CheckedBus(session, this.context.clock, this.send);
+    if (session !== this.session) return;
+    // This also answers a declaration of spare pins that the board refuses.
+    if (verdict !== 'ok' && verdict !== 'stale') this.context.down(refusedFault(verdict));
+    else if (this.bus) return;
     else if (verdict === 'stale') this.session = null;
-    else this.context.down(refusedFault(verdict));
+    else {
+      this.bus = new CheckedBus(session, this.context.clock, this.send);
+      this.askAgain();
+    }
   }
 
   // The link is up from the first status of our own session: only then are the key and the kill switch known.
   private onStatus(status: BoardStatus, nowS: number): void {
-    if (!this.bus) return;
+    if (!this.bus || this.isDeclaring) return;
     if (status.session !== this.session) {
       if (this.input) this.context.down(resetFault(status));
       return;
@@ -209,6 +219,8 @@ export class CheckedSession implements LinkSession {
       panUs: frame.panUs,
       tiltUs: frame.tiltUs,
       indicators: Number(frame.red) | (Number(frame.green) << 1),
+      // Older firmware takes the longer command for a damaged one.
+      spareLevels: this.readings ? (frame.spareLevels ?? 0) : undefined,
     });
     this.context.port.write(bytes, sent);
   }
@@ -218,6 +230,12 @@ export class CheckedSession implements LinkSession {
     if (this.session === null) this.sayHello();
     else if (!this.bus)
       this.send({ kind: 'configure', session: this.session, setup: boardSetup(config, rest) });
+    else if (this.isDeclaring) this.send({ kind: 'declare', session: this.session, pins: config.sparePins });
+  }
+
+  /** The first readings are the board's answer that it has taken the spare pins. */
+  private get isDeclaring(): boolean {
+    return this.context.config.sparePins.length > 0 && !this.readings;
   }
 
   private sayHello(): void {
