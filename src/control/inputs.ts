@@ -1,4 +1,5 @@
 import type { ControlConfig, PathShape } from './config.js';
+import type { HomingParameters } from './laws/homing-parameters.js';
 import type { DrivingMode } from './modes/index.js';
 import type { MissionEnd, Place, Waypoint } from './paths/route.js';
 import type { Readings } from './sensing/sense.js';
@@ -36,7 +37,11 @@ export type Action =
   | { readonly kind: 'gains'; readonly gains: ControlConfig['gains'] };
 
 /** What an operator may ask, and what only the rig's own files may: no operator can move a polygon fence. */
-export type RigAction = Action | { readonly kind: 'fence'; readonly corners: readonly Place[] };
+export type RigAction =
+  | Action
+  | { readonly kind: 'fence'; readonly corners: readonly Place[] }
+  /** The simulator's sliders. A real craft takes these from its rig file alone. */
+  | { readonly kind: 'homing'; readonly parameters: HomingParameters };
 
 export interface Inputs extends Readings {
   readonly actions: readonly RigAction[];

@@ -37,7 +37,7 @@ export const initialState = (config: ControlConfig): ControlState =>
     estimator: initialEstimator(config),
     monitors: INITIAL_MONITORS,
     modeState: initialModeState(config),
-    active: { mode: 'disarmed', state: null, thrusts: false, objective: null },
+    active: { mode: 'disarmed', state: null, thrusts: false, objective: null, vectors: null },
     actuators: initialActuators(config),
     message: STARTING_UP,
   });

@@ -2,8 +2,9 @@ import type { Marker } from '../estimation/marker.js';
 import { arrivalSpeed } from '../laws/steering.js';
 import { cross, dot, fromAngle, subtract, unit } from '../math/vector.js';
 import type { Goal } from './goal.js';
-import { hasArrived, plainHoming, START_HOMING, stepHoming, type HomingState } from './homing.js';
+import { hasArrived, START_HOMING, stepHoming, type HomingState } from './homing.js';
 import type { ModeInput } from './mode-input.js';
+import { plainHoming } from './plain-homing.js';
 import { scanPeriodS } from './scan.js';
 import { ended, FIND, STOP, type Setpoints, type Stepped } from './setpoints.js';
 import { brakingForceN } from './velocity.js';
@@ -40,6 +41,8 @@ const NEAR_MARKER: Record<HomingState['coasting'], string> = {
   'dodging right': 'Getting out of the way of the marker.',
 };
 
+const PLAIN = 'Homing by the plain law, with no braking and no standoff.';
+
 const goalOf = (marker: Marker, standoffM: number): Goal => ({
   offsetM: marker.offsetM,
   velocityMps: marker.velocityMps,
@@ -51,8 +54,11 @@ const goalOf = (marker: Marker, standoffM: number): Goal => ({
 /** Homes on the marker while it is seen; brakes while it is only predicted; searches once it is lost. */
 export function followAt(input: ModeInput, last: FollowState, standoffM: number): Stepped<FollowState> {
   const { state, setpoints } = approachOrSearch(input, last, standoffM);
-  const { drive, look, doing, outcome } = setpoints;
-  return { state, setpoints: { drive, look, doing, outcome, objective: { kind: 'marker', standoffM } } };
+  const { drive, look, doing, outcome, vectors } = setpoints;
+  return {
+    state,
+    setpoints: { drive, look, doing, outcome, vectors, objective: { kind: 'marker', standoffM } },
+  };
 }
 
 function approachOrSearch(input: ModeInput, state: FollowState, standoffM: number): Stepped<FollowState> {
@@ -66,23 +72,27 @@ function approachOrSearch(input: ModeInput, state: FollowState, standoffM: numbe
   }
   if (marker.unseenS > BLIND_S) {
     return {
-      state,
+      // The craft slows meanwhile, so the steering force must start again from the velocity that is left.
+      state: { ...state, homing: { ...state.homing, velocityMps: null } },
       setpoints: waiting(input, standoffM, 'The marker is out of sight: slowing down until it shows again.'),
     };
   }
   const goal = goalOf(marker, standoffM);
+  // The way home is a failsafe, so the laws' parameters do not weaken it.
+  const isChased = marker.id === config.follow.markerId || marker.id === config.seek.markerId;
   const homed = config.follow.plain
-    ? { state: state.homing, drive: plainHoming(input, marker.offsetM) }
-    : stepHoming(input, state.homing, goal);
+    ? { state: state.homing, ...plainHoming(input, marker.offsetM) }
+    : stepHoming(input, state.homing, goal, isChased ? input.homing : undefined);
   const arrivedS = hasArrived(input, goal) ? state.arrivedS + dtS : 0;
-  const near = marker.rangeM < 1.2 * standoffM;
-  const doing =
-    near || homed.state.coasting !== 'driving' ? NEAR_MARKER[homed.state.coasting] : 'Closing on the marker.';
+  const doing = config.follow.plain ? PLAIN : doingAt(marker, standoffM, homed.state);
   return {
     state: { homing: homed.state, searchedS: 0, arrivedS, everLocked: true },
-    setpoints: { drive: homed.drive, look: FIND, doing },
+    setpoints: { drive: homed.drive, look: FIND, doing, vectors: homed.vectors },
   };
 }
+
+const doingAt = ({ rangeM }: Marker, standoffM: number, { coasting }: HomingState): string =>
+  rangeM < 1.2 * standoffM || coasting !== 'driving' ? NEAR_MARKER[coasting] : 'Closing on the marker.';
 
 /** The speed that the craft may coast on at behind an unseen marker: its own, while there is room should it have stopped. */
 function coastingSpeedMps({ derived, marker, own }: ModeInput, standoffM: number): number {

@@ -1,12 +1,26 @@
-import { steer, type Arrival } from '../laws/steering.js';
+import { derivedParameters, type HomingParameters } from '../laws/homing-parameters.js';
+import { steer, steeringForce, type Arrival } from '../laws/steering.js';
 import { turnRateToward } from '../laws/turn-rate.js';
-import { toRad } from '../math/scalar.js';
-import { cross, dot, fromAngle, length, scale, subtract, unit, ZERO, type Vec2 } from '../math/vector.js';
+import { clamp } from '../math/scalar.js';
+import {
+  cross,
+  dot,
+  fromAngle,
+  leftOf,
+  length,
+  scale,
+  subtract,
+  unit,
+  ZERO,
+  type Vec2,
+} from '../math/vector.js';
 import { GLIDE_S, GRIP_S } from '../model/derived-gains.js';
+import { homingValues } from '../model/homing-values.js';
 import { coastingArrival, withoutBrakes, type Coasting } from './coasting.js';
 import type { Goal } from './goal.js';
 import type { ModeInput } from './mode-input.js';
-import type { Drive, Turn } from './setpoints.js';
+import type { Drive, LawVectors, Turn } from './setpoints.js';
+import { temper } from './tempered.js';
 import {
   driveTo,
   INITIAL_VELOCITY,
@@ -22,16 +36,21 @@ export interface HomingState {
   readonly coasting: Coasting;
   /** The direction that the bow was last steered by. */
   readonly toward: Vec2 | null;
+  /** The velocity that was last driven at. */
+  readonly velocityMps: Vec2 | null;
 }
 
-export const START_HOMING: HomingState = { velocity: INITIAL_VELOCITY, coasting: 'driving', toward: null };
+export const START_HOMING: HomingState = {
+  velocity: INITIAL_VELOCITY,
+  coasting: 'driving',
+  toward: null,
+  velocityMps: null,
+};
 
 // Of the top speed, and well above the noise of a velocity that comes from the camera.
 const SLACK_SHARE = 0.04;
 // About what a quarter turn takes, with some to spare.
 const TURN_BACK_S = 2;
-// The plain law's own default, as in its reference runs.
-const PLAIN_TURN_RADPS = toRad(200);
 
 // The rest were chosen in simulation, on the three presets.
 /** The range loop is this much slower than the speed loop inside it, which damps it to 0.84 of critical. */
@@ -52,22 +71,27 @@ const BUSY_SPEED_SHARE = 0.2;
 /** A current keeps a craft moving about a place, so its speed there counts only by this much. */
 const PLACE_SPEED_WEIGHT = 0.5;
 
-/** Drives to the goal's standoff and stays there, by the rig's homing law. */
+/** Drives to the goal's standoff and stays there, by the chosen homing law. */
 export function stepHoming(
   input: ModeInput,
-  state: HomingState,
+  last: HomingState,
   goal: Goal,
-): { state: HomingState; drive: Drive } {
-  const setpoint = setpointFor(input, goal, state.toward);
-  const velocity = stepVelocity(input, setpoint, state.velocity);
-  const turn =
-    input.config.follow.law === 'steering'
-      ? driveTo(input, velocity, setpoint)
-      : byTurnRate(input, velocity, setpoint);
-  if (input.derived.brakes)
-    return { state: { velocity: velocity.state, coasting: 'driving', toward: setpoint.toward }, drive: turn };
-  const { coasting, drive } = withoutBrakes(input, state.coasting, goal, turn);
-  return { state: { velocity: velocity.state, coasting, toward: setpoint.toward }, drive };
+  parameters: HomingParameters = derivedParameters(input.homing.law),
+): { state: HomingState; drive: Drive; vectors: LawVectors } {
+  const { setpoint, desiredMps } = setpointFor(input, goal, parameters, last);
+  const velocity = stepVelocity(input, setpoint, last.velocity);
+  const { turn, steering } =
+    parameters.law === 'steering'
+      ? bySteering(input, parameters, velocity, setpoint, desiredMps)
+      : byTurnRate(input, parameters, velocity, setpoint);
+  const { coasting, drive } = input.derived.brakes
+    ? { coasting: 'driving' as const, drive: turn }
+    : withoutBrakes(input, last.coasting, goal, turn);
+  return {
+    state: { velocity: velocity.state, coasting, toward: setpoint.toward, velocityMps: setpoint.velocityMps },
+    drive,
+    vectors: { desiredMps, steering },
+  };
 }
 
 /** A share of the gains. On station at a goal that stands still, full gains would only pass on the sensors' noise. */
@@ -81,7 +105,12 @@ function urgencyOf({ config, derived, own }: ModeInput, goal: Goal): number {
   return MIN_URGENCY + (1 - MIN_URGENCY) * Math.min(busy * busy, 1);
 }
 
-function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): VelocitySetpoint {
+function setpointFor(
+  input: ModeInput,
+  goal: Goal,
+  parameters: HomingParameters,
+  last: HomingState,
+): { setpoint: VelocitySetpoint; desiredMps: Vec2 } {
   const { config, derived, gains, own, pose } = input;
   const { maxSpeedMps } = config.craft;
   const rangeM = length(goal.offsetM);
@@ -89,7 +118,9 @@ function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): Vel
   const onTheSpot =
     !goal.solid && derived.brakes && derived.slideS > GLIDE_S && rangeM < CLOSE_TOLERANCES * goal.toleranceM;
   const toward =
-    onTheSpot || rangeM < 1e-6 ? (lastToward ?? fromAngle(pose.headingRad)) : scale(goal.offsetM, 1 / rangeM);
+    onTheSpot || rangeM < 1e-6
+      ? (last.toward ?? fromAngle(pose.headingRad))
+      : scale(goal.offsetM, 1 / rangeM);
   const sidewaysMps = onTheSpot ? 0 : cross(toward, subtract(goal.velocityMps, own.velocityMps));
   const closingMps = dot(toward, subtract(own.velocityMps, goal.velocityMps));
   const towardRadps = sidewaysMps / Math.max(rangeM, CLOSE_TOLERANCES * goal.toleranceM);
@@ -103,18 +134,22 @@ function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): Vel
   const arrival: Arrival = derived.brakes
     ? { standoff: onTheSpot ? 0 : goal.standoffM, brake: derived.brakeMps2, delay }
     : coastingArrival(input, goal, delay);
-  const { desired, acceleration } = steer({ position: ZERO, velocity: own.velocityMps }, goal.offsetM, {
+  const law = {
     // With no drag, the craft's own speed is a matter of reckoning. A mistake in that must not hold it back.
     speed: Math.max(maxSpeedMps, (1 - grip) * (length(goal.velocityMps) + OVERTAKE_SHARE * maxSpeedMps)),
     steerForce: derived.maxAccelMps2,
     gain,
     arrival,
-    targetVelocity: subtract(goal.velocityMps, scale({ x: -toward.y, y: toward.x }, slipMps)),
-  });
-  return {
-    velocityMps: desired,
+    targetVelocity: subtract(goal.velocityMps, scale(leftOf(toward), slipMps)),
+  };
+  const { desired } = steer({ position: ZERO, velocity: own.velocityMps }, goal.offsetM, law);
+  const slackMps = SLACK_SHARE * maxSpeedMps;
+  const usual = { law, desiredMps: desired, slackMps };
+  const { desiredMps, velocityMps } = temper(input, parameters, goal.offsetM, usual, last.velocityMps);
+  const setpoint = {
+    velocityMps,
     steadyMps: goal.velocityMps,
-    correctionMps2: acceleration,
+    correctionMps2: steeringForce(subtract(velocityMps, own.velocityMps), law),
     // Sideways motion opens the range by itself, as it does for a stone on a string.
     courseMps2: scale(toward, sidewaysMps * towardRadps),
     toward,
@@ -126,42 +161,54 @@ function setpointFor(input: ModeInput, goal: Goal, lastToward: Vec2 | null): Vel
       closingMps > FAST_CLOSING_SHARE * maxSpeedMps &&
       rangeM - goal.standoffM < closingMps * (delay + TURN_BACK_S),
     steering: derived.closeSteering,
-    slackMps: SLACK_SHARE * maxSpeedMps,
+    slackMps,
+  };
+  return { setpoint, desiredMps };
+}
+
+/** `steering` is the law's own effort, as in `LawVectors`. */
+interface Steered {
+  readonly turn: Turn;
+  readonly steering: Vec2;
+}
+
+function bySteering(
+  input: ModeInput,
+  { steerForceMps2 }: HomingParameters,
+  velocity: VelocityOutput,
+  setpoint: VelocitySetpoint,
+  desiredMps: Vec2,
+): Steered {
+  const { derived, own } = input;
+  const gain = derived.speedGainPerS / (steerForceMps2 ?? derived.maxAccelMps2);
+  return {
+    turn: driveTo(input, velocity, setpoint),
+    steering: steeringForce(subtract(desiredMps, own.velocityMps), { steerForce: 1, gain }),
   };
 }
 
 /** Turns by the cross product, and slows as the bearing grows, so that the goal is never inside the turning circle. */
-function byTurnRate(input: ModeInput, velocity: VelocityOutput, setpoint: VelocitySetpoint): Turn {
-  const { derived, gains, own, pose } = input;
+function byTurnRate(
+  input: ModeInput,
+  parameters: HomingParameters,
+  velocity: VelocityOutput,
+  setpoint: VelocitySetpoint,
+): Steered {
+  const { config, derived, gains, own, pose } = input;
   const forward = fromAngle(pose.headingRad);
   // A hull that slides must aim off to get where it is going.
   const grips = derived.slideS < GRIP_S;
   const aim = grips ? setpoint.toward : fromAngle(velocity.headingRad);
-  const law = { rotateSpeed: setpoint.steering.headingGainPerS * gains.heading, fullTurnAstern: true };
-  const yawRateRadps = setpoint.towardRadps + turnRateToward(ZERO, forward, aim, law);
-  if (!grips) return { kind: 'turn', forceN: velocity.forceN, yawRateRadps };
+  const rotateSpeed = homingValues(config, gains, parameters).rotateSpeedRadps;
+  const turnRadps = turnRateToward(ZERO, forward, aim, { rotateSpeed, fullTurnAstern: true });
+  const maxRadps = parameters.rotateSpeedRadps ?? Infinity;
+  const yawRateRadps = clamp(setpoint.towardRadps + turnRadps, -maxRadps, maxRadps);
   const wantedMps = dot(setpoint.toward, subtract(setpoint.velocityMps, own.currentMps));
+  const forceN = grips ? surgeForceN(input, wantedMps * Math.max(dot(forward, aim), 0)) : velocity.forceN;
   return {
-    kind: 'turn',
-    forceN: surgeForceN(input, wantedMps * Math.max(dot(forward, aim), 0)),
-    yawRateRadps,
+    turn: { kind: 'turn', forceN, yawRateRadps },
+    steering: scale(leftOf(forward), turnRadps / rotateSpeed),
   };
-}
-
-/** The plain laws, as a baseline: full speed, no standoff, and a bow that simply points the way. */
-export function plainHoming(input: ModeInput, offsetM: Vec2): Drive {
-  const { config, derived, pose } = input;
-  const speed = config.craft.maxSpeedMps;
-  const forward = fromAngle(pose.headingRad);
-  const forceN = surgeForceN(input, speed);
-  if (config.follow.law === 'turn-rate') {
-    const yawRateRadps = turnRateToward(ZERO, forward, offsetM, { rotateSpeed: PLAIN_TURN_RADPS });
-    return { kind: 'turn', forceN, yawRateRadps };
-  }
-  // The plain law's body moves along its heading, and turns as its velocity does.
-  const body = { position: ZERO, velocity: scale(forward, speed) };
-  const { acceleration } = steer(body, offsetM, { speed, steerForce: derived.maxAccelMps2 });
-  return { kind: 'turn', forceN, yawRateRadps: cross(forward, acceleration) / speed };
 }
 
 /** Whether the craft is at the goal's standoff and has settled there. Round a marker it may still be swinging. */

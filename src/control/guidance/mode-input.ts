@@ -2,6 +2,7 @@ import type { ControlConfig, GainScales, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import type { Motion } from '../estimation/motion.js';
 import type { Marker } from '../estimation/marker.js';
+import type { HomingParameters } from '../laws/homing-parameters.js';
 import type { Vec2 } from '../math/vector.js';
 import type { DerivedGains } from '../model/derived-gains.js';
 import type { Pair } from '../model/thrust-curve.js';
@@ -26,6 +27,7 @@ export interface ModeInput extends StateEstimate, Plans {
   readonly config: ControlConfig;
   readonly derived: DerivedGains;
   readonly gains: GainScales;
+  readonly homing: HomingParameters;
   readonly timeS: number;
   readonly dtS: number;
   /** True on a mode's first tick, also when the same mode is chosen again. */

@@ -1,4 +1,5 @@
 import type { Objective } from '../faults/progress.js';
+import type { Vec2 } from '../math/vector.js';
 import type { RouteProgress } from '../paths/route.js';
 
 /** A rate of turn, closed on the gyro. Without reverse a turn is also a push, which `maxTurnForceN` limits. */
@@ -23,6 +24,13 @@ export type Look =
   | { readonly kind: 'operator' }
   | { readonly kind: 'angles'; readonly panRad: number; readonly tiltRad: number };
 
+/** What a homing law is asking for, to be drawn. */
+export interface LawVectors {
+  readonly desiredMps: Vec2;
+  /** The steering force, or the turn as a push on the bow. Its length is 1 when the law gives all that it has. */
+  readonly steering: Vec2;
+}
+
 export interface Setpoints {
   readonly drive: Drive;
   readonly look: Look;
@@ -33,6 +41,8 @@ export interface Setpoints {
   /** Given whenever the craft has moved on along its route. */
   readonly progress?: RouteProgress;
   readonly outcome?: Outcome;
+  /** Given while the craft homes on a marker that it sees. */
+  readonly vectors?: LawVectors;
 }
 
 export interface Stepped<State> {

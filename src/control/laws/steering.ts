@@ -33,6 +33,10 @@ export function arrivalSpeed(range: number, { standoff, brake, delay }: Arrival)
   return (2 * gap) / (delay + Math.sqrt(delay * delay + (2 * Math.abs(gap)) / brake));
 }
 
+/** The acceleration that closes an error of velocity. */
+export const steeringForce = (error: Vec2, law: Pick<SteeringLaw, 'steerForce' | 'gain'>): Vec2 =>
+  law.gain === undefined ? scale(unit(error), law.steerForce) : limit(scale(error, law.gain), law.steerForce);
+
 /** The velocity that the law wants, and the acceleration that it asks for to get there. */
 export function steer(
   body: SteeringBody,
@@ -42,12 +46,7 @@ export function steer(
   const offset = subtract(target, body.position);
   const closing = law.arrival ? arrivalSpeed(length(offset), law.arrival) : law.speed;
   const desired = limit(add(scale(unit(offset), closing), law.targetVelocity ?? ZERO), law.speed);
-  const error = subtract(desired, body.velocity);
-  const acceleration =
-    law.gain === undefined
-      ? scale(unit(error), law.steerForce)
-      : limit(scale(error, law.gain), law.steerForce);
-  return { desired, acceleration };
+  return { desired, acceleration: steeringForce(subtract(desired, body.velocity), law) };
 }
 
 /** Steering-force homing, for a body that can push in any direction. With no target nothing changes. */

@@ -15,6 +15,8 @@ export const scale = (v: Vec2, factor: number): Vec2 => ({ x: v.x * factor, y: v
 export const dot = (a: Vec2, b: Vec2): number => a.x * b.x + a.y * b.y;
 /** Positive when `b` lies to the left of `a`. */
 export const cross = (a: Vec2, b: Vec2): number => a.x * b.y - a.y * b.x;
+/** Turned a quarter to the left. */
+export const leftOf = (v: Vec2): Vec2 => ({ x: -v.y, y: v.x });
 // Math.hypot is many times slower, and guards against an overflow that metres never reach.
 export const length = (v: Vec2): number => Math.sqrt(v.x * v.x + v.y * v.y);
 export const distance = (a: Vec2, b: Vec2): number => length(subtract(a, b));

@@ -65,6 +65,8 @@ function applyAction(context: DecisionContext, modeState: ModeState, action: Rig
       return steer(context, modeState, action);
     case 'fence':
       return { ...modeState, corners: action.corners };
+    case 'homing':
+      return { ...modeState, homing: action.parameters };
     case 'gains': {
       const { yawRate, heading, position } = action.gains;
       const isValid = (gain: number) => Number.isFinite(gain) && gain >= 1 / GAIN_LIMIT && gain <= GAIN_LIMIT;

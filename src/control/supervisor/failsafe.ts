@@ -7,6 +7,7 @@ import {
   type FaultResponse,
 } from '../faults/fault.js';
 import type { Objective } from '../faults/progress.js';
+import type { LawVectors } from '../guidance/setpoints.js';
 import { MODES, type ModeName } from '../modes/index.js';
 import type { ModeContext } from '../modes/mode.js';
 import { hasFence } from '../paths/fence.js';
@@ -19,6 +20,7 @@ export interface ActiveMode {
   /** Its setpoints were let through to the thrusters. */
   readonly thrusts: boolean;
   readonly objective: Objective | null;
+  readonly vectors: LawVectors | null;
 }
 
 export interface FailsafeContext extends ModeContext {

@@ -2,6 +2,7 @@ import type { ControlConfig, GainScales, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import type { Fault } from '../faults/fault.js';
 import type { Order, Plans } from '../guidance/mode-input.js';
+import { derivedParameters, type HomingParameters } from '../laws/homing-parameters.js';
 import type { Vec2 } from '../math/vector.js';
 import type { ModeName } from '../modes/index.js';
 import type { ControlEvent, ModeChangeCode } from '../outputs.js';
@@ -25,6 +26,7 @@ export interface ModeState {
   readonly route: Route | null;
   readonly progress: RouteProgress;
   readonly gains: GainScales;
+  readonly homing: HomingParameters;
   /** True from the operator's request until home has been moved, later in the same tick. */
   readonly setsHome: boolean;
   /** Likewise, these two are passed on within the tick: to the estimator, and to `guided`. */
@@ -97,6 +99,7 @@ export const initialModeState = (config: ControlConfig): ModeState => ({
   route: null,
   progress: ROUTE_START,
   gains: config.gains,
+  homing: derivedParameters(config.follow.law),
   setsHome: false,
   corners: null,
   order: null,

@@ -79,7 +79,13 @@ export function runMode(context: DecisionContext, chosen: ModeState, facts: Tick
   return {
     input,
     setpoints: drive === setpoints.drive ? setpoints : { ...setpoints, drive },
-    active: { mode, state, thrusts, objective: setpoints.objective ?? null },
+    active: {
+      mode,
+      state,
+      thrusts,
+      objective: setpoints.objective ?? null,
+      vectors: setpoints.vectors ?? null,
+    },
     estimated,
     modeState,
     pausedBy,
@@ -116,6 +122,7 @@ function modeInput(
     config,
     derived: derivedGainsOf(config),
     gains: modeState.gains,
+    homing: modeState.homing,
     timeS: sensed.timeS,
     dtS: sensed.dtS,
     entered: modeState.entered,
