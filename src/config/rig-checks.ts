@@ -235,7 +235,7 @@ function* checkPath({ path = {}, craft }: File): Problems {
   }
 }
 
-function* checkLimits({ fuel, battery, tune, follow, lock_led: led, gamepad }: File): Problems {
+function* checkLimits({ craft, fuel, battery, tune, follow, lock_led: led, gamepad }: File): Problems {
   if (above(fuel?.return_below_percent, fuel?.warn_below_percent)) {
     const message = 'must be at least return_below_percent, so that the warning comes first.';
     yield problem('fuel.warn_below_percent', `${is(fuel?.warn_below_percent)} ${message}`);
@@ -247,6 +247,9 @@ function* checkLimits({ fuel, battery, tune, follow, lock_led: led, gamepad }: F
   if (battery?.divider !== undefined && atLeast(battery.low_v, 5 * battery.divider)) {
     const message = 'the battery would then put over 5 V on the pin. Fit a larger divider.';
     yield problem('battery.divider', `${is(battery.divider)} ${message}`);
+  }
+  if (above(follow?.speed_mps, craft?.max_speed_mps)) {
+    yield problem('follow.speed_mps', `${is(follow?.speed_mps)} must be at most craft.max_speed_mps.`);
   }
   if (atLeast(follow?.standoff_m, tune?.max_range_m)) {
     yield problem('tune.max_range_m', `${is(tune?.max_range_m)} must be beyond follow.standoff_m.`);

@@ -51,10 +51,19 @@ export interface ServoConfig {
 
 export type HomingLaw = 'steering' | 'turn-rate';
 
-export interface FollowConfig {
+/** The homing laws' own parameters. Null leaves one to follow from the craft's physical values. */
+export interface HomingParameters {
+  readonly law: HomingLaw;
+  readonly speedMps: number | null;
+  /** Of the steering law only. */
+  readonly steerForceMps2: number | null;
+  /** Of the turn-rate law only. */
+  readonly rotateSpeedRadps: number | null;
+}
+
+export interface FollowConfig extends HomingParameters {
   readonly markerId: number;
   readonly standoffM: number;
-  readonly law: HomingLaw;
   /** The law as the tutorials give it, with no braking. No rig file can set this: it is the simulator's baseline. */
   readonly plain: boolean;
   /** How long a lost or unseen marker is searched for. */

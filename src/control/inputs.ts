@@ -1,5 +1,4 @@
-import type { ControlConfig, PathShape } from './config.js';
-import type { HomingParameters } from './laws/homing-parameters.js';
+import type { ControlConfig, HomingParameters, PathShape } from './config.js';
 import type { DrivingMode } from './modes/index.js';
 import type { MissionEnd, Place, Waypoint } from './paths/route.js';
 import type { Readings } from './sensing/sense.js';

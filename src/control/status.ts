@@ -1,10 +1,12 @@
-import type { ControlConfig, PathShape } from './config.js';
+import type { ControlConfig, HomingParameters, PathShape } from './config.js';
 import { estimateOf, lockedMarkerOf, type StateEstimate } from './estimation/estimator.js';
 import { cornersOf, placesOf, type Places } from './estimation/home.js';
 import { definitionOf } from './faults/fault.js';
+import { derivedParameters, type HomingValues } from './laws/homing-parameters.js';
 import { toLatLon } from './math/geo.js';
 import { toDeg } from './math/scalar.js';
 import { add, rotate, type Vec2 } from './math/vector.js';
+import { homingValues } from './model/homing-values.js';
 import type { Estimate, MapPlace, SensorStatus, Status } from './outputs.js';
 import { shapeOnMap } from './paths/on-map.js';
 import type { Place, Route } from './paths/route.js';
@@ -74,6 +76,31 @@ export function routeOf(config: ControlConfig, state: ControlState): Route | nul
 export function polygonOf(config: ControlConfig, state: ControlState): readonly Place[] | null {
   const corners = cornersOf(config, stagesOf(state).estimator.home);
   return corners?.length ? corners : null;
+}
+
+/** The homing law at work, for the cockpit to show. */
+export interface HomingStatus {
+  readonly parameters: HomingParameters;
+  /** What stands for each parameter that is null. */
+  readonly derived: HomingValues;
+  /** In the craft's own axes. Null unless it is homing on a marker that it sees. */
+  readonly vectors: { readonly velocityMps: Vec2; readonly desiredMps: Vec2; readonly steering: Vec2 } | null;
+}
+
+export function homingOf(config: ControlConfig, state: ControlState): HomingStatus {
+  const { modeState, estimator, active } = stagesOf(state);
+  const { own, pose } = estimateOf(config, estimator);
+  const onCraft = (vector: Vec2) => rotate(vector, -pose.headingRad);
+  const vectors = active.thrusts ? active.vectors : null;
+  return {
+    parameters: modeState.homing,
+    derived: homingValues(config, modeState.gains, derivedParameters(modeState.homing.law)),
+    vectors: vectors && {
+      velocityMps: onCraft(own.velocityMps),
+      desiredMps: onCraft(vectors.desiredMps),
+      steering: onCraft(vectors.steering),
+    },
+  };
 }
 
 function sensorStatus(

@@ -1,5 +1,6 @@
 // The rig file's settings for each automatic mode.
 import { z } from 'zod';
+import { HOMING_RANGES } from '../../control/laws/homing-parameters.js';
 import { MAX_WAYPOINTS } from '../../control/paths/limits.js';
 import { MISSION_ENDS } from '../../control/paths/route.js';
 import { choice } from '../toml.js';
@@ -19,6 +20,17 @@ export const follow = table({
     "How far from the marker the craft's centre stops",
   ),
   law: choice(['steering', 'turn-rate']).default('steering').describe('The homing law'),
+  speed_mps: derived(between(...HOMING_RANGES.speedMps), 'the top speed', "Either law's speed"),
+  steer_force_mps2: derived(
+    between(...HOMING_RANGES.steerForceMps2),
+    'what the thrusters give',
+    'For the steering law only: how quickly the velocity may change',
+  ),
+  rotate_speed_dps: derived(
+    between(...HOMING_RANGES.rotateSpeedDps),
+    "from the thrusters' lag",
+    'For the turn-rate law only: the rate of turn with the marker abeam',
+  ),
   search_s: between(1, 3600).default(20).describe('How long an unseen marker is searched for'),
 });
 

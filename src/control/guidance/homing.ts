@@ -1,4 +1,5 @@
-import { derivedParameters, type HomingParameters } from '../laws/homing-parameters.js';
+import type { HomingParameters } from '../config.js';
+import { derivedParameters } from '../laws/homing-parameters.js';
 import { steer, steeringForce, type Arrival } from '../laws/steering.js';
 import { turnRateToward } from '../laws/turn-rate.js';
 import { clamp } from '../math/scalar.js';
@@ -201,10 +202,15 @@ function byTurnRate(
   const aim = grips ? setpoint.toward : fromAngle(velocity.headingRad);
   const rotateSpeed = homingValues(config, gains, parameters).rotateSpeedRadps;
   const turnRadps = turnRateToward(ZERO, forward, aim, { rotateSpeed, fullTurnAstern: true });
-  const maxRadps = parameters.rotateSpeedRadps ?? Infinity;
+  // A puck whose bow fell behind the marker's bearing would push sideways, and spiral away.
+  const maxRadps = grips ? (parameters.rotateSpeedRadps ?? Infinity) : Infinity;
   const yawRateRadps = clamp(setpoint.towardRadps + turnRadps, -maxRadps, maxRadps);
   const wantedMps = dot(setpoint.toward, subtract(setpoint.velocityMps, own.currentMps));
-  const forceN = grips ? surgeForceN(input, wantedMps * Math.max(dot(forward, aim), 0)) : velocity.forceN;
+  const aligned = Math.max(dot(forward, aim), 0);
+  // What a puck gains sideways while its bow comes round, it keeps. So the slower the turn, the truer its aim must be.
+  const slowness = Math.max((setpoint.steering.headingGainPerS * gains.heading) / rotateSpeed - 1, 0);
+  const slidingN = velocity.forceN * (velocity.forceN > 0 ? aligned ** slowness : 1);
+  const forceN = grips ? surgeForceN(input, wantedMps * aligned) : slidingN;
   return {
     turn: { kind: 'turn', forceN, yawRateRadps },
     steering: scale(leftOf(forward), turnRadps / rotateSpeed),

@@ -1,8 +1,7 @@
-import type { ControlConfig, GainScales, PathShape } from '../config.js';
+import type { ControlConfig, GainScales, HomingParameters, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import type { Motion } from '../estimation/motion.js';
 import type { Marker } from '../estimation/marker.js';
-import type { HomingParameters } from '../laws/homing-parameters.js';
 import type { Vec2 } from '../math/vector.js';
 import type { DerivedGains } from '../model/derived-gains.js';
 import type { Pair } from '../model/thrust-curve.js';

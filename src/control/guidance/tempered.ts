@@ -1,4 +1,4 @@
-import type { HomingParameters } from '../laws/homing-parameters.js';
+import type { HomingParameters } from '../config.js';
 import { steer, type Arrival, type SteeringLaw } from '../laws/steering.js';
 import { add, dot, limit, scale, subtract, unit, ZERO, type Vec2 } from '../math/vector.js';
 import type { ModeInput } from './mode-input.js';

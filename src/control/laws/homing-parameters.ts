@@ -1,16 +1,13 @@
-import type { HomingLaw } from '../config.js';
+import type { FollowConfig, HomingLaw, HomingParameters } from '../config.js';
 
-/** The homing laws' own parameters. Null leaves one to follow from the craft's physical values. */
-export interface HomingParameters {
-  readonly law: HomingLaw;
-  readonly speedMps: number | null;
-  /** Of the steering law only. */
-  readonly steerForceMps2: number | null;
-  /** Of the turn-rate law only. */
-  readonly rotateSpeedRadps: number | null;
-}
+/** The least and the most that a rig file or a slider may set. */
+export const HOMING_RANGES = {
+  speedMps: [0.01, 20],
+  steerForceMps2: [0.001, 100],
+  rotateSpeedDps: [1, 3600],
+} as const;
 
-/** The same, with the craft's own value in place of each null. */
+/** The parameters, with the craft's own value in place of each null. */
 export type HomingValues = { readonly [Key in keyof HomingParameters]: NonNullable<HomingParameters[Key]> };
 
 export const derivedParameters = (law: HomingLaw): HomingParameters => ({
@@ -19,3 +16,8 @@ export const derivedParameters = (law: HomingLaw): HomingParameters => ({
   steerForceMps2: null,
   rotateSpeedRadps: null,
 });
+
+export function rigParameters(follow: FollowConfig): HomingParameters {
+  const { law, speedMps, steerForceMps2, rotateSpeedRadps } = follow;
+  return { law, speedMps, steerForceMps2, rotateSpeedRadps };
+}

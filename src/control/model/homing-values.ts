@@ -1,5 +1,5 @@
-import type { ControlConfig, GainScales } from '../config.js';
-import type { HomingParameters, HomingValues } from '../laws/homing-parameters.js';
+import type { ControlConfig, GainScales, HomingParameters } from '../config.js';
+import type { HomingValues } from '../laws/homing-parameters.js';
 import { toRad } from '../math/scalar.js';
 import { derivedGainsOf } from './derived-gains.js';
 

@@ -1,8 +1,8 @@
-import type { ControlConfig, GainScales, PathShape } from '../config.js';
+import type { ControlConfig, GainScales, HomingParameters, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import type { Fault } from '../faults/fault.js';
 import type { Order, Plans } from '../guidance/mode-input.js';
-import { derivedParameters, type HomingParameters } from '../laws/homing-parameters.js';
+import { rigParameters } from '../laws/homing-parameters.js';
 import type { Vec2 } from '../math/vector.js';
 import type { ModeName } from '../modes/index.js';
 import type { ControlEvent, ModeChangeCode } from '../outputs.js';
@@ -99,7 +99,7 @@ export const initialModeState = (config: ControlConfig): ModeState => ({
   route: null,
   progress: ROUTE_START,
   gains: config.gains,
-  homing: derivedParameters(config.follow.law),
+  homing: rigParameters(config.follow),
   setsHome: false,
   corners: null,
   order: null,
