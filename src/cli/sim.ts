@@ -29,6 +29,7 @@ export function addSimCommand(program: Command): void {
         "wind, waves and cheap parts (default: the scenario's, or still)",
       ).choices(WEATHER_NAMES),
     )
+    .option('--plain', 'home by the plain laws, with no braking and no standoff')
     .option('--headless', 'run at full speed, and end')
     .option('--json', 'print one line of JSON for each run')
     .option('--record <file>', 'write a log, for twinhelm replay')

@@ -37,6 +37,8 @@ export interface WorkbenchLaunchOptions
   readonly weather?: WeatherName;
   /** What the simulated person holds when there is no scenario. The radio needs [rc] in the rig file. */
   readonly operator?: 'gamepad' | 'radio';
+  /** Homes by the plain laws, with no braking and no standoff. */
+  readonly plain?: boolean;
   /** Reads the files, unless `actions` has them already. It is passed in since the readers are large. */
   readonly readFiles?: (files: RigFiles) => RigAction[];
 }
@@ -59,6 +61,10 @@ function fitKeepingValues(rig: Rig, scenario: Scenario, origin: LatLon | null): 
   if (['craft', 'thrusters', 'turret'].some((section) => section in scenario.file.rig)) return fitted;
   const { craft, thrusters, turret } = rig.control;
   return { ...fitted, control: { ...fitted.control, craft, thrusters, turret } };
+}
+
+function withLaws(rig: Rig, { plain }: WorkbenchLaunchOptions): Rig {
+  return plain ? { ...rig, control: { ...rig.control, follow: { ...rig.control.follow, plain } } } : rig;
 }
 
 /** What the weather alone makes of a workbench that has no scenario. */
@@ -87,7 +93,7 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
     const day = { trueRig: built ?? given, ...outdoors(options, given, built) };
     const trueRig = builtAtSite(day.trueRig, given, actions);
     const workbench = createWorkbench({ ...options, rig: given, ...day, trueRig });
-    const craft = startCraft({ ...controller, rig: given, host: workbench.host });
+    const craft = startCraft({ ...controller, rig: withLaws(given, options), host: workbench.host });
     const person =
       options.operator === 'radio' ? radioOperator(workbench, given) : padOperator(workbench.pad);
     return new RunningSimulation(workbench, craft, person, seed, null);
@@ -112,7 +118,12 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
     setting,
     flaws: { ...setup.flaws, ...options.flaws },
   });
-  const craft = startCraft({ ...controller, rig, host: workbench.host, padYields: true });
+  const craft = startCraft({
+    ...controller,
+    rig: withLaws(rig, options),
+    host: workbench.host,
+    padYields: true,
+  });
 
   const onPad = scenario.file.step.every(({ mode }) => mode === undefined || hasButton(mode));
   const onRadio = workbench.radio && suitsRadio(workbench.radio, scenario.file.step);

@@ -22,6 +22,7 @@ export interface SimFlags extends CockpitSettings, ChosenFiles {
   readonly runs?: number;
   readonly board: BoardKind;
   readonly weather?: WeatherName;
+  readonly plain?: boolean;
   readonly headless?: boolean;
   readonly json?: boolean;
   readonly record?: string;
@@ -36,6 +37,7 @@ export interface SimJob {
   readonly actions: readonly RigAction[];
   readonly seed: number;
   readonly board: BoardKind;
+  readonly plain?: boolean;
   readonly record?: string;
 }
 
@@ -50,6 +52,9 @@ export interface StartedJob {
   readonly sim: RunningSimulation;
   outcome(): JobResult;
 }
+
+const PLAIN_WARNING =
+  "The plain laws neither brake nor keep a standoff, so expect the scenario's checks to fail. A real craft never runs them.";
 
 /** A built-in scenario's allowances suit its own path. A rehearsal of the user's must show what their rig will do. */
 const withRigsOwnSafety = (scenario: Scenario): Scenario =>
@@ -71,7 +76,7 @@ export async function loadJob(
   const { marker, step } = scenario.file;
   const chases =
     step.some(({ mode }) => mode === 'follow') && marker.some(({ motion }) => motion !== 'still');
-  const warning = chases ? standoffWarning(rig.control) : null;
+  const warning = flags.plain ? PLAIN_WARNING : chases ? standoffWarning(rig.control) : null;
   if (warning) say(`warning: ${warning}`);
   const planned = flags.path === undefined ? scenario : withRigsOwnSafety(scenario);
   return {
@@ -80,6 +85,7 @@ export async function loadJob(
     actions,
     seed: flags.seed,
     board: flags.board,
+    plain: flags.plain,
     record: flags.record,
   };
 }
