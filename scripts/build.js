@@ -1,6 +1,8 @@
-// Turns src into dist, a file for a file, and bundles the cockpit's page. Type declarations are tsc's job.
+// Turns src into dist, a file for a file, and bundles the cockpit's page and johnny-five.
+// Type declarations are tsc's job.
 import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { bundleJohnnyFive } from './bundle-johnny-five.js';
 
 const PAGE = 'src/cockpit/page/';
 
@@ -23,6 +25,7 @@ await Promise.all([
     target: 'es2022',
     footer: { js: `/*! Includes uPlot.\n${uplotLicence}*/` },
   }),
+  bundleJohnnyFive(),
 ]);
 chmodSync('dist/cli/main.js', 0o755);
 
