@@ -1,4 +1,5 @@
 import type { ControlConfig, HomingParameters, PathShape } from './config.js';
+import type { BehaviourAction } from './guidance/behaviour-setpoints.js';
 import type { DrivingMode } from './modes/index.js';
 import type { MissionEnd, Place, Waypoint } from './paths/route.js';
 import type { Readings } from './sensing/sense.js';
@@ -38,6 +39,7 @@ export type Action =
 /** What an operator may ask, and what only the rig's own files may: no operator can move a polygon fence. */
 export type RigAction =
   | Action
+  | BehaviourAction
   | { readonly kind: 'fence'; readonly corners: readonly Place[] }
   /** The simulator's sliders. A real craft takes these from its rig file alone. */
   | { readonly kind: 'homing'; readonly parameters: HomingParameters };

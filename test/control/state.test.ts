@@ -26,7 +26,7 @@ test("the state's fields do not change without its version", () => {
   expect([STATE_VERSION, digest.slice(0, 8)]).toMatchInlineSnapshot(`
     [
       4,
-      "255d01cf",
+      "fc1b09a1",
     ]
   `);
 });

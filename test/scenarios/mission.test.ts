@@ -248,15 +248,28 @@ describe('guided', () => {
     expect(run.truth().escsNeutral).toBe(true);
   });
 
-  test('a program that keeps steering out is turned back at the fence', () => {
-    const { act, run, seen, said } = armed({ 'fence.corners_m': L_SHAPE });
-    for (let times = 0; times < 150; times++) {
+  test('a program that keeps steering out is held back at the fence', () => {
+    const { act, run, seen, status } = armed({ 'fence.corners_m': L_SHAPE });
+    for (let times = 0; times < 120; times++) {
       act({ kind: 'steer', speedMps: 0.9, yawRateRadps: 0 });
       run.advance(0.1);
     }
-    expect(said('mode')).toContain('Now in return. The craft is outside the fence.');
-    expect(seen.thrustOutM).toBeLessThan(12);
-    expect(said('refused').length).toBeLessThan(4);
+    expect(status()).toMatchObject({ mode: 'guided', reason: 'Steering as told, held back from the fence.' });
+    expect(seen.thrustOutM).toBeGreaterThan(9);
+    expect(seen.thrustOutM).toBeLessThan(10);
+  });
+
+  test('steer stops short of a marker that a goto before it ignored', () => {
+    const markers = [markerAt(rigWith(), { x: 4, y: 0 })];
+    const { act, run, status } = armed({}, { setting: { markers } });
+    act({ kind: 'goto', xM: 1, yM: 0 });
+    expect(status().marker).toBeNull();
+    for (let times = 0; times < 50; times++) {
+      act({ kind: 'steer', speedMps: 0.9, yawRateRadps: 0 });
+      run.advance(0.1);
+    }
+    expect(run.closestRangeM).toBeGreaterThan(1.35);
+    expect(run.closestRangeM).toBeLessThan(1.6);
   });
 
   test('refuses a place outside the fence, and anything while disarmed', () => {

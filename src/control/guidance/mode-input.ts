@@ -8,6 +8,7 @@ import type { Pair } from '../model/thrust-curve.js';
 import type { Route, RouteProgress } from '../paths/route.js';
 import type { Controls } from '../sensing/controls.js';
 import type { CameraFrame } from '../sensing/samples.js';
+import type { BehaviourOrder } from './behaviour-setpoints.js';
 
 /** What the rig file or the operator has laid out to be driven. It outlasts any mode. */
 export interface Plans {
@@ -19,7 +20,8 @@ export interface Plans {
 /** What `guided` is told to do. */
 export type Order =
   | { readonly kind: 'goto'; readonly placeM: Vec2 }
-  | { readonly kind: 'steer'; readonly speedMps: number; readonly yawRateRadps: number };
+  | { readonly kind: 'steer'; readonly speedMps: number; readonly yawRateRadps: number }
+  | BehaviourOrder;
 
 /** All that a mode, and the guidance and actuation after it, may go by in one tick. */
 export interface ModeInput extends StateEstimate, Plans {

@@ -1,13 +1,15 @@
+import type { BehaviourSetpoints } from '../guidance/behaviour-setpoints.js';
 import { placeToleranceM } from '../guidance/goto.js';
+import { holdBack, NOT_HELD_BACK, type HeldBy, type HoldBackState } from '../guidance/hold-back.js';
 import type { ModeInput, Order } from '../guidance/mode-input.js';
-import { ended, OPERATOR_AIMS, STOP, type Setpoints, type Stepped } from '../guidance/setpoints.js';
-import { surgeForceN } from '../guidance/velocity.js';
+import { ended, FIND, OPERATOR_AIMS, STOP, type Setpoints, type Stepped } from '../guidance/setpoints.js';
+import { stepSteered } from '../guidance/steered.js';
+import { INITIAL_VELOCITY, type VelocityState } from '../guidance/velocity.js';
 import { isPastDetour, START_VOYAGE, stepVoyage, type Voyage } from '../guidance/voyage.js';
-import { clamp } from '../math/scalar.js';
 import { distance, type Vec2 } from '../math/vector.js';
 import { fenceMarginM } from '../paths/fence.js';
 import { hold } from './hold.js';
-import type { Mode } from './mode.js';
+import { followMarker, type Mode } from './mode.js';
 
 /** The way that is being driven, and the goal that it was found for. */
 interface Way {
@@ -20,6 +22,10 @@ export interface GuidedState {
   readonly order: Order | null;
   readonly orderedAtS: number;
   readonly way: Way | null;
+  readonly velocity: VelocityState;
+  readonly guard: HoldBackState;
+  /** How long a behaviour has been driving with nobody at the controls. */
+  readonly aloneS: number;
 }
 
 /** A program that hangs must not leave the craft under way. */
@@ -36,8 +42,18 @@ const IDLE: Setpoints = {
   doing: 'Waiting for a goto or a steer.',
   objective: NO_GOAL,
 };
+const UNANSWERED: Setpoints = { ...IDLE, look: FIND, doing: 'Waiting for the behaviour.' };
+const NOBODY_THERE = ended('go-home', 'Nobody is at the controls.');
 
-/** Obeys the newest `goto` or `steer`. */
+const HELD_BACK: Readonly<Record<HeldBy, string>> = {
+  marker: 'held back from the marker',
+  fence: 'held back from the fence',
+  speed: 'held to the top speed',
+};
+
+const UNSTEERED = { velocity: INITIAL_VELOCITY, guard: NOT_HELD_BACK };
+
+/** Obeys the newest `goto` or `steer`, or the user's behaviour. */
 export const guided: Mode<'guided', GuidedState> = {
   name: 'guided',
   order: 10,
@@ -47,20 +63,31 @@ export const guided: Mode<'guided', GuidedState> = {
   endless: false,
   next: hold,
   responses: {},
-  needs: (_, state) => (state?.order?.kind === 'goto' ? ['imu', 'position'] : ['imu']),
+  needs({ config }, state) {
+    const kind = state?.order?.kind;
+    if (kind === 'goto') return ['imu', 'position'];
+    return kind === 'behaviour' && config.camera ? ['imu', 'camera'] : ['imu'];
+  },
   refusal: () => null,
-  // The hold that follows is to keep the place, not a marker that happens to be in sight.
-  wantedMarker: () => null,
-  start: ({ timeS }) => ({ order: null, orderedAtS: timeS, way: null }),
+  // The hold that follows a goto is to keep the place, not a marker that happens to be in sight.
+  wantedMarker: (config, _, order) => (order?.kind === 'goto' ? null : followMarker(config)),
+  start: ({ timeS }) => ({ order: null, orderedAtS: timeS, way: null, aloneS: 0, ...UNSTEERED }),
   step(input, last) {
     const state = input.order ? { ...last, order: input.order, orderedAtS: input.timeS } : last;
     const { order } = state;
     if (order?.kind === 'goto') return goTo(input, state, order);
-    if (order && input.timeS - state.orderedAtS < STEER_FOR_S)
-      return { state: state.way ? { ...state, way: null } : state, setpoints: steer(input, order) };
+    const isFresh = input.timeS - state.orderedAtS < STEER_FOR_S;
+    if (order?.kind === 'behaviour') {
+      // A behaviour has no end to finish at, so it gets as long as `follow` does.
+      const aloneS = input.finishing ? state.aloneS + input.dtS : 0;
+      if (aloneS > input.config.safety.unattendedS) return { state, setpoints: NOBODY_THERE };
+      if (!isFresh) return { state: { ...state, aloneS, ...UNSTEERED }, setpoints: UNANSWERED };
+      return steer(input, { ...state, aloneS }, order.setpoints, FIND, 'Running the behaviour');
+    }
+    if (order && isFresh) return steer(input, state, order, OPERATOR_AIMS, 'Steering as told');
     return {
-      state: order ? { ...state, order: null } : state,
-      setpoints: input.finishing ? ended('go-home', 'Nobody is at the controls.') : IDLE,
+      state: order ? { ...state, order: null, ...UNSTEERED } : state,
+      setpoints: input.finishing ? NOBODY_THERE : IDLE,
     };
   },
 };
@@ -76,7 +103,7 @@ function goTo(
   const step = stepVoyage(input, voyage, () => end, 'Going to the place.');
   if (!step.setpoints) return { state, setpoints: ended('done', 'The craft has arrived.') };
   return {
-    state: { order: state.order, orderedAtS: state.orderedAtS, way: { voyage: step.state, toM } },
+    state: { ...state, way: { voyage: step.state, toM } },
     setpoints: step.setpoints,
   };
 }
@@ -89,19 +116,22 @@ function stillServes(input: ModeInput, { voyage, toM }: Way, placeM: Vec2): bool
   return distance(toM, placeM) <= slackM;
 }
 
-function steer(input: ModeInput, { speedMps, yawRateRadps }: Order & { kind: 'steer' }): Setpoints {
-  const { maxSpeedMps } = input.config.craft;
-  const { maxYawRateRadps, brakes } = input.derived;
-  const forceN = surgeForceN(input, clamp(speedMps, -maxSpeedMps, maxSpeedMps));
+function steer(
+  input: ModeInput,
+  state: GuidedState,
+  asked: BehaviourSetpoints,
+  look: Setpoints['look'],
+  doing: string,
+): Stepped<GuidedState> {
+  const { state: velocity, turn } = stepSteered(input, state.velocity, asked);
+  const { state: guard, drive } = holdBack(input, state.guard, turn);
   return {
-    drive: {
-      kind: 'turn',
-      // An ESC that is slow to reverse is not put astern merely to slow down.
-      forceN: brakes || speedMps < 0 ? forceN : Math.max(forceN, 0),
-      yawRateRadps: clamp(yawRateRadps, -maxYawRateRadps, maxYawRateRadps),
+    state: { ...state, velocity, guard },
+    setpoints: {
+      drive,
+      look,
+      doing: guard.held ? `${doing}, ${HELD_BACK[guard.held.by]}.` : `${doing}.`,
+      objective: NO_GOAL,
     },
-    look: OPERATOR_AIMS,
-    doing: 'Steering as told.',
-    objective: NO_GOAL,
   };
 }

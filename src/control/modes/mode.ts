@@ -3,7 +3,7 @@ import type { StateEstimate } from '../estimation/estimator.js';
 import type { Marker } from '../estimation/marker.js';
 import type { WantedMarker } from '../estimation/track.js';
 import type { FaultClass, FaultCode, FaultResponse } from '../faults/fault.js';
-import type { ModeInput, Plans } from '../guidance/mode-input.js';
+import type { ModeInput, Order, Plans } from '../guidance/mode-input.js';
 import type { Stepped } from '../guidance/setpoints.js';
 import type { SensorKind } from '../sensing/sensors.js';
 
@@ -36,8 +36,8 @@ export interface Mode<Name extends string = string, State = unknown> {
   needs(context: ModeContext, state: State | null): readonly SensorKind[];
   /** Why it cannot start, apart from a missing sensor or a fault. Null if it can. */
   refusal(context: ModeContext, plans: Plans): string | null;
-  /** The marker that it looks for. `previous` is the one that the last mode had. */
-  wantedMarker(config: ControlConfig, previous: Marker | null): WantedMarker | null;
+  /** The marker that it looks for. `previous` is the one that the last mode had, and `order` what it starts with. */
+  wantedMarker(config: ControlConfig, previous: Marker | null, order: Order | null): WantedMarker | null;
   start(input: ModeInput): State;
   step(input: ModeInput, state: State): Stepped<State>;
 }

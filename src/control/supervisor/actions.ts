@@ -2,7 +2,7 @@ import type { RigAction } from '../inputs.js';
 import { isDrivingMode } from '../modes/index.js';
 import { pathProblem } from '../paths/limits.js';
 import { changeMode, type DecisionContext, type ModeState } from './mode-change.js';
-import { goTo, setRoute, steer } from './orders.js';
+import { behave, goTo, setRoute, steer } from './orders.js';
 import { armingRefusal, modeRefusal } from './refusals.js';
 import { refuse } from './refuse.js';
 
@@ -63,6 +63,10 @@ function applyAction(context: DecisionContext, modeState: ModeState, action: Rig
       return goTo(context, modeState, action);
     case 'steer':
       return steer(context, modeState, action);
+    case 'start-behaviour':
+    case 'behaviour':
+    case 'behaviour-failed':
+      return behave(context, modeState, action);
     case 'fence':
       return { ...modeState, corners: action.corners };
     case 'homing':

@@ -1,13 +1,16 @@
+import type { BehaviourAction } from '../guidance/behaviour-setpoints.js';
 import { placeToleranceM } from '../guidance/goto.js';
 import type { Order } from '../guidance/mode-input.js';
 import { NEEDS_GPS, reachProblem } from '../guidance/route-check.js';
 import type { Action } from '../inputs.js';
 import { distance } from '../math/vector.js';
 import { stoppingProblem } from '../model/stopping.js';
+import type { GuidedState } from '../modes/guided.js';
 import { routeProblem } from '../modes/mission.js';
 import { outsideFencesM } from '../paths/fence.js';
 import { placeProblem, routeShapeProblem } from '../paths/route-problems.js';
 import { placeOnMap, ROUTE_START } from '../paths/route.js';
+import type { ActiveMode } from './failsafe.js';
 import { changeMode, type DecisionContext, type ModeState } from './mode-change.js';
 import { missingSensor, modeRefusal } from './refusals.js';
 import { refuse, wasJustRefused } from './refuse.js';
@@ -73,8 +76,32 @@ export function steer(context: DecisionContext, modeState: ModeState, action: Ac
   return wasJustRefused(context, modeState) ? modeState : refuse(context, modeState, 'steer', why);
 }
 
+/** Only an operator's choice starts a behaviour, so an answer that comes late cannot undo a takeover or a failsafe. */
+export function behave(context: DecisionContext, modeState: ModeState, action: BehaviourAction): ModeState {
+  if (action.kind === 'start-behaviour') {
+    const why = stoppingProblem(context.config) ?? modeRefusal(context, modeState, 'guided');
+    if (why) return refuse(context, modeState, 'start the behaviour', why);
+    return {
+      ...changeMode(context, modeState, 'guided', null),
+      order: { kind: 'behaviour', setpoints: null },
+    };
+  }
+  if (orderInForce(context.active, modeState)?.kind !== 'behaviour') return modeState;
+  if (action.kind === 'behaviour') return { ...modeState, order: action };
+  return changeMode(context, modeState, 'manual', { code: 'failed', text: action.reason }, 'fault');
+}
+
+/** What `guided` is obeying. Null in any other mode. */
+export function orderInForce(active: ActiveMode, { mode, entered, order }: ModeState): Order | null {
+  if (mode !== 'guided') return null;
+  return order ?? (entered ? null : (active.state as GuidedState).order);
+}
+
 /** A further order does not start the mode afresh, or a stream of them would keep the monitors from ever judging. */
 function obey(context: DecisionContext, modeState: ModeState, order: Order): ModeState {
   const inGuided = modeState.mode === 'guided' ? modeState : changeMode(context, modeState, 'guided', null);
-  return { ...inGuided, order, goalM: order.kind === 'goto' ? order.placeM : null, refusal: null };
+  // But a goto tracks no marker and the others do, and the marker is chosen as a mode starts.
+  const wasGoto = orderInForce(context.active, modeState)?.kind === 'goto';
+  const entered = inGuided.entered || wasGoto !== (order.kind === 'goto');
+  return { ...inGuided, entered, order, goalM: order.kind === 'goto' ? order.placeM : null, refusal: null };
 }

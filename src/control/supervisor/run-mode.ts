@@ -49,7 +49,7 @@ export function runMode(context: DecisionContext, chosen: ModeState, facts: Tick
   if (entered || setsHome || corners) {
     const entry = entered
       ? {
-          wanted: MODES[mode].wantedMarker(config, previous),
+          wanted: MODES[mode].wantedMarker(config, previous, order),
           automatic: MODES[mode].automatic,
           justArmed: armed && !context.armed,
         }
