@@ -12,6 +12,7 @@ const LONG = [
   'cockpit/strain',
   'control/modes/tune',
   'e2e/radio',
+  'e2e/spare-pins',
   'e2e/video',
   'scenarios/lake-page',
   'scenarios/outdoors',

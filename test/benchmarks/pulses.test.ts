@@ -13,18 +13,20 @@ const testOnUnobench = testNeeding(...UNOBENCH_NEEDS);
 
 async function expectAllRight(start, pulses) {
   for (const armed of [false, true]) {
-    const { escs, servos, lostFrames, overruns } = await soak(start, { pulses, armed, seed: 1 });
+    const result = await soak(start, { pulses, armed, spare: armed, seed: 1 });
+    const { escs, servos, lostFrames, overruns } = result;
+    expect(result.spareEdges > result.commands).toBe(armed);
     expect(escs[0].pulses + escs[1].pulses).toBeGreaterThanOrEqual(pulses);
     expect([...escs, ...servos].flatMap(({ examples }) => examples)).toEqual([]);
     expect({ lostFrames, overruns }).toEqual({ lostFrames: 0, overruns: 0 });
   }
 }
 
-testOnUnobench('every pulse is right on unobench, disarmed and under changing commands', () =>
+testOnUnobench('every pulse is right on unobench, disarmed and under changing commands and spare pins', () =>
   expectAllRight(onUnobench, 1000),
 );
 
-test('every pulse is right on avr8js, disarmed and under changing commands', () =>
+test('every pulse is right on avr8js, disarmed and under changing commands and spare pins', () =>
   expectAllRight(onAvr8js, 250));
 
 test.each([

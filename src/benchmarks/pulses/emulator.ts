@@ -1,6 +1,8 @@
 export interface EmulatorListener {
   /** `fellUs` is emulated time since power-on. */
   pulse(pin: number, widthUs: number, fellUs: number): void;
+  /** A plain output has changed. */
+  level?(pin: number): void;
   bytes(bytes: Uint8Array): void;
 }
 

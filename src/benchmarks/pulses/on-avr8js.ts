@@ -17,7 +17,7 @@ export const onAvr8js: StartEmulator = (hexPath, listener) => {
     inputLevel: () => null,
     analogV: () => 2.5,
     pulse: (pin, widthUs) => listener.pulse(pin, widthUs, clock.nowS() * 1e6),
-    level: nothing,
+    level: (pin) => listener.level?.(pin),
     transmit: (bytes) => listener.bytes(bytes),
   };
   const flash = loadHex(readFileSync(hexPath, 'utf8'), blankFlash('uno'));

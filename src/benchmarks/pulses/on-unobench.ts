@@ -22,6 +22,7 @@ export const onUnobench: StartEmulator = (hexPath, listener) => {
   createInterface({ input: child.stdout }).on('line', (line) => {
     const [kind, timeMs, first = '', second] = line.split(' ');
     if (kind === 'pulse') listener.pulse(Number(first), Number(second), Number(timeMs) * 1e3);
+    else if (kind === 'level') listener.level?.(Number(first));
     else if (kind === 'tx') listener.bytes(Buffer.from(first, 'hex'));
     else if (kind === 'stats') overruns = Number(/overrun=(\d+)/.exec(line)?.[1]);
     else if (kind === 'mark') onSettled();

@@ -4,6 +4,7 @@ import {
   type BoardSetup,
   encodeHostMessage,
   type HostMessage,
+  type SpareSetup,
 } from '../../hardware/wire/index.js';
 import { Random } from '../../sim/random.js';
 import { TWINHELM_HEX } from '../unobench/index.js';
@@ -21,6 +22,12 @@ const SETUP: BoardSetup = {
   i2cKhz: 400,
   watchdogMayReset: true,
 };
+/** Every pin that is left. 8 and 11 to 13 share a port with the ESCs, and 2 to 4 and 7 with the servos. */
+const SPARE_PINS: readonly SpareSetup[] = [
+  ...[4, 7, 8, 11, 12, 13].map((pin) => ({ pin, mode: 'output' }) as const),
+  ...[2, 3].map((pin) => ({ pin, mode: 'pull-up' }) as const),
+  ...[1, 2, 3, 6, 7].map((pin) => ({ pin, mode: 'analog' }) as const),
+];
 /** An MPU-6050 at 200 Hz and a Pixy2 at 60 Hz, read as their drivers read them. */
 const POLLS = [
   { slot: 0, periodUs: 5000, address: 0x68, write: [0x3b], readLength: 14, pauseUs: 0 },
@@ -45,6 +52,8 @@ export interface SoakOptions {
   readonly pulses: number;
   /** Armed, every command changes every width. Disarmed, the same commands must give only the stop pulse. */
   readonly armed: boolean;
+  /** Declares every spare pin, and gives the outputs new random levels in every command. */
+  readonly spare?: boolean;
   readonly seed: number;
   readonly hexPath?: string;
 }
@@ -53,6 +62,8 @@ export interface SoakResult {
   readonly escs: readonly PinTally[];
   readonly servos: readonly PinTally[];
   readonly commands: number;
+  /** Changes of level that the emulator saw on spare outputs. */
+  readonly spareEdges: number;
   /** Damaged or refused, by the board's own count. */
   readonly lostFrames: number;
   readonly overruns: number;
@@ -77,6 +88,7 @@ class Soak {
   private readonly pan = new PinJudge(SETUP.pan.pin, SETUP.pan.parkUs, SERVO_PERIOD_US);
   private readonly tilt = new PinJudge(SETUP.tilt.pin, SETUP.tilt.parkUs, SERVO_PERIOD_US);
   private nowUs = 0;
+  private spareEdges = 0;
 
   constructor(
     start: StartEmulator,
@@ -86,6 +98,7 @@ class Soak {
     const parser = boardMessageParser((message) => this.newest.set(message.kind, message));
     this.emulator = start(options.hexPath ?? TWINHELM_HEX, {
       pulse: (pin, widthUs, fellUs) => judges.get(pin)?.pulse(widthUs, fellUs),
+      level: () => this.spareEdges++,
       bytes: (bytes) => parser.push(bytes),
     });
   }
@@ -96,12 +109,14 @@ class Soak {
     const session = this.heard('welcome').offer;
     await this.ask({ kind: 'configure', session, setup: SETUP });
     for (const poll of POLLS) await this.ask({ kind: 'poll', session, tag: 1, ...poll });
+    if (this.options.spare) await this.ask({ kind: 'declare', session, pins: SPARE_PINS });
   }
 
   async drive(): Promise<SoakResult> {
     const { left, right, pan, tilt, options } = this;
     const { session, armKey } = this.heard('status');
     const random = new Random(options.seed);
+    const levels = new Random(options.seed).fork('spare pins');
     const escPulses = () => left.tally.pulses + right.tally.pulses;
     let counter = 0;
     while (escPulses() < options.pulses) {
@@ -110,7 +125,10 @@ class Soak {
         this.run(afterUs);
         const echoUs = Math.floor(this.nowUs - ECHO_AGE_US) >>> 0;
         const head = { session, counter: ++counter, echoUs, armKey: options.armed ? armKey : 0 };
-        this.emulator.send(encodeHostMessage({ kind: 'command', ...head, ...widths, indicators: 0 }));
+        const spareLevels = options.spare ? Math.floor(levels.between(0, 0x10000)) : undefined;
+        this.emulator.send(
+          encodeHostMessage({ kind: 'command', ...head, ...widths, indicators: 0, spareLevels }),
+        );
         pan.commanded(widths.panUs, this.nowUs);
         tilt.commanded(widths.tiltUs, this.nowUs);
         if (!options.armed) continue;
@@ -127,6 +145,7 @@ class Soak {
       escs: [left.tally, right.tally],
       servos: [pan.tally, tilt.tally],
       commands: counter,
+      spareEdges: this.spareEdges,
       lostFrames: badFrames + refusedFrames + (overrunFrames ?? 0),
       overruns,
     };

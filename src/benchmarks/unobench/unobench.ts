@@ -15,7 +15,7 @@ export interface UnobenchPulse {
   readonly timeMs: number;
 }
 
-/** Any other line of unobench's output: `mark`, `reset`, `baud`, `stats`, `behind` or `error`. */
+/** Any other line of unobench's output: `level`, `mark`, `reset`, `baud`, `stats`, `behind` or `error`. */
 export interface UnobenchEvent {
   readonly kind: string;
   readonly timeMs: number;

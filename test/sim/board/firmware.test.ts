@@ -187,6 +187,15 @@ describe('fuzzing', () => {
     data.fill(PAINT, data.length - 200, probe.board.core.cpu.SP);
     const random = new Random(2);
     for (let round = 0; round < FUZZ_ROUNDS; round++) {
+      // Until then, nonsense may be declared. From then on the board is sure to report spare pins.
+      if (round === FUZZ_ROUNDS >> 1)
+        probe.send({
+          kind: 'declare',
+          pins: [
+            { pin: 8, mode: 'output' },
+            { pin: 3, mode: 'analog' },
+          ],
+        });
       const bytes = garbage(random, probe);
       probe.write([...bytes, ...probe.commandFrame({ spareLevels: whole(random, 0x10000) })]);
       probe.wait((bytes.length + 33) * 25e-6);
@@ -203,6 +212,7 @@ describe('fuzzing', () => {
       armed: true,
       resetCause: 'power-on',
     });
+    expect(probe.next('readings').session).toBe(probe.session);
     expect(probe.parser.badFrames).toBe(0);
     // scripts/build-firmware.js allows this much for the stack when it checks that half of the RAM is free.
     const stackBytes = data.length - data.findIndex((byte, address) => address >= half && byte !== PAINT);
