@@ -1,4 +1,4 @@
-// johnny-five's own components on the simulated board, judged at its pins.
+// johnny-five's own components on the simulated board, judged at its pins. `five` stands for a user's own copy.
 import { readFileSync } from 'node:fs';
 import five from 'johnny-five';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -149,10 +149,12 @@ test('a program is refused every pin that is not spare, and no pulse changes', (
 });
 
 test("a component that names no board gets the open craft's spare pins, and never its ESCs", async () => {
+  const first = start();
   // Other tests in this process may have left a craft open.
-  const others = five.Board.cache.splice(0);
-  onTestFinished(() => void five.Board.cache.unshift(...others));
-  await start().run.close();
+  const { cache } = first.board.constructor;
+  const others = cache.splice(0, cache.indexOf(first.board));
+  onTestFinished(() => void cache.unshift(...others));
+  await first.run.close();
   const { run, pins } = start();
   expect(() => new Led(9)).toThrow('kept for an ESC');
   new Led(8).on();
