@@ -249,7 +249,7 @@ describe('guided', () => {
   });
 
   test('a program that keeps steering out is held back at the fence', () => {
-    const { act, run, seen, status } = armed({ 'fence.corners_m': L_SHAPE });
+    const { act, run, seen, status } = armed({ 'fence.corners_m': L_SHAPE }, { setting: { markers: [] } });
     for (let times = 0; times < 120; times++) {
       act({ kind: 'steer', speedMps: 0.9, yawRateRadps: 0 });
       run.advance(0.1);
