@@ -7,6 +7,7 @@ const dist = fileURLToPath(new URL('dist', import.meta.url));
 // Whole journeys through a browser, a bootloader or minutes of simulation. `npm run test:long` and CI run these.
 const LONG = [
   'benchmarks/acceptance',
+  'cockpit/laws-page',
   'cockpit/page',
   'cockpit/route-page',
   'cockpit/strain',

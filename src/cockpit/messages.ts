@@ -1,8 +1,9 @@
-import type { ControlConfig, PathShape } from '../control/config.js';
+import type { ControlConfig, HomingParameters, PathShape } from '../control/config.js';
 import type { Action, Controls } from '../control/inputs.js';
 import type { Vec2 } from '../control/math/vector.js';
 import type { ControlEvent } from '../control/outputs.js';
 import type { MissionEnd, Place, Route } from '../control/paths/route.js';
+import type { HomingStatus } from '../control/status.js';
 import type { Scenery, LoggedTruth } from '../recording/truth.js';
 import type { Telemetry } from '../runtime/types.js';
 import type { PackedRoute, WaypointRow } from './packed-route.js';
@@ -40,6 +41,8 @@ export interface TelemetryFrame {
   readonly truth: LoggedTruth | null;
   /** How time runs in a simulation or a replay. Null for a real craft. */
   readonly pace: SimulatorState | null;
+  /** Null for a real craft. */
+  readonly homing: HomingStatus | null;
 }
 
 export type Update =
@@ -88,6 +91,7 @@ export type PaceRequest =
 export type WorldRequest =
   | { readonly kind: 'fault'; readonly name: string; readonly on: boolean }
   | { readonly kind: 'marker'; readonly index: number; readonly positionM: Vec2 }
+  | { readonly kind: 'homing'; readonly parameters: HomingParameters }
   | { readonly kind: 'choose'; readonly rig: string; readonly scenario: string; readonly weather: string };
 
 /** A tap on the video, at these shares of its width and height. */

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { clamp } from '../control/math/scalar.js';
 import type { ControlEvent } from '../control/outputs.js';
-import { describe } from '../control/status.js';
+import { describe, homingOf } from '../control/status.js';
 import { initialState } from '../control/step.js';
 import type { Log } from '../recording/reader.js';
 import { replayTicks, type Bookmark, type ReplayedTick } from '../recording/replay.js';
@@ -147,6 +147,7 @@ export class Player {
       telemetry: { ...status, warnings, operator: null, loopS: this.loopS, linkErrors: 0 },
       truth,
       pace: { paused: this.paused, speed: this.speed, faults: [] },
+      homing: truth && homingOf(this.rig.control, state),
     };
   }
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { DRIVING_MODES } from '../control/inputs.js';
+import { HOMING_RANGES } from '../control/laws/homing-parameters.js';
+import { toRad } from '../control/math/scalar.js';
 import { MAX_WAYPOINTS } from '../control/paths/limits.js';
 import { MAX_WAIT_S, MISSION_ENDS } from '../control/paths/route.js';
 import { MAX_DRAWN_WAYPOINTS, SPEEDS, type Request } from './messages.js';
@@ -23,7 +25,16 @@ const waypointRow = z.union([
   z.tuple([z.literal(1), latDeg, lonDeg, speedMps, waitS]),
 ]);
 
-// Only what is listed here gets through. `fence` must never be: it belongs to the rig's own files.
+const parameter = ([min, max]: readonly [number, number], size = (value: number) => value) =>
+  z.number().min(size(min)).max(size(max)).nullable();
+const homingParameters = z.object({
+  law: z.enum(['steering', 'turn-rate']),
+  speedMps: parameter(HOMING_RANGES.speedMps),
+  steerForceMps2: parameter(HOMING_RANGES.steerForceMps2),
+  rotateSpeedRadps: parameter(HOMING_RANGES.rotateSpeedDps, toRad),
+});
+
+// Only what is listed here gets through. `fence` and `homing` must never be: a real craft takes them from its files.
 const action = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['arm', 'reset', 'set-home']) }),
   z.object({
@@ -70,6 +81,7 @@ const request: z.ZodType<Request> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('seek'), timeS: z.number() }),
   z.object({ kind: z.literal('fault'), name, on: z.boolean() }),
   z.object({ kind: z.literal('marker'), index: z.int().min(0), positionM: place }),
+  z.object({ kind: z.literal('homing'), parameters: homingParameters }),
   z.object({ kind: z.literal('choose'), rig: name, scenario: name, weather: name }),
   z.object({ kind: z.literal('teach'), xShare: share, yShare: share, seenMs: z.number() }),
 ]);

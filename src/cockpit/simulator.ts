@@ -1,3 +1,4 @@
+import type { HomingParameters } from '../control/config.js';
 import type { Vec2 } from '../control/math/vector.js';
 import type { CameraView } from '../hardware/camera.js';
 import type { TruthSource } from '../recording/truth.js';
@@ -34,6 +35,8 @@ export interface Simulator extends TruthSource {
   setFault(name: string, on: boolean): void;
   /** `index` counts through `truth().markers`. The marker leaves its own course and stays where it is put. */
   moveMarker(index: number, positionM: Vec2): void;
+  /** They reach the controller with its next tick, as an input that the log keeps. */
+  setHoming(parameters: HomingParameters): void;
   /** Starts afresh: closes the craft, and attaches the new one to the sidecar. */
   choose(rig: string, scenario: string, weather: string): Promise<void> | void;
 }

@@ -1,3 +1,4 @@
+import type { HomingParameters } from '../control/config.js';
 import { startGamepad } from '../hardware/gamepad/gamepad.js';
 import { nodeHost } from '../hardware/node/host.js';
 import { type Recorder, recordToFile } from '../recording/recorder.js';
@@ -28,6 +29,8 @@ export interface SimRunSetup extends Omit<WorkbenchLaunchOptions, 'outputs'> {
 export function startSimRun({ record, live, ...options }: SimRunSetup): RunningSimulation {
   let recorder: Recorder | undefined;
   let turretView: TurretView | undefined;
+  // Only the latest is kept, since a slider may be dragged about while the simulation is paused.
+  let sliders: HomingParameters | null = null;
   const finishLog = () => recorder?.close();
   const sim = launchOnWorkbench({
     ...options,
@@ -37,6 +40,11 @@ export function startSimRun({ record, live, ...options }: SimRunSetup): RunningS
       if (!live || !turretView) return;
       live.sidecar.onTick(tick);
       turretView.hear(tick.inputs.camera.samples);
+    },
+    takeAction() {
+      const parameters = sliders;
+      sliders = null;
+      return parameters && { kind: 'homing', parameters };
     },
     outputs: {
       cockpitUrl: async () => (await live?.sidecar.cockpitUrl()) ?? null,
@@ -61,7 +69,10 @@ export function startSimRun({ record, live, ...options }: SimRunSetup): RunningS
     const stopGamepad = startGamepad({ ...gamepad, path: live.joystick ?? gamepad.path }, nodeHost(), pad);
     turretView = new TurretView(craft.rig, sim.world);
     sim.realTime();
-    live.sidecar.attach(craft, simulatorOf(sim, turretView, live));
+    live.sidecar.attach(
+      craft,
+      simulatorOf(sim, turretView, live, (moved) => (sliders = moved)),
+    );
     craft.events$.subscribe({
       complete() {
         stopGamepad();

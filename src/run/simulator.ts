@@ -40,7 +40,12 @@ export function truthSourceOf(sim: RunningSimulation): TruthSource {
   };
 }
 
-export function simulatorOf(sim: RunningSimulation, turretView: TurretView, choices: Choices): Simulator {
+export function simulatorOf(
+  sim: RunningSimulation,
+  turretView: TurretView,
+  choices: Choices,
+  setHoming: Simulator['setHoming'],
+): Simulator {
   const dragMps = DRAG_TOP_SPEEDS * sim.craft.rig.control.craft.maxSpeedMps;
   // A program may ask for another pacer at any time.
   const pacer = (): Pacer => sim.pacer ?? sim.realTime();
@@ -53,6 +58,7 @@ export function simulatorOf(sim: RunningSimulation, turretView: TurretView, choi
     setSpeed: (speed) => setSpeed(pacer(), speed),
     setFault: (name, on) => sim.faults.set(name as FaultName, on),
     moveMarker: (index, positionM) => sim.moveMarker(index, positionM, dragMps),
+    setHoming,
     choose: choices.choose,
   };
 }

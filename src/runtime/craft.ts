@@ -22,6 +22,8 @@ export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
   readonly padYields?: boolean;
   /** Actions for the first tick, such as a path from a file. */
   readonly actions?: readonly RigAction[];
+  /** Asked before each tick, for an action that no operator may give, such as the simulator's sliders. */
+  readonly takeAction?: () => RigAction | null;
   /** Called after each tick's command has gone. It must return at once. */
   readonly onTick?: (tick: Tick) => void;
   readonly onLink?: (state: LinkState) => void;
@@ -51,6 +53,7 @@ class RunningCraft implements CraftRuntime {
   readonly telemetry$ = this.telemetrySubject.asObservable();
   readonly events$ = this.eventSubject.asObservable();
   private readonly onTick: CraftOptions['onTick'];
+  private readonly takeAction: CraftOptions['takeAction'];
   private readonly outputs: Outputs | undefined;
   private readonly arbiter: OperatorArbiter;
   private readonly paths = new PathQueue();
@@ -72,6 +75,7 @@ class RunningCraft implements CraftRuntime {
     this.rig = rig;
     this.host = host;
     this.onTick = options.onTick;
+    this.takeAction = options.takeAction;
     this.outputs = options.outputs;
     this.state = initialState(rig.control);
     measurePaths(options);
@@ -181,6 +185,8 @@ class RunningCraft implements CraftRuntime {
   private runTick(): void {
     const timeS = this.host.clock.nowS();
     const readings = this.hardware.drain();
+    const given = this.takeAction?.();
+    if (given) this.arbiter.enqueue(given);
     const { operator, actions: asked } = this.arbiter.drain(timeS);
     const actions = this.paths.admit(asked);
     const inputs: Inputs = { timeS, ...readings, operator, actions };

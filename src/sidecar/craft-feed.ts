@@ -1,4 +1,5 @@
 import type { ControlEvent } from '../control/outputs.js';
+import { homingOf } from '../control/status.js';
 import { initialState, type ControlState } from '../control/step.js';
 import { LogCollector, logHeader } from '../recording/collector.js';
 import type { Entry, LogHeader } from '../recording/format.js';
@@ -81,7 +82,14 @@ export class CraftFeed {
     if (this.taught) updates.push({ kind: 'taught', taught: this.taught });
     if (watched) {
       const telemetry = { ...craft.telemetry(), loopS };
-      const frame = { telemetry, truth: simulator?.truth() ?? null, pace: simulator?.state() ?? null };
+      const frame = simulator
+        ? {
+            telemetry,
+            truth: simulator.truth(),
+            pace: simulator.state(),
+            homing: homingOf(craft.rig.control, this.state),
+          }
+        : { telemetry, truth: null, pace: null, homing: null };
       updates.push({ kind: 'frame', frame });
     }
     this.events = [];
@@ -123,6 +131,8 @@ export class CraftFeed {
       case 'marker':
         if (simulator?.truth().markers[request.index]) simulator.moveMarker(request.index, request.positionM);
         return;
+      case 'homing':
+        return simulator?.setHoming(request.parameters);
       case 'choose':
         // Only what is on the menu: a page must not be able to name a file.
         if (!simulator?.menu.rigs.includes(request.rig)) return;

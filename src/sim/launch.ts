@@ -26,7 +26,7 @@ export interface WorkbenchLaunchOptions
   extends
     Omit<WorkbenchOptions, 'rig' | 'trueRig'>,
     ChosenFiles,
-    Pick<CraftOptions, 'onTick' | 'drivers' | 'actions' | 'outputs'> {
+    Pick<CraftOptions, 'onTick' | 'drivers' | 'actions' | 'takeAction' | 'outputs'> {
   /** A preset's name, a rig file's path, or a loaded rig. */
   readonly rig: string | Rig;
   /** The craft as it was really built, in place of the scenario's random differences. */
@@ -79,7 +79,7 @@ function outdoors(options: WorkbenchLaunchOptions, rig: Rig, built: Rig | undefi
 
 /** Powers up a simulated craft, and starts the real controller on it. */
 export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimulation {
-  const { seed = 1, board, onTick, drivers, outputs } = options;
+  const { seed = 1, board, onTick, drivers, takeAction, outputs } = options;
   const driverTypes = driverTypesOf(drivers);
   const load = (rig: string | Rig) => (typeof rig === 'object' ? rig : loadRig(rig, { driverTypes }));
   const given = load(options.rig);
@@ -87,7 +87,7 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
   const written = typeof options.scenario === 'string' ? loadScenario(options.scenario) : options.scenario;
   const planned = written && withWeather(written, options.weather);
   const actions = options.actions ?? options.readFiles?.(filesToRead(given, planned, options)) ?? [];
-  const controller = { onTick, drivers, actions, outputs, allowStockFirmata: board === 'stock' };
+  const controller = { onTick, drivers, actions, takeAction, outputs, allowStockFirmata: board === 'stock' };
 
   if (!planned) {
     const day = { trueRig: built ?? given, ...outdoors(options, given, built) };

@@ -21,3 +21,10 @@ export function rigParameters(follow: FollowConfig): HomingParameters {
   const { law, speedMps, steerForceMps2, rotateSpeedRadps } = follow;
   return { law, speedMps, steerForceMps2, rotateSpeedRadps };
 }
+
+export const withDerived = (set: HomingParameters, derived: HomingValues): HomingValues => ({
+  law: set.law,
+  speedMps: Math.min(set.speedMps ?? Infinity, derived.speedMps),
+  steerForceMps2: set.steerForceMps2 ?? derived.steerForceMps2,
+  rotateSpeedRadps: set.rotateSpeedRadps ?? derived.rotateSpeedRadps,
+});

@@ -1,5 +1,5 @@
 import type { ControlConfig, GainScales, HomingParameters } from '../config.js';
-import type { HomingValues } from '../laws/homing-parameters.js';
+import { withDerived, type HomingValues } from '../laws/homing-parameters.js';
 import { toRad } from '../math/scalar.js';
 import { derivedGainsOf } from './derived-gains.js';
 
@@ -9,13 +9,10 @@ const PLAIN_TURN_RADPS = toRad(200);
 /** The values that the homing laws run with. */
 export function homingValues(config: ControlConfig, gains: GainScales, set: HomingParameters): HomingValues {
   const { maxAccelMps2, closeSteering } = derivedGainsOf(config);
-  const { maxSpeedMps } = config.craft;
-  return {
+  return withDerived(set, {
     law: set.law,
-    speedMps: Math.min(set.speedMps ?? maxSpeedMps, maxSpeedMps),
-    steerForceMps2: set.steerForceMps2 ?? maxAccelMps2,
-    rotateSpeedRadps:
-      set.rotateSpeedRadps ??
-      (config.follow.plain ? PLAIN_TURN_RADPS : closeSteering.headingGainPerS * gains.heading),
-  };
+    speedMps: config.craft.maxSpeedMps,
+    steerForceMps2: maxAccelMps2,
+    rotateSpeedRadps: config.follow.plain ? PLAIN_TURN_RADPS : closeSteering.headingGainPerS * gains.heading,
+  });
 }

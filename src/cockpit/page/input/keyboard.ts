@@ -66,6 +66,6 @@ export function useKeyboard(operator: PageOperator): void {
     if (byPointer && target instanceof Element && target.closest('button, summary')) dropFocus();
   });
   addEventListener('change', ({ target }) => {
-    if (byPointer && target instanceof HTMLSelectElement) dropFocus();
+    if (byPointer && target instanceof Element && target.matches('select, #law-card input')) dropFocus();
   });
 }

@@ -3,6 +3,7 @@ import { TURN_RAD } from '../../../control/math/scalar.js';
 import { distance } from '../../../control/math/vector.js';
 import type { LockLight } from '../../../control/outputs.js';
 import type { Scene } from '../../messages.js';
+import type { Ghost } from './ghost.js';
 import { COLOURS, type Painter } from './painter.js';
 import type { MapSnapshot } from './snapshot.js';
 
@@ -70,14 +71,31 @@ export function drawFieldOfView(
   });
 }
 
+function hullRadiusPx({ viewport }: Painter, { config, scenery }: Scene): number {
+  const radiusM = scenery?.hullRadiusM ?? 1.3 * config.thrusters.separationM;
+  return Math.max(radiusM * viewport.pxPerM, MIN_RADIUS_PX);
+}
+
+export function drawGhost(painter: Painter, { positionM, headingRad, trailM }: Ghost, scene: Scene): void {
+  const size = hullRadiusPx(painter, scene);
+  painter.line([...trailM, positionM], { stroke: `${COLOURS.ghost}99` });
+  painter.at(positionM, headingRad, (context) => {
+    traceHull(context, scene.config, size);
+    context.moveTo(0, -0.2 * size);
+    context.lineTo(0.4 * size, 0);
+    context.lineTo(0, 0.2 * size);
+    painter.paint({ fill: `${COLOURS.ghost}44`, stroke: COLOURS.ghost });
+  });
+}
+
 export function drawCraft(
   painter: Painter,
-  { craft, ghost }: MapSnapshot,
-  { config, scenery }: Scene,
+  { craft, estimated }: MapSnapshot,
+  scene: Scene,
   lock: LockLight,
 ): void {
-  const radiusM = scenery?.hullRadiusM ?? 1.3 * config.thrusters.separationM;
-  const size = Math.max(radiusM * painter.viewport.pxPerM, MIN_RADIUS_PX);
+  const { config } = scene;
+  const size = hullRadiusPx(painter, scene);
   painter.at(craft.positionM, craft.headingRad, (context) => {
     drawPlume(painter, -0.42 * size, craft.left, size);
     drawPlume(painter, 0.42 * size, craft.right, size);
@@ -104,8 +122,8 @@ export function drawCraft(
     context.lineTo(0.3 * size, 0.16 * size);
     painter.paint({ fill: COLOURS[lock] });
   });
-  if (!ghost) return;
-  painter.at(ghost.positionM, ghost.headingRad, (context) => {
+  if (!estimated) return;
+  painter.at(estimated.positionM, estimated.headingRad, (context) => {
     traceHull(context, config, 1.15 * size);
     painter.paint({ stroke: COLOURS.estimate, dash: [4, 4] });
   });

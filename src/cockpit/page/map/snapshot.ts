@@ -4,6 +4,7 @@ import { add, rotate, scale, subtract, type Vec2 } from '../../../control/math/v
 import type { Estimate } from '../../../control/outputs.js';
 import type { TelemetryFrame } from '../../messages.js';
 import type { Chart } from './chart.js';
+import type { Ghost } from './ghost.js';
 
 export interface MapPose {
   readonly positionM: Vec2;
@@ -20,7 +21,8 @@ export interface MapSnapshot {
     readonly right: number;
   };
   /** Where a simulated craft believes that it is. Null when it has nothing to go by. */
-  readonly ghost: MapPose | null;
+  readonly estimated: MapPose | null;
+  readonly ghost: Ghost | null;
   readonly trueMarkers: readonly { readonly id: number; readonly positionM: Vec2; readonly sizeM: number }[];
   readonly seenMarkers: Estimate['markers'];
   readonly homeM: Vec2 | null;
@@ -32,13 +34,14 @@ export function snapshotOf(
   { telemetry, truth }: TelemetryFrame,
   config: ControlConfig,
   chart: Chart,
+  ghost: Ghost | null,
 ): MapSnapshot {
   const { estimate, command, home } = telemetry;
   const { positionM, headingRad, panRad, markers, fence, goalM } = estimate;
   const homeM = estimate.homeM ?? (home && { x: home.xM, y: home.yM });
   if (!truth) {
     const craft = { positionM, headingRad, panRad, left: command.left, right: command.right };
-    return { craft, ghost: null, trueMarkers: [], seenMarkers: markers, homeM, fence, goalM };
+    return { craft, estimated: null, ghost, trueMarkers: [], seenMarkers: markers, homeM, fence, goalM };
   }
   // With no position source the controller knows only where things lie from the craft, and its own metres
   // drift. Its beliefs are then laid out around the true craft.
@@ -49,7 +52,8 @@ export function snapshotOf(
   const { maxForwardN } = config.thrusters;
   return {
     craft: { ...truth, left: truth.leftN / maxForwardN, right: truth.rightN / maxForwardN },
-    ghost: config.position ? { positionM: place(positionM), headingRad } : null,
+    ghost,
+    estimated: config.position ? { positionM: place(positionM), headingRad } : null,
     trueMarkers: truth.markers,
     seenMarkers: markers.map((marker) => ({ ...marker, positionM: place(marker.positionM) })),
     homeM: homeM && place(homeM),
@@ -76,7 +80,11 @@ export function interpolate(from: MapSnapshot, to: MapSnapshot, share: number): 
   return {
     ...to,
     craft: { ...to.craft, ...pose(from.craft, to.craft), panRad: angle(from.craft.panRad, to.craft.panRad) },
-    ghost: from.ghost && to.ghost && pose(from.ghost, to.ghost),
+    estimated: from.estimated && to.estimated && pose(from.estimated, to.estimated),
+    ghost:
+      to.ghost && to.ghost.releasedS === from.ghost?.releasedS
+        ? { ...to.ghost, ...pose(from.ghost, to.ghost) }
+        : to.ghost,
     trueMarkers: markers(from.trueMarkers, to.trueMarkers),
     seenMarkers: markers(from.seenMarkers, to.seenMarkers),
   };

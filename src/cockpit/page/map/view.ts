@@ -4,8 +4,9 @@ import { FRAME_EVERY_MS, MAX_DRAWN_WAYPOINTS, type TelemetryFrame, type Scene } 
 import { button, byId, find } from '../dom.js';
 import type { PageSession } from '../session.js';
 import { Chart, chartOf } from './chart.js';
-import { drawCraft, drawFieldOfView } from './draw-craft.js';
+import { drawCraft, drawFieldOfView, drawGhost } from './draw-craft.js';
 import { drawGoal, drawPolygon, drawRoute, type RoutePicture } from './draw-route.js';
+import { drawVectors } from './draw-vectors.js';
 import {
   drawGrid,
   drawMarkers,
@@ -17,6 +18,7 @@ import {
 } from './draw-world.js';
 import { framingOf, type Sights } from './framing.js';
 import { onGestures, pointIn } from './gestures.js';
+import { GhostRun } from './ghost.js';
 import { Viewport } from './viewport.js';
 import { COLOURS, Painter } from './painter.js';
 import { interpolate, snapshotOf, type MapSnapshot } from './snapshot.js';
@@ -52,8 +54,10 @@ export class MapView {
   private currentTool: MapTool | null = null;
   private readonly drawnListeners: ((snapshot: MapSnapshot) => void)[] = [];
   private readonly canvas = find('map', HTMLCanvasElement);
+  private readonly lawsDrawn = find('laws-drawn', HTMLInputElement);
   private readonly painter: Painter;
   private pictures: { from: MapSnapshot; to: MapSnapshot; atMs: number } | null = null;
+  private ghost = new GhostRun();
   private drawnAtMs = -Infinity;
   private scheduled = false;
 
@@ -65,6 +69,7 @@ export class MapView {
     this.usePointer();
     session.onScene(({ config, scenery }) => {
       this.pictures = null;
+      this.ghost = new GhostRun();
       this.refit();
       byId('legend').hidden = scenery === null;
       byId('view').classList.toggle('charted', config.position !== null);
@@ -74,7 +79,9 @@ export class MapView {
       // The first fix puts the route on the map.
       if (chart !== this.chart && this.tool) this.refit();
       this.chart = chart;
-      const to = snapshotOf(frame, scene.config, chart);
+      const ghost = this.lawsDrawn.checked ? this.ghost.catchUp(session.history, scene.config) : null;
+      byId('law-legend').hidden = ghost === null;
+      const to = snapshotOf(frame, scene.config, chart, ghost);
       this.pictures = { from: this.pictures?.to ?? to, to, atMs: performance.now() };
       this.schedule();
     });
@@ -212,8 +219,11 @@ export class MapView {
     if (route && !route.editing) drawRoute(painter, route);
     if (snapshot.goalM) drawGoal(painter, snapshot.craft.positionM, snapshot.goalM);
     drawPlaces(painter, snapshot);
+    if (snapshot.ghost) drawGhost(painter, snapshot.ghost, scene);
     drawMarkers(painter, snapshot, config);
     drawCraft(painter, snapshot, scene, lock);
+    if (snapshot.ghost && frame.homing?.vectors)
+      drawVectors(painter, snapshot.craft, frame.homing.vectors, config.craft.maxSpeedMps);
     // What can be picked must not be hidden.
     if (route?.editing) drawRoute(painter, route);
     for (const listener of this.drawnListeners) listener(snapshot);
