@@ -25,7 +25,18 @@ export type {
   Sighting,
   Waypoint,
 } from './control/inputs.js';
-export type { ControlEvent } from './control/outputs.js';
+export type { GainScales, PathShape, Term } from './control/config.js';
+export type { FaultCode } from './control/faults/fault.js';
+export type { LatLon } from './control/math/geo.js';
+export type { Vec2, Vec3 } from './control/math/vector.js';
+export type { ControlEvent, MapPlace, ModeChangeCode } from './control/outputs.js';
+export type {
+  CompassConfig,
+  ImuConfig,
+  PositionSourceConfig,
+  TrackerConfig,
+  Wired,
+} from './hardware/config.js';
 export type {
   CompassDriver,
   CompassReading,

@@ -1,6 +1,6 @@
 // The public `twinhelm/control`. Every name here is a promise to keep it working.
 
-export { stepSteering, type SteeringBody, type SteeringLaw } from './laws/steering.js';
+export { stepSteering, type Arrival, type SteeringBody, type SteeringLaw } from './laws/steering.js';
 export { turnRateToward, type TurnRateLaw } from './laws/turn-rate.js';
 export { keyThrust, type KeyThrust, type ThrusterKeys, type ThrustLaw } from './laws/thrusters.js';
 export { impactDamage, type DamageLaw } from './laws/damage.js';
@@ -15,6 +15,7 @@ export {
   type AttitudeState,
 } from './estimation/attitude/attitude.js';
 
+export type { Motors } from './estimation/attitude/bias.js';
 export type { Term } from './config.js';
 export type { Quaternion } from './math/space.js';
 export type { Vec2, Vec3 } from './math/vector.js';

@@ -4,7 +4,7 @@ import type { Craft, Telemetry } from '../runtime/types.js';
 import type { Faults } from './faults.js';
 import type { SimOperator } from './operator.js';
 import type { Pacer } from './real-time.js';
-import type { ScenarioVerdict } from './scenario/run.js';
+import type { ScenarioVerdict } from './scenario/verdict.js';
 import type { SimSparePins } from './spare-pins.js';
 import type { Truth } from './world/truth.js';
 

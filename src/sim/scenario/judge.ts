@@ -2,17 +2,9 @@ import { add, type Vec2 } from '../../control/math/vector.js';
 import type { Truth } from '../world/truth.js';
 import { MEASURES, type Context, type Measure, type Meter } from './measures.js';
 import type { CheckEntry } from './schema.js';
+import type { CheckResult } from './verdict.js';
 
-export interface CheckResult {
-  readonly name: string;
-  /** In `unit`. Null if what it measures never happened, which fails the check. */
-  readonly value: number | null;
-  /** `S` is standoffs; empty for a count or a share. */
-  readonly unit: string;
-  readonly atLeast: number | null;
-  readonly atMost: number | null;
-  readonly passed: boolean;
-}
+export type { CheckResult };
 
 /** Measures one of a scenario's checks as the run goes by. */
 export class Check {

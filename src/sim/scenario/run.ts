@@ -5,7 +5,8 @@ import type { CraftRuntime, Rig, Telemetry } from '../../runtime/types.js';
 import { isTimeToArm, type SimOperator } from '../operator.js';
 import type { Workbench } from '../workbench.js';
 import type { Truth } from '../world/truth.js';
-import { Check, type CheckResult } from './judge.js';
+import { Check } from './judge.js';
+import type { ScenarioVerdict } from './verdict.js';
 import { layoutOf } from './layout.js';
 import type { Scenario } from './load.js';
 import { Script } from './script.js';
@@ -17,13 +18,6 @@ const KEEP_ALIVE_EVERY_S = 5;
 const ARM_EVERY_S = 0.5;
 // Besides the ESCs' own arming time.
 const ARM_WITHIN_S = 20;
-
-export interface ScenarioVerdict {
-  readonly passed: boolean;
-  readonly checks: readonly CheckResult[];
-  /** What kept the scenario from running its course; null if nothing did. */
-  readonly problem: string | null;
-}
 
 export interface ScenarioRunParts {
   readonly scenario: Scenario;
