@@ -1,5 +1,6 @@
 // A driver for an IMU that twinhelm does not know: ST's LSM6DS3 and its relatives, on the board's I2C bus.
-// Write type = "lsm6ds3" under [imu] in your rig file, then:  node run-with-driver.js my-rig.toml
+// Write type = "lsm6ds3" under [imu] in your rig file, and give this file to doctor, calibrate, tune or run:
+//   twinhelm doctor --rig my-rig.toml --drivers lsm6ds3-driver.js
 
 const WHO_AM_I = 0x0f;
 const CTRL1_XL = 0x10;
@@ -7,6 +8,7 @@ const CTRL2_G = 0x11;
 const CTRL3_C = 0x12;
 const OUTX_L_G = 0x22;
 
+/** @type {Record<number, string>} */
 const NAMES = { 0x69: 'LSM6DS3', 0x6a: 'LSM6DS3TR-C or LSM6DSL', 0x6c: 'LSM6DSO' };
 const AT_416_HZ = 0x60;
 const RANGE_16_G = 0x04;
@@ -16,6 +18,7 @@ const WHOLE_SAMPLES_IN_ONE_READ = 0x44;
 const RADPS_PER_STEP = (0.035 * Math.PI) / 180;
 const MPS2_PER_STEP = 0.000488 * 9.80665;
 
+/** @type {(bytes: Uint8Array, at: number, scale: number) => import('twinhelm').Vec3} */
 function vectorAt(bytes, at, scale) {
   const words = Buffer.from(bytes);
   const [x, y, z] = [0, 2, 4].map((offset) => words.readInt16LE(at + offset) * scale);
@@ -50,3 +53,5 @@ export const lsm6ds3 = {
     },
   },
 };
+
+export default { imu: { lsm6ds3 } };
