@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Rig } from '../runtime/types.js';
 import type { DoctorReport } from '../setup/doctor/doctor.js';
+import { RIG_HELP } from './flags.js';
 
 interface DoctorFlags {
   readonly rig: string;
@@ -17,7 +18,7 @@ export function addDoctorCommand(program: Command): void {
     .description(
       'Check the board, sensors, gamepad and radio, and say how to mend each fault. No thruster turns.',
     )
-    .requiredOption('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
+    .requiredOption('--rig <rig>', RIG_HELP)
     .option('--port <path>', "the board's serial port, in place of the rig file's")
     .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
     .option('--allow-stock-firmata', 'count StandardFirmata as a warning, not a failure')

@@ -3,6 +3,9 @@ import { DEFAULT_PORT } from '../cockpit/options.js';
 import { DEFAULT_CAP_MB, MAX_CAP_MB, MIN_CAP_MB } from '../run/settings.js';
 import { wholeNumber } from './whole-number.js';
 
+export const RIG_HELP =
+  'a rig file, or a preset: boat, air-table, hovercraft, fixed-camera, desk-turret or small-table';
+
 /** The flags that say where the cockpit listens. */
 export const addListenFlags = (command: Command): Command =>
   command

@@ -21,7 +21,7 @@ export function addInitCommand(program: Command): void {
     .option('--sim', "look for the board on a simulated computer, not this one's USB")
     .optionsGroup('Answers, in place of prompts:')
     .option('-y, --yes', 'take the usual answer to each question below; never replaces a file')
-    .option('--craft <kind>', 'boat, hovercraft or air-table')
+    .option('--craft <kind>', 'boat, hovercraft, air-table, small-table, fixed-camera or desk-turret')
     .option('--board <type>', 'uno, nano, nano-old or mega')
     .option('--escs <kind>', 'reversible, forward-only or brake-first')
     .option('--esc-firmware <name>', 'of reversible ESCs: standard (stops at 1500 us), blheli-s or simonk')
@@ -59,6 +59,15 @@ export function addInitCommand(program: Command): void {
     .action(runInit);
 }
 
+const HULL_FLAGS =
+  /^--(escs|esc-firmware|neutral-us|mass-kg|separation-m|thrust-n|max-speed-mps|standoff-m|gps|compass|home|kill-switch)$/;
+
+/** The flag was given, and says that the rig has something which only a moving craft has. */
+function isForHull(option: Option, flags: InitFlags): boolean {
+  const answer: unknown = Reflect.get(flags, option.attributeName());
+  return HULL_FLAGS.test(option.long ?? '') && Boolean(answer) && answer !== 'none';
+}
+
 async function portsOf({ sim }: InitFlags): Promise<Pick<Ports, 'list'>> {
   if (!sim) return { list: (await import('../hardware/node/port-list.js')).listUsbPorts };
   const { loadRig } = await import('../config/rig.js');
@@ -66,7 +75,7 @@ async function portsOf({ sim }: InitFlags): Promise<Pick<Ports, 'list'>> {
   return createWorkbench({ rig: loadRig('boat') }).ports;
 }
 
-async function runInit(file: string, flags: InitFlags): Promise<void> {
+async function runInit(file: string, flags: InitFlags, command: Command): Promise<void> {
   const { parseRig } = await import('../config/rig.js');
   const { saveFile } = await import('../config/save.js');
   const { composeRig } = await import('../setup/init.js');
@@ -77,7 +86,12 @@ async function runInit(file: string, flags: InitFlags): Promise<void> {
   const person = personAtTerminal(flags);
   await askToReplace(person, file);
   const text = await composeRig((flags.name ?? parse(file).name).slice(0, 100), person, await portsOf(flags));
-  const { hardware } = parseRig(text);
+  const { control, hardware } = parseRig(text);
+  const needless = control.hasThrusters
+    ? undefined
+    : command.options.find((option) => isForHull(option, flags));
+  if (needless)
+    throw new UserError(`A turret on a desk has no use for ${needless.long ?? ''}. Leave it out.`);
   if (!hardware.position && Number(flags.fenceM ?? 0) !== 0)
     throw new UserError('A fence needs a GPS. Add --gps, or leave out --fence-m.');
   saveFile(file, Buffer.from(text));
@@ -88,7 +102,7 @@ async function runInit(file: string, flags: InitFlags): Promise<void> {
   const next = ['flash', 'doctor', 'calibrate', 'run'].map((command) => `${command} ${rig}`);
   const indent = (lines: string[], start: string) => lines.map((line) => start + line).join('\n');
   person.say(
-    `Wrote ${file}. With the propellers off, wire the craft like this:\n\n` +
+    `Wrote ${file}. ${control.hasThrusters ? 'With the propellers off, wire the craft' : 'Wire the turret'} like this:\n\n` +
       `${indent(wiringTable(hardware), '  ')}\n\nThen:\n\n${indent(next, '  twinhelm ')}\n\n` +
       `Or try it now, with no hardware: twinhelm sim ${rig}`,
   );

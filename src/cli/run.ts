@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import { addCockpitFlags, addLogFlags } from './flags.js';
+import { addCockpitFlags, addLogFlags, RIG_HELP } from './flags.js';
 import type { RunFlags } from './open-run.js';
 
 /** The flags of every command that drives a real board with the controller. */
@@ -21,7 +21,7 @@ export function addRunCommand(program: Command): void {
   const command = program
     .command('run')
     .description('Drive a real craft.')
-    .requiredOption('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
+    .requiredOption('--rig <rig>', RIG_HELP)
     .option('--path <file>', 'waypoints for the path mode')
     .option('--mission <file>', 'a route for the mission mode')
     .option('--json', 'print the status as JSON, ten times a second and at every change');

@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import { UserError } from '../errors.js';
 import { packagePath } from '../package.js';
 import type { Rig } from '../runtime/types.js';
+import { RIG_HELP } from './flags.js';
 
 interface ServiceFlags {
   readonly rig: string;
@@ -20,7 +21,7 @@ export function addServiceCommand(program: Command): void {
       'Write a systemd unit and a udev rule that start the craft at boot, disarmed and without root.',
     )
     .argument('[flags...]', 'after --, further flags for run, as: -- --cockpit-host 0.0.0.0')
-    .requiredOption('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
+    .requiredOption('--rig <rig>', RIG_HELP)
     .option('--user <name>', 'the user to run as (default: you)')
     .option('--out <dir>', 'the folder to write both files in', '.')
     .option('--sim', 'start the simulator at boot, in place of the real craft')

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { addCockpitFlags } from './flags.js';
+import { addCockpitFlags, RIG_HELP } from './flags.js';
 import { UserError } from '../errors.js';
 import { WEATHER_NAMES } from '../sim/weather-names.js';
 import { wholeNumber } from './whole-number.js';
@@ -13,9 +13,9 @@ export function addSimCommand(program: Command): void {
     .description('Run the controller on a simulated craft.')
     .argument(
       '[scenario]',
-      'a built-in scenario or a scenario file (default: follow, or mission with --mission)',
+      'a built-in scenario or a scenario file (default: follow, or sim.scenario in the rig file, or mission with --mission)',
     )
-    .option('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft', 'boat')
+    .option('--rig <rig>', RIG_HELP, 'boat')
     .option('--seed <number>', 'the same seed gives the same run', wholeNumber(0), 1)
     .option('--runs <number>', 'run this many seeds, headless, on every core', wholeNumber(1, MAX_RUNS))
     .addOption(
@@ -46,7 +46,7 @@ async function simulate(named: string | undefined, flags: SimFlags): Promise<voi
     throw new UserError('--record writes one run. Leave out --runs, and choose the run with --seed.');
   }
   const { loadJob } = await import('./sim/job.js');
-  const scenario = named ?? (flags.mission === undefined ? 'follow' : 'mission');
+  const scenario = named ?? (flags.mission === undefined ? undefined : 'mission');
   const job = await loadJob(flags.rig, scenario, flags);
   const passed =
     flags.headless || flags.runs !== undefined

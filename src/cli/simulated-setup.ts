@@ -27,11 +27,11 @@ const WOBBLE = { roll: { amplitudeRad: toRad(4), hz: 0.45 }, pitch: { amplitudeR
 /** The craft that somebody built in a hurry: thrusters swapped, one reversed, a servo and the radio's steering inverted, the IMU upside down, the compass askew among iron. */
 export function miswired(rig: Rig): Rig {
   const { escs, pan, imu, compass, rc } = rig.hardware;
+  const { hasThrusters, hasTurret } = rig.control;
   const mistakes: Changes = {
-    'thrusters.left.pin': escs.right.pin,
-    'thrusters.right.pin': escs.left.pin,
-    'turret.pan.reversed': !pan.reversed,
-    ...(escs.kind === 'reversible' && { 'thrusters.left.reversed': !escs.right.reversed }),
+    ...(hasThrusters && { 'thrusters.left.pin': escs.right.pin, 'thrusters.right.pin': escs.left.pin }),
+    ...(hasTurret && { 'turret.pan.reversed': !pan.reversed }),
+    ...(hasThrusters && escs.kind === 'reversible' && { 'thrusters.left.reversed': !escs.right.reversed }),
     ...(imu && { 'imu.up': (imu.up.startsWith('+') ? '-' : '+') + imu.up.charAt(1) }),
     ...(rc && { 'rc.turn.reversed': !rc.turn.reversed }),
     ...(compass && {
@@ -157,6 +157,9 @@ export class SimulatedSetup {
       case 'bow-up':
         world.lean(0, task.kind === 'level' ? 0 : -BOW_UP_RAD);
         return;
+      case 'level-camera':
+        world.lean(0, this.trueRig.hardware.tilt.parkRad);
+        return;
       case 'marker': {
         const lensM = this.trueRig.control.camera?.offsetM ?? ZERO;
         world.place(ZERO, 0);
@@ -196,6 +199,7 @@ export class SimulatedSetup {
         this.watchMotors(['stop', 'start']);
         return;
       case 'float':
+        world.lean(0, 0);
         world.powerEscs(true);
     }
   }

@@ -24,6 +24,9 @@ export interface TuneFlags extends RunFlags {
   readonly json?: boolean;
 }
 
+const NOTHING_TO_TUNE =
+  'Tuning measures a hull and its thrusters, and this rig has neither. `twinhelm calibrate` sets up its turret and camera.';
+
 function checkIsNew(out: string): void {
   if (!existsSync(out)) return;
   throw new UserError(`${out} exists already. Name a new file, or update it with --rig ${out} --write.`);
@@ -31,6 +34,7 @@ function checkIsNew(out: string): void {
 
 /** Finds what would spoil the end before anything moves. */
 function checkCall(log: string | undefined, rig: Rig | null, { sim, write, out, record }: TuneFlags): void {
+  if (rig?.control.hasThrusters === false) throw new UserError(NOTHING_TO_TUNE);
   if (log !== undefined && sim) throw new UserError('Give a log or --sim, not both.');
   if (out !== undefined && write !== undefined) {
     throw new UserError('--out writes a new file: leave out --write and --no-write.');

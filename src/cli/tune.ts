@@ -2,13 +2,14 @@ import type { Command } from 'commander';
 import { wholeNumber } from './whole-number.js';
 import type { TuneFlags } from './tune-steps.js';
 import { addRunFlags } from './run.js';
+import { RIG_HELP } from './flags.js';
 
 export function addTuneCommand(program: Command): void {
   const command = program
     .command('tune')
     .description("Find the craft's true figures, from a minute of manoeuvres or from a log.")
     .argument('[log]', 'fit this recording, and move nothing')
-    .option('--rig <rig>', 'a rig file, or a preset: boat, air-table or hovercraft')
+    .option('--rig <rig>', RIG_HELP)
     .option('--run-thrusters', 'everyone is clear: start the manoeuvres without asking')
     .option('--write', 'update the rig file without asking')
     .option('--no-write', 'only show the figures')

@@ -42,7 +42,8 @@ function desk(): Pick<RigFile, 'craft' | 'thrusters'> {
   return {
     craft: craft.parse({
       mass_kg: 10,
-      inertia_kgm2: 10,
+      // The map draws a hull at the size that follows from this: about 12 cm across.
+      inertia_kgm2: 0.02,
       surge_drag: drag,
       sway_drag: drag,
       yaw_drag: drag,

@@ -3,7 +3,7 @@ import { RIG_FORMAT } from './rig-names.js';
 import { rcSchema } from './rig-rc.js';
 import { sparePinsSchema } from './rig-spare.js';
 import { board, craft, thrusters, turret } from './sections/body.js';
-import { between, derived, pin, table, upTo } from './sections/fields.js';
+import { between, derived, pin, table, text, upTo } from './sections/fields.js';
 import { gamepad } from './sections/gamepad.js';
 import { fence, fuel, health, safety } from './sections/limits.js';
 import { follow, hold, home, mission, path, seek } from './sections/modes.js';
@@ -73,6 +73,15 @@ export const rigSchema = table({
     .prefault({})
     .describe('Factors on the derived gains'),
   gamepad: gamepad.prefault({}).describe('The gamepad'),
+  sim: table({
+    scenario: derived(
+      text,
+      '"follow", or "track" on a desk',
+      "What `sim` runs when none is named: a built-in scenario, or a .toml file from the rig file's folder",
+    ),
+  })
+    .prefault({})
+    .describe('The simulator'),
   rc: rcSchema.optional().describe('An RC receiver, which drives the craft as a gamepad does'),
 });
 

@@ -32,6 +32,8 @@ export interface LoadedRig extends Rig {
   readonly fenceFile: string | null;
   /** Null leaves the ending to the route file. */
   readonly missionEnd: MissionEnd | null;
+  /** What `sim` runs when no scenario is named: a built-in name, or a path. */
+  readonly scenario: string;
 }
 
 /** A rig file's own keys and values, checked, with the fixed defaults and any stand-ins filled in. */
@@ -49,6 +51,7 @@ export function parseRigFile(text: string, source: string, { driverTypes = [] }:
 export function parseRig(text: string, path: string | null = null, options: RigOptions = {}): LoadedRig {
   const file = parseRigFile(text, path ?? 'rig', options);
   const beside = (name?: string) => (name === undefined ? null : resolve(dirname(path ?? '.'), name));
+  const { scenario = file.hasThrusters ? 'follow' : 'track' } = file.sim;
   return {
     // A name with a line break in it could pass for a message of ours.
     name: file.name.replace(/[\r\n]+/g, ' ') || 'craft',
@@ -60,6 +63,7 @@ export function parseRig(text: string, path: string | null = null, options: RigO
     missionFile: beside(file.mission.file),
     fenceFile: beside(file.fence?.file),
     missionEnd: file.mission.end ?? null,
+    scenario: /\.toml$/i.test(scenario) ? resolve(dirname(path ?? '.'), scenario) : scenario,
   };
 }
 

@@ -1,13 +1,14 @@
 import { RIG_FORMAT } from '../config/rig-names.js';
+import type { RigFile } from '../config/rig-schema.js';
 import { loadRig, parseRig, parseRigFile } from '../config/rig.js';
-import type { ThrusterKind } from '../control/config.js';
 import { stoppingProblem } from '../control/model/stopping.js';
 import { UserError } from '../errors.js';
 import type { BoardType } from '../hardware/config.js';
 import type { Ports } from '../hardware/host.js';
 import { BOARD_PROFILES, boardOfUsbId } from '../hardware/profiles.js';
 import { askCamera } from './init/camera.js';
-import { craftSection, scaledHull, topSpeedMps } from './init/hull.js';
+import { askDrive, thrusterSection } from './init/drive.js';
+import { craftSection } from './init/hull.js';
 import { askNavigation, HEADER_UART, navigationSections } from './init/navigation.js';
 import { askRadio, radioSections } from './init/radio.js';
 import { setting } from './init/setting.js';
@@ -18,6 +19,9 @@ const CRAFTS = {
   boat: 'a hull in water',
   hovercraft: 'slides, with a little drag',
   'air-table': 'a puck, with almost none',
+  'small-table': 'a small puck, for an air-hockey table of 2.1 by 1.2 m',
+  'fixed-camera': 'a boat with no turret, which turns to look',
+  'desk-turret': 'a turret alone, with no thrusters',
 };
 const BOARDS: Record<BoardType, string> = {
   uno: 'Uno, or a clone',
@@ -25,27 +29,6 @@ const BOARDS: Record<BoardType, string> = {
   'nano-old': 'Nano with the old bootloader, as most clones have',
   mega: 'Mega 2560',
 };
-const ESCS: Record<ThrusterKind, string> = {
-  reversible: 'stop near 1500 us: boat and 3D ESCs',
-  'forward-only': 'stop at 1000 us: aeroplane and drone ESCs',
-  'brake-first': 'car ESCs that brake before they reverse',
-};
-const FIRMWARES = {
-  standard: 'stops at 1500 us: Blue Robotics and most boat ESCs; choose this if unsure',
-  'blheli-s': 'stock BLHeli_S, set to bidirectional: stops at 1488 us',
-  simonk: 'a reversible SimonK build: stops at 1460 us',
-};
-// The defaults in BLHeli_S.asm and tgy.asm. BLHeli_S states no dead band, and users report about this much.
-const PULSES: Record<
-  keyof typeof FIRMWARES,
-  Record<'minUs' | 'neutralUs' | 'maxUs' | 'deadbandUs', number>
-> = {
-  standard: { minUs: 1100, neutralUs: 1500, maxUs: 1900, deadbandUs: 25 },
-  'blheli-s': { minUs: 1148, neutralUs: 1488, maxUs: 1832, deadbandUs: 20 },
-  simonk: { minUs: 1060, neutralUs: 1460, maxUs: 1860, deadbandUs: 50 },
-};
-// Some car ESCs need 0.3 s of brake and of neutral. The rest allows for whole pulses, 20 ms apart.
-const BRAKE_S = 0.35;
 // A hull is about three times as long as its thrusters are apart, so this leaves most of a length ahead of the bow.
 const STANDOFF_WIDTHS = 4;
 const IMUS = { mpu6050: 'or a clone or relative', bno055: 'Bosch BNO055', none: 'manual driving only' };
@@ -57,23 +40,24 @@ const TRACKERS = {
   none: 'no marker following',
 };
 
-async function askPulses(person: Person, escs: ThrusterKind) {
-  if (escs === 'forward-only') return null;
-  const question = {
-    flag: '--esc-firmware',
-    text: 'Which firmware do the ESCs run?',
-    usual: 'standard',
-    optional: true,
-  } as const;
-  const pulses = PULSES[escs === 'reversible' ? await person.choose(question, FIRMWARES) : 'standard'];
-  const text = 'Which pulse stops them, in microseconds?';
-  const neutralUs = await person.number(
-    { flag: '--neutral-us', text, usual: pulses.neutralUs, optional: true },
-    1300,
-    1700,
+const askStandoff = (
+  person: Person,
+  { follow, thrusters }: RigFile,
+  separationM: number,
+): Promise<number> => {
+  // A preset for a small space stands off by fewer widths.
+  const widths = Math.min(STANDOFF_WIDTHS, follow.standoff_m / thrusters.separation_m);
+  return person.number(
+    {
+      flag: '--standoff-m',
+      text: "How far from a marker should the craft's centre stop, in metres?",
+      usual: Math.max(follow.standoff_m, Number((widths * separationM).toPrecision(2))),
+      optional: true,
+    },
+    follow.marker_size_m,
+    100,
   );
-  return { ...pulses, neutralUs: Math.round(neutralUs) };
-}
+};
 
 async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
   const craft = await person.choose(
@@ -86,60 +70,28 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
     { flag: '--board', text: 'Which Arduino?', usual: plugged[0] ?? 'uno' },
     BOARDS,
   );
-  const escs = await person.choose(
-    { flag: '--escs', text: 'Which kind of ESC?', usual: preset.thrusters.kind },
-    ESCS,
-  );
-  const pulses = await askPulses(person, escs);
-  const askNumber = (flag: string, text: string, usual: number, min: number, max: number) =>
-    person.number({ flag, text, usual }, min, max);
-  const massKg = await askNumber('--mass-kg', 'What does it weigh, in kg?', preset.craft.mass_kg, 0.05, 100);
-  const apart = 'How far apart are the thrusters, in metres?';
-  const separationM = await askNumber('--separation-m', apart, preset.thrusters.separation_m, 0.03, 3);
-  const guessN = Number(((preset.thrusters.max_forward_n * massKg) / preset.craft.mass_kg).toPrecision(2));
-  const thrust = "What is one thruster's full thrust, in newtons? (100 g is 1 N; a guess will do)";
-  const thrustN = await askNumber('--thrust-n', thrust, guessN, 0.01, 2000);
-  const hull = scaledHull(preset, massKg, separationM);
-  const maxSpeedMps = await person.number(
+  const drive = preset.hasThrusters ? await askDrive(person, preset) : null;
+  const imu = await person.choose(
     {
-      flag: '--max-speed-mps',
-      text: 'How fast may it drive itself, in m/s? (the suggestion is from its size and thrust)',
-      usual: topSpeedMps(preset, hull, separationM, thrustN),
-      optional: true,
+      flag: '--imu',
+      text: 'Which IMU?',
+      ...(drive ? { usual: 'mpu6050' } : { usual: 'none', optional: true }),
     },
-    0.01,
-    20,
+    drive ? IMUS : { ...IMUS, none: 'a turret that stands still needs none' },
   );
-  const imu = await person.choose({ flag: '--imu', text: 'Which IMU?', usual: 'mpu6050' }, IMUS);
   const tracker = await person.choose({ flag: '--tracker', text: 'Which camera?', usual: 'pixy2' }, TRACKERS);
   const camera = tracker === 'camera' ? await askCamera(person, preset.follow.marker_size_m) : null;
   const port = { flag: '--tracker-port', text: 'Which serial port or pipe is it on?', usual: HEADER_UART };
   const trackerPort = tracker === 'json-lines' ? await person.text(port) : null;
-  const standoffM = await person.number(
-    {
-      flag: '--standoff-m',
-      text: "How far from a marker should the craft's centre stop, in metres?",
-      usual: Math.max(preset.follow.standoff_m, Number((STANDOFF_WIDTHS * separationM).toPrecision(2))),
-      optional: true,
-    },
-    preset.follow.marker_size_m,
-    100,
-  );
-  const navigation = await askNavigation(person, { hasCamera: tracker !== 'none', trackerPort });
-  const radio = await askRadio(person, [trackerPort, navigation.gpsPort]);
-  const killSwitch = await person.confirm({
-    flag: '--kill-switch',
-    text: 'Is there a kill switch?',
-    usual: false,
-  });
+  const standoffM = drive && (await askStandoff(person, preset, drive.separationM));
+  const navigation = drive && (await askNavigation(person, { hasCamera: tracker !== 'none', trackerPort }));
+  const radio = await askRadio(person, [trackerPort, navigation?.gpsPort ?? null]);
+  const killSwitch =
+    drive && (await person.confirm({ flag: '--kill-switch', text: 'Is there a kill switch?', usual: false }));
   return {
     preset,
     board,
-    escs,
-    pulses,
-    hull: { ...hull, max_speed_mps: maxSpeedMps },
-    separationM,
-    thrustN,
+    drive,
     imu,
     tracker,
     camera,
@@ -153,66 +105,39 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
 
 type Answers = Awaited<ReturnType<typeof askAbout>>;
 
-function thrusterSection({
-  preset: { thrusters },
-  board,
-  escs,
-  pulses,
-  separationM,
-  thrustN,
-}: Answers): string[] {
-  const [leftPin, rightPin] = BOARD_PROFILES[board].escPins;
-  const reverseShare = (thrusters.max_reverse_n ?? 0.75 * thrusters.max_forward_n) / thrusters.max_forward_n;
-  const oneWay = [
-    setting('min_us', 1000, 'a forward-only ESC stops here'),
-    setting('max_us', 2000),
-    setting('deadband_us', 60, 'the motor starts this far above min_us'),
-  ];
-  const twoWay = pulses && [
-    setting('max_reverse_n', thrustN * reverseShare),
-    setting('min_us', pulses.minUs, 'full reverse'),
-    setting(
-      'neutral_us',
-      pulses.neutralUs,
-      escs === 'reversible' ? 'stop; `twinhelm calibrate neutral` measures it' : 'stop',
-    ),
-    setting('max_us', pulses.maxUs, 'full forward'),
-    setting('deadband_us', pulses.deadbandUs, 'the motor starts this far from neutral_us'),
-  ];
+const TURRET_SECTION = [
+  '[turret]',
+  '# The angle is min_deg at min_us and max_deg at max_us: check that your servos turn that far.',
+  '# Pan is positive to the left, tilt upward. `twinhelm calibrate servos` finds direction and centre.',
+  'pan = { pin = 5, min_us = 600, max_us = 2400, min_deg = -90, max_deg = 90, speed_dps = 350 }',
+  'tilt = { pin = 6, min_us = 1200, max_us = 1950, min_deg = -30, max_deg = 45, speed_dps = 350 }',
+];
+
+function boardSection({ preset, board }: Answers): string[] {
+  const unusedPins = preset.hasThrusters ? preset.board.unused_pins : BOARD_PROFILES[board].escPins;
   return [
-    '[thrusters]',
-    setting('kind', escs, 'reversible, forward-only or brake-first'),
-    '# `twinhelm calibrate thrusters` finds swapped and reversed thrusters.',
-    `left = { pin = ${leftPin}, reversed = false }`,
-    `right = { pin = ${rightPin}, reversed = false }`,
-    setting('separation_m', separationM),
-    setting('max_forward_n', thrustN, 'each'),
-    ...(twoWay ?? oneWay),
-    ...(escs === 'brake-first'
-      ? [setting('brake_s', BRAKE_S, 'brake, then neutral, each this long before reverse')]
+    '[board]',
+    setting('type', board, 'uno, nano, nano-old or mega'),
+    setting('port', 'auto', 'or a path'),
+    ...(unusedPins
+      ? [
+          setting(
+            'unused_pins',
+            [...unusedPins],
+            'leave these unconnected; the firmware of release 0.1.0 pulses them',
+          ),
+        ]
       : []),
-    setting('expo', thrusters.expo, 'thrust = max * ((1 - expo) * u + expo * u^2) at throttle u'),
-    setting('spin_up_s', thrusters.spin_up_s, "the thrust's lag"),
-    setting('slew_per_s', thrusters.slew_per_s, 'full throttles per second; a stop is never slewed'),
-    setting('pwm_hz', 50, 'every ESC takes 50; 400 answers sooner, if yours take it'),
-    setting('arming_s', thrusters.arming_s, 'the stop pulse is held this long before the first thrust'),
   ];
 }
 
 function rigText(name: string, answers: Answers): string {
-  const { preset, board, imu, tracker, trackerPort, standoffM, navigation, killSwitch } = answers;
+  const { preset, board, drive, imu, tracker, trackerPort, standoffM, navigation, killSwitch } = answers;
   const sections = [
     [setting('format', RIG_FORMAT), setting('name', name)],
-    ['[board]', setting('type', board, 'uno, nano, nano-old or mega'), setting('port', 'auto', 'or a path')],
-    craftSection(answers.hull),
-    thrusterSection(answers),
-    [
-      '[turret]',
-      '# The angle is min_deg at min_us and max_deg at max_us: check that your servos turn that far.',
-      '# Pan is positive to the left, tilt upward. `twinhelm calibrate servos` finds direction and centre.',
-      'pan = { pin = 5, min_us = 600, max_us = 2400, min_deg = -90, max_deg = 90, speed_dps = 350 }',
-      'tilt = { pin = 6, min_us = 1200, max_us = 1950, min_deg = -30, max_deg = 45, speed_dps = 350 }',
-    ],
+    boardSection(answers),
+    ...(drive ? [craftSection(drive.hull), thrusterSection(preset, board, drive)] : []),
+    ...(preset.hasTurret ? [TURRET_SECTION] : []),
     ['[imu]', setting('type', imu, '`twinhelm calibrate imu` finds how it is mounted')],
     [
       '[tracker]',
@@ -220,6 +145,7 @@ function rigText(name: string, answers: Answers): string {
       ...(answers.camera?.tracker ?? []),
       ...(trackerPort === null ? [] : [setting('port', trackerPort)]),
       setting('horizontal_fov_deg', 60, '`twinhelm calibrate camera` measures it'),
+      ...(preset.hasTurret ? [] : [setting('tilt_deg', 0, 'how far above the deck the camera looks')]),
     ],
     [
       '[follow]',
@@ -227,10 +153,28 @@ function rigText(name: string, answers: Answers): string {
         setting('marker_id', 1, 'the signature or id that you taught the camera'),
         setting('marker_size_m', preset.follow.marker_size_m, 'a ball, or a square that faces the craft'),
       ]),
-      setting('standoff_m', standoffM, "from the marker to the craft's centre"),
-      setting('law', 'steering', 'steering or turn-rate'),
+      ...(standoffM === null
+        ? [setting('search_s', preset.follow.search_s, 'how long it sweeps the room for an unseen marker')]
+        : [
+            setting('standoff_m', standoffM, "from the marker to the craft's centre"),
+            setting('law', 'steering', 'steering or turn-rate'),
+          ]),
     ],
-    ...navigationSections(navigation),
+    ...(navigation
+      ? navigationSections(navigation)
+      : [
+          [
+            '[safety]',
+            setting(
+              'unattended_s',
+              preset.safety.unattended_s,
+              'follow ends after this long with no sign of an operator',
+            ),
+          ],
+        ]),
+    ...(preset.sim.scenario
+      ? [['[sim]', setting('scenario', preset.sim.scenario, 'what `twinhelm sim` runs')]]
+      : []),
     ...radioSections(answers.radio),
     ['[kill_switch]', setting('pin', 2, 'held to GND; open or cut, the thrusters stop')].map((line) =>
       killSwitch ? line : `# ${line}`,

@@ -6,7 +6,7 @@ export type RadioMove = 'switch-on' | 'switch-off' | 'ahead' | 'astern' | 'right
 
 /** Something to be done by hand. It is data as well as words, so that a simulated hand can do it too. */
 export type PersonTask =
-  | { readonly kind: 'level' | 'bow-up' | 'float' | 'disconnect-escs' | 'connect-escs' }
+  | { readonly kind: 'level' | 'level-camera' | 'bow-up' | 'float' | 'disconnect-escs' | 'connect-escs' }
   | { readonly kind: 'face-north' | 'turn-circles' | 'stop-turning' }
   /** Press a key when the motors stop, and another when they start. */
   | { readonly kind: 'watch-motors' }

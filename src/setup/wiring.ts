@@ -1,5 +1,12 @@
 import { pinLabel } from '../config/rig-pins.js';
-import type { CameraConnection, Connection, HardwareConfig } from '../hardware/config.js';
+import {
+  type CameraConnection,
+  type Connection,
+  type HardwareConfig,
+  hasThrusters,
+  hasTurret,
+  NO_PIN,
+} from '../hardware/config.js';
 import { BOARD_PROFILES } from '../hardware/profiles.js';
 import type { RcConfig } from '../hardware/rc/config.js';
 
@@ -24,15 +31,17 @@ export function wiringTable(config: HardwareConfig): string[] {
       return [[name, `${connection.path} on the Pi (3.3 V signals on its header)`]];
     return [[`${name} SDA, SCL`, `${label(profile.i2c.sda)}, ${label(profile.i2c.scl)}`]];
   };
+  const signal = (name: string, { pin }: { pin: number }): Row[] =>
+    pin === NO_PIN ? [] : [[`${name} signal`, label(pin)]];
   const led = (colour: string, pin: number | null = null): Row[] =>
     pin === null ? [] : [[`${colour} LED`, `${label(pin)}, through 330 ohms; its short leg to GND`]];
 
   const rows: Row[] = [
     [`${profile.name}, USB`, 'The Pi, which also powers it'],
-    ['Left ESC signal', label(escs.left.pin)],
-    ['Right ESC signal', label(escs.right.pin)],
-    ['Pan servo signal', label(pan.pin)],
-    ['Tilt servo signal', label(tilt.pin)],
+    ...signal('Left ESC', escs.left),
+    ...signal('Right ESC', escs.right),
+    ...signal('Pan servo', pan),
+    ...signal('Tilt servo', tilt),
     ...device('IMU', imu?.connection),
     ...device('Compass', compass?.insideImu ? undefined : compass?.connection),
     ...device('Camera', tracker?.connection),
@@ -46,11 +55,9 @@ export function wiringTable(config: HardwareConfig): string[] {
   if (battery) rows.push(['Battery +', `A${battery.channel}, through a ${battery.divider} to 1 divider`]);
   if (imu ?? compass ?? (tracker && tracker.connection.kind !== 'camera'))
     rows.push(['Sensor power', "The board's 5V (check that each module takes 5 V)"]);
-  rows.push(
-    ['Servo power', "A 5 V supply of their own, never the board's 5V"],
-    ["ESCs' red wires", 'Not connected to the board'],
-    ['Every ground', "The board's GND"],
-  );
+  if (hasTurret(config)) rows.push(['Servo power', "A 5 V supply of their own, never the board's 5V"]);
+  if (hasThrusters(config)) rows.push(["ESCs' red wires", 'Not connected to the board']);
+  rows.push(['Every ground', "The board's GND"]);
   const width = Math.max(...rows.map(([from]) => from.length));
   return rows.map(([from, to]) => `${from.padEnd(width)}  ${to}`);
 }

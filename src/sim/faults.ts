@@ -42,6 +42,7 @@ const NEEDS = {
     has: ({ hardware }: CraftAsBuilt) => hardware.tracker?.type === 'json-lines',
     advice: 'a tracker that sends ranges. Set tracker.type to "json-lines", or use "camera-scaled".',
   },
+  thrusters: { has: ({ control }: CraftAsBuilt) => control.hasThrusters, advice: 'a craft with thrusters.' },
   water: { has: floats, advice: 'a craft that floats. Choose a boat.' },
 };
 
@@ -80,6 +81,7 @@ const sagTo = (
 
 const foul = (side: 'left' | 'right'): InjectableFault => ({
   label: `Foul the ${side} propeller`,
+  needs: 'thrusters',
   set({ world }, on, shareLost = 1) {
     world.catchUp();
     world[side].efficiency = on ? Math.max(0, 1 - shareLost) : 1;
@@ -88,6 +90,7 @@ const foul = (side: 'left' | 'right'): InjectableFault => ({
 
 const reverse = (side: 'left' | 'right'): InjectableFault => ({
   label: `Reverse the ${side} motor`,
+  needs: 'thrusters',
   set({ world }, on) {
     world.catchUp();
     world[side].miswired = on;
@@ -155,11 +158,15 @@ const WORKBENCH_FAULTS = {
     label: 'Hide the marker',
     set: ({ world }, on) => world.changeMarker(0, { hidden: on }),
   },
-  capsize: { label: 'Capsize', set: ({ world }, on) => world.lean(on ? Math.PI : 0, 0) },
-  snag: { label: 'Snag the hull', set: ({ world }, on) => world.hold(on) },
+  capsize: { label: 'Capsize', needs: 'thrusters', set: ({ world }, on) => world.lean(on ? Math.PI : 0, 0) },
+  snag: { label: 'Snag the hull', needs: 'thrusters', set: ({ world }, on) => world.hold(on) },
   'left-fouled': foul('left'),
   'right-fouled': foul('right'),
-  'thrusters-swapped': { label: 'Swap the ESC plugs', set: ({ world }, on) => (world.escsSwapped = on) },
+  'thrusters-swapped': {
+    label: 'Swap the ESC plugs',
+    needs: 'thrusters',
+    set: ({ world }, on) => (world.escsSwapped = on),
+  },
   'left-reversed': reverse('left'),
   'right-reversed': reverse('right'),
   current: {

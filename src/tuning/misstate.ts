@@ -24,7 +24,7 @@ export function misstate(rig: Rig, trueRig: Rig, random: () => number): Rig {
     'thrusters.max_forward_n': times(thrusters.maxForwardN, thrust),
     ...(thrusters.maxReverseN > 0 && { 'thrusters.max_reverse_n': times(thrusters.maxReverseN, thrust) }),
     'thrusters.spin_up_s': times(thrusters.spinUpS),
-    'turret.pan.lag_s': times(turret.pan.lagS),
+    ...(rig.control.hasTurret && { 'turret.pan.lag_s': times(turret.pan.lagS) }),
   });
   return parseRig(text, null, { driverTypes: 'any' });
 }

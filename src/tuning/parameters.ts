@@ -163,7 +163,7 @@ const ROWS = {
   servoLag: {
     label: 'Pan servo lag',
     unit: 's',
-    stated: ({ control }) => (control.camera ? control.turret.pan.lagS : null),
+    stated: ({ control }) => (control.camera && control.hasTurret ? control.turret.pan.lagS : null),
     fitted: ({ turret }) => turret?.servoLagS ?? null,
     unseen: [0, TURRET_TIMING_S],
     unseenInFull: [0, TURRET_LIMIT_S],

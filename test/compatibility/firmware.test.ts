@@ -36,4 +36,25 @@ describe.each(RELEASES)('the firmware of $version', (release) => {
     run.always('stopped until armed again', stopped, { forS: 0.3 });
     expect(run.craft.telemetry().armed).toBe(false);
   });
+
+  const onUno = (rig) => {
+    const flash = loadHex(release.read('firmware', 'uno.hex'), blankFlash('uno'));
+    const run = launchOnWorkbench({ rig, board: 'firmware', flash });
+    onTestFinished(() => run.close());
+    return run;
+  };
+
+  test('drives a rig with no turret, given two unused pins', () => {
+    const run = onUno(rigWith({ 'thrusters.arming_s': 0.1 }, 'fixed-camera'));
+    run.operator.arm();
+    run.operator.move({ thrust: 0.6 });
+    run.until('under way', ({ left, right }) => left.pulseUs > 1600 && right.pulseUs > 1600, { withinS: 1 });
+    expect(run.craft.telemetry().armed).toBe(true);
+  });
+
+  test('is too old for a rig with no thrusters and no unused pins', () => {
+    const run = onUno(rigWith({ 'board.unused_pins': null }, 'desk-turret'));
+    run.advance(1);
+    expect(run.craft.telemetry().reason).toMatch(/too old for a rig with no thrusters: .*flash/);
+  });
 });

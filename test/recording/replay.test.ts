@@ -18,8 +18,9 @@ beforeAll(async () => {
   flight = await fly({ durationS: 13 });
 });
 
+const OWN_RIGS = { track: ['desk-turret'], table: ['small-table'], 'table-path': ['small-table'] };
 const flights = builtInScenarios().flatMap(({ name }, at) =>
-  (WHOLE ? PRESETS : [PRESETS[at % PRESETS.length]]).map((rig) => [name, rig]),
+  (OWN_RIGS[name] ?? (WHOLE ? PRESETS : [PRESETS[at % PRESETS.length]])).map((rig) => [name, rig]),
 );
 test.each(flights)('%s on the %s replays with no mismatch', async (scenario, rig) => {
   const flown = await fly({ rig, scenario, durationS: WHOLE ? undefined : 4.5 });

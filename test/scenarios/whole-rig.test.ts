@@ -14,8 +14,9 @@ describe('built-in scenarios', () => {
   const rigs = process.env.EVERY_CRAFT ? PRESETS : ['boat'];
   // docs/simulator.md says why.
   const knownToFail = { wander: 'hovercraft', 'gps-path': 'air-table' };
+  const ownRigs = { track: ['desk-turret'], table: ['small-table'], 'table-path': ['small-table'] };
   const cases = builtInScenarios()
-    .flatMap((scenario) => rigs.map((rig) => [scenario.name, rig, scenario]))
+    .flatMap((scenario) => (ownRigs[scenario.name] ?? rigs).map((rig) => [scenario.name, rig, scenario]))
     .filter(
       ([name, rig]) =>
         knownToFail[name] !== rig && (!['out-of-range', 'radio-lost'].includes(name) || rig === 'boat'),

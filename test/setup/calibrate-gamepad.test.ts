@@ -56,7 +56,7 @@ test('an unknown pad cannot arm, and says so, until the wizard has mapped it', a
 
 test('an old mapping is removed when the pad has the usual layout', async () => {
   const rig = rigWith({ 'gamepad.mapping.start': { button: 9 } });
-  const result = await simulateSetup({ rig }).calibrate(['gamepad']);
+  const result = await simulateSetup({ rig, pad: {} }).calibrate(['gamepad']);
   expect(result.rig.hardware.gamepad.mapping).toEqual({});
 });
 

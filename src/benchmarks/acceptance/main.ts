@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { PRESETS } from '../../config/rig.js';
+import { ALL_PRESETS } from '../../config/rig.js';
 import { UserError } from '../../errors.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
 import { wholeNumber } from '../../cli/whole-number.js';
@@ -102,7 +102,7 @@ const flags = new Command('npm run acceptance --')
   .option('--only <texts...>', 'only the rows whose heading has one of these texts in it')
   .option('--per-seed', "print each seed's values and faults", false)
   .addOption(someOf('--part <names>', PARTS))
-  .addOption(someOf('--craft <names>', PRESETS))
+  .addOption(someOf('--craft <names>', ALL_PRESETS))
   .option('--workers <number>', 'threads to use', wholeNumber(1), availableParallelism())
   .option('--imu <folder>', 'score the attitude filter on the recordings in this folder')
   .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2))

@@ -1,10 +1,11 @@
-import { loadRig, type PRESETS } from '../../config/rig.js';
+import { loadRig, type ALL_PRESETS, type PRESETS } from '../../config/rig.js';
 import type { Rig } from '../../runtime/types.js';
 import type { CheckResult } from '../../sim/scenario/judge.js';
 import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
 import type { Alarm } from './alarms.js';
 
 export type Preset = (typeof PRESETS)[number];
+type AnyPreset = (typeof ALL_PRESETS)[number];
 
 /** What one of a scenario's measurements must be. */
 export interface Limit {
@@ -25,7 +26,7 @@ export interface Limit {
 export interface Trial {
   readonly part: string;
   readonly title: string;
-  readonly craft: Preset;
+  readonly craft: AnyPreset;
   readonly limits: readonly Limit[];
   /** A baseline is shown against the limits, and is not expected to meet them. */
   readonly baseline?: boolean;
@@ -65,7 +66,7 @@ export function once<T>(make: () => T): () => T {
   return () => (made ??= make());
 }
 
-export const trial = (part: string, name: string, craft: Preset, limits: readonly Limit[]): Trial => ({
+export const trial = (part: string, name: string, craft: AnyPreset, limits: readonly Limit[]): Trial => ({
   part,
   title: name,
   craft,

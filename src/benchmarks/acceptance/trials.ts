@@ -1,6 +1,7 @@
 import { loadRig, PRESETS } from '../../config/rig.js';
 import type { HomingLaw } from '../../control/config.js';
 import { OUTDOOR_TRIALS } from './outdoors.js';
+import { OTHER_RIG_TRIALS } from './other-rigs.js';
 import { fromPixels } from './pixels.js';
 import { NEVER_TOO_CLOSE, once, trial, type Limit, type Preset, type Trial } from './trial.js';
 
@@ -89,6 +90,7 @@ export const TRIALS: readonly Trial[] = [
   ...onEach((craft) =>
     trial('crash', 'bump', craft, [HIT, { check: 'health', label: 'health left', atLeast: 100 }]),
   ),
+  ...OTHER_RIG_TRIALS,
   ...OUTDOOR_TRIALS,
   ...HOMING.flatMap((name) =>
     (['tag', 'ball'] as const).map((marker) => fromPixels(name, marker, homingLimits('boat')[name])),

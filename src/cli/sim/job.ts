@@ -62,12 +62,12 @@ const withRigsOwnSafety = (scenario: Scenario): Scenario =>
 
 export async function loadJob(
   rigName: string,
-  scenarioName: string,
+  scenarioName: string | undefined,
   flags: SimFlags,
   say: (text: string) => void = console.error,
 ): Promise<SimJob> {
   const rig = loadRig(rigName);
-  const scenario = withWeather(loadScenario(scenarioName), flags.weather);
+  const scenario = withWeather(loadScenario(scenarioName ?? rig.scenario), flags.weather);
   const actions = await loadFileActions(filesToRead(rig, scenario, flags), say);
   const route = isRehearsal(scenario) && routeIn(rig.control, actions);
   // A rehearsal may run to its end, so the user hears of the limit that their own rig has.

@@ -1,11 +1,13 @@
-import { PRESETS } from '../../config/rig.js';
+import { ALL_PRESETS, loadRig } from '../../config/rig.js';
 import { messageOf } from '../../errors.js';
 import type { Operator } from '../../hardware/operator.js';
 import { cockpitOptions } from '../../run/settings.js';
 import { onEndSignal } from '../../runtime/process-guard.js';
+import type { Rig } from '../../runtime/types.js';
 import { startSidecar } from '../../sidecar/sidecar.js';
 import type { Pacer } from '../../sim/real-time.js';
-import { builtInScenarios } from '../../sim/scenario/load.js';
+import { builtInScenarios, type Scenario } from '../../sim/scenario/load.js';
+import { whyUnsuited } from '../../sim/scenario/suits.js';
 import { WEATHER_NAMES } from '../../sim/weather-names.js';
 import { printChanges } from '../status-lines.js';
 import { loadJob, startJob, type SimJob, type SimFlags, type StartedJob } from './job.js';
@@ -27,6 +29,7 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
   const cockpit = cockpitOptions(flags);
   const playsOn = !flags.json && (hasKeyboard || cockpit !== null);
   let live: LiveSim | undefined;
+  let shownRig = flags.rig;
   let quit: (passed: boolean) => void = () => undefined;
   const finished = new Promise<boolean>((resolve) => (quit = resolve));
 
@@ -35,16 +38,20 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
   const log = flags.record === undefined ? null : { file: flags.record };
   const sidecar = startSidecar({ cockpit, log, say });
 
-  const known = new Map([...builtInScenarios(), firstJob.scenario].map((s) => [s.name, s.description]));
-  const scenarios = [...known].map(([name, description]) => ({ name, description }));
+  const known = new Map([...builtInScenarios(), firstJob.scenario].map((s) => [s.name, s]));
+  const scenariosFor = ({ control }: Rig): Scenario[] =>
+    [...known.values()].filter(({ file }) => !whyUnsuited(control, file));
 
   async function open(job: SimJob, rigName: string): Promise<void> {
     const { name, description, file } = job.scenario;
     const menu = {
       rig: rigName,
-      rigs: [...new Set([...PRESETS, flags.rig])],
+      rigs: [...new Set([...ALL_PRESETS, flags.rig])],
       scenario: name,
-      scenarios,
+      scenarios: [...new Set([...scenariosFor(job.rig), known.get(name) ?? job.scenario])].map((s) => ({
+        name: s.name,
+        description: s.description,
+      })),
       weather: file.weather,
       weathers: WEATHER_NAMES,
     };
@@ -62,6 +69,7 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
     );
     const { sim } = started;
     live = { ...started, pacer: sim.realTime(), keyboard: sim.craft.addOperator('keyboard') };
+    shownRig = rigName;
     const day = file.weather === 'still' ? '' : `, weather ${file.weather}`;
     say(`Simulating ${name} on the ${job.rig.name}${day}, seed ${job.seed}. ${description}`);
     printChanges(sim.craft, say);
@@ -81,7 +89,12 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
     try {
       const isFirst = scenarioName === firstJob.scenario.name;
       const weather = WEATHER_NAMES.find((name) => name === weatherName);
-      const source = isFirst ? firstJob.scenario.source : scenarioName;
+      const chosen = isFirst ? firstJob.scenario.source : scenarioName;
+      // The page keeps its scenario when the rig is changed. The new rig may have one of its own, or no use for that one.
+      const [shown, rig] = [loadRig(shownRig), loadRig(rigName)];
+      const suits =
+        scenarioName !== shown.scenario && scenariosFor(rig).some(({ name }) => name === scenarioName);
+      const source = suits || rigName === shownRig ? chosen : undefined;
       await open(await loadJob(rigName, source, { ...flags, weather }, say), rigName);
     } catch (error) {
       say(messageOf(error));

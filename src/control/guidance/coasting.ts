@@ -74,10 +74,12 @@ export function withoutBrakes(
     return { coasting: 'backing', drive: { kind: 'turn', forceN, yawRateRadps: turn.yawRateRadps } };
   }
 
+  // A fixed camera must keep facing the goal, so any push would be toward it.
+  const mayDodge = !reverses && config.hasTurret;
   const soonM = rangeM + Math.min(openingMps, 0) * Math.min(coastS, LOOK_AHEAD_S);
   const dodging = last === 'dodging left' || last === 'dodging right';
   const threatened =
-    !reverses && leavingMps < -STANDING * maxSpeedMps && soonM < DODGE_WITHIN * goal.standoffM;
+    mayDodge && leavingMps < -STANDING * maxSpeedMps && soonM < DODGE_WITHIN * goal.standoffM;
   if (
     goal.solid &&
     (dodging ? soonM < CLEAR_BEYOND * goal.standoffM : threatened && rangeM < 1.5 * goal.standoffM)
@@ -89,7 +91,7 @@ export function withoutBrakes(
   // A light wind from astern is no threat, but in time it carries a parked craft in. So it edges round toward the lee.
   const edging = last === 'edging left' || last === 'edging right';
   const isCarriedIn =
-    !reverses && leavingMps < -CREEPING * maxSpeedMps && spareM < -EDGE_TOLERANCES * goal.toleranceM;
+    mayDodge && leavingMps < -CREEPING * maxSpeedMps && spareM < -EDGE_TOLERANCES * goal.toleranceM;
   if (goal.solid && (edging ? spareM < 0 : isCarriedIn)) {
     const toLeft = edging ? last === 'edging left' : sideToDodge(input, goal) === 'dodging left';
     return {

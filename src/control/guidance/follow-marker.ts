@@ -5,8 +5,8 @@ import type { Goal } from './goal.js';
 import { hasArrived, START_HOMING, stepHoming, type HomingState } from './homing.js';
 import type { ModeInput } from './mode-input.js';
 import { plainHoming } from './plain-homing.js';
-import { scanPeriodS } from './scan.js';
-import { ended, FIND, STOP, type Setpoints, type Stepped } from './setpoints.js';
+import { gaveUp, scanPeriodS, searchTurnRadps } from './scan.js';
+import { FIND, STOP, type Setpoints, type Stepped } from './setpoints.js';
 import { brakingForceN } from './velocity.js';
 
 export interface FollowState {
@@ -28,8 +28,6 @@ export const START_FOLLOWING: FollowState = {
 export const BLIND_S = 0.19;
 const TOLERANCE_SHARE = 0.06;
 const NEAREST_BLIND_SHARE = 0.65;
-// Slow enough that the turret's sweeps overlap.
-const SEARCH_TURN_RADPS = 0.6;
 
 const NEAR_MARKER: Record<HomingState['coasting'], string> = {
   driving: 'Holding the standoff from the marker.',
@@ -67,7 +65,8 @@ function approachOrSearch(input: ModeInput, state: FollowState, standoffM: numbe
     const searchedS = state.searchedS + dtS;
     return {
       state: { homing: START_HOMING, searchedS, arrivedS: 0, everLocked: state.everLocked },
-      setpoints: searchedS < config.follow.searchS ? search(input, searchedS, standoffM) : gaveUp(state),
+      setpoints:
+        searchedS < config.follow.searchS ? search(input, searchedS, standoffM) : gaveUp(state.everLocked),
     };
   }
   if (marker.unseenS > BLIND_S) {
@@ -122,9 +121,10 @@ function waiting(input: ModeInput, standoffM: number, doing: string): Setpoints 
 function search(input: ModeInput, searchedS: number, standoffM: number): Setpoints {
   const { config, marker, pose } = input;
   if (searchedS < scanPeriodS(config) || marker?.status === 'tentative') {
-    return waiting(input, standoffM, 'Looking for the marker with the turret.');
+    return waiting(input, standoffM, `Looking for the marker${config.hasTurret ? ' with the turret' : ''}.`);
   }
-  const alreadyTurning = Math.abs(pose.yawRateRadps) > SEARCH_TURN_RADPS / 3;
+  const turnRadps = searchTurnRadps(config);
+  const alreadyTurning = Math.abs(pose.yawRateRadps) > turnRadps / 3;
   const toLeft = alreadyTurning
     ? pose.yawRateRadps
     : marker
@@ -134,17 +134,9 @@ function search(input: ModeInput, searchedS: number, standoffM: number): Setpoin
     drive: {
       kind: 'turn',
       forceN: brakingForceN(input),
-      yawRateRadps: toLeft < 0 ? -SEARCH_TURN_RADPS : SEARCH_TURN_RADPS,
+      yawRateRadps: toLeft < 0 ? -turnRadps : turnRadps,
     },
     look: FIND,
     doing: 'Turning on the spot to look for the marker.',
   };
 }
-
-const gaveUp = ({ everLocked }: FollowState): Setpoints =>
-  ended(
-    'marker-lost',
-    everLocked
-      ? 'The marker was lost, and the search did not find it again.'
-      : 'The search found no marker: check that it is in sight, and that the tracker knows it by the right id.',
-  );

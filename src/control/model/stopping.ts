@@ -20,6 +20,8 @@ const DODGING_S = 4;
 export function standoffWarning(config: ControlConfig): string | null {
   const { craft, thrusters, follow, camera } = config;
   if (!camera || thrusters.maxReverseN > 0) return null;
+  if (!config.hasTurret)
+    return 'This craft has no reverse and no turret, so it can only stop for a marker that comes at it. Move the marker away from the craft, never toward it.';
   const neededM = 2 * MARKER_SPEED_SHARE * craft.maxSpeedMps * (derivedGainsOf(config).coastS + DODGING_S);
   if (follow.standoffM >= neededM) return null;
   return (

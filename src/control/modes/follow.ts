@@ -1,4 +1,5 @@
 import { followAt, START_FOLLOWING, type FollowState } from '../guidance/follow-marker.js';
+import { watchMarker } from '../guidance/watch-marker.js';
 import { stoppingProblem } from '../model/stopping.js';
 import { followMarker, type Mode } from './mode.js';
 
@@ -15,5 +16,8 @@ export const follow: Mode<'follow', FollowState> = {
   refusal: ({ config }) => stoppingProblem(config),
   wantedMarker: followMarker,
   start: () => START_FOLLOWING,
-  step: (input, state) => followAt(input, state, input.config.follow.standoffM),
+  step: (input, state) =>
+    input.config.hasThrusters
+      ? followAt(input, state, input.config.follow.standoffM)
+      : watchMarker(input, state),
 };

@@ -15,3 +15,6 @@ export const MODES = Object.fromEntries([disarmed, ...IN_ORDER].map((mode) => [m
 
 export const isDrivingMode = (name: string): name is DrivingMode =>
   name !== 'disarmed' && Object.hasOwn(MODES, name);
+
+/** A turret on a desk can only aim: by hand, or at the marker. */
+export const worksWithoutThrusters = (mode: DrivingMode): boolean => mode === 'manual' || mode === 'follow';

@@ -1,6 +1,6 @@
 import type { ControlConfig } from '../config.js';
 import type { Fault } from '../faults/fault.js';
-import { MODES, type DrivingMode } from '../modes/index.js';
+import { MODES, worksWithoutThrusters, type DrivingMode } from '../modes/index.js';
 import { heldControl, heldThrustControl } from '../sensing/controls.js';
 import { isFitted, type SensorKind } from '../sensing/sensors.js';
 import { lastingFaults, needsSensor, worstFault } from './failsafe.js';
@@ -12,7 +12,6 @@ const MISSING: Readonly<Record<SensorKind, string>> = {
   imu: 'The rig has no IMU: add [imu] to the rig file.',
 };
 
-const DESK_MODES: readonly DrivingMode[] = ['manual', 'follow'];
 const NO_THRUSTERS = 'The rig has no thrusters: choose follow to track the marker, or manual to aim by hand.';
 
 export const missingSensor = (config: ControlConfig, sensor: SensorKind): string | null =>
@@ -34,7 +33,7 @@ export function lastingRefusal(
   mode: DrivingMode,
 ): string | null {
   const { config } = context;
-  if (!config.hasThrusters && !DESK_MODES.includes(mode)) return NO_THRUSTERS;
+  if (!config.hasThrusters && !worksWithoutThrusters(mode)) return NO_THRUSTERS;
   const missing = (Object.keys(MISSING) as SensorKind[]).find(
     (sensor) => needsSensor(context, mode, sensor) && !isFitted(config, sensor),
   );

@@ -1,4 +1,4 @@
-import type { HardwareConfig } from '../config.js';
+import { type HardwareConfig, hasThrusters, hasTurret } from '../config.js';
 import type { StreamProblem } from '../host.js';
 
 export type LinkFaultKind =
@@ -73,7 +73,8 @@ export function stockRefusal(path: string, config: HardwareConfig, allowed: bool
     };
   }
   const forwardOnly = config.escs.kind === 'forward-only';
-  if (allowed && !forwardOnly) return stockClockRefusal(path, config);
+  // With no thrusters there is nothing that a deadline would stop.
+  if ((allowed || !hasThrusters(config)) && !forwardOnly) return stockClockRefusal(path, config);
   const why = forwardOnly
     ? 'whose first pulse means half throttle to a forward-only ESC, and which cannot stop the thrusters when ' +
       `this computer dies, so it is always refused with such ESCs: load our firmware with ${FLASH}.`
@@ -95,11 +96,15 @@ function stockClockRefusal(path: string, { board }: HardwareConfig): LinkFault |
 
 /** Null when this revision of our firmware can do all that the rig asks of it. */
 export function revisionRefusal(path: string, config: HardwareConfig, revision: number): LinkFault | null {
-  if (revision > 0 || config.sparePins.length === 0) return null;
-  return {
+  if (revision > 0) return null;
+  const tooOld = (what: string, otherwise = ''): LinkFault => ({
     kind: 'wrong-version',
-    reason: `The firmware on ${path} is too old for the rig file's [spare_pins]: update it with ${FLASH}.`,
-  };
+    reason: `The firmware on ${path} is too old for ${what}: update it with ${FLASH}${otherwise}.`,
+  });
+  if (config.sparePins.length > 0) return tooOld("the rig file's [spare_pins]");
+  if ((hasTurret(config) && hasThrusters(config)) || config.board.unusedPins) return null;
+  const lacks = hasTurret(config) ? 'thrusters' : 'turret';
+  return tooOld(`a rig with no ${lacks}`, ', or give it two pins with nothing on them as board.unused_pins');
 }
 
 export const FELL_SILENT: LinkFault = {

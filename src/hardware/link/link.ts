@@ -6,6 +6,7 @@ import type { I2cBus } from '../i2c.js';
 import { mayBeBoard } from '../profiles.js';
 import { LINK_BAUD, type Readings } from '../wire/index.js';
 import { CheckedSession } from './checked/session.js';
+import { withUnusedPins } from './checked/setup.js';
 import { connecting, type LinkFault, NO_BOARD, portFault, revisionRefusal, stockRefusal } from './faults.js';
 import type { FirmataClient } from './firmata.js';
 import { firstContact, Handshake, type Plan, renewedContact } from './handshake.js';
@@ -194,7 +195,7 @@ export class BoardLink {
 
     const context: SessionContext = {
       clock: host.clock,
-      config,
+      config: dialect === 'twinhelm' && revision === 0 ? withUnusedPins(config) : config,
       port,
       path,
       rest,

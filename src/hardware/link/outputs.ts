@@ -4,7 +4,7 @@ import type { Command, LockLight } from '../../control/outputs.js';
 import { type EscWiring, type HardwareConfig, hasThrusters, hasTurret, type ServoWiring } from '../config.js';
 import { escPulseUs, servoPulseUs } from './pulses.js';
 
-/** Every output of one tick. A part that the rig lacks has a width of 0. */
+/** Every output of one tick. A part that the rig lacks is given as at rest. */
 export interface PinFrame {
   readonly armed: boolean;
   readonly leftUs: number;
@@ -107,10 +107,10 @@ export class Outputs {
     }
     return {
       armed: command.armed,
-      leftUs: io.read(escs.left.pin),
-      rightUs: io.read(escs.right.pin),
-      panUs: io.read(pan.pin),
-      tiltUs: io.read(tilt.pin),
+      leftUs: this.escs ? io.read(escs.left.pin) : escs.stopUs,
+      rightUs: this.escs ? io.read(escs.right.pin) : escs.stopUs,
+      panUs: this.servos ? io.read(pan.pin) : pan.minUs,
+      tiltUs: this.servos ? io.read(tilt.pin) : tilt.minUs,
       red: io.read(lockLed?.redPin) > 0,
       green: io.read(lockLed?.greenPin) > 0,
       spareLevels,

@@ -24,6 +24,8 @@ export function escPulseUs(escs: EscConfig, { reversed }: EscWiring, throttle: n
 
 /** The pulse for an angle. Anything that is not a number parks the servo. */
 export function servoPulseUs(servo: ServoWiring, angleRad: number): number {
+  // The stand-in for a servo that the rig lacks has no travel.
+  if (servo.maxRad === servo.minRad) return servo.minUs;
   const share =
     ((Number.isFinite(angleRad) ? angleRad : servo.parkRad) - servo.minRad) / (servo.maxRad - servo.minRad);
   const pulseUs =

@@ -39,8 +39,12 @@ const tapeMeasureStep: CalibrationStep = {
     if (!tracker || oldSizeM === undefined) throw new UserError('The rig has no camera.');
     const bench = await connect();
     await bench.needSensor('camera');
-    await bench.point('pan', rig.hardware.pan, 0);
-    await bench.point('tilt', rig.hardware.tilt, 0);
+    if (rig.control.hasTurret) {
+      await bench.point('pan', rig.hardware.pan, 0);
+      await bench.point('tilt', rig.hardware.tilt, 0);
+    } else if (rig.hardware.tilt.parkRad !== 0) {
+      await prepare(person, 'Prop the craft up so that its camera looks level.', { kind: 'level-camera' });
+    }
 
     const text = "How far from the lens will you put the marker's centre, in metres?";
     const aheadM = await person.number({ flag: '--distance-m', text, usual: standoffM }, 0.2, 50);
@@ -69,7 +73,7 @@ const tapeMeasureStep: CalibrationStep = {
     if (aside.bearingRad < ahead.bearingRad) {
       throw fail(
         "The marker went right in the picture. If you moved it to the craft's left, the camera is upside down " +
-          'or mirrored: put that right, then calibrate the servos and the camera again.',
+          'or mirrored: put that right, then calibrate again.',
       );
     }
     const factor = lensFactor(ahead.bearingRad, aside.bearingRad, apartRad);

@@ -2,7 +2,7 @@ import { length3, subtract3 } from '../../control/math/space.js';
 import { UserError } from '../../errors.js';
 import { mean3, spread3 } from '../statistics.js';
 import type { CalibrationBench } from './bench.js';
-import { confirmMotors, withStops } from './motors.js';
+import { confirmMotors, NO_THRUSTERS, withStops } from './motors.js';
 import type { CalibrationStep } from './step.js';
 
 // An ESC learns its range only if it sees full throttle as it powers up. To one that already has power the same
@@ -31,8 +31,10 @@ function watchForMotion(bench: CalibrationBench): () => boolean {
 }
 
 export const escsStep: CalibrationStep = {
-  skipReason: ({ hardware }) =>
-    hardware.escs.kind === 'forward-only' ? null : 'only forward-only ESCs learn their range this way',
+  skipReason: ({ control, hardware }) => {
+    if (!control.hasThrusters) return NO_THRUSTERS;
+    return hardware.escs.kind === 'forward-only' ? null : 'only forward-only ESCs learn their range this way';
+  },
 
   async run(context) {
     const { rig, person } = context;

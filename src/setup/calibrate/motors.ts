@@ -4,6 +4,8 @@ import type { Person, Question } from '../person.js';
 import type { CalibrationBench } from './bench.js';
 import type { CalibrationContext } from './step.js';
 
+export const NO_THRUSTERS = 'the rig has no thrusters';
+
 /** `--yes` is never enough for this: each such question has a flag of its own. */
 export async function confirmMotors(
   person: Person,

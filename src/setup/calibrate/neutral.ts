@@ -6,7 +6,7 @@ import { UserError } from '../../errors.js';
 import type { EscConfig } from '../../hardware/config.js';
 import type { Person } from '../person.js';
 import type { CalibrationBench } from './bench.js';
-import { confirmMotors, withStops } from './motors.js';
+import { confirmMotors, NO_THRUSTERS, withStops } from './motors.js';
 import type { CalibrationResult, CalibrationStep } from './step.js';
 
 // Offsets from the rig file's neutral. They reach past SimonK's band, 1410 to 1510 us, with 2% of clock error.
@@ -114,7 +114,7 @@ const NEEDLESS = {
 };
 
 export const neutralStep: CalibrationStep = {
-  skipReason: ({ hardware }) => NEEDLESS[hardware.escs.kind],
+  skipReason: ({ control, hardware }) => (control.hasThrusters ? NEEDLESS[hardware.escs.kind] : NO_THRUSTERS),
 
   async run(context): Promise<CalibrationResult> {
     const { rig, person, named } = context;

@@ -114,10 +114,12 @@ async function calibrateServo(
 }
 
 export const servosStep: CalibrationStep = {
-  skipReason: ({ hardware: { pan, tilt } }) =>
-    [pan, tilt].every(({ minRad, maxRad }) => minRad <= 0 && maxRad >= 0)
+  skipReason: ({ control, hardware: { pan, tilt } }) => {
+    if (!control.hasTurret) return 'the rig has no turret';
+    return [pan, tilt].every(({ minRad, maxRad }) => minRad <= 0 && maxRad >= 0)
       ? null
-      : "a servo's range does not include 0",
+      : "a servo's range does not include 0";
+  },
 
   async run({ rig, person, bench: connect }) {
     const bench = await connect();

@@ -7,7 +7,7 @@ import type { EscWiring, ImuConfig } from '../../hardware/config.js';
 import { imuRules } from '../../hardware/devices/samples.js';
 import type { Rig } from '../../runtime/types.js';
 import type { CalibrationBench } from './bench.js';
-import { confirmMotors, withStops } from './motors.js';
+import { confirmMotors, NO_THRUSTERS, withStops } from './motors.js';
 import type { CalibrationStep, CalibrationResult } from './step.js';
 
 // Each thruster alone shows which way it turns the craft. Both together, set so that their turns cancel, show
@@ -171,7 +171,10 @@ async function findWiring(bench: CalibrationBench, rig: Rig, imu: ImuConfig): Pr
 }
 
 export const thrustersStep: CalibrationStep = {
-  skipReason: ({ hardware }) => (hardware.imu ? null : 'the test needs an IMU'),
+  skipReason: ({ control }) => {
+    if (!control.hasThrusters) return NO_THRUSTERS;
+    return control.hasImu ? null : 'the test needs an IMU';
+  },
 
   async run(context) {
     const { rig, person } = context;

@@ -8,6 +8,7 @@ import { messageOf, UserError } from '../../errors.js';
 import type { Rig } from '../../runtime/types.js';
 import { withRadio } from './fit-radio.js';
 import type { Scenario } from './load.js';
+import { whyUnsuited } from './suits.js';
 
 /** Dotted keys for a table's values. `false` in place of a section removes it. */
 function flatten(value: unknown, path: readonly string[]): [string, TomlValue | null][] {
@@ -30,7 +31,14 @@ const RIVAL_KEYS = [
  * Its map then counts from `origin`, if that is given: the place on Earth where the user's own waypoints are.
  * The change is made in its text, since that is what a log stores.
  */
-export function fitRig(rig: Rig, { file, source }: Scenario, origin: LatLon | null): Rig {
+export function fitRig(rig: Rig, scenario: Scenario, origin: LatLon | null): Rig {
+  const fitted = withScenarioKeys(rig, scenario, origin);
+  const why = whyUnsuited(fitted.control, scenario.file);
+  if (why) throw new UserError(`The scenario "${scenario.name}" does not suit the rig "${rig.name}": ${why}`);
+  return fitted;
+}
+
+function withScenarioKeys(rig: Rig, { file, source }: Scenario, origin: LatLon | null): Rig {
   if (Object.keys(file.rig).length === 0 && !origin) return rig;
   try {
     const keys = Object.fromEntries(

@@ -152,9 +152,11 @@ export const scenarioSchema = table({
   weather: choice(WEATHER_NAMES).default('still'),
   wind: wind.prefault({}),
   chop: chop.prefault({}),
-  table: table({ slope_deg: between(0, 10).default(0), downhill_deg: angle.default([-180, 180]) }).prefault(
-    {},
-  ),
+  table: table({
+    size_m: z.tuple([size, size]).optional(),
+    slope_deg: between(0, 10).default(0),
+    downhill_deg: angle.default([-180, 180]),
+  }).prefault({}),
   sensors: sensors.prefault({}),
   actuators: actuators.prefault({}),
   marker: list(marker, 100),

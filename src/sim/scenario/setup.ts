@@ -66,6 +66,19 @@ function motionOf(entry: MarkerEntry, startM: Vec2, awayRad: number, scale: Scal
   return { route, lapS: null };
 }
 
+/** The corners of the table, which is centred on the origin, with the first again at the end. */
+function railsOf({ table }: ScenarioFile): Vec2[] {
+  if (!table.size_m) return [];
+  const [x, y] = [table.size_m[0] / 2, table.size_m[1] / 2];
+  return [
+    { x, y },
+    { x: -x, y },
+    { x: -x, y: -y },
+    { x, y: -y },
+    { x, y },
+  ];
+}
+
 /** `design` is the craft without the seed's random differences. Wind areas and added mass go by its size. */
 export function setUpScenario(
   { file, source }: Scenario,
@@ -112,8 +125,8 @@ export function setUpScenario(
     headingRad,
     markers,
     moored: true,
-    walls: file.wall.flatMap(({ through }) =>
-      through.slice(1).map((to, i) => ({ fromM: scale.pointM(through[i] ?? to), toM: scale.pointM(to) })),
+    walls: [...file.wall.map(({ through }) => through.map(scale.pointM)), railsOf(file)].flatMap((cornersM) =>
+      cornersM.slice(1).map((toM, i) => ({ fromM: cornersM[i] ?? toM, toM })),
     ),
     obstacles: file.obstacle.map(({ at, radius }) => ({
       centreM: scale.pointM(at),

@@ -88,14 +88,7 @@ export function drawGhost(painter: Painter, { positionM, headingRad, trailM }: G
   });
 }
 
-export function drawCraft(
-  painter: Painter,
-  { craft, estimated }: MapSnapshot,
-  scene: Scene,
-  lock: LockLight,
-): void {
-  const { config } = scene;
-  const size = hullRadiusPx(painter, scene);
+function drawHull(painter: Painter, craft: MapSnapshot['craft'], config: ControlConfig, size: number): void {
   painter.at(craft.positionM, craft.headingRad, (context) => {
     drawPlume(painter, -0.42 * size, craft.left, size);
     drawPlume(painter, 0.42 * size, craft.right, size);
@@ -113,6 +106,18 @@ export function drawCraft(
       context.roundRect(-0.95 * size, (y - 0.12) * size, 0.32 * size, 0.24 * size, 2);
     painter.paint({ fill: COLOURS.outline });
   });
+}
+
+export function drawCraft(
+  painter: Painter,
+  { craft, estimated }: MapSnapshot,
+  scene: Scene,
+  lock: LockLight,
+): void {
+  const { config } = scene;
+  const size = hullRadiusPx(painter, scene);
+  if (config.hasThrusters) drawHull(painter, craft, config, size);
+  else painter.circle(craft.positionM, 0.7 * size, { fill: COLOURS.deck, stroke: COLOURS.outline });
   painter.circle(craft.positionM, 0.3 * size, { fill: COLOURS.outline });
   painter.at(craft.positionM, craft.headingRad + craft.panRad, (context) => {
     // A camera, seen from above: a body and a lens hood.
@@ -122,7 +127,7 @@ export function drawCraft(
     context.lineTo(0.3 * size, 0.16 * size);
     painter.paint({ fill: COLOURS[lock] });
   });
-  if (!estimated) return;
+  if (!estimated || !config.hasThrusters) return;
   painter.at(estimated.positionM, estimated.headingRad, (context) => {
     traceHull(context, config, 1.15 * size);
     painter.paint({ stroke: COLOURS.estimate, dash: [4, 4] });

@@ -107,7 +107,7 @@ export function drawPlaces(painter: Painter, { homeM, fence }: MapSnapshot): voi
 export function drawMarkers(
   painter: Painter,
   { craft, trueMarkers, seenMarkers, homeM }: MapSnapshot,
-  { follow, home }: ControlConfig,
+  { follow, home, hasThrusters }: ControlConfig,
 ): void {
   const { pxPerM } = painter.viewport;
   const isHome = (id: number) => home?.kind === 'marker' && home.markerId === id;
@@ -117,7 +117,7 @@ export function drawMarkers(
 
   const locked = seenMarkers.find((marker) => marker.locked);
   const ringed = locked ?? [...trueMarkers, ...seenMarkers].find(({ id }) => id === follow.markerId);
-  if (ringed) {
+  if (ringed && hasThrusters) {
     const radiusPx = standoffM(ringed.id) * pxPerM;
     painter.circle(ringed.positionM, radiusPx, {
       stroke: `${COLOURS.marker}aa`,

@@ -1,4 +1,4 @@
-import { DRIVING_MODES, MODES } from '../../../control/modes/index.js';
+import { DRIVING_MODES, MODES, worksWithoutThrusters } from '../../../control/modes/index.js';
 import { button, byId, find, make, onDrag, setPressed, setText } from '../dom.js';
 import { ARM_HOLD_MS, type PageOperator } from '../input/page-operator.js';
 import type { PageSession } from '../session.js';
@@ -35,6 +35,14 @@ export function showDriveControls(session: PageSession, operator: PageOperator):
     });
     byId('modes').append(element);
     return { mode, element };
+  });
+
+  session.onScene(({ config }) => {
+    byId('drive-stick').hidden = !config.hasThrusters;
+    byId('aim-stick').hidden = !config.hasTurret;
+    byId('path-open').hidden = !config.hasThrusters;
+    for (const { mode, element } of modeButtons)
+      element.hidden = !config.hasThrusters && !worksWithoutThrusters(mode);
   });
 
   session.onFrame(({ telemetry: { armed, ready, mode: current } }, { config }) => {

@@ -9,7 +9,7 @@ const CHECK_MS = 250;
 const STALE_MS = 1000;
 const ANSWER_SHOWN_MS = 10_000;
 const LEGEND = 'A green outline shows each marker that the tracker has found, with its id and range.';
-const TITLES = { turret: "Turret's view", overhead: 'Overhead camera' };
+const TITLES = { turret: "Turret's view", fixed: 'View ahead', overhead: 'Overhead camera' };
 
 /** The camera's picture with what was found in it, and the tap that teaches a ball's colour. */
 export function showVideo(session: PageSession): void {
@@ -47,7 +47,8 @@ export function showVideo(session: PageSession): void {
     if (!source) return;
     panel.classList.toggle('stale', !isLive());
     panel.classList.toggle('teachable', source.teachable);
-    setText(byId('video-title'), TITLES[source.place]);
+    const isFixed = source.place === 'turret' && !session.scene?.config.hasTurret;
+    setText(byId('video-title'), TITLES[isFixed ? 'fixed' : source.place]);
     setText(byId('video-state'), isLive() ? '' : (stream.refusal ?? 'No picture'));
     setText(byId('video-hint'), news() || LEGEND);
     byId('video-hint').classList.toggle('news', news() !== '');

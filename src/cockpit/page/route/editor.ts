@@ -134,8 +134,8 @@ export function useRouteEditor(session: PageSession, view: MapView, operator: Pa
 
   session.onFrame(show);
   // A scene comes again at each reconnection, which must not cost the user a drawing.
-  session.onScene(({ config: { position }, menu, replay }) => {
-    button('route-open').hidden = replay !== null || (!position && !menu);
+  session.onScene(({ config: { position, hasThrusters }, menu, replay }) => {
+    button('route-open').hidden = replay !== null || !hasThrusters || (!position && !menu);
     if (position?.kind === 'overhead' && !draft.route.waypoints.every(isOnMap)) draft.reset();
     if (view.tool === tool && (!position || replay)) view.setTool(null);
   });

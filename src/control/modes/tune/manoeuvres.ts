@@ -119,8 +119,11 @@ function weave(
   const { minRad, maxRad } = config.turret.pan;
   const swungRad = centreRad + (pattern.swing % 2 === 0 ? swingRad : -swingRad);
   // Only a craft that must push itself outward needs the marker past the turret's reach, off the picture's centre.
+  // With a fixed camera, the picture's width is all the room that there is.
   const pastRad =
-    config.thrusters.kind === 'forward-only' ? (config.camera?.horizontalFovRad ?? 0) * OFF_CENTRE_SHARE : 0;
+    config.thrusters.kind === 'forward-only' || !config.hasTurret
+      ? (config.camera?.horizontalFovRad ?? 0) * OFF_CENTRE_SHARE
+      : 0;
   const rightLimitRad = Math.max(minRad - pastRad, -WIDEST_RAD);
   const errorRad = bearingRad - clamp(swungRad, rightLimitRad, Math.min(maxRad + pastRad, WIDEST_RAD));
   const maxRadps = pick(SWING_RATES_RADPS, pattern.swing);

@@ -56,6 +56,8 @@ const metres = (valueM: number): string => `${valueM.toFixed(1)} m`;
 /** Why this rig cannot make the manoeuvres from anywhere, if it cannot. */
 export function roomProblem(config: ControlConfig): string | null {
   const { craft, follow, tune } = config;
+  if (!config.hasTurret && config.thrusters.kind === 'forward-only')
+    return 'With no reverse the manoeuvres run side-on to the marker, where a fixed camera cannot see it: record a drive by hand, and tune from that.';
   const roomy = arenaOf(config).speedMps >= 0.1 * craft.maxSpeedMps && tune.maxRangeM >= 2 * follow.standoffM;
   return roomy
     ? null

@@ -1,4 +1,4 @@
-import type { HardwareConfig, ServoWiring } from '../../config.js';
+import { type HardwareConfig, hasTurret, type ServoWiring } from '../../config.js';
 import { COMPASS_DRIVERS } from '../../devices/compass/drivers.js';
 import { BOARD_PROFILES } from '../../profiles.js';
 import {
@@ -16,6 +16,19 @@ import type { PinFrame } from '../outputs.js';
 
 // The built-in devices that run at 400 kHz unless the rig asks for less.
 const FAST_I2C_TYPES = ['mpu6050', 'bno055', 'pixy2', ...Object.keys(COMPASS_DRIVERS)];
+
+/** The first firmware must pulse four pins, so the pair that the rig lacks goes on two that have nothing on them. */
+export function withUnusedPins(config: HardwareConfig): HardwareConfig {
+  const { board, escs, pan, tilt } = config;
+  if (!board.unusedPins) return config;
+  const [first, second] = board.unusedPins;
+  return hasTurret(config)
+    ? {
+        ...config,
+        escs: { ...escs, left: { ...escs.left, pin: first }, right: { ...escs.right, pin: second } },
+      }
+    : { ...config, pan: { ...pan, pin: first }, tilt: { ...tilt, pin: second } };
+}
 
 export function boardSetup(config: HardwareConfig, rest: PinFrame): BoardSetup {
   const { left, right, minUs, stopUs, maxUs, pulseHz } = config.escs;
