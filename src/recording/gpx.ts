@@ -1,5 +1,6 @@
 import { toDeg, wrapAngle } from '../control/math/scalar.js';
 import { UserError } from '../errors.js';
+import { xmlText } from '../printable.js';
 import { createExportFile } from './export-file.js';
 import type { Log } from './reader.js';
 import { trackOf, trackStartUnixS, type EarthFix } from './track.js';
@@ -13,10 +14,6 @@ export interface GpxSummary {
   readonly points: number;
   readonly segments: number;
 }
-
-/** XML has no way to write a control character, not even as an escape. */
-const xmlText = (text: string): string =>
-  text.replace(/[\p{Cc}\ufffe\uffff]/gu, ' ').replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 function trackPoint({ place, capturedAtS, satellites, hdop }: EarthFix, startUnixS: number): string {
   const lat = toDeg(place.latRad).toFixed(DEGREE_DIGITS);

@@ -1,3 +1,4 @@
+import { inColumns } from '../columns.js';
 import type { Parameter } from './parameters.js';
 
 type Shown = Parameter & { readonly truth?: number };
@@ -18,14 +19,7 @@ function cellsOf(parameter: Shown): string[] {
 /** The parameters as a table. Only a simulation has a truth to show beside them. */
 export function parameterTable(parameters: readonly Shown[]): string {
   const header = ['', 'Old', 'Fitted (95%)', parameters[0]?.truth !== undefined ? 'True' : ''];
-  const rows = [header, ...parameters.map(cellsOf)];
-  const widths = header.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const lines = rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('   ')
-      .trimEnd(),
-  );
+  const lines = inColumns([header, ...parameters.map(cellsOf)]);
   const missing = parameters.flatMap((parameter) =>
     parameter.found ? [] : [`${parameter.label} keeps its old value: ${parameter.why}.`],
   );
