@@ -1,6 +1,6 @@
 import { arrivalSpeed } from '../laws/steering.js';
 import { clamp, wrapAngle } from '../math/scalar.js';
-import { angleOf, cross, dot, fromAngle, length, subtract, unit, ZERO } from '../math/vector.js';
+import { angleOf, cross, dot, fromAngle, length, rotate, subtract, unit, ZERO } from '../math/vector.js';
 import { dragOf, GLIDE_S, GRIP_S } from '../model/derived-gains.js';
 import { coastingArrival } from './coasting.js';
 import { rateToHeading } from './heading.js';
@@ -45,6 +45,8 @@ const DRIFTING_SHARE = 0.02;
 const ABEAM = 0.25;
 /** Nearer than this, there is no need to turn. */
 const IN_LINE = 0.9;
+/** Lines that are nearer to parallel make a channel, not a corner. */
+const MIN_CORNER_SINE = 0.2;
 /** Twice what a quarter turn takes at the top rate, since the turn must also start and stop. */
 const TURN_TIME_FACTOR = 2;
 /** A hull that grips goes on turning for about this long. */
@@ -68,7 +70,7 @@ export function holdBack(
   let held = last.held && timeS - last.held.atS < TOLD_FOR_S ? last.held : null;
   let helm: HoldBackState['helm'] = null;
   const approaches = [...slideOf(input), ...keepOutsOf(input).map((keepOut) => approachTo(input, keepOut))];
-  const worst = approaches.reduce<Approach | null>((a, b) => (a && a.roomMps < b.roomMps ? a : b), null);
+  const worst = mostPressing(input, approaches);
   if (worst && needsHelm(input, worst, last)) {
     const side = last.helm?.by === worst.kind ? last.helm.side : sideToTurn(input, worst);
     helm = { by: worst.kind, side };
@@ -129,6 +131,20 @@ function allowedMps(input: ModeInput, keepOut: Omit<KeepOut, 'kind'>, gapM: numb
     ? { standoff: 0, brake: derived.brakeMps2, delay: delay + turnS }
     : { ...coastingArrival(input, goal, delay), standoff: 0 };
   return Math.max(arrivalSpeed(spareM, arrival), -RETREAT_SHARE * config.craft.maxSpeedMps);
+}
+
+/** The limit with the least room. In a corner, where a push from it would use up another's, it is turned to serve both. */
+function mostPressing(input: ModeInput, approaches: readonly Approach[]): Approach | undefined {
+  const [worst, ...others] = approaches.toSorted((a, b) => a.roomMps - b.roomMps);
+  if (!worst || worst.roomMps >= 0) return worst;
+  for (const other of others) {
+    const sine = cross(worst.toward, other.toward);
+    const shortMps = worst.roomMps * dot(worst.toward, other.toward) - other.roomMps;
+    if (shortMps <= 0 || Math.abs(sine) < MIN_CORNER_SINE) continue;
+    const toward = rotate(worst.toward, Math.atan2(shortMps / sine, -worst.roomMps));
+    return { ...worst, offRad: offRadOf(input, { toward }) };
+  }
+  return worst;
 }
 
 function needsHelm(input: ModeInput, approach: Approach, last: HoldBackState): boolean {
