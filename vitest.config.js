@@ -8,6 +8,7 @@ const dist = fileURLToPath(new URL('dist', import.meta.url));
 const LONG = [
   'benchmarks/acceptance',
   'cockpit/laws-page',
+  'cli/compare',
   'cockpit/page',
   'cockpit/route-page',
   'cockpit/strain',
@@ -15,6 +16,7 @@ const LONG = [
   'e2e/radio',
   'e2e/spare-pins',
   'e2e/video',
+  'scenarios/behaviour',
   'scenarios/lake-page',
   'scenarios/outdoors',
   'scenarios/whole-rig',

@@ -13,6 +13,8 @@ export interface CommonOptions {
   readonly path?: string;
   /** A route file for the mission mode. */
   readonly mission?: string;
+  /** A JavaScript or TypeScript file whose default export is a `Behaviour`. It drives in place of `follow`. */
+  readonly behaviour?: string;
   /** A joydev node or a FIFO, in place of the first gamepad. */
   readonly joystick?: string;
   /** Your own drivers, by the `type` that the rig file gives. */
@@ -32,6 +34,7 @@ export const COMMON_RULES: Rules<CommonOptions> = {
   rig: text("the path of a rig file, or a preset such as 'boat'"),
   path: text('the path of a waypoint file'),
   mission: text('the path of a route file'),
+  behaviour: text("the path of a file that exports the function, such as 'chase.ts'"),
   joystick: text("a device's path"),
   drivers: driversRule,
   cockpit: mustBe(

@@ -5,6 +5,7 @@ import { UserError } from '../errors.js';
 import type { Drivers } from '../hardware/devices/driver.js';
 import { isLasting } from '../hardware/link/link.js';
 import type { LogPlace } from '../recording/place.js';
+import { BehaviourRunner } from '../runtime/behaviour/runner.js';
 import { type DevicePaths, startRealCraft } from '../runtime/real-craft.js';
 import type { CraftRuntime, Rig, Tick } from '../runtime/types.js';
 import { startSidecar } from '../sidecar/sidecar.js';
@@ -13,6 +14,8 @@ export interface RunSetup extends DevicePaths, ChosenFiles {
   readonly rig: Rig;
   readonly allowStockFirmata?: boolean;
   readonly drivers?: Drivers;
+  /** The file of a behaviour that drives in place of `follow`. */
+  readonly behaviour?: string;
   /** Null serves no page. */
   readonly cockpit: CockpitOptions | null;
   /** Null keeps no log. */
@@ -45,6 +48,10 @@ export async function startRun(setup: RunSetup): Promise<Run> {
     );
   }
 
+  const behaviour =
+    setup.behaviour === undefined
+      ? undefined
+      : new BehaviourRunner(setup.behaviour, { lockstep: false, say: setup.say });
   const sidecar = startSidecar({ cockpit, log, say });
   if (setup.waitsForCockpit) await sidecar.cockpitUrl();
   let refusal: UserError | undefined;
@@ -56,6 +63,7 @@ export async function startRun(setup: RunSetup): Promise<Run> {
     allowStockFirmata: setup.allowStockFirmata,
     drivers: setup.drivers,
     actions,
+    behaviour,
     outputs: sidecar,
     onTick(tick) {
       sidecar.onTick(tick);

@@ -11,6 +11,7 @@ import { connectHardware, type Hardware, type HardwareOptions } from '../hardwar
 import type { LinkState } from '../hardware/link/link.js';
 import type { Operator } from '../hardware/operator.js';
 import type { Board } from '../hardware/spare/components.js';
+import type { BehaviourRunner } from './behaviour/runner.js';
 import { OperatorArbiter } from './operator-arbiter.js';
 import { PathQueue } from './path-queue.js';
 import { RadioOperator } from './radio-operator.js';
@@ -28,6 +29,8 @@ export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
   readonly onTick?: (tick: Tick) => void;
   readonly onLink?: (state: LinkState) => void;
   readonly outputs?: Outputs;
+  /** It drives in place of `follow`, and is closed with the craft. */
+  readonly behaviour?: BehaviourRunner;
 }
 
 // The IMU's samples pace the loop. This timer takes over when they stop, so driving never depends on them.
@@ -55,6 +58,7 @@ class RunningCraft implements CraftRuntime {
   private readonly onTick: CraftOptions['onTick'];
   private readonly takeAction: CraftOptions['takeAction'];
   private readonly outputs: Outputs | undefined;
+  private readonly behaviour: BehaviourRunner | undefined;
   private readonly arbiter: OperatorArbiter;
   private readonly paths = new PathQueue();
   private readonly hardware: Hardware;
@@ -77,6 +81,7 @@ class RunningCraft implements CraftRuntime {
     this.onTick = options.onTick;
     this.takeAction = options.takeAction;
     this.outputs = options.outputs;
+    this.behaviour = options.behaviour;
     this.state = initialState(rig.control);
     measurePaths(options);
     this.tickedAtS = host.clock.nowS();
@@ -148,6 +153,7 @@ class RunningCraft implements CraftRuntime {
       this.cancelTimer();
       this.stopGamepad();
       this.radio?.close();
+      this.behaviour?.close();
       this.telemetrySubject.complete();
       this.eventSubject.complete();
     }
@@ -188,12 +194,14 @@ class RunningCraft implements CraftRuntime {
     const given = this.takeAction?.();
     if (given) this.arbiter.enqueue(given);
     const { operator, actions: asked } = this.arbiter.drain(timeS);
-    const actions = this.paths.admit(asked);
+    const admitted = this.paths.admit(asked);
+    const actions = this.behaviour?.admit(admitted, timeS) ?? admitted;
     const inputs: Inputs = { timeS, ...readings, operator, actions };
     const { state, command, events } = step(this.rig.control, this.state, inputs);
     this.hardware.send(command);
 
     this.state = state;
+    this.behaviour?.observe(this.rig.control, state, timeS);
     this.radio?.noteFixes(readings.position);
     this.arbiter.setArmed(command.armed);
     if (events.some(({ kind, code }) => kind === 'mode' && code !== 'chosen')) this.paths.forgetChoice();

@@ -3,6 +3,7 @@ import type { ChosenFiles, RigFiles } from '../config/rig-files.js';
 import { loadRig } from '../config/rig.js';
 import type { RigAction } from '../control/inputs.js';
 import type { LatLon } from '../control/math/geo.js';
+import { BehaviourRunner } from '../runtime/behaviour/runner.js';
 import { startCraft, type CraftOptions } from '../runtime/craft.js';
 import type { Rig } from '../runtime/types.js';
 import { padOperator, programOperator, hasButton } from './operator.js';
@@ -12,6 +13,7 @@ import { filesToRead, stage } from './rehearsal.js';
 import { RunningSimulation } from './running.js';
 import { conditionsOf } from './scenario/conditions.js';
 import { fitRig } from './scenario/fit-rig.js';
+import { handOver } from './scenario/hand-over.js';
 import { loadScenario, type Scenario } from './scenario/load.js';
 import { ScenarioRun } from './scenario/run.js';
 import { scenarioSchema } from './scenario/schema.js';
@@ -39,6 +41,8 @@ export interface WorkbenchLaunchOptions
   readonly operator?: 'gamepad' | 'radio';
   /** Homes by the plain laws, with no braking and no standoff. */
   readonly plain?: boolean;
+  /** The file of a behaviour that drives in place of `follow`, and of the scenario's own modes. */
+  readonly behaviour?: string;
   /** Reads the files, unless `actions` has them already. It is passed in since the readers are large. */
   readonly readFiles?: (files: RigFiles) => RigAction[];
 }
@@ -77,6 +81,9 @@ function outdoors(options: WorkbenchLaunchOptions, rig: Rig, built: Rig | undefi
   return { trueRig, setting: { ...setting, ...options.setting }, flaws: { ...flaws, ...options.flaws } };
 }
 
+const behaviourOf = ({ behaviour }: WorkbenchLaunchOptions): BehaviourRunner | undefined =>
+  behaviour === undefined ? undefined : new BehaviourRunner(behaviour, { lockstep: true });
+
 /** Powers up a simulated craft, and starts the real controller on it. */
 export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimulation {
   const { seed = 1, board, onTick, drivers, takeAction, outputs } = options;
@@ -93,14 +100,20 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
     const day = { trueRig: built ?? given, ...outdoors(options, given, built) };
     const trueRig = builtAtSite(day.trueRig, given, actions);
     const workbench = createWorkbench({ ...options, rig: given, ...day, trueRig });
-    const craft = startCraft({ ...controller, rig: withLaws(given, options), host: workbench.host });
+    const craft = startCraft({
+      ...controller,
+      rig: withLaws(given, options),
+      behaviour: behaviourOf(options),
+      host: workbench.host,
+    });
     const person =
       options.operator === 'radio' ? radioOperator(workbench, given) : padOperator(workbench.pad);
     return new RunningSimulation(workbench, craft, person, seed, null);
   }
 
   const givenShape = actions.findLast((action) => action.kind === 'path')?.shape;
-  const { scenario, rig, origin } = stage(planned, given, actions);
+  const { scenario: staged, rig, origin } = stage(planned, given, actions);
+  const scenario = options.behaviour === undefined ? staged : handOver(staged);
   const trueRig = built ? fitKeepingValues(built, scenario, origin) : trueRigOf(rig, scenario, seed);
   const setup = setUpScenario(
     scenario,
@@ -118,11 +131,13 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
     setting,
     flaws: { ...setup.flaws, ...options.flaws },
   });
+  const behaviour = behaviourOf(options);
   const craft = startCraft({
     ...controller,
     rig: withLaws(rig, options),
     host: workbench.host,
     padYields: true,
+    behaviour,
   });
 
   const onPad = scenario.file.step.every(({ mode }) => mode === undefined || hasButton(mode));
@@ -142,6 +157,7 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
     actions,
     simOperator,
     operatorName,
+    behaviour,
   });
   return new RunningSimulation(workbench, craft, simOperator, seed, { name: scenario.name, run });
 }

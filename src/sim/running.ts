@@ -122,7 +122,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
   result(): Result {
     if (this.finalResult) return this.finalResult;
     const { timeS, rangeM } = this.truth();
-    const { passed, checks, problem } = this.scenario?.run.verdict() ?? {
+    const { passed, ...verdict } = this.scenario?.run.verdict() ?? {
       passed: true,
       checks: [],
       problem: null,
@@ -135,8 +135,7 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
       simulatedS: timeS,
       closestRangeM: this.closestRangeM,
       finalRangeM: rangeM,
-      checks,
-      problem,
+      ...verdict,
       reason: this.craft.telemetry().reason,
     };
   }

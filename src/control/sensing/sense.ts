@@ -30,8 +30,8 @@ export interface Readings {
   /** Absent when the rig has no compass. */
   readonly compass?: SensorInput<CompassSample>;
   readonly operator: OperatorInput;
-  /** Any action is a sign that the operator is there. */
-  readonly actions: readonly unknown[];
+  /** Any action is a sign that the operator is there, except a behaviour's, which goes on by itself. */
+  readonly actions: readonly { readonly kind: string }[];
 }
 
 export interface SensingState {
@@ -135,7 +135,7 @@ export function sense(config: ControlConfig, last: SensingState, readings: Readi
 }
 
 function lastHeardS(last: SensingState, { operator, actions }: Readings, timeS: number): number {
-  if (actions.length > 0) return timeS;
+  if (actions.some(({ kind }) => kind !== 'behaviour' && kind !== 'behaviour-failed')) return timeS;
   return operator.present && operator.heardAtS > last.heardAtS
     ? Math.min(operator.heardAtS, timeS)
     : last.heardAtS;

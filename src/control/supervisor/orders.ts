@@ -79,7 +79,10 @@ export function steer(context: DecisionContext, modeState: ModeState, action: Ac
 /** Only an operator's choice starts a behaviour, so an answer that comes late cannot undo a takeover or a failsafe. */
 export function behave(context: DecisionContext, modeState: ModeState, action: BehaviourAction): ModeState {
   if (action.kind === 'start-behaviour') {
-    const why = stoppingProblem(context.config) ?? modeRefusal(context, modeState, 'guided');
+    const { config } = context;
+    const why = config.hasThrusters
+      ? (stoppingProblem(config) ?? modeRefusal(context, modeState, 'guided'))
+      : 'The rig has no thrusters, so run it without a behaviour.';
     if (why) return refuse(context, modeState, 'start the behaviour', why);
     return {
       ...changeMode(context, modeState, 'guided', null),

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { behaviourEstimateOf, runsBehaviour } from '../../control/behaviour.js';
+import { behaviourEstimateOf, runsBehaviour } from '../../control/behaviour-estimate.js';
 import type { ControlConfig } from '../../control/config.js';
 import type { RigAction } from '../../control/inputs.js';
 import type { ControlState } from '../../control/step.js';

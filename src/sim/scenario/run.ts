@@ -1,6 +1,7 @@
 import type { RigAction } from '../../control/inputs.js';
 import { toRad } from '../../control/math/scalar.js';
 import { ZERO, type Vec2 } from '../../control/math/vector.js';
+import type { BehaviourRunner } from '../../runtime/behaviour/runner.js';
 import type { CraftRuntime, Rig, Telemetry } from '../../runtime/types.js';
 import { isTimeToArm, type SimOperator } from '../operator.js';
 import type { Workbench } from '../workbench.js';
@@ -30,6 +31,7 @@ export interface ScenarioRunParts {
   readonly simOperator: SimOperator;
   /** The name under which `simOperator` drives. */
   readonly operatorName: string;
+  readonly behaviour?: BehaviourRunner;
 }
 
 /** One run of a scenario: it arms the craft, casts off, plays the steps and watches the world. */
@@ -70,7 +72,9 @@ export class ScenarioRun {
   verdict(): ScenarioVerdict {
     const checks = this.checks.map((check) => check.result());
     const problem = this.ended ? this.problem : 'The run was stopped before its end.';
-    return { passed: problem === null && checks.every((check) => check.passed), checks, problem };
+    const passed = problem === null && checks.every((check) => check.passed);
+    const { behaviour } = this.parts;
+    return { passed, checks, problem, ...(behaviour && { heldBackS: behaviour.heldBackS }) };
   }
 
   private checksFrom(startM: Vec2): Check[] {
@@ -139,7 +143,9 @@ export class ScenarioRun {
 
   private end(problem: string | null): void {
     this.ended = true;
-    this.problem = this.noticeTakeover() ? 'Somebody took the controls.' : problem;
+    this.problem = this.noticeTakeover()
+      ? 'Somebody took the controls.'
+      : (this.parts.behaviour?.failure ?? problem);
   }
 
   private noticeTakeover(): boolean {

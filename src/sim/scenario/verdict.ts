@@ -16,4 +16,6 @@ export interface ScenarioVerdict {
   readonly checks: readonly CheckResult[];
   /** What kept the scenario from running its course; null if nothing did. */
   readonly problem: string | null;
+  /** With a behaviour: how long it was held back from the marker, the fence or too high a speed. */
+  readonly heldBackS?: number;
 }
