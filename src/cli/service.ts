@@ -37,8 +37,10 @@ async function checkCommand(program: Command, name: string, extra: string[], rig
   const { operands = [], unknown = [] } = command?.parseOptions(extra) ?? {};
   const stray = name === 'sim' ? unknown[0] : (unknown[0] ?? operands[0]);
   if (stray) throw new UserError(`twinhelm ${name} does not take "${stray}". See twinhelm ${name} --help.`);
-  const { mission } = command?.opts<{ mission?: string }>() ?? {};
+  const { mission, behaviour } = command?.opts<{ mission?: string; behaviour?: string }>() ?? {};
   await loadFileActions({ ...filesOf(rig, { mission }), path: null }, console.error);
+  const { BehaviourRunner } = await import('../runtime/behaviour/runner.js');
+  if (behaviour !== undefined) new BehaviourRunner(behaviour, { lockstep: false }).close();
 }
 
 async function writeService(program: Command, extra: string[], flags: ServiceFlags): Promise<void> {

@@ -18,6 +18,8 @@ export function addSimCommand(program: Command): void {
     .option('--rig <rig>', RIG_HELP, 'boat')
     .option('--seed <number>', 'the same seed gives the same run', wholeNumber(0), 1)
     .option('--runs <number>', 'run this many seeds, headless, on every core', wholeNumber(1, MAX_RUNS))
+    .option('--compare <file>', 'run the same seeds again with this rig or behaviour, and print a table')
+    .option('--plot <file>', 'draw that comparison in an SVG file')
     .addOption(
       new Option('--board <board>', 'a model of the board, or the real firmware in an emulator')
         .choices(['virtual', 'firmware', 'stock'])
@@ -35,6 +37,10 @@ export function addSimCommand(program: Command): void {
     .option('--record <file>', 'write a log, for twinhelm replay')
     .option('--path <file>', "waypoints for the path mode, in place of the scenario's")
     .option('--mission <file>', "a route for the mission mode, in place of the rig's or the scenario's")
+    .option(
+      '--behaviour <file>',
+      "your own function, in JavaScript or TypeScript, to drive in place of the scenario's mode",
+    )
     .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
     .option('--list', 'list the built-in scenarios');
   addCockpitFlags(command).action(simulate);
@@ -45,13 +51,17 @@ async function simulate(named: string | undefined, flags: SimFlags): Promise<voi
   if (flags.record !== undefined && (flags.runs ?? 1) > 1) {
     throw new UserError('--record writes one run. Leave out --runs, and choose the run with --seed.');
   }
+  if (flags.plot !== undefined && flags.compare === undefined)
+    throw new UserError('--plot draws a comparison. Add --compare, with a second rig or behaviour.');
   const { loadJob } = await import('./sim/job.js');
   const scenario = named ?? (flags.mission === undefined ? undefined : 'mission');
   const job = await loadJob(flags.rig, scenario, flags);
   const passed =
-    flags.headless || flags.runs !== undefined
-      ? await (await import('./sim/headless.js')).runHeadless(job, flags)
-      : await (await import('./sim/live.js')).runLive(job, flags);
+    flags.compare !== undefined
+      ? await (await import('./sim/compare/compare.js')).runComparison(job, flags, flags.compare)
+      : flags.headless || flags.runs !== undefined
+        ? await (await import('./sim/headless.js')).runHeadless(job, flags)
+        : await (await import('./sim/live.js')).runLive(job, flags);
   if (!passed) process.exitCode = 1;
 }
 

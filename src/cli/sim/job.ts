@@ -28,6 +28,9 @@ export interface SimFlags extends CockpitSettings, ChosenFiles {
   readonly record?: string;
   readonly joystick?: string;
   readonly list?: boolean;
+  readonly behaviour?: string;
+  readonly compare?: string;
+  readonly plot?: string;
 }
 
 /** One run, with its files already read. Plain data, so that it can be sent to a worker. */
@@ -39,6 +42,8 @@ export interface SimJob {
   readonly board: BoardKind;
   readonly plain?: boolean;
   readonly record?: string;
+  /** Its file, which each run loads afresh. */
+  readonly behaviour?: string;
 }
 
 export interface JobResult {
@@ -87,6 +92,7 @@ export async function loadJob(
     board: flags.board,
     plain: flags.plain,
     record: flags.record,
+    behaviour: flags.behaviour,
   };
 }
 

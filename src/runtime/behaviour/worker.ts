@@ -29,7 +29,9 @@ function describeError(error: unknown): string {
   if (!types.isNativeError(error)) return `: ${shown(error)}.`;
   const places = [path, pathToFileURL(path).href].map((name) => error.stack?.split(`${name}:`)[1]);
   const line = places.map((place) => parseInt(place ?? '', 10)).find(Number.isFinite);
-  const [message = ''] = String(error).split('\n');
+  const [message = ''] = String(error)
+    .replace(/^Error: (?=ParseError)/, '')
+    .split('\n');
   const text = message.trim().slice(0, MAX_ERROR_CHARACTERS).replace(/\.$/, '');
   return `${line ? ` at line ${line}` : ''}: ${text}.`;
 }
