@@ -6,7 +6,7 @@ import type { LatLon } from '../control/math/geo.js';
 import { BehaviourRunner } from '../runtime/behaviour/runner.js';
 import { startCraft, type CraftOptions } from '../runtime/craft.js';
 import type { Rig } from '../runtime/types.js';
-import { padOperator, programOperator, hasButton } from './operator.js';
+import { padOperator, programOperator, suitsPad } from './operator.js';
 import { radioOperator, suitsRadio } from './radio-operator.js';
 import { Random } from './random.js';
 import { filesToRead, stage } from './rehearsal.js';
@@ -140,7 +140,7 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
     behaviour,
   });
 
-  const onPad = scenario.file.step.every(({ mode }) => mode === undefined || hasButton(mode));
+  const onPad = suitsPad(workbench.pad, scenario.file.step);
   const onRadio = workbench.radio && suitsRadio(workbench.radio, scenario.file.step);
   const operatorName = onRadio ? 'radio' : onPad ? 'gamepad' : 'scenario';
   const simOperator = onRadio

@@ -2,6 +2,7 @@ import type { Controls, DrivingMode } from '../control/inputs.js';
 import type { Status } from '../control/outputs.js';
 import type { Operator } from '../hardware/operator.js';
 import type { SimButton, SimPad } from './devices/pad.js';
+import type { StepEntry } from './scenario/schema.js';
 
 /** A simulated person at the controls. Each call returns at once. */
 export interface SimOperator {
@@ -35,12 +36,20 @@ const MODE_BUTTONS: Partial<Record<DrivingMode, SimButton>> = {
   hold: 'dpadDown',
 };
 
-export const hasButton = (mode: DrivingMode): boolean => mode in MODE_BUTTONS;
-
 function buttonFor(pad: SimPad, mode: DrivingMode): SimButton | null {
   const button = MODE_BUTTONS[mode];
   return button && pad.has(button) ? button : null;
 }
+
+/** Whether the pad has a control for all that these steps do. A rig's own mapping may have taken some away. */
+export const suitsPad = (pad: SimPad, steps: readonly StepEntry[]): boolean =>
+  steps.every(
+    ({ mode, thrust, turn, keys, fly_through: points }) =>
+      (!mode || buttonFor(pad, mode)) &&
+      (!thrust || pad.has('leftY')) &&
+      (!turn || pad.has('leftX')) &&
+      (!(keys ?? points) || (pad.has('leftBumper') && pad.has('rightBumper'))),
+  );
 
 /** Uses the simulated gamepad, so that all it does reaches the controller as joydev records. */
 export function padOperator(pad: SimPad): SimOperator {
