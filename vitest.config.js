@@ -13,6 +13,7 @@ const LONG = [
   'cockpit/route-page',
   'cockpit/strain',
   'control/modes/tune',
+  'e2e/other-rigs',
   'e2e/radio',
   'e2e/spare-pins',
   'e2e/video',

@@ -35,6 +35,14 @@ describe('a turret on a desk', () => {
     expect(pinsOf(pulses)).toEqual([5, 6]);
   });
 
+  test('keeps up with a marker that is waved about by hand', () => {
+    const scenario = parseScenario(`duration_s = 10
+      marker = [{ range = 0.7, height = 0.2, motion = "wander", box = [0.3, 0.8], speed_mps = 0.3 }]
+      step = [{ mode = "follow" }]
+      check = [{ measure = "aim-error", from_s = 3, at_most = 1.5 }]`);
+    expect(fly({ rig: 'desk-turret', scenario }).finish()).toMatchObject({ passed: true });
+  });
+
   test('gives up a search, and says so', () => {
     const run = fly({
       rig: desk({ 'follow.search_s': 1 }),
@@ -81,6 +89,7 @@ test.each([
     'start and the sticks moved',
     { start: { button: 8 }, left_y: { axis: 4, inverted: true }, right_y: { axis: 1 } },
   ],
+  ["start in follow's place", { start: { button: 0 } }],
 ])('the scripted operator drives a rig whose pad has %s', (_, mapping) => {
   const scenario = parseScenario(
     'marker = [{ range = 6 }]\nstep = [{ thrust = 0.8, for_s = 1 }, { at_s = 1.5, mode = "follow" }]',

@@ -64,6 +64,8 @@ const CLIPPED_NOISE_FACTOR = 3;
 const MARKER_SPEED_DEVIATION = 0.4;
 const MARKER_DRIFT_PER_ROOT_S = 0.03;
 const MAX_MARKER_SPEED = 3;
+// A marker in somebody's hand changes course at once, and a desk has no thrusters for its noise to shake.
+const DESK_DRIFT_MPS_PER_ROOT_S = 0.8;
 // A sighting is the marker if it is inside the gate, or else this near in direction, in the picture, or in range.
 const GATE_DEVIATIONS = 5;
 const NEAR_RAD = 0.12;
@@ -96,10 +98,10 @@ export function markerDriftM2ps3(
   if (!track) return 0;
   const excessDeviations = Math.max(length(track.bias) - MANOEUVRE.fromDeviations, 0);
   const manoeuvreFactor = Math.min((MANOEUVRE.gain * excessDeviations) ** 2, MANOEUVRE.maxFactor);
-  return (
-    (MARKER_DRIFT_PER_ROOT_S * config.craft.maxSpeedMps) ** 2 *
-    (wanted?.still ? manoeuvreFactor : 1 + manoeuvreFactor)
-  );
+  const driftMpsPerRootS = config.hasThrusters
+    ? MARKER_DRIFT_PER_ROOT_S * config.craft.maxSpeedMps
+    : DESK_DRIFT_MPS_PER_ROOT_S;
+  return driftMpsPerRootS ** 2 * (wanted?.still ? manoeuvreFactor : 1 + manoeuvreFactor);
 }
 
 /** Applies one camera frame to the draft, as of the moment of its exposure. */

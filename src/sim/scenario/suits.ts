@@ -4,7 +4,12 @@ import type { MeasureName } from './measures.js';
 import type { ScenarioFile, StepEntry } from './schema.js';
 
 /** These judge where the craft goes, so a desk could meet them only by luck. */
-const MEASURES_OF_DRIVING: readonly MeasureName[] = ['on-station-by', 'range-error', 'stopped-by'];
+const MEASURES_OF_DRIVING: readonly MeasureName[] = [
+  'on-station-by',
+  'range-error',
+  'final-range',
+  'stopped-by',
+];
 // Room for the craft, its standoff and the marker, side by side.
 const TABLE_WIDTH_STANDOFFS = 3;
 
@@ -18,7 +23,10 @@ export function whyUnsuited(config: ControlConfig, file: ScenarioFile): string |
   const needsThrusters =
     step.some(drives) ||
     (last !== undefined && last !== 'follow' && last !== 'manual') ||
-    check.some(({ measure }) => MEASURES_OF_DRIVING.includes(measure));
+    check.some(
+      ({ measure, at_least, at_most }) =>
+        MEASURES_OF_DRIVING.includes(measure) && (at_least ?? at_most) !== undefined,
+    );
   if (needsThrusters && !config.hasThrusters) return 'it needs thrusters. Try the scenario "track".';
   // A hull that is held cannot turn the camera either.
   if (craft.held && check.some(({ measure }) => measure === 'aim-error') && !config.hasTurret)

@@ -11,6 +11,10 @@ function useStopButton(stop: HTMLElement, operator: PageOperator): void {
   });
 }
 
+function showAll(selector: string, shown: boolean): void {
+  for (const element of document.querySelectorAll<HTMLElement>(selector)) element.hidden = !shown;
+}
+
 /** Arm, stop, reset and the modes. */
 export function showDriveControls(session: PageSession, operator: PageOperator): void {
   const arm = button('arm');
@@ -38,9 +42,8 @@ export function showDriveControls(session: PageSession, operator: PageOperator):
   });
 
   session.onScene(({ config }) => {
-    byId('drive-stick').hidden = !config.hasThrusters;
-    byId('aim-stick').hidden = !config.hasTurret;
-    byId('path-open').hidden = !config.hasThrusters;
+    showAll('#drive-stick, #path-open, .for-thrusters', config.hasThrusters);
+    showAll('#aim-stick, .for-turret', config.hasTurret);
     for (const { mode, element } of modeButtons)
       element.hidden = !config.hasThrusters && !worksWithoutThrusters(mode);
   });

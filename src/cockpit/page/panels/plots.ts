@@ -31,7 +31,7 @@ const PLOTS: readonly Plot[] = [
     minRange: [0, 1],
     lines: [
       { name: 'marker', value: ({ telemetry }) => telemetry.marker?.rangeM ?? null },
-      { name: 'standoff', value: (_, { config }) => config.follow.standoffM },
+      { name: 'standoff', value: (_, { config }) => (config.hasThrusters ? config.follow.standoffM : null) },
     ],
   },
   {
