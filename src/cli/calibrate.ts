@@ -1,9 +1,11 @@
 import { Argument, type Command } from 'commander';
 import type { CalibrateOptions } from '../setup/calibrate/calibrate.js';
 import { STEP_NAMES, type StepName } from '../setup/calibrate/names.js';
+import { DRIVERS_FLAG } from './flags.js';
 
 interface CalibrateFlags {
   readonly rig: string;
+  readonly drivers?: string;
   readonly port?: string;
   readonly joystick?: string;
   readonly allowStockFirmata?: boolean;
@@ -21,6 +23,7 @@ export function addCalibrateCommand(program: Command): void {
     .description('Measure how the craft is wired and mounted, and put the results in its rig file.')
     .addArgument(new Argument('[steps...]', 'all that apply, if none is named').choices(STEP_NAMES))
     .requiredOption('--rig <file>', 'the rig file')
+    .option(...DRIVERS_FLAG)
     .option('--port <path>', "the board's serial port, in place of the rig file's")
     .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
     .option('--allow-stock-firmata', 'accept StandardFirmata, for the steps that turn no motor')
@@ -70,11 +73,11 @@ async function onCraft(options: Omit<CalibrateOptions, 'host'>, simulated: boole
 }
 
 async function runCalibrate(steps: StepName[], flags: CalibrateFlags): Promise<void> {
-  const { loadRig } = await import('../config/rig.js');
+  const { loadRigAndDrivers } = await import('../run/load-drivers.js');
   const { onEndSignal } = await import('../runtime/process-guard.js');
   const { personAtTerminal } = await import('./prompts.js');
 
-  const rig = loadRig(flags.rig);
+  const { rig, drivers } = await loadRigAndDrivers(flags.rig, flags.drivers);
   const { port, joystick, allowStockFirmata, source, overhead, sim = false } = flags;
   // A simulated craft's results would spoil the file of a real one.
   const save = !flags.dryRun && (!sim || flags.save === true);
@@ -84,7 +87,7 @@ async function runCalibrate(steps: StepName[], flags: CalibrateFlags): Promise<v
   const person = personAtTerminal(flags, signal);
   try {
     const { changes } = await onCraft(
-      { rig, steps, person, signal, save, port, joystick, allowStockFirmata, source, overhead },
+      { rig, drivers, steps, person, signal, save, port, joystick, allowStockFirmata, source, overhead },
       sim,
     );
     person.say(save ? `\nDone. Next: twinhelm run --rig ${flags.rig}` : '\nDone. Nothing was saved.');

@@ -18,6 +18,7 @@ export interface CameraFlags {
   readonly markerSizeM?: number;
   readonly fovDeg?: number;
   readonly rig?: string;
+  readonly drivers?: string;
 }
 
 // The largest tag that fits on A4 paper.
@@ -30,11 +31,11 @@ interface View {
   readonly overhead: boolean;
 }
 
-async function viewOfRig(rig: string | undefined): Promise<View> {
+async function viewOfRig({ rig, drivers }: CameraFlags): Promise<View> {
   const { tracker, position } =
     rig === undefined
       ? { tracker: null, position: null }
-      : (await import('../config/rig.js')).loadRig(rig).hardware;
+      : (await (await import('../run/load-drivers.js')).loadRigAndDrivers(rig, drivers)).rig.hardware;
   if (tracker?.connection.kind === 'camera') return { config: tracker.connection.camera, overhead: false };
   if (position?.connection.kind === 'camera') return { config: position.connection.camera, overhead: true };
   // A rig with another tracker still gives the marker's size and the width of the view.
@@ -137,7 +138,7 @@ async function viewLive(view: View, json: boolean, stop: AbortController): Promi
 }
 
 export async function viewCamera(source: string | undefined, flags: CameraFlags): Promise<void> {
-  const ofRig = await viewOfRig(flags.rig);
+  const ofRig = await viewOfRig(flags);
   const view = { ...ofRig, config: withFlags(ofRig.config, source, flags) };
   const { json = false } = flags;
   const stop = new AbortController();

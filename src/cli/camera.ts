@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { CameraFlags } from './camera-view.js';
+import { DRIVERS_FLAG } from './flags.js';
 
 export const numberFrom = (min: number, max: number) => (text: string) => {
   if (Number(text) >= min && Number(text) <= max) return Number(text);
@@ -22,6 +23,7 @@ export function addCameraCommand(program: Command): void {
     )
     .option('--fov-deg <degrees>', "the width of the view (default: the rig's, or 60)", numberFrom(10, 170))
     .option('--rig <rig>', "a rig file or a preset, for its camera's settings and its marker")
+    .option(...DRIVERS_FLAG)
     .action(async (source: string | undefined, flags: CameraFlags) => {
       const { viewCamera } = await import('./camera-view.js');
       await viewCamera(source, flags);

@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
+import type { Drivers } from '../hardware/devices/driver.js';
 import type { Rig } from '../runtime/types.js';
 import type { DoctorReport } from '../setup/doctor/doctor.js';
-import { RIG_HELP } from './flags.js';
+import { RIG_HELP, DRIVERS_FLAG } from './flags.js';
 
 interface DoctorFlags {
   readonly rig: string;
+  readonly drivers?: string;
   readonly port?: string;
   readonly joystick?: string;
   readonly allowStockFirmata?: boolean;
@@ -19,6 +21,7 @@ export function addDoctorCommand(program: Command): void {
       'Check the board, sensors, gamepad and radio, and say how to mend each fault. No thruster turns.',
     )
     .requiredOption('--rig <rig>', RIG_HELP)
+    .option(...DRIVERS_FLAG)
     .option('--port <path>', "the board's serial port, in place of the rig file's")
     .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
     .option('--allow-stock-firmata', 'count StandardFirmata as a warning, not a failure')
@@ -27,26 +30,27 @@ export function addDoctorCommand(program: Command): void {
     .action(runDoctor);
 }
 
-async function check(rig: Rig, flags: DoctorFlags): Promise<DoctorReport> {
+async function check(rig: Rig, drivers: Drivers, flags: DoctorFlags): Promise<DoctorReport> {
   const { doctor } = await import('../setup/doctor/doctor.js');
   if (!flags.sim) {
     const { nodeHost } = await import('../hardware/node/host.js');
-    return doctor(rig, nodeHost(), { ...flags, spentS: process.uptime() });
+    return doctor(rig, nodeHost(), { ...flags, drivers, spentS: process.uptime() });
   }
   const { SimulatedSetup } = await import('./simulated-setup.js');
   const simulated = new SimulatedSetup({ rig });
-  return simulated.finish(doctor(rig, simulated.workbench.host, flags));
+  return simulated.finish(doctor(rig, simulated.workbench.host, { ...flags, drivers }));
 }
 
 async function runDoctor(flags: DoctorFlags): Promise<void> {
-  const { loadRig } = await import('../config/rig.js');
+  const { loadRigAndDrivers } = await import('../run/load-drivers.js');
   const { withDevices } = await import('../runtime/real-craft.js');
   const { formatReport } = await import('../setup/doctor/doctor.js');
 
-  const rig = withDevices(loadRig(flags.rig), flags);
+  const loaded = await loadRigAndDrivers(flags.rig, flags.drivers);
+  const rig = withDevices(loaded.rig, flags);
   if (!flags.json)
     console.error(`Checking ${flags.sim ? 'a simulated ' : ''}${rig.name}. This takes up to 15 s.\n`);
-  const report = await check(rig, flags);
+  const report = await check(rig, loaded.drivers, flags);
   if (flags.json) console.log(JSON.stringify(report));
   else console.error(formatReport(report));
   if (!report.passed) process.exitCode = 1;

@@ -6,6 +6,11 @@ import { wholeNumber } from './whole-number.js';
 export const RIG_HELP =
   'a rig file, or a preset: boat, air-table, hovercraft, fixed-camera, desk-turret or small-table';
 
+export const DRIVERS_FLAG = [
+  '--drivers <file>',
+  'a .js or .ts file whose default export is your own drivers',
+] as const;
+
 /** The flags that say where the cockpit listens. */
 export const addListenFlags = (command: Command): Command =>
   command

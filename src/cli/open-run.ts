@@ -1,4 +1,5 @@
 import type { ChosenFiles } from '../config/rig-files.js';
+import type { Drivers } from '../hardware/devices/driver.js';
 import { type Run, startRun } from '../run/run.js';
 import { cockpitOptions, type CockpitSettings, logOptions, type LogSettings } from '../run/settings.js';
 import { onEndSignal } from '../runtime/process-guard.js';
@@ -8,13 +9,20 @@ import { linePrinter } from './lines.js';
 
 export interface RunFlags extends CockpitSettings, LogSettings, DevicePaths, ChosenFiles {
   readonly allowStockFirmata?: boolean;
+  readonly drivers?: string;
 }
 
 /** A run as a command wants it: it prints to the terminal, and a signal or a refused board ends it. */
-export async function openRun(rig: Rig, flags: RunFlags, onTick?: (tick: Tick) => void): Promise<Run> {
+export async function openRun(
+  rig: Rig,
+  drivers: Drivers,
+  flags: RunFlags,
+  onTick?: (tick: Tick) => void,
+): Promise<Run> {
   const { port, joystick, path, mission, allowStockFirmata } = flags;
   const run = await startRun({
     rig,
+    drivers,
     port,
     joystick,
     path,

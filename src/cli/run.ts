@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import { addCockpitFlags, addLogFlags, RIG_HELP } from './flags.js';
+import { addCockpitFlags, addLogFlags, RIG_HELP, DRIVERS_FLAG } from './flags.js';
 import type { RunFlags } from './open-run.js';
 
 /** The flags of every command that drives a real board with the controller. */
@@ -8,6 +8,7 @@ export const addRunFlags = (command: Command): Command =>
   addLogFlags(
     addCockpitFlags(
       command
+        .option(...DRIVERS_FLAG)
         .option('--port <path>', "the board's serial port, in place of the rig file's")
         .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
         .option(
@@ -31,13 +32,14 @@ export function addRunCommand(program: Command): void {
 async function run(flags: RunFlags & { rig: string; json?: boolean }): Promise<void> {
   // V8 would grow its nursery to 32 MB, which a Pi Zero can ill spare and a tick's garbage does not need.
   setFlagsFromString('--semi-space-growth-factor=1');
-  const { loadRig } = await import('../config/rig.js');
+  const { loadRigAndDrivers } = await import('../run/load-drivers.js');
   const { standoffWarning } = await import('../control/model/stopping.js');
   const { linePrinter } = await import('./lines.js');
   const { openRun } = await import('./open-run.js');
   const { printChanges, printJsonStatus } = await import('./status-lines.js');
 
-  const { craft, say, ended } = await openRun(loadRig(flags.rig), flags);
+  const { rig, drivers } = await loadRigAndDrivers(flags.rig, flags.drivers);
+  const { craft, say, ended } = await openRun(rig, drivers, flags);
   const warning = standoffWarning(craft.rig.control);
   if (warning) say(`warning: ${warning}`);
   printChanges(craft, say);

@@ -30,30 +30,30 @@ export function addServiceCommand(program: Command): void {
 }
 
 /** A slip here would otherwise show only at the next boot, in the journal. */
-async function checkCommand(program: Command, name: string, extra: string[], rig: Rig): Promise<void> {
+async function checkCommand(program: Command, name: string, extra: string[], rigName: string): Promise<Rig> {
+  const { loadRigAndDrivers } = await import('../run/load-drivers.js');
   const { loadFileActions } = await import('../config/load-files.js');
   const { filesOf } = await import('../config/rig-files.js');
   const command = program.commands.find((each) => each.name() === name);
   const { operands = [], unknown = [] } = command?.parseOptions(extra) ?? {};
   const stray = name === 'sim' ? unknown[0] : (unknown[0] ?? operands[0]);
   if (stray) throw new UserError(`twinhelm ${name} does not take "${stray}". See twinhelm ${name} --help.`);
-  const { mission, behaviour } = command?.opts<{ mission?: string; behaviour?: string }>() ?? {};
+  const { mission, behaviour, drivers } = command?.opts<Record<string, string | undefined>>() ?? {};
+  const { rig } = await loadRigAndDrivers(rigName, drivers);
   await loadFileActions({ ...filesOf(rig, { mission }), path: null }, console.error);
   const { BehaviourRunner } = await import('../runtime/behaviour/runner.js');
   if (behaviour !== undefined) new BehaviourRunner(behaviour, { lockstep: false }).close();
+  return rig;
 }
 
 async function writeService(program: Command, extra: string[], flags: ServiceFlags): Promise<void> {
-  const { loadRig } = await import('../config/rig.js');
   const { saveFile } = await import('../config/save.js');
   const { RULES_NAME, serviceUnit, udevRules, UNIT_NAME } = await import('../setup/service.js');
   const { askToReplace } = await import('./new-file.js');
   const { personAtTerminal } = await import('./prompts.js');
 
-  const rig = loadRig(flags.rig);
-  const { path } = rig;
   const name = flags.sim ? 'sim' : 'run';
-  await checkCommand(program, name, extra, rig);
+  const { path } = await checkCommand(program, name, extra, flags.rig);
   const cli = realpathSync(packagePath('dist/cli/main.js'));
   const command = [process.execPath, cli, name, '--rig', path === null ? flags.rig : resolve(path), ...extra];
   const unit = serviceUnit(

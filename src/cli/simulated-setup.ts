@@ -44,7 +44,7 @@ export function miswired(rig: Rig): Rig {
       ],
     }),
   };
-  return parseRig(setKeys(rig.text, mistakes));
+  return parseRig(setKeys(rig.text, mistakes), null, { driverTypes: 'any' });
 }
 
 function workControl(pad: SimPad, control: PadControl, on: boolean): void {

@@ -1,4 +1,5 @@
 import { UserError } from '../errors.js';
+import type { Drivers } from '../hardware/devices/driver.js';
 import { loggedRig } from '../recording/logged-rig.js';
 import { openLog } from '../recording/reader.js';
 import type { Rig } from '../runtime/types.js';
@@ -28,10 +29,10 @@ export function fromLog(path: string): TuneSource {
   return { rig, segments: collector.segments() };
 }
 
-export async function fromBoard(rig: Rig, flags: RunFlags): Promise<TuneSource> {
+export async function fromBoard(rig: Rig, drivers: Drivers, flags: RunFlags): Promise<TuneSource> {
   const { openRun } = await import('./open-run.js');
   const collector = new SegmentCollector(rig.control);
-  const { craft, say, ended } = await openRun(rig, flags, (tick) => collector.add(tick));
+  const { craft, say, ended } = await openRun(rig, drivers, flags, (tick) => collector.add(tick));
   printChanges(craft, say);
   let ending: TuneEnding | undefined;
   conductTune(craft, (result) => {
@@ -49,7 +50,7 @@ export async function fromBoard(rig: Rig, flags: RunFlags): Promise<TuneSource> 
 }
 
 /** The same procedure on a simulated craft, which differs from its rig file as a real one would. */
-export async function fromSimulator(rig: Rig, seed: number): Promise<TuneSource> {
+export async function fromSimulator(rig: Rig, drivers: Drivers, seed: number): Promise<TuneSource> {
   const { launchOnWorkbench, trueRigOf } = await import('../sim/launch.js');
   const { loadScenario } = await import('../sim/scenario/load.js');
   const { loadFileActions } = await import('../config/load-files.js');
@@ -66,6 +67,7 @@ export async function fromSimulator(rig: Rig, seed: number): Promise<TuneSource>
   const sim = launchOnWorkbench({
     rig,
     trueRig,
+    drivers,
     seed,
     setting: { markers },
     actions: await loadFileActions({ ...filesOf(rig), path: null, mission: null }, console.error),

@@ -6,7 +6,9 @@ import { saveFile } from '../config/save.js';
 import { arenaOf } from '../control/modes/tune/arena.js';
 import { roomProblem, LONGEST_TUNE_S } from '../control/modes/tune/tune.js';
 import { UserError } from '../errors.js';
+import type { Drivers } from '../hardware/devices/driver.js';
 import { printable } from '../printable.js';
+import { loadRigAndDrivers } from '../run/load-drivers.js';
 import type { Rig } from '../runtime/types.js';
 import { describeFindings, findingsOf } from '../tuning/findings.js';
 import { fitCraft } from '../tuning/fit.js';
@@ -66,7 +68,7 @@ function briefing({ control }: Rig): string {
   ].join('\n');
 }
 
-async function fromManoeuvres(rig: Rig | null, flags: TuneFlags): Promise<TuneSource> {
+async function fromManoeuvres(rig: Rig | null, drivers: Drivers, flags: TuneFlags): Promise<TuneSource> {
   if (!rig) throw new UserError('Say which craft to tune with --rig, or give a log to fit.');
   if (!rig.control.hasImu || !rig.control.camera) {
     const fix = rig.control.hasImu
@@ -77,11 +79,11 @@ async function fromManoeuvres(rig: Rig | null, flags: TuneFlags): Promise<TuneSo
   const noRoom = roomProblem(rig.control);
   if (noRoom) throw new UserError(noRoom);
   console.error(briefing(rig));
-  if (flags.sim) return fromSimulator(rig, flags.seed);
+  if (flags.sim) return fromSimulator(rig, drivers, flags.seed);
   const question = { flag: '--run-thrusters', text: 'Is everyone clear, and may the thrusters turn?' };
   const agreed = await personAtTerminal(flags).confirm(question);
   if (!agreed) throw new UserError('Nothing was moved.', 1);
-  return fromBoard(rig, flags);
+  return fromBoard(rig, drivers, flags);
 }
 
 /** Throttles mean the same in two rigs only if they become the same pulses. */
@@ -113,11 +115,20 @@ async function save(rig: Rig, changes: Changes, { write, out, sim }: TuneFlags):
   return rig.path;
 }
 
+/** Fitting a log reads no sensor, and so needs no driver. */
+async function rigToTune(
+  log: string | undefined,
+  flags: TuneFlags,
+): Promise<{ rig: Rig | null; drivers: Drivers }> {
+  if (flags.rig === undefined) return { rig: null, drivers: {} };
+  if (log === undefined) return loadRigAndDrivers(flags.rig, flags.drivers);
+  return { rig: loadRig(flags.rig, { driverTypes: 'any' }), drivers: {} };
+}
+
 export async function runTune(log: string | undefined, flags: TuneFlags): Promise<void> {
-  const given =
-    flags.rig === undefined ? null : loadRig(flags.rig, log === undefined ? {} : { driverTypes: 'any' });
+  const { rig: given, drivers } = await rigToTune(log, flags);
   checkCall(log, given, flags);
-  const source = log === undefined ? await fromManoeuvres(given, flags) : fromLog(log);
+  const source = log === undefined ? await fromManoeuvres(given, drivers, flags) : fromLog(log);
   const rig = given ?? source.rig;
   checkSameEscs(source.rig, rig);
 

@@ -110,7 +110,8 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
     if (type === 'none' || (type === 'camera' && !hasOwnCamera(driverTypes))) continue;
     if (!type && driverTypes !== 'any' && !matchName(device.type, driverTypes)) {
       const advice = adviseChoice(device.type, [...DEVICE_TYPES[name], ...driverTypes]);
-      yield problem(`${name}.type`, `${is(device.type)} ${advice}`);
+      const own = driverTypes.length === 0 ? ' A driver of your own is given with --drivers FILE.' : '';
+      yield problem(`${name}.type`, `${is(device.type)} ${advice}${own}`);
     }
     if (device.port === undefined) {
       const fix = 'Name the serial port, as port = "/dev/serial0".';

@@ -10,7 +10,7 @@ import { every, pollUntil } from '../waiting.js';
 
 type SensorName = 'imu' | 'camera' | 'compass';
 export type ServoName = 'pan' | 'tilt';
-export type CalibrationBenchOptions = Pick<HardwareOptions, 'host' | 'allowStockFirmata'> & {
+export type CalibrationBenchOptions = Pick<HardwareOptions, 'host' | 'allowStockFirmata' | 'drivers'> & {
   readonly signal?: AbortSignal;
 };
 

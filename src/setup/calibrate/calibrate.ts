@@ -1,3 +1,4 @@
+import { driverTypesOf } from '../../config/driver-types.js';
 import { type Changes, formatValue, setKeys, updateRigFile } from '../../config/edit.js';
 import { parseRig } from '../../config/rig.js';
 import { UserError } from '../../errors.js';
@@ -83,10 +84,9 @@ export async function calibrate(options: CalibrateOptions): Promise<{ rig: Rig; 
         person.say(`  ${key} ${value === null ? 'is removed' : `= ${formatValue(value)}`}`);
       }
       if (entries.length > 0) {
-        const next =
-          save && path
-            ? updateRigFile(path, result.changes)
-            : parseRig(setKeys(rig.text, result.changes), path);
+        const text =
+          save && path ? updateRigFile(path, result.changes).text : setKeys(rig.text, result.changes);
+        const next = parseRig(text, path, { driverTypes: driverTypesOf(options.drivers) });
         if (save) person.say(`Saved in ${path ?? ''}.`);
         // The board is given its stop pulse on connecting, so the steps to come must connect afresh.
         if (next.hardware.escs.stopUs !== rig.hardware.escs.stopUs) await opened.pop()?.close();

@@ -1,3 +1,4 @@
+import type { Drivers } from '../../hardware/devices/driver.js';
 import type { Host } from '../../hardware/host.js';
 import type { Rig } from '../../runtime/types.js';
 import * as board from './board-checks.js';
@@ -13,20 +14,24 @@ export interface DoctorReport {
   readonly checks: readonly (CheckVerdict & { readonly name: string })[];
 }
 
+interface DoctorOptions {
+  readonly allowStockFirmata?: boolean;
+  /** How long the user has waited already. */
+  readonly spentS?: number;
+  readonly drivers?: Drivers;
+}
+
 // The promise is 15 s. A computer that is slow to start still gets the time that one port's verdict takes.
 const WITHIN_S = 13;
 const MIN_S = 7;
 
-/**
- * Checks each part of the rig, in the order in which one depends on another. It never arms.
- * `spentS` is how long the user has waited already.
- */
+/** Checks each part of the rig, in the order in which one depends on another. It never arms. */
 export async function doctor(
   rig: Rig,
   host: Host,
-  { allowStockFirmata = false, spentS = 0 } = {},
+  { allowStockFirmata = false, spentS = 0, drivers }: DoctorOptions = {},
 ): Promise<DoctorReport> {
-  const observations = await examine(rig.hardware, host, Math.max(WITHIN_S - spentS, MIN_S));
+  const observations = await examine(rig.hardware, host, Math.max(WITHIN_S - spentS, MIN_S), drivers);
   const compass = devices.checkCompass(observations, rig);
   const { rc } = rig.hardware;
   const radio = rc && observations.radio && checkRadio(observations.radio, rc);

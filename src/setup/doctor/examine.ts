@@ -3,7 +3,7 @@ import type { CameraFrame, CompassSample, ImuSample, Inputs } from '../../contro
 import { clamp } from '../../control/math/scalar.js';
 import type { HardwareConfig } from '../../hardware/config.js';
 import { CAMERA_STARTING } from '../../hardware/devices/camera-sensor.js';
-import type { SensorDescription } from '../../hardware/devices/sensors.js';
+import type { Drivers, SensorDescription } from '../../hardware/devices/sensors.js';
 import type { Clock, Host, PortInfo } from '../../hardware/host.js';
 import type { I2cBus, I2cReply } from '../../hardware/i2c.js';
 import { connectHardware, type Hardware } from '../../hardware/index.js';
@@ -170,8 +170,13 @@ async function observe(
  * Looks at everything, and never arms. Stock Firmata is let through so that the sensors can be checked; the link
  * still refuses it with forward-only ESCs, to which its first pulse would mean half throttle.
  */
-export async function examine(config: HardwareConfig, host: Host, withinS: number): Promise<Observations> {
-  const hardware = connectHardware(config, { host, allowStockFirmata: true });
+export async function examine(
+  config: HardwareConfig,
+  host: Host,
+  withinS: number,
+  drivers?: Drivers,
+): Promise<Observations> {
+  const hardware = connectHardware(config, { host, drivers, allowStockFirmata: true });
   const pad = new PadListener(config.gamepad, host);
   const radio = config.rc && new RadioListener(config.rc, host);
   try {
