@@ -53,4 +53,5 @@ export type {
 } from './hardware/devices/driver.js';
 export type { Steps } from './hardware/devices/steps.js';
 export type { Operator } from './hardware/operator.js';
+export { ScriptInterrupted, type Limit, type Pilot, type Script } from './runtime/script/pilot.js';
 export type { Craft, OperatorOptions, Telemetry } from './runtime/types.js';

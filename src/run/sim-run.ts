@@ -57,6 +57,7 @@ export function startSimRun({ record, live, ...options }: SimRunSetup): RunningS
     },
   });
   const { craft } = sim;
+  craft.lockstep = { isStill: () => sim.pacer === null, advance: (durationS) => sim.advance(durationS) };
   if (record !== undefined) {
     const world = truthSourceOf(sim);
     recorder = recordToFile(record, craft.rig, () => world);
@@ -65,7 +66,7 @@ export function startSimRun({ record, live, ...options }: SimRunSetup): RunningS
   if (live) {
     void live.replaces?.close();
     const { gamepad } = craft.rig.hardware;
-    const pad = craft.addOperator('real gamepad');
+    const pad = craft.addOperator('real gamepad', { person: true });
     const stopGamepad = startGamepad({ ...gamepad, path: live.joystick ?? gamepad.path }, nodeHost(), pad);
     turretView = new TurretView(craft.rig, sim.world);
     sim.realTime();

@@ -15,7 +15,9 @@ import type { BehaviourRunner } from './behaviour/runner.js';
 import { OperatorArbiter } from './operator-arbiter.js';
 import { PathQueue } from './path-queue.js';
 import { RadioOperator } from './radio-operator.js';
-import type { CraftRuntime, OperatorOptions, Outputs, Rig, Telemetry, Tick } from './types.js';
+import type { Script } from './script/pilot.js';
+import { runScript } from './script/run-script.js';
+import type { CraftRuntime, Lockstep, OperatorOptions, Outputs, Rig, Telemetry, Tick } from './types.js';
 
 export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
   readonly rig: Rig;
@@ -50,6 +52,7 @@ function measurePaths({ rig, actions = [] }: CraftOptions): void {
 
 class RunningCraft implements CraftRuntime {
   readonly rig: Rig;
+  lockstep: Lockstep | null = null;
   private readonly host: Host;
   private readonly telemetrySubject = new Subject<Telemetry>();
   private readonly eventSubject = new Subject<ControlEvent>();
@@ -89,6 +92,8 @@ class RunningCraft implements CraftRuntime {
       urgent: this.tick,
       refused: (text) =>
         this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'refused', text }),
+      tookOver: (text) =>
+        this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'takeover', text }),
     });
     for (const action of options.actions ?? []) this.arbiter.enqueue(action);
     this.hardware = connectHardware(rig.hardware, { ...options, onImuSample: this.tick });
@@ -105,7 +110,11 @@ class RunningCraft implements CraftRuntime {
         warn: (text) =>
           this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'radio', text }),
       });
-    const pad = this.arbiter.addOperator('gamepad', { yields: options.padYields, mayArriveHeld: true });
+    const pad = this.arbiter.addOperator('gamepad', {
+      yields: options.padYields,
+      person: true,
+      mayArriveHeld: true,
+    });
     this.stopGamepad = startGamepad(rig.hardware.gamepad, host, pad);
     this.cancelTimer = host.clock.after(0, this.onTimer);
   }
@@ -130,6 +139,10 @@ class RunningCraft implements CraftRuntime {
 
   addOperator(name: string, options?: OperatorOptions): Operator {
     return this.arbiter.addOperator(name, options);
+  }
+
+  runScript<Result>(script: Script<Result>): Promise<Result> {
+    return runScript(this, script);
   }
 
   async cockpitUrl(): Promise<string | null> {

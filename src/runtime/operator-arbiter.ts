@@ -1,7 +1,14 @@
 import type { Action, Controls, OperatorInput, RigAction } from '../control/inputs.js';
 import type { Clock } from '../hardware/host.js';
 import type { Operator } from '../hardware/operator.js';
-import { checkAction, checkOptions, cleanControls, cleanReason, isAtRest } from './operator-input.js';
+import {
+  checkAction,
+  checkOptions,
+  cleanControls,
+  cleanReason,
+  holdsThrust,
+  isAtRest,
+} from './operator-input.js';
 import type { OperatorOptions } from './types.js';
 
 interface SlotOptions extends OperatorOptions {
@@ -14,6 +21,9 @@ interface OperatorSlot extends SlotOptions {
   arrivedAtS: number;
   arrivedArmed: boolean;
   heldSinceArrival: boolean;
+  /** Held when somebody else armed the craft, and not let go since. */
+  heldSinceArming: boolean;
+  refusedAtS: number;
   /** As the operator last set them. */
   controls: Controls;
   input: OperatorInput;
@@ -23,6 +33,8 @@ export interface ArbiterListener {
   /** Something that must not wait for the next tick. */
   urgent(): void;
   refused(text: string): void;
+  /** Somebody has taken the controls from a program. */
+  tookOver(text: string): void;
 }
 
 const NOBODY: OperatorInput = {
@@ -34,8 +46,14 @@ const NO_ACTIONS: readonly RigAction[] = [];
 const MAX_ACTIONS = 32;
 // Time for a pad to say where its controls are.
 const ARRIVAL_S = 0.5;
+// A program may repeat an order many times a second, and is told only this often.
+const REFUSE_EVERY_S = 2;
+const ORDERS: readonly Action['kind'][] = ['mode', 'goto', 'steer'];
 
-/** Decides whose controls reach the craft: whoever armed it drives, and anyone may stop it. */
+/**
+ * Decides whose controls reach the craft: whoever armed it drives, a person may take over from a program,
+ * and anyone may stop it.
+ */
 export class OperatorArbiter {
   private readonly present = new Set<OperatorSlot>();
   private driver: OperatorSlot | null = null;
@@ -44,6 +62,8 @@ export class OperatorArbiter {
   private departure: OperatorInput | null = null;
   /** Once a person has stepped in, a demonstration never arms or steers again. */
   private demonstrationOver = false;
+  /** Once a person has taken over, no program drives until the craft has been disarmed, even if they are lost. */
+  private programsBarred = false;
   private actions: RigAction[] = [];
   private overflowed = false;
 
@@ -66,6 +86,8 @@ export class OperatorArbiter {
       arrivedAtS: 0,
       arrivedArmed: false,
       heldSinceArrival: false,
+      heldSinceArming: false,
+      refusedAtS: -Infinity,
     };
     return {
       move: (controls) => this.move(slot, cleanControls(controls)),
@@ -110,7 +132,10 @@ export class OperatorArbiter {
   }
 
   setArmed(armed: boolean): void {
+    if (armed && !this.armed)
+      for (const slot of this.present) slot.heldSinceArming = holdsThrust(slot.controls);
     this.armed = armed;
+    this.programsBarred &&= armed;
   }
 
   /** Armed, or about to be: the sticks which the arming check sees must be those of whoever pressed Start. */
@@ -122,14 +147,16 @@ export class OperatorArbiter {
     const nowS = this.clock.nowS();
     const held = !isAtRest(controls);
     if (!slot.input.present) Object.assign(slot, { arrivedAtS: nowS, arrivedArmed: this.armed });
+    const thrusts = holdsThrust(controls);
     slot.controls = controls;
+    slot.heldSinceArming &&= thrusts;
     slot.heldSinceArrival = held && (slot.heldSinceArrival || nowS - slot.arrivedAtS < ARRIVAL_S);
     // A pad that comes back to an armed craft skips the arming check, so its controls count once they have been at rest.
     const unchecked =
       this.armed && slot.arrivedArmed && slot === this.driver && slot.mayArriveHeld && slot.heldSinceArrival;
     slot.input = { present: true, controls: unchecked ? cleanControls() : controls, heardAtS: nowS };
     this.present.add(slot);
-    if (held) this.claim(slot);
+    if (held) this.claim(slot, thrusts);
   }
 
   private act(slot: OperatorSlot, action: Action): void {
@@ -140,27 +167,49 @@ export class OperatorArbiter {
       this.listener.urgent();
       return;
     }
-    const isSetting = !['arm', 'mode', 'goto', 'steer'].includes(action.kind);
-    if ((isSetting && this.driver?.yields) || this.claim(slot)) this.enqueue(action);
-    else if (this.driver && !slot.yields) {
-      this.listener.refused(
-        `The ${this.driver.name} is driving: stop the craft to take over from the ${slot.name}.`,
-      );
-    }
+    const isOrder = ORDERS.includes(action.kind);
+    const isSetting = !isOrder && action.kind !== 'arm';
+    if ((isSetting && this.driver?.yields) || this.claim(slot, isOrder)) this.enqueue(action);
+    else if (this.driver && !slot.yields) this.refuse(slot, this.driver);
   }
 
-  private claim(slot: OperatorSlot): boolean {
+  private refuse(slot: OperatorSlot, driver: OperatorSlot): void {
+    const nowS = this.clock.nowS();
+    if (!slot.person && nowS - slot.refusedAtS < REFUSE_EVERY_S) return;
+    slot.refusedAtS = nowS;
+    const how = slot.person && !driver.person ? 'move a stick or choose a mode' : 'stop the craft';
+    const who = driver.input.present ? 'is driving' : 'took the controls';
+    this.listener.refused(`The ${driver.name} ${who}: ${how} to take over with the ${slot.name}.`);
+  }
+
+  /** `drives` is false for what leaves the craft's course alone, such as aiming the camera or pressing Start. */
+  private claim(slot: OperatorSlot, drives: boolean): boolean {
     if (slot.yields && this.demonstrationOver) return false;
-    if (slot === this.driver) return true;
-    // A craft that has lost its driver may still be armed, and then anyone may take it.
-    const isFree = !this.driver?.input.present || this.driver.yields;
-    if (this.taken && (slot.yields || !isFree)) return false;
-    if (this.taken) this.demonstrationOver = true;
-    // A takeover skips the arming check, and this pad would not have passed it.
-    if (this.taken && slot.mayArriveHeld && slot.heldSinceArrival) {
-      this.enqueue({ kind: 'stop', reason: `The ${slot.name} was connected with a control held.` });
+    const last = this.driver;
+    if (slot === last) return true;
+    if (!this.taken) {
+      this.driver = slot;
+      return true;
     }
+    if (slot.yields || (this.programsBarred && !slot.person)) return false;
+    const program = last && !last.person ? last : null;
+    // A craft that has lost its driver may still be armed, and then anyone may take it.
+    const isFree = !last?.input.present || last.yields;
+    if (!isFree && !(program && slot.person && drives)) return false;
+    this.demonstrationOver = true;
     this.driver = slot;
+    // A takeover skips the arming check, and these controls would not have passed it.
+    if (slot.mayArriveHeld && slot.heldSinceArrival) {
+      this.enqueue({ kind: 'stop', reason: `The ${slot.name} was connected with a control held.` });
+    } else if (slot.heldSinceArming && last?.input.present) {
+      this.enqueue({
+        kind: 'stop',
+        reason: `A control of the ${slot.name} was held as the craft was armed.`,
+      });
+    } else if (program?.input.present) {
+      this.programsBarred = slot.person ?? false;
+      this.listener.tookOver(`The ${slot.name} has taken over from the ${program.name}.`);
+    }
     return true;
   }
 

@@ -40,6 +40,8 @@ export function cleanControls(controls: Partial<Controls> = {}): Controls {
 export const isAtRest = (controls: Controls): boolean =>
   Object.values(controls).every((value) => value === 0);
 
+export const holdsThrust = (controls: Controls): boolean => !isAtRest({ ...controls, aimPan: 0, aimTilt: 0 });
+
 const KINDS: Record<Action['kind'], true> = {
   arm: true,
   stop: true,

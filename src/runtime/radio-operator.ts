@@ -24,7 +24,7 @@ export class RadioOperator {
   private satellites = 0;
 
   constructor({ config, host, arbiter, yields, status, warn }: RadioOperatorOptions) {
-    const operator = arbiter.addOperator(NAME, { yields, mayArriveHeld: true });
+    const operator = arbiter.addOperator(NAME, { yields, person: true, mayArriveHeld: true });
     const leave = (reason?: string): void => {
       operator.leave(reason);
       // With nobody else there, the status gives this reason.

@@ -1,12 +1,16 @@
 import type { Observable } from 'rxjs';
 import type { ControlConfig } from '../control/config.js';
 import type { Inputs } from '../control/inputs.js';
-import type { Command, ControlEvent, Status } from '../control/outputs.js';
+import type { Command, ControlEvent } from '../control/outputs.js';
 import type { ControlState } from '../control/step.js';
 import type { CameraView } from '../hardware/camera.js';
 import type { HardwareConfig } from '../hardware/config.js';
 import type { Operator } from '../hardware/operator.js';
 import type { Board } from '../hardware/spare/components.js';
+import type { Script } from './script/pilot.js';
+import type { Telemetry } from './telemetry.js';
+
+export type { Telemetry };
 
 /** A rig file, loaded and checked. */
 export interface Rig {
@@ -28,20 +32,13 @@ export interface Tick {
   readonly state: ControlState;
 }
 
-export interface Telemetry extends Status {
-  /** The name of the operator who drives, or would. */
-  readonly operator: string | null;
-  /** The longest time between two ticks since the last telemetry. */
-  readonly loopS: number;
-  /** Frames from the board that failed their check. */
-  readonly linkErrors: number;
-}
-
 export interface OperatorOptions {
   /** The operator counts as gone after this long with no `move` or `act`. */
   readonly timeoutS?: number;
   /** Lets any other operator take over by moving a control or choosing a mode, as a demonstration should. */
   readonly yields?: boolean;
+  /** These controls are in somebody's hands. A person takes over from a program, and never the other way round. */
+  readonly person?: boolean;
 }
 
 /** A running craft, real or simulated. */
@@ -54,6 +51,11 @@ export interface Craft {
   telemetry(): Telemetry;
   /** Adds a way to drive. It is absent until its first `move` or `act`. */
   addOperator(name: string, options?: OperatorOptions): Operator;
+  /**
+   * Runs a script, and gives what it returns. It settles once the craft is disarmed, so that a program which then
+   * closes the craft cuts short neither a person who has taken over nor a failsafe's way home.
+   */
+  runScript<Result>(script: Script<Result>): Promise<Result>;
   /** The cockpit's address, with its token, once it is being served. Null if there is none. */
   cockpitUrl(): Promise<string | null>;
   /** The log's file, once it has been opened. Null if there is none. */
@@ -65,9 +67,17 @@ export interface Craft {
 /** The cockpit and the log that belong to a craft. They are closed after it. */
 export type Outputs = Pick<Craft, 'cockpitUrl' | 'logPath' | 'close'>;
 
+export interface Lockstep {
+  /** False while the simulation keeps pace with the wall clock by itself. */
+  isStill(): boolean;
+  advance(durationS: number): void;
+}
+
 /** A craft with its loaded rig, which is not part of the public interface. */
 export interface CraftRuntime extends Craft {
   readonly rig: Rig;
   /** The built-in camera's picture; null if the rig has no such camera. */
   readonly cameraView?: CameraView | null;
+  /** A simulation's way to let time pass while a script waits. */
+  lockstep: Lockstep | null;
 }

@@ -49,7 +49,7 @@ export class BrowserOperators {
       return;
     }
     const page = this.operators.get(pageId) ?? {
-      operator: this.craft.addOperator(operatorName(pageId)),
+      operator: this.craft.addOperator(operatorName(pageId), { person: true }),
       silence: null,
       waypoints: [],
     };

@@ -4,13 +4,14 @@ import { SimClock } from '../../src/sim/clock.js';
 
 function setUp(padOptions = {}) {
   const clock = new SimClock();
-  const heard = { urgent: 0, refusals: [] };
+  const heard = { urgent: 0, refusals: [], takeovers: [] };
   const arbiter = new OperatorArbiter(clock, {
     urgent: () => heard.urgent++,
     refused: (text) => heard.refusals.push(text),
+    tookOver: (text) => heard.takeovers.push(text),
   });
-  const pad = arbiter.addOperator('gamepad', padOptions);
-  const page = arbiter.addOperator('cockpit', { timeoutS: 0.4 });
+  const pad = arbiter.addOperator('gamepad', { person: true, ...padOptions });
+  const page = arbiter.addOperator('cockpit', { timeoutS: 0.4, person: true });
   const tick = () => arbiter.drain(clock.nowS());
   const armBy = (operator) => {
     operator.act({ kind: 'arm' });
@@ -152,4 +153,37 @@ test('a pad that comes back with its stick held gives no thrust until the stick 
   pad.move();
   pad.move({ thrust: 1 });
   expect(tick().operator.controls.thrust).toBe(1);
+});
+
+test.each([
+  ['a stick', (pad) => pad.move({ thrust: -1 })],
+  ['a trigger', (pad) => pad.move({ leftKey: 1 })],
+  ['a mode', (pad) => pad.act({ kind: 'mode', mode: 'return' })],
+])('a person takes over from a program with %s, and is not robbed by it on being lost', (_, takeOver) => {
+  const { arbiter, pad, tick, armBy, heard } = setUp();
+  const program = arbiter.addOperator('program');
+  armBy(program);
+  pad.move({ aimPan: 1 });
+  pad.act({ kind: 'arm' });
+  expect(arbiter.driverName).toBe('program');
+  takeOver(pad);
+  tick();
+  expect(arbiter.driverName).toBe('gamepad');
+  expect(heard.takeovers).toEqual(['The gamepad has taken over from the program.']);
+
+  pad.leave();
+  for (let i = 0; i < 9; i++) program.act({ kind: 'steer', speedMps: 1, yawRateRadps: 0 });
+  expect(tick()).toMatchObject({ operator: { present: false }, actions: [] });
+  expect(heard.refusals).toEqual([expect.stringMatching(/move a stick/), expect.stringMatching(/stop the/)]);
+  arbiter.setArmed(false);
+  program.act({ kind: 'arm' });
+  expect(tick().actions).toEqual([{ kind: 'arm' }]);
+});
+
+test('a throttle that was open when a program armed stops the craft, and does not drive it', () => {
+  const { arbiter, pad, tick, armBy } = setUp();
+  pad.move({ thrust: 1 });
+  armBy(arbiter.addOperator('program'));
+  pad.move({ thrust: 1 });
+  expect(tick().actions).toEqual([{ kind: 'stop', reason: expect.stringMatching(/held as the craft/) }]);
 });

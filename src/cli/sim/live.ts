@@ -68,7 +68,11 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
       },
     );
     const { sim } = started;
-    live = { ...started, pacer: sim.realTime(), keyboard: sim.craft.addOperator('keyboard') };
+    live = {
+      ...started,
+      pacer: sim.realTime(),
+      keyboard: sim.craft.addOperator('keyboard', { person: true }),
+    };
     shownRig = rigName;
     const day = file.weather === 'still' ? '' : `, weather ${file.weather}`;
     say(`Simulating ${name} on the ${job.rig.name}${day}, seed ${job.seed}. ${description}`);

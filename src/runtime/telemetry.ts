@@ -1,0 +1,10 @@
+import type { Status } from '../control/outputs.js';
+
+export interface Telemetry extends Status {
+  /** The name of the operator who drives, or would. */
+  readonly operator: string | null;
+  /** The longest time between two ticks since the last telemetry. */
+  readonly loopS: number;
+  /** Frames from the board that failed their check. */
+  readonly linkErrors: number;
+}
