@@ -229,6 +229,8 @@ test.each([
   ['a puck whose camera is mirrored', 1280, /gliding away.*camera/],
   ['a puck whose position turns late', 256, /gliding away.*position source/],
   ['a puck whose position all but stops moving', 422, /gliding away.*position source/],
+  ['a puck whose position freezes in a mode that can do without it', 1935, /gliding away.*position source/],
+  ['a boat that a current sweeps past its goal', 1894, /farther from its goal.*current/],
   ['a craft that drives backwards with no position source', 1427, /push the wrong way/],
   ['a craft whose position source reads short', 1469, /farther from its goal/],
 ])('%s is stopped within its bounds, and told why', async (_, number, cause) => {

@@ -22,7 +22,7 @@ export interface GlideMonitor {
   /** It is replaced by `next` once the sensors have borne that out. */
   readonly trusted: Coasting;
   readonly next: Coasting;
-  /** Since `next` began: how long there has been a fix or a marker in sight in all, and with no break. */
+  /** Since `next` began: how long there has been a live fix, or else a marker in sight, in all, and with no break. */
   readonly seenS: number;
   readonly steadyS: number;
   /** The share of the last few seconds in which there was. */
@@ -59,12 +59,12 @@ export function stepGlide(
   config: ControlConfig,
   last: GlideMonitor | null,
   estimate: StateEstimate,
-  { automatic, struck }: { readonly automatic: boolean; readonly struck: boolean },
+  { automatic, struck, fixFrozen }: Readonly<Record<'automatic' | 'struck' | 'fixFrozen', boolean>>,
   dtS: number,
 ): GlideMonitor | null {
   if (!automatic || struck || !glides(config)) return null;
   const { marker, hasFix } = estimate;
-  const seen = hasFix || (marker?.status === 'locked' && marker.unseenS < BREAK_S);
+  const seen = hasFix ? !fixFrozen : marker?.status === 'locked' && marker.unseenS < BREAK_S;
   if (!last || last.steadyS > STEADY_S[hasFix ? 'fixes' : 'camera'] || last.seenS > SEEN_S) {
     const next = beginCoasting(estimate);
     return { trusted: last?.next ?? next, next, seenS: 0, steadyS: 0, seenShare: last?.seenShare ?? 0 };

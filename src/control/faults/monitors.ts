@@ -69,6 +69,7 @@ export function stepMonitors(
   const { estimate, inertial } = estimated;
   const { armed, automatic, driving, objective } = activity;
   const held = armed && heldThrustControl(sensed.controls) !== null;
+  const fixFrozen = last.frozen.position?.frozen ?? false;
   let { gauges } = last;
   if (armed) gauges = burnFuel(config, gauges, estimate.thrustN, dtS);
   if (inertial.impact) gauges = applyDamage(config, gauges, inertial.impact);
@@ -80,7 +81,7 @@ export function stepMonitors(
     thrust: driving ? stepThrustMonitor(config, last.thrust, sensed, estimated, driving) : last.thrust,
     progress: stepProgress(config, last.progress, objective, estimate, last.course.shownShare, dtS),
     breach: stepBreach(config, last.breach, estimate, automatic),
-    glide: stepGlide(config, last.glide, estimate, { automatic, struck: inertial.struck }, dtS),
+    glide: stepGlide(config, last.glide, estimate, { automatic, struck: inertial.struck, fixFrozen }, dtS),
     course: stepCourseMonitor(last.course, estimate, dtS),
     frozen: stepFrozen(config, last.frozen, sensed, estimate, objective),
     heldSilent: held && (last.heldSilent || quietS(sensed) > config.safety.heldSilenceS),

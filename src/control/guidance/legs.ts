@@ -66,6 +66,8 @@ const EXIT_LAGS = 2;
 const KEEL_BRISKNESS = 1.5;
 // A point that goes by farther off than this has been missed.
 const MISSED_TOLERANCES = 4;
+// A second miss is let go, unless the craft would then say that it has arrived from this much farther off.
+const RETRY_STANDOFFS = 1;
 // A halt begins this near to its point, so that noise does not keep the craft creeping.
 const HALT_TOLERANCES = 0.3;
 
@@ -103,7 +105,8 @@ export function stepLegs(input: ModeInput, last: LegState, ends: LegEnds): LegSt
     const { fromM, entry, isRetry } = last;
     return { state: { fromM, entry, isRetry, plan, velocity }, passed: 0, drive };
   }
-  if (length(toEndM) > leadM + MISSED_TOLERANCES * toleranceM && !last.isRetry)
+  const retryM = end.halts ? RETRY_STANDOFFS * input.config.follow.standoffM : Infinity;
+  if (length(toEndM) > leadM + MISSED_TOLERANCES * toleranceM + (last.isRetry ? retryM : 0))
     return stepLegs(input, { ...startLegs(own.positionM, last.velocity), isRetry: true }, ends);
   const next = {
     ...startLegs(end.placeM, last.velocity),
