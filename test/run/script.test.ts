@@ -1,7 +1,11 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { ScriptInterrupted } from '../../src/index.js';
 import { packagePath } from '../../src/package.js';
 import { launch } from '../../src/sim/index.js';
+import { scratchDir } from '../support/cli.js';
+import { rigWith } from '../support/rigs.js';
 
 const awayM = ({ positionM }, { xM, yM }) => Math.hypot(positionM.x - xM, positionM.y - yM);
 const FAR = { xM: 30, yM: 20 };
@@ -53,6 +57,28 @@ test('full astern on the pad takes over, and the script cannot take the craft ba
   sim.until('going astern', ({ left, right }) => left.forceN < -1 && right.forceN < -1, { withinS: 1 });
   expect(craft.telemetry()).toMatchObject({ mode: 'manual', operator: 'gamepad' });
   expect(events.filter(({ kind }) => kind === 'takeover')).toHaveLength(1);
+});
+
+test('a radio stops a script while its arm switch is off, and takes over by its stick', async () => {
+  const rig = join(scratchDir(), 'rig.toml');
+  writeFileSync(rig, rigWith({ 'rc.protocol': 'crsf', 'rc.port': '/dev/ttyAMA2' }).text);
+  const { sim, craft } = start(rig);
+  const drive = (meanwhile) => async (pilot) => {
+    await pilot.arm();
+    await pilot.steer({ speedMps: 0.3, yawRateRadps: 0 }, 0.5);
+    meanwhile();
+    await pilot.steer({ speedMps: 0.3, yawRateRadps: 0 }, 5);
+  };
+  sim.radio.power(true);
+  await expect(craft.runScript(drive(() => undefined))).rejects.toThrow(/arm switch is off/);
+  sim.radio.armSwitch(true);
+  sim.advance(0.5);
+  await expect(craft.runScript(drive(() => undefined))).rejects.toThrow(/radio armed the craft/);
+  sim.operator.stop();
+  sim.advance(0.5);
+  const astern = craft.runScript(drive(() => sim.radio.sticks({ thrust: -1 })));
+  await expect(astern).rejects.toThrow('The radio has taken over from the script.');
+  sim.until('going astern', ({ left, right }) => left.forceN < -1 && right.forceN < -1, { withinS: 1 });
 });
 
 test('a script may go on after a refusal, a time limit or a mistake, but not after a stop', async () => {
