@@ -92,8 +92,10 @@ class RunningCraft implements CraftRuntime {
       urgent: this.tick,
       refused: (text) =>
         this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'refused', text }),
-      tookOver: (text) =>
-        this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'takeover', text }),
+      tookOver: (text) => {
+        this.paths.forgetChoice();
+        this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'takeover', text });
+      },
     });
     for (const action of options.actions ?? []) this.arbiter.enqueue(action);
     this.hardware = connectHardware(rig.hardware, { ...options, onImuSample: this.tick });

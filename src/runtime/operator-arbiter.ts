@@ -48,7 +48,7 @@ const MAX_ACTIONS = 32;
 const ARRIVAL_S = 0.5;
 // A program may repeat an order many times a second, and is told only this often.
 const REFUSE_EVERY_S = 2;
-const ORDERS: readonly Action['kind'][] = ['mode', 'goto', 'steer'];
+const ORDERS: readonly RigAction['kind'][] = ['mode', 'goto', 'steer'];
 
 /**
  * Decides whose controls reach the craft: whoever armed it drives, a person may take over from a program,
@@ -207,6 +207,7 @@ export class OperatorArbiter {
         reason: `A control of the ${slot.name} was held as the craft was armed.`,
       });
     } else if (program?.input.present) {
+      this.actions = this.actions.filter(({ kind }) => !ORDERS.includes(kind));
       this.programsBarred = slot.person ?? false;
       this.listener.tookOver(`The ${slot.name} has taken over from the ${program.name}.`);
     }

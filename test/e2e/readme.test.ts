@@ -32,6 +32,13 @@ test('the architecture page names every folder of the source', () => {
 
 test('twinhelm and twinhelm/sim export what has been promised, and no more', async () => {
   const exported = async (path) => Object.keys(await import(packagePath(path))).sort();
-  expect(await exported('dist/index.js')).toEqual(['UserError', 'runRig']);
+  expect(await exported('dist/index.js')).toEqual([
+    'Button',
+    'Led',
+    'ScriptInterrupted',
+    'Sensor',
+    'UserError',
+    'runRig',
+  ]);
   expect(await exported('dist/sim/index.js')).toEqual(['launch']);
 });

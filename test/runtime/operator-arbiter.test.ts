@@ -166,8 +166,9 @@ test.each([
   pad.move({ aimPan: 1 });
   pad.act({ kind: 'arm' });
   expect(arbiter.driverName).toBe('program');
+  program.act({ kind: 'goto', xM: 9, yM: 0 });
   takeOver(pad);
-  tick();
+  expect(tick().actions.map(({ kind }) => kind)).not.toContain('goto');
   expect(arbiter.driverName).toBe('gamepad');
   expect(heard.takeovers).toEqual(['The gamepad has taken over from the program.']);
 
