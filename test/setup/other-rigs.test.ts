@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { miswired } from '../../src/cli/simulated-setup.js';
+import { miswired, SimulatedSetup } from '../../src/cli/simulated-setup.js';
 import { loadRig, parseRig } from '../../src/config/rig.js';
+import { doctor } from '../../src/setup/doctor/doctor.js';
 import { composeRig } from '../../src/setup/init.js';
 import { scratchDir } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
@@ -32,6 +33,14 @@ test.each([
 ])('%j is refused', async (args, reason) => {
   const { status, stderr } = await inProcess(args, { cwd: scratchDir() });
   expect([status, stderr]).toEqual([2, expect.stringMatching(reason)]);
+});
+
+test('doctor accepts StandardFirmata on a desk', async () => {
+  const rig = loadRig('desk-turret');
+  const simulated = new SimulatedSetup({ rig, board: 'stock' });
+  const { passed, checks } = await simulated.finish(doctor(rig, simulated.workbench.host));
+  expect(passed).toBe(true);
+  expect(checks.find(({ name }) => name === 'firmware').detail).toMatch(/StandardFirmata/);
 });
 
 test("a desk's servo is calibrated", async () => {

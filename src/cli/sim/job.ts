@@ -1,12 +1,11 @@
 import type { CockpitSettings } from '../../run/settings.js';
 import { loadFileActions } from '../../config/load-files.js';
 import type { ChosenFiles } from '../../config/rig-files.js';
-import { loadRig } from '../../config/rig.js';
+import { type LoadedRig, loadRig } from '../../config/rig.js';
 import { unattendedWarning } from '../../config/route-summary.js';
 import type { RigAction } from '../../control/inputs.js';
 import { standoffWarning } from '../../control/model/stopping.js';
 import { type LiveSetup, startSimRun } from '../../run/sim-run.js';
-import type { Rig } from '../../runtime/types.js';
 import type { BoardKind } from '../../sim/workbench/board-socket.js';
 import { filesToRead, isBuiltIn, isRehearsal, withRigsOwn } from '../../sim/rehearsal.js';
 import type { RunningSimulation } from '../../sim/running.js';
@@ -35,7 +34,7 @@ export interface SimFlags extends CockpitSettings, ChosenFiles {
 
 /** One run, with its files already read. Plain data, so that it can be sent to a worker. */
 export interface SimJob {
-  readonly rig: Rig;
+  readonly rig: LoadedRig;
   readonly scenario: Scenario;
   readonly actions: readonly RigAction[];
   readonly seed: number;

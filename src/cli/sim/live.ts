@@ -29,7 +29,7 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
   const cockpit = cockpitOptions(flags);
   const playsOn = !flags.json && (hasKeyboard || cockpit !== null);
   let live: LiveSim | undefined;
-  let shownRig = flags.rig;
+  let shown = { rigName: flags.rig, usual: firstJob.rig.scenario };
   let quit: (passed: boolean) => void = () => undefined;
   const finished = new Promise<boolean>((resolve) => (quit = resolve));
 
@@ -73,7 +73,7 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
       pacer: sim.realTime(),
       keyboard: sim.craft.addOperator('keyboard', { person: true }),
     };
-    shownRig = rigName;
+    shown = { rigName, usual: job.rig.scenario };
     const day = file.weather === 'still' ? '' : `, weather ${file.weather}`;
     say(`Simulating ${name} on the ${job.rig.name}${day}, seed ${job.seed}. ${description}`);
     printChanges(sim.craft, say);
@@ -95,10 +95,10 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
       const weather = WEATHER_NAMES.find((name) => name === weatherName);
       const chosen = isFirst ? firstJob.scenario.source : scenarioName;
       // The page keeps its scenario when the rig is changed. The new rig may have one of its own, or no use for that one.
-      const [shown, rig] = [loadRig(shownRig), loadRig(rigName)];
-      const suits =
-        scenarioName !== shown.scenario && scenariosFor(rig).some(({ name }) => name === scenarioName);
-      const source = suits || rigName === shownRig ? chosen : undefined;
+      const suited = scenariosFor(loadRig(rigName, { driverTypes: 'any' })).map(({ name }) => name);
+      const keeps =
+        rigName === shown.rigName || (scenarioName !== shown.usual && suited.includes(scenarioName));
+      const source = keeps ? chosen : undefined;
       await open(await loadJob(rigName, source, { ...flags, weather }, say), rigName);
     } catch (error) {
       say(messageOf(error));

@@ -31,7 +31,11 @@ export function checkPermission({ link }: Observations): CheckVerdict {
     : ok('The port opens.');
 }
 
-export function checkFirmware({ link, health }: Observations, allowStock: boolean): CheckVerdict {
+export function checkFirmware(
+  { link, health }: Observations,
+  allowStock: boolean,
+  hasThrusters = true,
+): CheckVerdict {
   if (link.link === 'down') {
     return [...PORT_FAULTS, 'forbidden'].includes(link.kind)
       ? skip('Needs the port.')
@@ -42,6 +46,7 @@ export function checkFirmware({ link, health }: Observations, allowStock: boolea
     const older = health.boardOverruns === null ? ', from release 0.1.0; `twinhelm flash` updates it' : '';
     return ok(`twinhelm, protocol ${PROTOCOL_VERSION}${older}`);
   }
+  if (!hasThrusters) return ok('StandardFirmata, which will do for a rig with no thrusters');
   return (allowStock ? warning : fail)(
     'The board runs stock StandardFirmata, which cannot stop the thrusters when this computer dies.',
     'Load our firmware with `twinhelm flash`.',

@@ -38,7 +38,7 @@ export async function doctor(
   const verdicts: Record<string, CheckVerdict> = {
     port: board.checkPort(observations),
     permission: board.checkPermission(observations),
-    firmware: board.checkFirmware(observations, allowStockFirmata),
+    firmware: board.checkFirmware(observations, allowStockFirmata, rig.control.hasThrusters),
     link: board.checkLink(observations),
     latency: board.checkLatency(observations),
     i2c: board.checkI2c(observations, rig),
