@@ -1,8 +1,8 @@
 import type { Observable } from 'rxjs';
+import type { Controls, DrivingMode } from '../control/inputs.js';
 import type { Vec2 } from '../control/math/vector.js';
 import type { Craft, Telemetry } from '../runtime/types.js';
 import type { Faults } from './faults.js';
-import type { SimOperator } from './operator.js';
 import type { Pacer } from './real-time.js';
 import type { ScenarioVerdict } from './scenario/verdict.js';
 import type { SimSparePins } from './spare-pins.js';
@@ -28,9 +28,13 @@ export interface Simulation {
   /** What the controller reports. */
   readonly telemetry$: Observable<Telemetry>;
   /** A person with a gamepad, or with the rig's radio. */
-  readonly operator: Pick<SimOperator, 'choose' | 'move' | 'stop'> & {
+  readonly operator: {
     /** Waits until the craft is ready, presses Start, and waits until it is armed. */
     arm(): void;
+    stop(): void;
+    choose(mode: DrivingMode): void;
+    /** Controls that are left out go to rest. */
+    move(controls?: Partial<Controls>): void;
   };
   readonly faults: Faults;
   readonly sparePins: SimSparePins;
