@@ -29,6 +29,14 @@ export type { GainScales, PathShape, Term } from './control/config.js';
 export type { FaultCode } from './control/faults/fault.js';
 export type { LatLon } from './control/math/geo.js';
 export type { Vec2, Vec3 } from './control/math/vector.js';
+export type {
+  Behaviour,
+  BehaviourEstimate,
+  BehaviourSetpoints,
+  MarkerEstimate,
+  SteerSetpoints,
+  VelocitySetpoints,
+} from './control/behaviour.js';
 export type { ControlEvent, MapPlace, ModeChangeCode } from './control/outputs.js';
 export type {
   CompassConfig,

@@ -9,6 +9,7 @@ import { linePrinter } from './lines.js';
 
 export interface RunFlags extends CockpitSettings, LogSettings, DevicePaths, ChosenFiles {
   readonly allowStockFirmata?: boolean;
+  readonly behaviour?: string;
   readonly drivers?: string;
 }
 
@@ -28,6 +29,7 @@ export async function openRun(
     path,
     mission,
     allowStockFirmata,
+    behaviour: flags.behaviour,
     cockpit: cockpitOptions(flags),
     log: logOptions(flags),
     endIfRefused: true,

@@ -25,6 +25,10 @@ export function addRunCommand(program: Command): void {
     .requiredOption('--rig <rig>', RIG_HELP)
     .option('--path <file>', 'waypoints for the path mode')
     .option('--mission <file>', 'a route for the mission mode')
+    .option(
+      '--behaviour <file>',
+      'your own function, in JavaScript or TypeScript, to drive in place of follow',
+    )
     .option('--json', 'print the status as JSON, ten times a second and at every change');
   addRunFlags(command).action(run);
 }

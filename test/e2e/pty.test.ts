@@ -9,6 +9,7 @@ import { setKeys } from '../../src/config/edit.js';
 import { loadRig } from '../../src/config/rig.js';
 import { packagePath } from '../../src/package.js';
 import { createWorkbench } from '../../src/sim/workbench.js';
+import { aheadThen } from '../support/behaviour.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
 import { testNeeding } from '../support/programs.js';
 import { eventually } from '../support/waiting.js';
@@ -153,4 +154,22 @@ test('a wrong call or file is told its cause, with status 2 and no stack trace',
     expect(stderr).toMatch(cause);
     expect(stderr).not.toMatch(/^\s+at /m);
   }
+});
+
+testOnPty("a behaviour's endless loop ends thrust, while the controller runs on", async () => {
+  const board = boardOnPty('stock');
+  const flags = ['--rig', quickBoat(), '--port', board.port, '--allow-stock-firmata'];
+  const run = drive([...flags, '--behaviour', aheadThen('for (;;);')]);
+  await steerUntil(
+    run,
+    'guided',
+    { follow: true },
+    ({ mode }) => mode === 'guided' && board.widthsUs()[0] > 1550,
+  );
+  await eventually(() =>
+    expect(run.stderr).toMatch(/manual: The behaviour mine\.mjs gave no answer in 0\.5 s/),
+  );
+  await stopped(board);
+  run.child.kill('SIGINT');
+  expect(await run.exited).toBe(0);
 });
