@@ -18,6 +18,7 @@ export const logHeader = (rig: Rig, world?: TruthSource): LogHeader => ({
   version: packageVersion(),
   stateVersion: STATE_VERSION,
   nodeVersion: process.versions.node,
+  processor: process.arch,
   startedAt: new Date().toISOString(),
   rigName: rig.name,
   rigText: rig.text,

@@ -4,7 +4,6 @@ import type { Status } from '../control/outputs.js';
 import { describe } from '../control/status.js';
 import { createExportFile } from './export-file.js';
 import type { ReplayedTick } from './replay.js';
-import { matches } from './report.js';
 
 type Cell = string | number | boolean | null | undefined;
 
@@ -25,7 +24,7 @@ const COLUMNS: Record<string, (tick: ReplayedTick, status: Status) => Cell> = {
   replayedRight: ({ command }) => command.right,
   replayedPanRad: ({ command }) => command.panRad,
   replayedTiltRad: ({ command }) => command.tiltRad,
-  matches: (tick) => (tick.inStep ? matches(tick) : null),
+  matches: (tick) => (tick.inStep ? tick.matches : null),
   stickThrust: (tick) => controlsOf(tick)?.thrust,
   stickTurn: (tick) => controlsOf(tick)?.turn,
   leftKey: (tick) => controlsOf(tick)?.leftKey,

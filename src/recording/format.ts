@@ -20,6 +20,8 @@ export interface LogHeader {
   /** Of the controller's state in the checkpoints. */
   readonly stateVersion: number;
   readonly nodeVersion: string;
+  /** As Node names it, such as `arm64`. Empty in an older log. */
+  readonly processor: string;
   /** When the craft was started, in ISO 8601. */
   readonly startedAt: string;
   readonly rigName: string;

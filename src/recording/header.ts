@@ -37,6 +37,7 @@ function parseHeader(path: string, body: Buffer): LogHeader {
     // The first release did not write one.
     stateVersion: strings.includes('stateVersion') ? Number(field('stateVersion')) : 1,
     nodeVersion: field('nodeVersion'),
+    processor: strings.includes('processor') ? field('processor') : '',
     startedAt: field('startedAt'),
     rigName: field('rigName'),
     rigText: field('rigText'),

@@ -1,10 +1,9 @@
 import type { ControlConfig } from '../control/config.js';
 import type { Command } from '../control/outputs.js';
 import { packageVersion } from '../package.js';
+import { differingFields } from './agreement.js';
 import type { LogEnding, Log } from './reader.js';
 import { replayTicks, type ReplayedTick } from './replay.js';
-
-const COMMAND_FIELDS = ['armed', 'left', 'right', 'panRad', 'tiltRad', 'lock'] as const;
 
 export interface ReplayReport extends LogEnding {
   readonly ticks: number;
@@ -15,7 +14,7 @@ export interface ReplayReport extends LogEnding {
     readonly recorded: Command;
     readonly replayed: Command;
   } | null;
-  /** In throttle, where 1 is full. Tells rounding on another processor from a different decision. */
+  /** In throttle, where 1 is full. It counts rounding too, which is no mismatch. */
   readonly largestThrottleError: number;
   /** Above zero for a file that takes up a run where another ended. */
   readonly firstTick: number;
@@ -28,9 +27,6 @@ export interface ReplayReport extends LogEnding {
   /** The release that wrote the log. */
   readonly recordedBy: string | null;
 }
-
-export const matches = ({ logged, command }: ReplayedTick): boolean =>
-  COMMAND_FIELDS.every((field) => logged.command[field] === command[field]);
 
 /** Replays the whole log and compares every command. `config` is null for a log that has no header. */
 export function checkLog(
@@ -67,10 +63,12 @@ export function checkLog(
     report.toS = inputs.timeS;
     if (!tick.inStep) {
       report.uncheckedTicks++;
-    } else if (!matches(tick)) {
+    } else {
       const replayed = tick.command;
-      report.mismatches++;
-      report.firstMismatch ??= { tick: index, timeS: inputs.timeS, recorded, replayed };
+      if (!tick.matches) {
+        report.mismatches++;
+        report.firstMismatch ??= { tick: index, timeS: inputs.timeS, recorded, replayed };
+      }
       const error = Math.max(
         Math.abs(replayed.left - recorded.left),
         Math.abs(replayed.right - recorded.right),
@@ -88,7 +86,7 @@ export function describeReport(report: ReplayReport): string[] {
     mismatches === 0 ? 'no mismatch' : `${mismatches} ${mismatches === 1 ? 'mismatch' : 'mismatches'}`;
   const lines = [`${ticks} ticks over ${(report.toS - report.fromS).toFixed(1)} s: ${verdict}.`];
   if (first) {
-    const changes = COMMAND_FIELDS.filter((field) => first.recorded[field] !== first.replayed[field]).map(
+    const changes = differingFields(first.recorded, first.replayed).map(
       (field) => `${field} was ${String(first.recorded[field])} and is now ${String(first.replayed[field])}`,
     );
     lines.push(`The first is at ${first.timeS.toFixed(3)} s: ${changes.join('; ')}.`);
