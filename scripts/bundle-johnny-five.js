@@ -1,24 +1,28 @@
 // johnny-five asks npm for serialport 8, which needs a compiler, and which we never reach since we bring our own
 // IO plugin. A package cannot override its dependencies' dependencies, so dist carries johnny-five with it.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { licencesOf, manifestOf } from './licences.js';
 
 // Node looks here first when a file under dist imports 'johnny-five'.
 const FOLDER = 'dist/node_modules/johnny-five';
 
-const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+// The classes that we use or export. Loading the thirty others, and Node's REPL, would slow every start.
+const CLASSES = ['Board', 'Button', 'ESC', 'Led', 'Sensor', 'Servo'];
+const ENTRY = CLASSES.map((name) => `exports.${name} = require('johnny-five/lib/${name.toLowerCase()}');`);
 
-/** A package with no licence file states its terms in its README. */
-function noticeOf(folder) {
-  const { name, version } = manifestOf(folder);
-  const named = (pattern) => readdirSync(folder).find((file) => pattern.test(file));
-  const terms = readFileSync(`${folder}/${named(/^licen[cs]e/i) ?? named(/^readme/i)}`, 'utf8');
-  return `===== ${name} ${version} =====\n\n${terms}\n`;
-}
+const withoutRepl = {
+  name: 'without-repl',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^repl$/ }, () => ({ path: 'repl', namespace: 'unused' }));
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
 
 export async function bundleJohnnyFive() {
-  const { metafile } = await build({
-    entryPoints: ['johnny-five'],
+  const result = await build({
+    stdin: { contents: ENTRY.join('\n'), resolveDir: '.' },
+    plugins: [withoutRepl],
     outfile: `${FOLDER}/index.cjs`,
     bundle: true,
     platform: 'node',
@@ -28,8 +32,13 @@ export async function bundleJohnnyFive() {
     metafile: true,
     logLevel: 'error',
   });
+  // Importing CommonJS directly would have Node scan all of it for the names of its exports.
+  writeFileSync(
+    `${FOLDER}/index.mjs`,
+    "import { createRequire } from 'node:module';\nexport default createRequire(import.meta.url)('./index.cjs');\n",
+  );
   const { name, version, license } = manifestOf('node_modules/johnny-five');
-  writeFileSync(`${FOLDER}/package.json`, JSON.stringify({ name, version, license, main: 'index.cjs' }));
-  const packages = Object.keys(metafile.inputs).map((path) => /.*node_modules\/[^/]+/.exec(path)[0]);
-  writeFileSync(`${FOLDER}/LICENSES.txt`, [...new Set(packages)].map(noticeOf).join('\n'));
+  const exports = { import: './index.mjs', require: './index.cjs' };
+  writeFileSync(`${FOLDER}/package.json`, JSON.stringify({ name, version, license, exports }));
+  writeFileSync(`${FOLDER}/LICENSES.txt`, licencesOf([result]));
 }

@@ -1,7 +1,7 @@
 // The control process's side of the camera's process. Nothing here waits for it.
 import { constants } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
-import { fileURLToPath } from 'node:url';
+import { packagePath } from '../package.js';
 import { type ChildSpec, ChildSupervisor } from '../child-supervisor.js';
 import type {
   Camera,
@@ -22,7 +22,7 @@ const STARTING = { report: 50, replace: 100 };
 const TEACH_WITHIN_MS = 1500;
 
 const SPEC: ChildSpec<ToCamera> = {
-  script: fileURLToPath(new URL('child.js', import.meta.url)),
+  script: packagePath('dist/camera/child.js'),
   // A small nursery is collected often, and so frees the buffers that frames arrived in.
   nodeFlags: ['--max-semi-space-size=1'],
   maxUnsent: 16,

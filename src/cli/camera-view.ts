@@ -1,6 +1,6 @@
 // The `camera` command: what the tracker finds, frame by frame.
 import { once } from 'node:events';
-import { z } from 'zod';
+import * as z from 'zod';
 import { capture } from '../camera/capture.js';
 import { readClip } from '../camera/clip.js';
 import { findSource } from '../camera/find-source.js';

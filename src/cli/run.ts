@@ -1,7 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { addCockpitFlags, addLogFlags, RIG_HELP, DRIVERS_FLAG } from './flags.js';
-import type { RunFlags } from './open-run.js';
+import type { DriveFlags } from './drive.js';
 
 /** The flags of every command that drives a real board with the controller. */
 export const addRunFlags = (command: Command): Command =>
@@ -33,20 +32,7 @@ export function addRunCommand(program: Command): void {
   addRunFlags(command).action(run);
 }
 
-async function run(flags: RunFlags & { rig: string; json?: boolean }): Promise<void> {
-  // V8 would grow its nursery to 32 MB, which a Pi Zero can ill spare and a tick's garbage does not need.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  const { loadRigAndDrivers } = await import('../run/load-drivers.js');
-  const { standoffWarning } = await import('../control/model/stopping.js');
-  const { linePrinter } = await import('./lines.js');
-  const { openRun } = await import('./open-run.js');
-  const { printChanges, printJsonStatus } = await import('./status-lines.js');
-
-  const { rig, drivers } = await loadRigAndDrivers(flags.rig, flags.drivers);
-  const { craft, say, ended } = await openRun(rig, drivers, flags);
-  const warning = standoffWarning(craft.rig.control);
-  if (warning) say(`warning: ${warning}`);
-  printChanges(craft, say);
-  if (flags.json) printJsonStatus(craft, linePrinter(process.stdout));
-  await ended;
+async function run(flags: DriveFlags): Promise<void> {
+  const { drive } = await import('./drive.js');
+  await drive(flags);
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DRIVING_MODES } from '../control/inputs.js';
 import { HOMING_RANGES } from '../control/laws/homing-parameters.js';
 import { toRad } from '../control/math/scalar.js';

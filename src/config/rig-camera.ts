@@ -1,6 +1,6 @@
 // The rig-file keys of the built-in camera, which [tracker] and [position] share.
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { toRad } from '../control/math/scalar.js';
 import type { CameraConfig } from '../hardware/camera.js';
 import { colourProblem } from '../vision/ball/colour.js';

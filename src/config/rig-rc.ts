@@ -1,5 +1,5 @@
 // The rig file's [rc]: its keys, its checks, and what the hardware layer is told of it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { DRIVING_MODES, type DrivingMode } from '../control/inputs.js';
 import type { RcConfig, RcStick, RcSwitch } from '../hardware/rc/config.js';
 import { CHANNEL_COUNT } from '../hardware/rc/frames.js';

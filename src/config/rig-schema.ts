@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RIG_FORMAT } from './rig-names.js';
 import { rcSchema } from './rig-rc.js';
 import { sparePinsSchema } from './rig-spare.js';

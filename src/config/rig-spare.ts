@@ -1,5 +1,5 @@
 // The rig file's [spare_pins]. rig-pins.ts checks them against the pins that have a job.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SpareSetup } from '../hardware/config.js';
 import { SPARE_KEYS } from '../hardware/spare/find-pin.js';
 import { LIMITS, SPARE_MODES } from '../hardware/wire/index.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../errors.js';
 import { adviseChoice, listOf, matchName, nearestName } from './names.js';
 import { isTable, type KeyPath, parseDocument, type TomlDocument } from './toml-document.js';
@@ -19,6 +19,8 @@ export type ValidPart<T> = T extends readonly unknown[]
 export const problem = (key: string, message: string): Problem => ({ path: key.split('.'), message });
 
 const MAX_LISTED = 50;
+// A schema is used once or twice, so compiling a parser for it would cost more than it saves.
+const ONCE = { jitless: true };
 
 /** One of a few names, in any letter case and with or without its hyphens. */
 export const choice = <const Names extends readonly [string, ...string[]]>(names: Names) =>
@@ -153,7 +155,7 @@ function problemsOf(root: z.ZodType, issues: readonly z.core.$ZodIssue[]) {
 /** Takes the quotes off "1.5" and "true" where the schema wants a number or a flag. */
 function unquote(schema: z.core.$ZodType, value: unknown): unknown {
   const wanted = unwrap(schema);
-  if (wanted instanceof z.ZodUnion && !wanted.safeParse(value).success) {
+  if (wanted instanceof z.ZodUnion && !wanted.safeParse(value, ONCE).success) {
     return wanted.options.reduce((tried, option) => unquote(option, tried), value);
   }
   if (typeof value === 'string') {
@@ -203,7 +205,7 @@ export function parseToml<Schema extends z.ZodType>(
 ): z.output<Schema> {
   if (text.trim() === '') throw new UserError(`${source} is empty. Check that it was saved.`);
   const document = parseDocument(text, source);
-  const result = schema.safeParse(unquote(schema, document.data), { error: describeIssue });
+  const result = schema.safeParse(unquote(schema, document.data), { ...ONCE, error: describeIssue });
   const valid = result.success ? result.data : (validPart(schema, document.data) ?? {});
   const { problems, faultyKeys } = problemsOf(schema, result.error?.issues ?? []);
   // A faulty value looks absent to the cross-check, which must not then call it missing as well.

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { fstatSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 
@@ -14,7 +13,7 @@ export function lockFile(fd: number): Unlock | null {
   const server = listenAt(`\0twinhelm-log-${stats.dev}-${stats.ino}`);
   if (server) return () => void server.close();
   // A sandbox that forbids such sockets must not end the recording. It refuses a name that nobody has, too.
-  const trial = listenAt(`\0twinhelm-trial-${randomUUID()}`);
+  const trial = listenAt(`\0twinhelm-trial-${crypto.randomUUID()}`);
   trial?.close();
   return trial ? null : () => undefined;
 }

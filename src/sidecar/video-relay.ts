@@ -1,4 +1,5 @@
 import { Worker } from 'node:worker_threads';
+import { packagePath } from '../package.js';
 import type { Taught } from '../cockpit/video/messages.js';
 import { VideoViewers } from '../cockpit/video/viewers.js';
 import type { ColourToSave, FromVideoWorker } from './ipc-messages.js';
@@ -28,7 +29,7 @@ export class VideoRelay {
   }
 
   private start(): Worker {
-    return (this.worker ??= new Worker(new URL('./video-worker.js', import.meta.url), WORKER)
+    return (this.worker ??= new Worker(packagePath('dist/sidecar/video-worker.js'), WORKER)
       .on('message', (message: FromVideoWorker) => {
         if (message.kind === 'picture') this.viewers.show(message.bytes);
         else this.listener.taught(message.taught);

@@ -7,7 +7,7 @@ export interface Work<Job, Output> {
   readonly jobs: readonly Job[];
   readonly run: (job: Job) => Promise<Output>;
   /** A module that passes the same `run` to `serveJobs`. */
-  readonly worker: URL;
+  readonly worker: string | URL;
   readonly workers: number;
   /** Called in the order of the jobs, so that the output does not depend on the number of cores. */
   readonly each: (output: Output, index: number) => void;

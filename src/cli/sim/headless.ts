@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { packagePath } from '../../package.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
 import { startJob, type SimJob, type JobResult, type SimFlags } from './job.js';
 import { describeBriefly, describeOutcome } from './report.js';
@@ -20,7 +21,7 @@ export async function runHeadless(job: SimJob, { runs = 1, json }: SimFlags): Pr
   await runJobs({
     jobs: Array.from({ length: runs }, (_, index) => ({ ...job, seed: job.seed + index })),
     run: runToEnd,
-    worker: new URL('./worker.js', import.meta.url),
+    worker: packagePath('dist/cli/sim/worker.js'),
     workers: availableParallelism(),
     each(outcome) {
       progress.clear();

@@ -1,5 +1,5 @@
 // The rig file's board, hull, thrusters and turret.
-import { z } from 'zod';
+import * as z from 'zod';
 import { BOARD_TYPES } from '../../hardware/profiles.js';
 import { MAX_TRIM_US, THRUSTER_KINDS } from '../rig-names.js';
 import { choice } from '../toml.js';

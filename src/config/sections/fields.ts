@@ -1,5 +1,5 @@
 // The kinds of value that a rig file's keys take.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const table = z.strictObject;
 export const between = (min: number, max: number) => z.number().min(min).max(max);

@@ -1,5 +1,5 @@
 // The rig file's [gamepad].
-import { z } from 'zod';
+import * as z from 'zod';
 import { PAD_KEYS } from '../rig-names.js';
 import { between, derived, table, text, whole } from './fields.js';
 

@@ -1,5 +1,5 @@
 // The rig file's limits: on where the craft goes, on what it uses up, and on time.
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_FENCE_CORNERS } from '../../control/paths/route.js';
 import { choice } from '../toml.js';
 import { between, derived, point, table, text, upTo } from './fields.js';

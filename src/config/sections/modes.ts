@@ -1,5 +1,5 @@
 // The rig file's settings for each automatic mode.
-import { z } from 'zod';
+import * as z from 'zod';
 import { HOMING_RANGES } from '../../control/laws/homing-parameters.js';
 import { MAX_WAYPOINTS } from '../../control/paths/limits.js';
 import { MISSION_ENDS } from '../../control/paths/route.js';

@@ -1,5 +1,5 @@
 // The rig file's sensors.
-import { z } from 'zod';
+import * as z from 'zod';
 import { overheadCameraKeys, turretCameraKeys } from '../rig-camera.js';
 import { CHIP_AXES, DEVICE_TYPES } from '../rig-names.js';
 import { choice } from '../toml.js';

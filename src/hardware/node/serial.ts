@@ -1,10 +1,10 @@
 import { readSync, writeSync } from 'node:fs';
-import { SerialPort } from 'serialport';
+import { autoDetect } from '@serialport/bindings-cpp';
 import { codeOf, messageOf } from '../../errors.js';
 import type { Framing, Port, StreamListener, StreamProblem } from '../host.js';
 import { onceReadable, reportingErrors } from './poller.js';
 
-type Binding = Awaited<ReturnType<typeof SerialPort.binding.open>>;
+type Binding = Awaited<ReturnType<ReturnType<typeof autoDetect>['open']>>;
 type UnixBinding = Extract<Binding, { poller: unknown }>;
 
 const FRAMINGS = { '8N1': { parity: 'none', stopBits: 1 }, '8E2': { parity: 'even', stopBits: 2 } } as const;
@@ -129,7 +129,7 @@ async function openBinding(
   lowLatency: boolean,
   framing: Framing,
 ): Promise<UnixBinding> {
-  const binding = await SerialPort.binding.open({ path, baudRate, lock: true, ...FRAMINGS[framing] });
+  const binding = await autoDetect().open({ path, baudRate, lock: true, ...FRAMINGS[framing] });
   if (!('poller' in binding)) {
     await binding.close();
     throw new Error('twinhelm drives a real board from Linux only');

@@ -1,4 +1,5 @@
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { packagePath } from '../../package.js';
 import type { BehaviourEstimate } from '../../control/behaviour.js';
 import { messageOf } from '../../errors.js';
 import type { Message, Reply, ThreadData } from './messages.js';
@@ -18,7 +19,7 @@ export class BehaviourThread {
     private readonly print: (text: string) => void,
   ) {
     const workerData: ThreadData = { path, port: this.channel.port2, replyCount: this.replyCount };
-    this.worker = new Worker(new URL('./worker.js', import.meta.url), {
+    this.worker = new Worker(packagePath('dist/runtime/behaviour/worker.js'), {
       workerData,
       transferList: [workerData.port],
       // The program's own flags, such as --input-type, may not suit a worker.

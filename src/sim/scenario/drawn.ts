@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Random } from '../random.js';
 
 export const between = (min: number, max: number) => z.number().min(min).max(max);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { choice, type Problem, type ValidPart } from '../../config/toml.js';
 import { DRIVING_MODES } from '../../control/inputs.js';
 import { amountProblem, FAULT_NAMES } from '../faults.js';

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { packagePath } from '../../../package.js';
 import { saveFile } from '../../../config/save.js';
 import { UserError } from '../../../errors.js';
 import { BEHAVIOUR_FILE } from '../../../runtime/behaviour/runner.js';
@@ -33,7 +34,7 @@ export async function runComparison(job: SimJob, flags: SimFlags, rival: string)
       [job, rivalJob].map((side) => ({ ...side, seed: seed + index, traced: index === 0 })),
     ),
     run: runTraced,
-    worker: new URL('./worker.js', import.meta.url),
+    worker: packagePath('dist/cli/sim/compare/worker.js'),
     workers: availableParallelism(),
     each(outcome, index) {
       progress.clear();
