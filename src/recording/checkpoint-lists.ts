@@ -11,7 +11,7 @@ export class CheckpointPacker {
   private last = new Map<LongList, { readonly id: number; readonly atBytes: number }>();
   private nextId = 0;
 
-  /** `atBytes` is the file's size so far. */
+  /** `atBytes` is the file's size so far, were it not compressed. */
   pack(state: unknown, atBytes: number): unknown {
     const used: typeof this.last = new Map();
     const packed = withReferences(state, (items) => {

@@ -2,11 +2,13 @@ import { closeSync, fstatSync, openSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { MCAP_MAGIC, Opcode } from '@mcap/core';
 import { MAX_RECORD_BYTES, placesOf, PREFIX_BYTES, readAt } from './records.js';
+import { COMPRESSION, decompress, MAX_RATIO } from './zstd.js';
 
 // Finds a log's chunks, on both sides of any damage. Only a chunk has a CRC, so nothing else is trusted for long.
 
-/** Places from the start of a chunk that is not compressed, from the MCAP specification. */
-const CHUNK = { sizeAt: 25, crcAt: 33, compressionAt: 37, recordsSizeAt: 41, recordsAt: 49 };
+/** Places from the start of a chunk, from the MCAP specification. The name of its compression is followed by a size. */
+const CHUNK = { sizeAt: 25, crcAt: 33, nameLengthAt: 37, nameAt: 41 };
+const SIZE_BYTES = 8;
 const DATA_END_BYTES = 4;
 const LAST_OPCODE: number = Opcode.DATA_END;
 const CHUNK_OPCODE: number = Opcode.CHUNK;
@@ -20,21 +22,37 @@ export interface LogEnding {
 }
 
 interface ChunkHead {
+  readonly isCompressed: boolean;
+  /** Where in the file its records are, and how much of it they take up. */
+  readonly storedAt: number;
+  readonly storedBytes: number;
+  /** These two are of the records once they are unpacked. */
   readonly sizeBytes: number;
   readonly crc: number;
 }
 
-/** A chunk states its size three times, which chance does not. Null where no chunk begins. */
+/** A chunk's three sizes agree, which they do not by chance. Null where no chunk begins, or one that is too large. */
 function chunkAt(fd: number, offset: number): ChunkHead | null {
-  const head = readAt(fd, offset, CHUNK.recordsAt);
-  if (head.length < CHUNK.recordsAt || head[0] !== CHUNK_OPCODE) return null;
+  const head = readAt(fd, offset, CHUNK.nameAt + COMPRESSION.length + SIZE_BYTES);
+  if (head.length < CHUNK.nameAt || head[0] !== CHUNK_OPCODE) return null;
+  const nameEnd = CHUNK.nameAt + head.readUInt32LE(CHUNK.nameLengthAt);
+  const headBytes = nameEnd + SIZE_BYTES;
+  if (head.length < headBytes) return null;
+  const name = head.toString('latin1', CHUNK.nameAt, nameEnd);
   const sizeAt = (at: number): number => Number(head.readBigUInt64LE(at));
-  const sizeBytes = sizeAt(CHUNK.recordsSizeAt);
+  const [storedBytes, sizeBytes] = [sizeAt(nameEnd), sizeAt(CHUNK.sizeAt)];
+  const isCompressed = name === COMPRESSION;
   const agrees =
-    sizeAt(CHUNK.sizeAt) === sizeBytes &&
-    sizeAt(1) === sizeBytes + CHUNK.recordsAt - PREFIX_BYTES &&
-    head.readUInt32LE(CHUNK.compressionAt) === 0;
-  return agrees && sizeBytes <= MAX_RECORD_BYTES ? { sizeBytes, crc: head.readUInt32LE(CHUNK.crcAt) } : null;
+    sizeAt(1) === headBytes + storedBytes - PREFIX_BYTES &&
+    (isCompressed ? sizeBytes <= MAX_RATIO * storedBytes : name === '' && sizeBytes === storedBytes);
+  if (!agrees || Math.max(sizeBytes, storedBytes) > MAX_RECORD_BYTES) return null;
+  return {
+    isCompressed,
+    storedAt: offset + headBytes,
+    storedBytes,
+    sizeBytes,
+    crc: head.readUInt32LE(CHUNK.crcAt),
+  };
 }
 
 export function findChunk(fd: number, from: number, to?: number): number | null {
@@ -62,7 +80,7 @@ function endsWithMagic(fd: number): boolean {
   return at > 0 && readAt(fd, at, MCAP_MAGIC.length).equals(Buffer.from(MCAP_MAGIC));
 }
 
-/** The records of each sound chunk, and of a last one that was cut off, which has no CRC to check. */
+/** The records of each sound chunk, and of a last one that was cut off if it is not compressed. */
 export function* readChunks(
   path: string,
   from: number,
@@ -83,16 +101,17 @@ export function* readChunks(
       }
       if (offset !== walked && !inDamage) damagedChunks++;
 
-      const records = readAt(fd, offset + CHUNK.recordsAt, chunk.sizeBytes);
-      if (records.length < chunk.sizeBytes && !endsWithMagic(fd)) {
-        yield { offset, records };
+      const stored = readAt(fd, chunk.storedAt, chunk.storedBytes);
+      if (stored.length < chunk.storedBytes && !endsWithMagic(fd)) {
+        if (!chunk.isCompressed) yield { offset, records: stored };
         return { complete: false, damagedChunks };
       }
-      inDamage = crc32(records) !== chunk.crc;
-      if (inDamage) damagedChunks++;
+      const records: Buffer | null = chunk.isCompressed ? decompress(stored, chunk.sizeBytes) : stored;
+      inDamage = !records || crc32(records) !== chunk.crc;
+      if (!records || inDamage) damagedChunks++;
       else yield { offset, records };
       // Bytes may be missing from a damaged chunk, so its size does not say where the next begins.
-      from = offset + CHUNK.recordsAt + (inDamage ? 0 : chunk.sizeBytes);
+      from = chunk.storedAt + (inDamage ? 0 : chunk.storedBytes);
     }
   } finally {
     closeSync(fd);

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { McapChunkBuilder, McapRecordBuilder, type ChunkIndex, type MetadataIndex } from '@mcap/core';
+import { McapChunkBuilder, McapRecordBuilder, type MetadataIndex } from '@mcap/core';
 import type { ControlConfig } from '../control/config.js';
 import { toDeg, wrapAngle } from '../control/math/scalar.js';
 import { CheckpointPacker } from './checkpoint-lists.js';
@@ -8,6 +8,7 @@ import { CARRIED_INPUTS, FORMAT_VERSION, headerCrc, SIGNATURE, TOPICS } from './
 import type { Entry, LoggedTick, LogHeader, Topic } from './format.js';
 import { SCHEMAS } from './schemas.js';
 import { usableFixes, type EarthFix } from './track.js';
+import { compress, COMPRESSION } from './zstd.js';
 
 /** The footer's opcode, length and two offsets: the summary's CRC covers these too. */
 const FOOTER_BYTES_BEFORE_CRC = 25;
@@ -39,7 +40,9 @@ function writeTopics(records: McapRecordBuilder): void {
 export class LogEncoder {
   private readonly records = new McapRecordBuilder();
   private readonly chunk = new McapChunkBuilder({});
-  private readonly chunkIndexes: ChunkIndex[] = [];
+  /** Kept as bytes, which take a fraction of the memory: there are 9,000 in an hour. */
+  private readonly chunkIndexes = new McapRecordBuilder();
+  private readonly chunks = { chunkCount: 0, messageStartTime: 0n, messageEndTime: 0n };
   private readonly metadata: Map<string, string>;
   private readonly metadataIndexes: MetadataIndex[] = [];
   private spareHeaderAt: bigint | null;
@@ -50,6 +53,8 @@ export class LogEncoder {
   private readonly config: ControlConfig;
   private takenBytes = 0;
   private dataCrc = 0;
+  /** How much larger the file would be with no compression. */
+  savedBytes = 0;
 
   constructor(header: LogHeader) {
     this.startedAtNs = BigInt(Date.parse(header.startedAt)) * 1_000_000n;
@@ -73,12 +78,12 @@ export class LogEncoder {
     this.spareHeaderAt = this.offset() + BigInt(SPARE_HEADER_AFTER_BYTES);
   }
 
-  /** Of the whole file so far. */
+  /** Of the whole file so far. The chunk in hand is not yet compressed. */
   get sizeBytes(): number {
     return this.takenBytes + this.waitingBytes;
   }
 
-  /** What the next `take` will give, nearly. */
+  /** What the next `take` will give, before compression. */
   get waitingBytes(): number {
     return this.records.length + this.chunk.byteLength;
   }
@@ -108,7 +113,7 @@ export class LogEncoder {
   /** The rest of the file, with its index. */
   finish(): Uint8Array {
     const data = this.take();
-    const { records, chunkIndexes } = this;
+    const { records } = this;
     // Nothing but the summary may follow the end of the data.
     this.spareHeaderAt = null;
     records.writeDataEnd({ dataSectionCrc: this.dataCrc });
@@ -122,17 +127,16 @@ export class LogEncoder {
       channelCount: TOPICS.length,
       attachmentCount: 0,
       metadataCount: this.metadataIndexes.length,
-      chunkCount: chunkIndexes.length,
-      messageStartTime: chunkIndexes[0]?.messageStartTime ?? 0n,
-      messageEndTime: chunkIndexes.at(-1)?.messageEndTime ?? 0n,
+      ...this.chunks,
       channelMessageCounts: this.counts,
     });
     for (const index of this.metadataIndexes) records.writeMetadataIndex(index);
-    for (const index of chunkIndexes) records.writeChunkIndex(index);
-    const crcAt = records.length + FOOTER_BYTES_BEFORE_CRC;
+    const indexes = Buffer.concat([records.buffer, this.chunkIndexes.buffer]);
+    records.reset();
+    const crcAt = indexes.length + FOOTER_BYTES_BEFORE_CRC;
     records.writeFooter({ summaryStart, summaryOffsetStart: 0n, summaryCrc: 0 });
     records.writeMagic();
-    const summary = Buffer.from(records.buffer);
+    const summary = Buffer.concat([indexes, records.buffer]);
     summary.writeUInt32LE(crc32(summary.subarray(0, crcAt)), crcAt);
     return Buffer.concat([data, dataEnd, summary]);
   }
@@ -164,7 +168,7 @@ export class LogEncoder {
       case '/checkpoint':
         return stringifyExact({
           timeS: entry.timeS,
-          state: this.checkpoints.pack(entry.state, this.sizeBytes),
+          state: stringifyExact(this.checkpoints.pack(entry.state, this.sizeBytes + this.savedBytes)),
         });
     }
   }
@@ -201,17 +205,20 @@ export class LogEncoder {
     const { chunk, records } = this;
     if (chunk.numMessages === 0) return;
     const contents = chunk.buffer;
+    const packed = compress(contents);
+    const stored = packed ?? contents;
+    this.savedBytes += contents.length - stored.length;
     const described = {
       messageStartTime: chunk.messageStartTime,
       messageEndTime: chunk.messageEndTime,
       uncompressedSize: BigInt(contents.length),
-      compression: '',
+      compression: packed ? COMPRESSION : '',
     };
     const chunkStartOffset = this.offset();
     const chunkLength = records.writeChunk({
       ...described,
       uncompressedCrc: crc32(contents),
-      records: contents,
+      records: stored,
     });
     const messageIndexOffsets = new Map<number, bigint>();
     let messageIndexLength = 0n;
@@ -219,9 +226,11 @@ export class LogEncoder {
       messageIndexOffsets.set(index.channelId, this.offset());
       messageIndexLength += records.writeMessageIndex(index);
     }
-    this.chunkIndexes.push({
+    if (this.chunks.chunkCount++ === 0) this.chunks.messageStartTime = chunk.messageStartTime;
+    this.chunks.messageEndTime = chunk.messageEndTime;
+    this.chunkIndexes.writeChunkIndex({
       ...described,
-      compressedSize: described.uncompressedSize,
+      compressedSize: BigInt(stored.length),
       chunkStartOffset,
       chunkLength,
       messageIndexOffsets,

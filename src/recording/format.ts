@@ -6,7 +6,8 @@ import type { Scenery, LoggedTruth } from './truth.js';
 
 // What a log holds. Every later release must open what is described here: add to it, and never change it.
 
-export const FORMAT_VERSION = 1;
+/** Format 1 had no compression, and a checkpoint's state was not in a string. */
+export const FORMAT_VERSION = 2;
 /** Begins the MCAP header's `library`, and names the metadata record that holds the `LogHeader`. */
 export const SIGNATURE = 'twinhelm';
 

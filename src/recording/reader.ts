@@ -84,7 +84,8 @@ function parseEntries(records: Buffer): Entry[] {
       const { timeS, ...truth } = message as LoggedTruth & { timeS: number };
       entries.push({ topic, index, timeS, truth });
     } else if (topic === '/checkpoint') {
-      entries.push({ topic, index, ...(message as { timeS: number; state: unknown }) });
+      const { timeS, state } = message as { timeS: number; state: unknown };
+      entries.push({ topic, index, timeS, state: typeof state === 'string' ? parseExact(state) : state });
     }
   }
   return entries;

@@ -11,8 +11,8 @@ import type { LogPlace } from './place.js';
 
 /** With the 0.2 s for which the control process gathers ticks, this leaves the card 0.4 s to take a chunk. */
 const FLUSH_MS = 400;
-/** About a minute of ticks. */
-const MAX_QUEUED_BYTES = 6 * 2 ** 20;
+/** Over a minute of compressed ticks at 200 Hz. */
+const MAX_QUEUED_BYTES = 2 * 2 ** 20;
 const STALLED_MS = 3000;
 const RETRY_MS = 1000;
 /** A disk that comes and goes is one trouble, with one warning. */

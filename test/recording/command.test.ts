@@ -12,7 +12,7 @@ import { openLog } from '../../src/recording/reader.js';
 import { recordToFile } from '../../src/recording/recorder.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
-import { replay } from './support.js';
+import { chunksOf, replay } from './support.js';
 
 // Written by twinhelm 0.1.0. Never write it again: it stands for the logs that users have kept.
 const FORMAT_1 = packagePath('test/recording/format-1.mcap');
@@ -32,6 +32,13 @@ test('a log of format 1 still opens', () => {
   });
 });
 
+test('one that was cut off inside a chunk gives each tick before the cut', () => {
+  const { to, indexes } = chunksOf(FORMAT_1)[1];
+  const path = join(scratchDir(), 'cut.mcap');
+  writeFileSync(path, readFileSync(FORMAT_1).subarray(0, to - 1));
+  expect([...openLog(path).ticks()].at(-1).index).toBeGreaterThanOrEqual(indexes.at(-2));
+});
+
 test('sim records, and replay checks, exports and asks what if', async () => {
   const cwd = scratchDir();
   await inProcess(['sim', 'camera-lost', '--headless', '--record', 'run.mcap'], { cwd });
@@ -41,6 +48,7 @@ test('sim records, and replay checks, exports and asks what if', async () => {
   const report = JSON.parse(same.stdout);
   expect(same.status).toBe(0);
   expect(report).toMatchObject({ mismatches: 0, firstTick: 0, lostTicks: 0, complete: true });
+  expect(readFileSync(join(cwd, 'run.mcap')).length / report.toS).toBeLessThan(100e6 / 3600);
   const rows = parse(readFileSync(join(cwd, 'run.csv')), { columns: true });
   expect(rows).toHaveLength(report.ticks);
   expect(rows.every((row) => row.matches === '1' && row.left === row.replayedLeft)).toBe(true);
@@ -109,8 +117,8 @@ test.each([
   ["is another program's", foreignMcap, /from another program/],
   [
     'is of a later format',
-    () => edited('format\x01\0\0\x001', 'format\x01\0\0\x002'),
-    /format 2.*Update twinhelm/,
+    () => edited('format\x01\0\0\x001', 'format\x01\0\0\x003'),
+    /format 3.*Update twinhelm/,
   ],
   ['has a damaged header', () => edited('{"craft"', '?"craft"'), /header .* is damaged/],
 ])('a file that %s gets a clear message', async (_, contents, message) => {

@@ -1,5 +1,5 @@
 import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import { McapIndexedReader, McapStreamReader, TempBuffer } from '@mcap/core';
+import { McapIndexedReader, TempBuffer } from '@mcap/core';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { setKeys } from '../../src/config/edit.js';
@@ -8,7 +8,16 @@ import { loggedRig } from '../../src/recording/logged-rig.js';
 import { openLog } from '../../src/recording/reader.js';
 import { describeReport } from '../../src/recording/report.js';
 import { builtInScenarios } from '../../src/sim/scenario/load.js';
-import { fly, replay, ticksOf, writeLog } from './support.js';
+import {
+  chunksOf,
+  decompressHandlers,
+  fly,
+  recordsOf,
+  replay,
+  ticksOf,
+  undeclaredIn,
+  writeLog,
+} from './support.js';
 
 // TWINHELM_WHOLE_REPLAYS=1 flies each scenario to its end, on every preset.
 const WHOLE = Boolean(process.env.TWINHELM_WHOLE_REPLAYS);
@@ -22,17 +31,22 @@ const OWN_RIGS = { track: ['desk-turret'], table: ['small-table'], 'table-path':
 const flights = builtInScenarios().flatMap(({ name }, at) =>
   (OWN_RIGS[name] ?? (WHOLE ? PRESETS : [PRESETS[at % PRESETS.length]])).map((rig) => [name, rig]),
 );
-test.each(flights)('%s on the %s replays with no mismatch', async (scenario, rig) => {
-  const flown = await fly({ rig, scenario, durationS: WHOLE ? undefined : 4.5 });
-  const ticks = ticksOf(flown.entries);
-  expect(ticks.some(({ command }) => command.armed)).toBe(true);
-  expect(replay(writeLog(flown))).toMatchObject({
-    ticks: ticks.length,
-    mismatches: 0,
-    uncheckedTicks: 0,
-    complete: true,
-  });
-});
+test.each(flights)(
+  '%s on the %s replays with no mismatch, and declares every field',
+  async (scenario, rig) => {
+    const flown = await fly({ rig, scenario, durationS: WHOLE ? undefined : 4.5 });
+    const ticks = ticksOf(flown.entries);
+    expect(ticks.some(({ command }) => command.armed)).toBe(true);
+    const path = writeLog(flown);
+    expect(undeclaredIn(path)).toEqual([]);
+    expect(replay(path)).toMatchObject({
+      ticks: ticks.length,
+      mismatches: 0,
+      uncheckedTicks: 0,
+      complete: true,
+    });
+  },
+);
 
 test('a log gives back the very ticks that went in', () => {
   expect([...openLog(writeLog(flight)).ticks()]).toEqual(ticksOf(flight.entries));
@@ -74,11 +88,12 @@ describe('a complete log', () => {
   test('passes the indexed reader with CRC checks, and every message fits its schema', async () => {
     const reader = await McapIndexedReader.Initialize({
       readable: new TempBuffer(readFileSync(writeLog(flight))),
+      decompressHandlers,
     });
     const schemas = new Map(
       [...reader.schemasById].map(([id, { data }]) => [
         id,
-        z.fromJSONSchema(JSON.parse(Buffer.from(data).toString())),
+        z.fromJSONSchema(JSON.parse(Buffer.from(data).toString()), { defaultTarget: 'openapi-3.0' }),
       ]),
     );
     const counts = {};
@@ -91,25 +106,21 @@ describe('a complete log', () => {
     expect(counts).toMatchObject({ '/tick': ticksOf(flight.entries).length, '/checkpoint': 1 });
     expect(reader.statistics.messageCount).toBe(BigInt(flight.entries.length));
     const { metadata } = (await reader.readMetadata().next()).value;
-    expect(Object.fromEntries(metadata)).toMatchObject({ format: '1', rigText: flight.header.rigText });
+    expect(Object.fromEntries(metadata)).toMatchObject({ format: '2', rigText: flight.header.rigText });
   });
 
   test('passes the stream reader', () => {
-    const reader = new McapStreamReader({ validateCrcs: true });
-    reader.append(readFileSync(writeLog(flight)));
-    while (reader.nextRecord());
-    expect(reader.done()).toBe(true);
+    const records = recordsOf(readFileSync(writeLog(flight)));
+    expect(records.filter(({ type }) => type === 'Message')).toHaveLength(flight.entries.length);
   });
 });
 
 describe('a broken log', () => {
-  test('cut at any byte, replays each tick that lies wholly before the cut', () => {
+  test('cut at any byte, replays each chunk that lies wholly before the cut', () => {
     const entries = ticksOf(flight.entries).slice(0, 5);
     const path = writeLog({ ...flight, entries }, 3);
     const bytes = readFileSync(path);
-    const tickEnds = [...bytes.toString('latin1').matchAll(/\{"inputs":\{"timeS":[ -~]*\}/g)].map(
-      ({ index, 0: text }) => index + text.length,
-    );
+    const tickEnds = chunksOf(path).flatMap(({ to, indexes }) => indexes.map(() => to));
     expect(tickEnds).toHaveLength(5);
     const wrong = [];
     for (let size = bytes.length - 1; size > 0; size--) {
@@ -138,7 +149,8 @@ describe('a broken log', () => {
   test('with one wrong byte loses that chunk, and is checked again from the next checkpoint', () => {
     const path = writeLog(flight);
     const bytes = readFileSync(path);
-    bytes[bytes.indexOf('"timeS":7.') + 8] ^= 1;
+    const { index } = flight.entries.find(({ inputs }) => inputs?.timeS >= 7);
+    bytes[chunksOf(path).find(({ indexes }) => indexes.includes(index)).from + 2000] ^= 1;
     writeFileSync(path, bytes);
     const report = replay(path);
     expect(report).toMatchObject({ mismatches: 0, damagedChunks: 1, complete: true });

@@ -1,6 +1,5 @@
 import { copyFileSync, existsSync, linkSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { McapStreamReader } from '@mcap/core';
 import { parse } from 'csv-parse/sync';
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
@@ -11,7 +10,7 @@ import { openLog } from '../../src/recording/reader.js';
 import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { scratchDir } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
-import { writeLog } from './support.js';
+import { recordsOf, writeLog } from './support.js';
 
 // The scenario's origin, and the length of a degree there from the published series for WGS 84.
 const ORIGIN = { latDeg: 51.506, lonDeg: -0.1833 };
@@ -99,10 +98,7 @@ test('the GPX track and the CSV put the boat where it was', async () => {
 });
 
 test("the topic /gps has all that Foxglove's LocationFix requires", () => {
-  const reader = new McapStreamReader();
-  reader.append(readFileSync(writeLog(trip)));
-  const records = [];
-  for (let record; (record = reader.nextRecord());) records.push(record);
+  const records = recordsOf(readFileSync(writeLog(trip)));
   const channel = records.find(({ topic }) => topic === '/gps');
   const schema = records.find(({ type, id }) => type === 'Schema' && id === channel.schemaId);
   expect(schema).toMatchObject({ name: 'foxglove.LocationFix', encoding: 'jsonschema' });

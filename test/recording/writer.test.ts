@@ -63,7 +63,7 @@ test('ticks are in the file 0.4 s after they are handed over, with no more to fo
 
 test('a long run is split into files that each replay, and the cap removes the oldest', async () => {
   const dir = scratchDir();
-  const capBytes = 2_500_000;
+  const capBytes = 400_000;
   const { writer, paths, warnings } = startWriter({ dir, capBytes });
   writer.add(flight.entries);
   await writer.close();
@@ -197,12 +197,12 @@ testNeeding('mkfifo')(
 
     // Far more than the queue holds.
     const count = ticksOf(flight.entries).length;
-    for (let lap = 1; lap <= 10; lap++) {
+    for (let lap = 1; lap <= 8; lap++) {
       writer.add(flight.entries.map((entry) => ({ ...entry, index: entry.index + lap * count })));
       vi.advanceTimersByTime(400);
     }
     await Promise.all([pipeline(createReadStream(pipe), createWriteStream(copy)), writer.close()]);
-    expect(statSync(copy).size).toBeLessThan(12e6);
+    expect(statSync(copy).size).toBeLessThan(4e6);
     expect(warnings).toHaveLength(1);
     const report = replay(copy);
     expect(report.complete).toBe(true);
