@@ -41,7 +41,7 @@ export const lsm6ds3 = {
       yield* device.writeRegister(CTRL2_G, AT_416_HZ | RANGE_1000_DPS);
       yield* device.sleep(0.1);
 
-      device.poll({ write: [OUTX_L_G], readLength: 12 }, device.slow ? 0.01 : 0.005, ({ bytes, atS }) => {
+      device.pollAtLoopRate({ write: [OUTX_L_G], readLength: 12 }, ({ bytes, atS }) => {
         // After a power cut the chip is switched off and reads zero, which must not pass for a craft at rest.
         if (bytes.every((byte) => byte === 0)) throw new Error('The LSM6DS3 lost power: check its supply.');
         device.emit({

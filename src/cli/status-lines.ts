@@ -15,7 +15,7 @@ export function printJsonStatus(craft: CraftRuntime, print: (line: string) => vo
   });
 }
 
-/** A line for each change of mode or reason, for each new warning, and for news of home or the radio. */
+/** A line for each change of mode or reason, for each new warning, and for news of home, the radio or the loop. */
 export function printChanges(craft: CraftRuntime, print: (line: string) => void): void {
   let said = new Set<string>();
   let refusal: string | null = null;
@@ -28,6 +28,7 @@ export function printChanges(craft: CraftRuntime, print: (line: string) => void)
   });
   craft.events$.subscribe(({ kind, text }) => {
     if (kind === 'home' || kind === 'radio') print(`${kind}: ${text}`);
+    if (kind === 'loop-rate') print(`warning: ${text}`);
     if (kind !== 'refused') return;
     refusal = text;
     print(`refused: ${text}`);

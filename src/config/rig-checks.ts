@@ -4,6 +4,7 @@ import { MAX_TAG_ID } from './rig-camera.js';
 import { checkCompass } from './rig-compass.js';
 import { pathShape } from './rig-control.js';
 import { checkForm } from './rig-forms.js';
+import { checkLoopRate } from './rig-loop.js';
 import { checkPins } from './rig-pins.js';
 import { checkFence, checkMission } from './rig-places.js';
 import { DEVICE_TYPES } from './rig-names.js';
@@ -272,6 +273,7 @@ export const checkRig = (file: File, driverTypes: DriverTypes): Problem[] => [
   ...checkThrusters(file),
   ...checkTurret(file),
   ...checkDevices(file, driverTypes),
+  ...checkLoopRate(file),
   ...checkCameras(file, driverTypes),
   ...checkCompass(file),
   ...checkRc(file.rc),

@@ -71,6 +71,7 @@ export function hardwareConfig(file: RigFile, folder = '.', ownCamera = false): 
     board: {
       type: file.board.type,
       port: unlessAuto(file.board.port),
+      loopHz: file.board.loop_hz,
       i2cKhz: file.board.i2c_khz,
       unusedPins: file.board.unused_pins,
     },

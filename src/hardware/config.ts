@@ -161,6 +161,8 @@ export interface HardwareConfig {
     readonly type: BoardType;
     /** A null port is found by its USB identity. */
     readonly port: string | null;
+    /** The control loop's rate, at which the IMU is polled. */
+    readonly loopHz: number;
     /** The I2C clock, 50 to 400. Without it, 400 if every device on the bus is known to keep up, or else 100. */
     readonly i2cKhz?: number | undefined;
     /** Nothing is connected to these, so a firmware that must pulse four pins may have them for the missing pair. */

@@ -1,14 +1,16 @@
+import { BehaviorSubject } from 'rxjs';
 import type { Inputs } from '../control/inputs.js';
 import type { Command } from '../control/outputs.js';
 import type { HardwareConfig } from './config.js';
 import { type Sensors, type SensorsOptions, startSensors } from './devices/sensors.js';
 import { BoardLink, type LinkOptions } from './link/link.js';
 import { Outputs, restCommand } from './link/outputs.js';
+import type { LoopRate } from './loop-rate.js';
 import { withoutSensorPorts } from './port-names.js';
 import type { Board } from './spare/components.js';
 import { SpareBoard } from './spare/spare-board.js';
 
-export interface HardwareOptions extends LinkOptions, Pick<SensorsOptions, 'drivers'> {
+export interface HardwareOptions extends LinkOptions, Pick<SensorsOptions, 'drivers' | 'loopRate'> {
   /** Called once all the bytes that came with a new IMU sample have been read. */
   readonly onImuSample?: () => void;
 }
@@ -16,6 +18,7 @@ export interface HardwareOptions extends LinkOptions, Pick<SensorsOptions, 'driv
 export interface Hardware {
   readonly link: Pick<BoardLink, 'state' | 'state$' | 'bus$' | 'health'>;
   readonly sensors: Pick<Sensors, 'describe' | 'view'>;
+  readonly loopRate: LoopRate;
   /** For a user's components. What they write leaves with the next command. */
   readonly spareBoard: Board;
   /** Empties the mailboxes. */
@@ -29,7 +32,7 @@ export interface Hardware {
 
 /** The board and the sensors, with no controller. It returns at once, and they connect when they can. */
 export function connectHardware(config: HardwareConfig, options: HardwareOptions): Hardware {
-  const { host, drivers, onImuSample } = options;
+  const { host, drivers, onImuSample, loopRate = new BehaviorSubject(config.board.loopHz) } = options;
   const batch = { reading: false, sampled: false };
   const outputs = new Outputs(config);
   const spare = new SpareBoard(config);
@@ -55,6 +58,7 @@ export function connectHardware(config: HardwareConfig, options: HardwareOptions
       host,
       drivers,
       bus$: link.bus$,
+      loopRate,
       onImuSample() {
         if (batch.reading) batch.sampled = true;
         else onImuSample?.();
@@ -70,6 +74,7 @@ export function connectHardware(config: HardwareConfig, options: HardwareOptions
   return {
     link,
     sensors,
+    loopRate,
     spareBoard: spare.board,
     drain() {
       const samples = sensors.drain();

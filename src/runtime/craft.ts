@@ -1,4 +1,4 @@
-import { Subject } from 'rxjs';
+import { BehaviorSubject, Subject } from 'rxjs';
 import type { RigAction, Inputs } from '../control/inputs.js';
 import type { ControlEvent } from '../control/outputs.js';
 import { measureInSlices } from '../control/paths/curve.js';
@@ -12,14 +12,16 @@ import type { LinkState } from '../hardware/link/link.js';
 import type { Operator } from '../hardware/operator.js';
 import type { Board } from '../hardware/spare/components.js';
 import type { BehaviourRunner } from './behaviour/runner.js';
+import { LoopPacer } from './loop-pacer.js';
 import { OperatorArbiter } from './operator-arbiter.js';
+import { OverloadMonitor } from './overload-monitor.js';
 import { PathQueue } from './path-queue.js';
 import { RadioOperator } from './radio-operator.js';
 import type { Script } from './script/pilot.js';
 import { runScript } from './script/run-script.js';
 import type { CraftRuntime, Lockstep, OperatorOptions, Outputs, Rig, Telemetry, Tick } from './types.js';
 
-export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
+export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample' | 'loopRate'> {
   readonly rig: Rig;
   /** The pad and the radio are a demonstration's, and give way to any other operator. */
   readonly padYields?: boolean;
@@ -35,9 +37,6 @@ export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample'> {
   readonly behaviour?: BehaviourRunner;
 }
 
-// The IMU's samples pace the loop. This timer takes over when they stop, so driving never depends on them.
-const FALLBACK_PERIOD_S = 0.02;
-const FALLBACK_AFTER_S = 0.015;
 const TELEMETRY_PERIOD_S = 0.05;
 const CLOSING = 'The program is closing.';
 
@@ -67,11 +66,11 @@ class RunningCraft implements CraftRuntime {
   private readonly hardware: Hardware;
   private readonly stopGamepad: Cancel;
   private readonly radio: RadioOperator | null;
-  private cancelTimer: Cancel;
+  private readonly pacer: LoopPacer;
+  private readonly overload: OverloadMonitor;
   private state: ControlState;
   private ticking = false;
   private tickAgain = false;
-  private tickedAtS: number;
   private telemetryDueS = 0;
   private longestLoopS = 0;
   private ending = false;
@@ -87,7 +86,11 @@ class RunningCraft implements CraftRuntime {
     this.behaviour = options.behaviour;
     this.state = initialState(rig.control);
     measurePaths(options);
-    this.tickedAtS = host.clock.nowS();
+    const loopRate = new BehaviorSubject(rig.hardware.board.loopHz);
+    this.pacer = new LoopPacer(host.clock, loopRate, this.tick);
+    this.overload = new OverloadMonitor(host.clock, loopRate, (text) =>
+      this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'loop-rate', text }),
+    );
     this.arbiter = new OperatorArbiter(host.clock, {
       urgent: this.tick,
       refused: (text) =>
@@ -98,7 +101,11 @@ class RunningCraft implements CraftRuntime {
       },
     });
     for (const action of options.actions ?? []) this.arbiter.enqueue(action);
-    this.hardware = connectHardware(rig.hardware, { ...options, onImuSample: this.tick });
+    this.hardware = connectHardware(rig.hardware, {
+      ...options,
+      loopRate,
+      onImuSample: this.pacer.onImuSample,
+    });
     if (options.onLink) this.hardware.link.state$.subscribe(options.onLink);
     // Before the pad, so that with neither there the status says what is wrong with the radio.
     this.radio =
@@ -118,7 +125,7 @@ class RunningCraft implements CraftRuntime {
       mayArriveHeld: true,
     });
     this.stopGamepad = startGamepad(rig.hardware.gamepad, host, pad);
-    this.cancelTimer = host.clock.after(0, this.onTimer);
+    this.pacer.start();
   }
 
   get board(): Board {
@@ -135,6 +142,7 @@ class RunningCraft implements CraftRuntime {
       ...(this.ending && { ready: false, reason: CLOSING }),
       operator: this.arbiter.driverName,
       loopS: this.longestLoopS,
+      loopHz: this.hardware.loopRate.value,
       linkErrors: this.hardware.link.health().badFrames,
     };
   }
@@ -165,7 +173,8 @@ class RunningCraft implements CraftRuntime {
     } finally {
       // A subscriber may have closed the craft from inside that tick.
       this.closing ??= this.hardware.close().then(() => this.outputs?.close());
-      this.cancelTimer();
+      this.pacer.close();
+      this.overload.close();
       this.stopGamepad();
       this.radio?.close();
       this.behaviour?.close();
@@ -174,12 +183,6 @@ class RunningCraft implements CraftRuntime {
     }
     return this.closing;
   }
-
-  private readonly onTimer = (): void => {
-    const { clock } = this.host;
-    this.cancelTimer = clock.after(FALLBACK_PERIOD_S, this.onTimer);
-    if (clock.nowS() - this.tickedAtS >= FALLBACK_AFTER_S) this.tick();
-  };
 
   // A subscriber may press stop from inside a tick: that gets a tick of its own, straight after.
   private readonly tick = (): void => {
@@ -220,8 +223,9 @@ class RunningCraft implements CraftRuntime {
     this.radio?.noteFixes(readings.position);
     this.arbiter.setArmed(command.armed);
     if (events.some(({ kind, code }) => kind === 'mode' && code !== 'chosen')) this.paths.forgetChoice();
-    this.longestLoopS = Math.max(this.longestLoopS, timeS - this.tickedAtS);
-    this.tickedAtS = timeS;
+    const gapS = timeS - this.pacer.tickedAtS;
+    this.longestLoopS = Math.max(this.longestLoopS, gapS);
+    this.pacer.tickedAtS = timeS;
     this.onTick?.({ inputs, command, events, state });
     for (const event of events) this.eventSubject.next(event);
 
@@ -232,5 +236,6 @@ class RunningCraft implements CraftRuntime {
       this.telemetryDueS = (Math.floor(timeS / TELEMETRY_PERIOD_S) + 1) * TELEMETRY_PERIOD_S;
       this.longestLoopS = 0;
     }
+    if (!this.ending) this.overload.observe(gapS, readings.imu.samples.length, command.armed);
   }
 }

@@ -63,6 +63,8 @@ const USUAL_CORRUPTION = 0.01;
 // A slow river, and an old or undersized pack.
 const USUAL_STREAM_MPS = 0.5;
 const USUAL_SAG = 0.15;
+// A guess at a Raspberry Pi Zero 2 W.
+const USUAL_SLOWDOWN = 13;
 
 const sagTo = (
   label: string,
@@ -122,6 +124,11 @@ const WORKBENCH_FAULTS = {
   'board-reset': { label: 'Brown the board out', momentary: true, set: ({ board }) => board.brownOut() },
   'board-off': { label: "Cut the board's power", set: ({ board }, on) => board.power(!on) },
   'host-frozen': { label: 'Freeze the computer', set: ({ process }, on) => process.freeze(on) },
+  'host-slow': {
+    label: 'Slow the computer',
+    range: [1, 100],
+    set: ({ process }, on, times = USUAL_SLOWDOWN) => (process.processor.slowdown = on ? times : 0),
+  },
   'i2c-stuck': { label: 'Hold the I2C bus low', set: ({ board }, on) => (board.i2cStuck = on) },
   'kill-switch': {
     label: 'Open the kill switch',

@@ -11,7 +11,7 @@ const DEADLINE_S = 0.2;
 const NEXT_PULSE_S = 0.03;
 const PRESS_ARRIVES_S = 0.08;
 const CUTS = ['link-cut', 'link-stall', 'unplug', 'host-frozen', 'board-off', 'kill-switch'];
-const DELAYS = [...CUTS, 'link-corrupt'];
+const DELAYS = [...CUTS, 'link-corrupt', 'host-slow'];
 
 const EQUIPMENT = {
   'thrusters.arming_s': 0.1,

@@ -1,5 +1,6 @@
 // The rig file's board, hull, thrusters and turret.
 import * as z from 'zod';
+import { LOOP_HZ } from '../../hardware/loop-rate.js';
 import { BOARD_TYPES } from '../../hardware/profiles.js';
 import { MAX_TRIM_US, THRUSTER_KINDS } from '../rig-names.js';
 import { choice } from '../toml.js';
@@ -8,6 +9,9 @@ import { between, derived, pin, table, text, whole } from './fields.js';
 export const board = table({
   type: choice(BOARD_TYPES).describe('The Arduino; nano-old is a Nano with the old bootloader'),
   port: text.default('auto').describe('Its serial port; "auto" finds it by its USB identity'),
+  loop_hz: whole(LOOP_HZ.min, LOOP_HZ.max)
+    .default(LOOP_HZ.usual)
+    .describe("The control loop's rate; it falls by itself on a computer that cannot keep up"),
   i2c_khz: derived(
     whole(50, 400),
     '400, or 100 with a HuskyLens or your own driver on the bus',

@@ -36,7 +36,8 @@ export interface DerivedGains {
   readonly viewRad: number;
 }
 
-// The gyro's filter, the serial link both ways and half a tick, rounded up.
+// The gyro's filter, the serial link both ways and half a tick at 200 Hz, rounded up. The gains have the margin for
+// the 13 ms more that 50 Hz takes, so they stay as tuned when a slow computer lowers its rate.
 const LOOP_DELAY_S = 0.01;
 // Braking is planned on this share of the reverse thrust, which leaves room for a heavy craft with weak motors.
 const BRAKE_SHARE = 0.4;

@@ -3,7 +3,7 @@
 import type { ImuSample } from '../../control/inputs.js';
 import type { ImuConfig } from '../config.js';
 import { int16LE } from './bytes.js';
-import type { I2cContext, ImuDriver } from './driver.js';
+import type { I2cContext, ImuDriver, TimedBytes } from './driver.js';
 import { watchForFreeze } from './freeze.js';
 import { wrongIdentity } from './identity.js';
 import type { Steps } from './steps.js';
@@ -39,10 +39,16 @@ const ACCEL_16_G_AT_62_HZ = 3 | (3 << 2);
 const GYRO_2000_DPS = 0;
 // What Adafruit's driver gives as the chip's own defaults: regular accuracy, with each measurement forced.
 export const MAGNETOMETER_20_HZ = 0x6d;
-// Gyro bandwidths of 116 and 32 Hz. Bosch gives no delays, so these are the MPU-6050's at such bandwidths.
-const FAST = { periodS: 0.005, gyroFilter: 2 << 3, delayS: 0.0024 };
+// Gyro bandwidths of 23, 116, 47 and 32 Hz, each for polls at about twice that rate or more.
+// Bosch gives no delays, so these are the MPU-6050's at such bandwidths.
+const SLOWEST_FILTER = { gyroFilter: 4 << 3, delayS: 0.0117 };
+const FILTERS = [
+  { fromHz: 200, gyroFilter: 2 << 3, delayS: 0.0024 },
+  { fromHz: 94, gyroFilter: 3 << 3, delayS: 0.0057 },
+  { fromHz: 64, gyroFilter: 7 << 3, delayS: 0.0084 },
+];
 // Its reading is longer than the MPU's, and at 100 Hz would leave stock Firmata no room for a camera.
-const SLOW = { periodS: 0.014, gyroFilter: 7 << 3, delayS: 0.0084 };
+const SLOW_MAX_HZ = 1 / 0.014;
 
 // Bosch asks for 19 ms to enter the mode for settings, and 7 ms to leave it. The gyro then has to start.
 export const SWITCH_S = 0.03;
@@ -62,7 +68,10 @@ function* identify(device: Device): Steps {
 function* run(device: Device): Steps {
   yield* identify(device);
   device.found(NAME);
-  const { periodS, gyroFilter, delayS } = device.slow ? SLOW : FAST;
+  const maxHz = device.slow ? SLOW_MAX_HZ : Infinity;
+  // If the loop slows later the filter stays, since the chip gives no readings while that is being changed.
+  const pollHz = Math.min(device.loopHz(), maxHz);
+  const { gyroFilter, delayS } = FILTERS.find(({ fromHz }) => pollHz >= fromHz) ?? SLOWEST_FILTER;
   const withCompass = device.config.compass === 'inside';
 
   // Writing every setting is quicker than a reset, after which the chip is deaf for 650 ms.
@@ -84,7 +93,7 @@ function* run(device: Device): Steps {
   // A chip that has restarted, or missed the last write, is in the mode for settings and reads all zeros.
   const isLive = watchForFreeze(NAME, { maxRepeats: 8 });
   isLive(yield* device.readRegisters(REGISTER.data, DATA_BYTES));
-  device.poll({ write: [REGISTER.data], readLength: DATA_BYTES }, periodS, ({ bytes, atS }) => {
+  const take = ({ bytes, atS }: TimedBytes): void => {
     if (!isLive(bytes)) return;
     device.emit({
       capturedAtS: atS - delayS,
@@ -99,7 +108,8 @@ function* run(device: Device): Steps {
         z: int16LE(bytes, GYRO_AT + 4) * RADPS_PER_STEP,
       },
     });
-  });
+  };
+  device.pollAtLoopRate({ write: [REGISTER.data], readLength: DATA_BYTES }, take, maxHz);
 }
 
 export const bno055: ImuDriver = { name: NAME, silenceS: 0.25, i2c: { addresses: [0x28, 0x29], run } };

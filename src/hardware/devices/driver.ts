@@ -39,6 +39,10 @@ export interface I2cContext<Config, Sample> extends DeviceContext<Config, Sample
   writeRegister(register: number, value: number): Steps;
   /** Repeats an exchange on the board's own timer for the rest of the run. */
   poll(exchange: I2cExchange, periodS: number, each: (reply: TimedBytes) => void): void;
+  /** The control loop's rate. It falls if the computer cannot keep up. */
+  loopHz(): number;
+  /** For an IMU: polls at the control loop's rate, whatever that becomes, and at most at `maxHz`. */
+  pollAtLoopRate(exchange: I2cExchange, each: (reply: TimedBytes) => void, maxHz?: number): void;
 }
 
 export interface SerialContext<Config, Sample> extends DeviceContext<Config, Sample> {

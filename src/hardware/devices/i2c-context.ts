@@ -1,4 +1,7 @@
+import { distinctUntilChanged, map, Observable, switchMap } from 'rxjs';
+import type { Cancel } from '../host.js';
 import type { I2cBus, I2cReply } from '../i2c.js';
+import type { LoopRate } from '../loop-rate.js';
 import type { I2cContext, I2cExchange, TimedBytes } from './driver.js';
 import type { DriverRun } from './run.js';
 import { type Steps, waitFor } from './steps.js';
@@ -7,6 +10,8 @@ import { type Steps, waitFor } from './steps.js';
 const MAX_LOSSES = 8;
 // One miss may be a spike on the wires. A chip that has lost power misses many.
 const MAX_MISSES = 3;
+/** The quickest that stock Firmata polls. */
+export const SLOW_BUS_HZ = 100;
 
 /** Nothing acknowledged the address. */
 export class NoAnswer extends Error {}
@@ -24,6 +29,7 @@ export function i2cContext<Config, Sample>(
   run: DriverRun<Config, Sample>,
   bus: I2cBus,
   address: number,
+  loopRate: LoopRate,
 ): I2cContext<Config, Sample> {
   function* transfer(exchange: I2cExchange): Steps<TimedBytes> {
     for (let losses = 0; ; losses++) {
@@ -31,6 +37,17 @@ export function i2cContext<Config, Sample>(
       if (reply.ok && reply.bytes.length === exchange.readLength) return reply;
       if (reply.ok || reply.problem !== 'lost' || losses === MAX_LOSSES) throw faultOf(reply);
     }
+  }
+
+  function poll(exchange: I2cExchange, periodS: number, each: (reply: TimedBytes) => void): Cancel {
+    let misses = 0;
+    const take = run.guard((reply: I2cReply) => {
+      if (reply.ok && reply.bytes.length === exchange.readLength) {
+        misses = 0;
+        each(reply);
+      } else if (++misses === MAX_MISSES) throw faultOf(reply);
+    });
+    return bus.poll({ address, ...exchange }, periodS, take);
   }
 
   return {
@@ -46,14 +63,22 @@ export function i2cContext<Config, Sample>(
       yield* transfer({ write: [register, value], readLength: 0 });
     },
     poll(exchange, periodS, each) {
-      let misses = 0;
-      const take = run.guard((reply: I2cReply) => {
-        if (reply.ok && reply.bytes.length === exchange.readLength) {
-          misses = 0;
-          each(reply);
-        } else if (++misses === MAX_MISSES) throw faultOf(reply);
-      });
-      run.own(bus.poll({ address, ...exchange }, periodS, take));
+      run.own(poll(exchange, periodS, each));
+    },
+    loopHz: () => loopRate.value,
+    pollAtLoopRate(exchange, each, maxHz = Infinity) {
+      const polling = loopRate
+        .pipe(
+          map((hz) => 1 / Math.min(hz, maxHz, bus.slow ? SLOW_BUS_HZ : Infinity)),
+          distinctUntilChanged(),
+          switchMap((periodS) => new Observable(() => poll(exchange, periodS, each))),
+        )
+        .subscribe({
+          error: run.guard((error: unknown) => {
+            throw error;
+          }),
+        });
+      run.own(() => polling.unsubscribe());
     },
   };
 }

@@ -4,6 +4,7 @@ import type { ImuConfig } from '../config.js';
 import { int16BE, sameBytes } from './bytes.js';
 import type { I2cContext, ImuDriver } from './driver.js';
 import { frozen, watchForFreeze } from './freeze.js';
+import { SLOW_BUS_HZ } from './i2c-context.js';
 import { wrongIdentity } from './identity.js';
 import type { Steps } from './steps.js';
 import { MPS2_PER_G, RAD_PER_DEG } from './units.js';
@@ -34,9 +35,12 @@ const ACCEL_16_G = 3 << 3;
 const RADPS_PER_STEP = RAD_PER_DEG / 32.8;
 const MPS2_PER_STEP = MPS2_PER_G / 2048;
 
-// Each filter is the quickest that cuts off below half the polling rate, so that vibration does not alias.
-const FAST = { periodS: 0.005, filter: 2, delayS: 0.0028 };
-const SLOW = { periodS: 0.01, filter: 3, delayS: 0.0048 };
+const SLOWEST_FILTER = { setting: 4, cutoffHz: 20, delayS: 0.0083 };
+const FILTERS = [
+  { setting: 1, cutoffHz: 188, delayS: 0.0019 },
+  { setting: 2, cutoffHz: 98, delayS: 0.0028 },
+  { setting: 3, cutoffHz: 42, delayS: 0.0048 },
+];
 
 const RESET_S = 0.1;
 const SETTLE_S = 0.04;
@@ -62,6 +66,12 @@ function* identify(device: Device): Steps<{ name: string; ownAccelFilter: boolea
   throw wrongIdentity('MPU-6050 or relative', device.address, identity);
 }
 
+/** The quickest that cuts off below half the polling rate, so that vibration does not alias. */
+function filterFor(device: Device): typeof SLOWEST_FILTER {
+  const pollHz = Math.min(device.loopHz(), device.slow ? SLOW_BUS_HZ : Infinity);
+  return FILTERS.find(({ cutoffHz }) => cutoffHz < pollHz / 2) ?? SLOWEST_FILTER;
+}
+
 /** A read-back shows a write that was lost, and a chip that has started again with its narrowest ranges. */
 function* checkSettings(device: Device, name: string, filter: number): Steps {
   const wanted = Uint8Array.of(filter, GYRO_1000_DPS, ACCEL_16_G);
@@ -81,7 +91,11 @@ function decode(bytes: Uint8Array, capturedAtS: number): ImuSample {
 function* run(device: Device): Steps {
   const { name, ownAccelFilter } = yield* identify(device);
   device.found(name);
-  const { periodS, filter, delayS } = device.slow ? SLOW : FAST;
+  let filter = filterFor(device);
+  function* writeFilter(): Steps {
+    yield* device.writeRegister(REGISTER.filter, filter.setting);
+    if (ownAccelFilter) yield* device.writeRegister(REGISTER.accelFilter, filter.setting);
+  }
 
   yield* device.writeRegister(REGISTER.power, RESET);
   yield* device.sleep(RESET_S);
@@ -90,8 +104,7 @@ function* run(device: Device): Steps {
   if (device.config.compass) yield* device.writeRegister(REGISTER.pins, BYPASS);
   // Sampling at the full 1 kHz means that no poll finds a reading over 1 ms old.
   yield* device.writeRegister(REGISTER.rateDivider, 0);
-  yield* device.writeRegister(REGISTER.filter, filter);
-  if (ownAccelFilter) yield* device.writeRegister(REGISTER.accelFilter, filter);
+  yield* writeFilter();
   yield* device.sleep(SETTLE_S);
 
   // Gravity reads differently in another range, unless the chip is frozen.
@@ -99,7 +112,7 @@ function* run(device: Device): Steps {
   yield* device.writeRegister(REGISTER.gyroRange, GYRO_1000_DPS);
   yield* device.writeRegister(REGISTER.accelRange, ACCEL_16_G);
   yield* device.sleep(SETTLE_S);
-  yield* checkSettings(device, name, filter);
+  yield* checkSettings(device, name, filter.setting);
   const isLive = watchForFreeze(name, { maxRepeats: 4, noisyAt: ACCEL_Z_LOW_BYTE });
   const wide = yield* device.readRegisters(REGISTER.data, DATA_BYTES);
   if (!isLive(wide) || sameBytes(narrow, wide)) throw frozen(name);
@@ -108,9 +121,9 @@ function* run(device: Device): Steps {
   // So a reading as hard as that waits until the settings have been read back.
   const suspect: ImuSample[] = [];
   let checkNow: (() => void) | null = null;
-  device.poll({ write: [REGISTER.data], readLength: DATA_BYTES }, periodS, ({ bytes, atS }) => {
+  device.pollAtLoopRate({ write: [REGISTER.data], readLength: DATA_BYTES }, ({ bytes, atS }) => {
     if (!isLive(bytes)) return;
-    const sample = decode(bytes, atS - delayS);
+    const sample = decode(bytes, atS - filter.delayS);
     const { x, y, z } = sample.accelMps2;
     if (suspect.length === 0 && x * x + y * y + z * z < SUSPECT_MPS2 ** 2) device.emit(sample);
     else {
@@ -127,8 +140,12 @@ function* run(device: Device): Steps {
       };
       const cancel = device.after(RECHECK_S, checkNow);
     };
-    yield* checkSettings(device, name, filter);
+    yield* checkSettings(device, name, filter.setting);
     for (const sample of suspect.splice(0)) device.emit(sample);
+    if (filter !== filterFor(device)) {
+      filter = filterFor(device);
+      yield* writeFilter();
+    }
   }
 }
 

@@ -4,6 +4,7 @@ import { UserError, messageOf } from '../../errors.js';
 import type { Connection } from '../config.js';
 import type { Host } from '../host.js';
 import type { I2cBus } from '../i2c.js';
+import type { LoopRate } from '../loop-rate.js';
 import { portAdvice } from '../port-advice.js';
 import { wait$ } from '../wait.js';
 import { hex } from './bytes.js';
@@ -37,6 +38,7 @@ export interface SensorOptions<Config, Sample> {
   readonly rules: SampleRules<Sample>;
   readonly host: Host;
   readonly bus$: Observable<I2cBus | null>;
+  readonly loopRate: LoopRate;
   readonly onSample?: () => void;
   /** Sees each sample that passes the rules, as the driver gave it. */
   readonly onAccepted?: (raw: Sample) => void;
@@ -101,7 +103,7 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
   }
 
   private onI2c$(givenAddress: number | null): Observable<unknown> {
-    const { driver, bus$, host } = this.options;
+    const { driver, bus$, host, loopRate } = this.options;
     const { i2c, name } = driver;
     if (!i2c) throw new UserError(`The ${name} cannot be on I2C: give its serial port in the rig file.`);
     const addresses = givenAddress === null ? i2c.addresses : [givenAddress];
@@ -116,7 +118,7 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
       let found = false;
       const tryAddress$ = (address: number, index: number): Observable<unknown> =>
         this.run$({
-          start: (run) => i2c.run(i2cContext(run, bus, address)),
+          start: (run) => i2c.run(i2cContext(run, bus, address, loopRate)),
           silent,
           onFound: () => {
             found = true;

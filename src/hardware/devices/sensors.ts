@@ -1,10 +1,11 @@
-import type { Observable } from 'rxjs';
+import { BehaviorSubject, type Observable } from 'rxjs';
 import type { Inputs } from '../../control/inputs.js';
 import { UserError } from '../../errors.js';
 import type { CameraView } from '../camera.js';
 import type { HardwareConfig } from '../config.js';
 import type { Host } from '../host.js';
 import type { I2cBus } from '../i2c.js';
+import { LOOP_HZ, type LoopRate } from '../loop-rate.js';
 import { BUILT_IN_DRIVERS } from './built-in.js';
 import { CameraSensor, ON_TURRET, OVERHEAD } from './camera-sensor.js';
 import { EarthField } from './compass/earth-field.js';
@@ -18,6 +19,7 @@ export interface SensorsOptions {
   readonly host: Host;
   /** A fresh bus at each connection to the board, and null while there is none. */
   readonly bus$: Observable<I2cBus | null>;
+  readonly loopRate?: LoopRate;
   /** Added to the built-in drivers, or put in their place. */
   readonly drivers?: Drivers;
   /** Called as soon as a sample can be drained. It paces the control loop. */
@@ -48,16 +50,16 @@ function choose<Driver>(table: string, type: string, drivers: Readonly<Record<st
 /** Starts the rig's sensors. Each is found, set up and, after any fault, set up again by itself. */
 export function startSensors(
   config: Pick<HardwareConfig, 'imu' | 'tracker' | 'position' | 'compass'>,
-  { host, bus$, drivers = {}, onImuSample }: SensorsOptions,
+  { host, bus$, drivers = {}, onImuSample, loopRate }: SensorsOptions,
 ): Sensors {
+  const shared = { host, bus$, loopRate: loopRate ?? new BehaviorSubject(LOOP_HZ.usual) };
   const imu =
     config.imu &&
     new Sensor({
       config: config.imu,
       driver: choose('imu', config.imu.type, { ...BUILT_IN_DRIVERS.imu, ...drivers.imu }),
       rules: imuRules(config.imu),
-      host,
-      bus$,
+      ...shared,
       onSample: onImuSample,
     });
   const { tracker, position: source } = config;
@@ -69,8 +71,7 @@ export function startSensors(
           config: { ...tracker, connection: tracker.connection },
           driver: choose('tracker', tracker.type, { ...BUILT_IN_DRIVERS.tracker, ...drivers.tracker }),
           rules: cameraRules(tracker),
-          host,
-          bus$,
+          ...shared,
         }));
   const earth = config.compass && new EarthField(config.compass.declinationRad);
   const position =
@@ -81,8 +82,7 @@ export function startSensors(
           config: { ...source, connection: source.connection },
           driver: choose('position', source.type, { ...BUILT_IN_DRIVERS.position, ...drivers.position }),
           rules: positionRules(source),
-          host,
-          bus$,
+          ...shared,
           onAccepted: (fix) => earth?.locate(fix),
         }));
   const compass =
@@ -91,8 +91,7 @@ export function startSensors(
       config: config.compass,
       driver: choose('compass', config.compass.type, { ...BUILT_IN_DRIVERS.compass, ...drivers.compass }),
       rules: compassRules(config.compass),
-      host,
-      bus$,
+      ...shared,
     });
 
   // Nothing is opened until all are known to be possible.

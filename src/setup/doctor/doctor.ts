@@ -6,6 +6,7 @@ import type { CheckVerdict } from './check.js';
 import { checkComputer } from './computer-check.js';
 import * as devices from './device-checks.js';
 import { examine } from './examine.js';
+import { checkLoop } from './loop-check.js';
 import { checkRadio } from './radio-check.js';
 
 export interface DoctorReport {
@@ -31,7 +32,7 @@ export async function doctor(
   host: Host,
   { allowStockFirmata = false, spentS = 0, drivers }: DoctorOptions = {},
 ): Promise<DoctorReport> {
-  const observations = await examine(rig.hardware, host, Math.max(WITHIN_S - spentS, MIN_S), drivers);
+  const observations = await examine(rig, host, Math.max(WITHIN_S - spentS, MIN_S), drivers);
   const compass = devices.checkCompass(observations, rig);
   const { rc } = rig.hardware;
   const radio = rc && observations.radio && checkRadio(observations.radio, rc);
@@ -43,6 +44,7 @@ export async function doctor(
     latency: board.checkLatency(observations),
     i2c: board.checkI2c(observations, rig),
     imu: devices.checkImu(observations),
+    loop: checkLoop(observations.loop, observations.sensors.imu?.problem ?? null, rig),
     camera: devices.checkCamera(observations, rig),
     position: devices.checkPosition(observations),
     ...(compass && { compass }),

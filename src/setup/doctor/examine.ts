@@ -11,10 +11,12 @@ import type { LinkState } from '../../hardware/link/link.js';
 import { restCommand } from '../../hardware/link/outputs.js';
 import type { SessionHealth } from '../../hardware/link/session.js';
 import { usbPortAt } from '../../hardware/port-names.js';
+import type { Rig } from '../../runtime/types.js';
 import { linkVerdict } from '../connect.js';
 import { PadListener } from '../pad-listener.js';
 import { RadioListener } from '../radio-listener.js';
 import { every, sleep, pollUntil } from '../waiting.js';
+import { type LoopTrial, TrialLoop } from './loop-check.js';
 
 export type SensorName = SensorKind | 'compass';
 
@@ -39,6 +41,8 @@ export interface Observations {
   readonly compassSamples: readonly CompassSample[];
   readonly pad: PadListener;
   readonly radio: RadioListener | null;
+  /** Null if it was not tried. */
+  readonly loop: LoopTrial | null;
 }
 
 const SENSORS_START_S = 3.5;
@@ -94,7 +98,7 @@ async function observe(
   host: Host,
   { pad, radio }: Pick<Observations, 'pad' | 'radio'>,
   withinS: number,
-): Promise<Observations> {
+): Promise<Omit<Observations, 'loop'>> {
   const { clock } = host;
   const endS = clock.nowS() + withinS;
   const link = await linkVerdict(hardware, config, host, withinS - WATCH_S);
@@ -171,16 +175,25 @@ async function observe(
  * still refuses it with forward-only ESCs, to which its first pulse would mean half throttle.
  */
 export async function examine(
-  config: HardwareConfig,
+  rig: Rig,
   host: Host,
   withinS: number,
   drivers?: Drivers,
 ): Promise<Observations> {
-  const hardware = connectHardware(config, { host, drivers, allowStockFirmata: true });
+  const config = rig.hardware;
+  const endS = host.clock.nowS() + withinS;
+  const trial = new TrialLoop(rig, host.clock);
+  const { onImuSample } = trial;
+  const hardware = connectHardware(config, { host, drivers, onImuSample, allowStockFirmata: true });
   const pad = new PadListener(config.gamepad, host);
   const radio = config.rc && new RadioListener(config.rc, host);
   try {
-    return await observe(hardware, config, host, { pad, radio }, withinS);
+    const seen = await observe(hardware, config, host, { pad, radio }, withinS);
+    // This comes last, so that the rest is seen at the rig's own rate.
+    return {
+      ...seen,
+      loop: seen.sensors.imu?.problem === null ? await trial.findRate(hardware, endS) : null,
+    };
   } finally {
     pad.close();
     radio?.close();

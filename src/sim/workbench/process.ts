@@ -2,12 +2,16 @@ import type { Cameras } from '../../hardware/camera.js';
 import type { Cancel, Clock, Host, Pads, Ports, StreamListener } from '../../hardware/host.js';
 import type { SimClock } from '../clock.js';
 import { camerasThrough } from './cameras.js';
+import { SlowProcessor } from './slow-processor.js';
 
 /** The controller's process. While it is frozen its timers and its input wait, and the world goes on. */
 export class SimProcess implements Clock {
+  readonly processor: SlowProcessor;
   private waiting: (() => void)[] | null = null;
 
-  constructor(private readonly clock: SimClock) {}
+  constructor(private readonly clock: SimClock) {
+    this.processor = new SlowProcessor(clock);
+  }
 
   nowS(): number {
     return this.clock.nowS();
@@ -15,11 +19,10 @@ export class SimProcess implements Clock {
 
   after(delayS: number, callback: () => void): Cancel {
     let wanted = true;
-    const run = () => {
-      if (this.waiting) this.waiting.push(run);
-      else if (wanted) callback();
+    const call = () => {
+      if (wanted) callback();
     };
-    const cancel = this.clock.after(delayS, run);
+    const cancel = this.clock.after(delayS + this.processor.spentS, () => this.run(call));
     return () => {
       wanted = false;
       cancel();
@@ -37,9 +40,11 @@ export class SimProcess implements Clock {
           const stream = this.listen(listener);
           const port = ports.open(path, baud, stream.listener, framing);
           return {
-            write: (bytes, sent) => port.write(bytes, sent && (() => this.run(sent))),
+            write: (bytes, sent) =>
+              this.processor.write(() => port.write(bytes, sent && (() => this.whenAwake(sent)))),
             setBaud: (next) => port.setBaud(next),
-            close(closed) {
+            close: (closed) => {
+              this.processor.flush();
               stream.close();
               port.close(closed);
             },
@@ -62,6 +67,11 @@ export class SimProcess implements Clock {
   }
 
   private run(call: () => void): void {
+    if (this.processor.isSlow) this.processor.run(() => this.whenAwake(call));
+    else this.whenAwake(call);
+  }
+
+  private whenAwake(call: () => void): void {
     if (this.waiting) this.waiting.push(call);
     else call();
   }
@@ -73,10 +83,18 @@ export class SimProcess implements Clock {
       this.run(() => {
         if (open) call();
       });
+    const deliver = (bytes: Uint8Array) =>
+      this.whenAwake(() => {
+        if (open) listener.data(bytes);
+      });
     return {
       listener: {
         opened: () => whileOpen(() => listener.opened()),
-        data: (bytes) => (this.waiting ? whileOpen(() => listener.data(bytes)) : listener.data(bytes)),
+        data: (bytes) => {
+          if (this.processor.isSlow) this.processor.read(listener, bytes, deliver);
+          else if (this.waiting) deliver(bytes);
+          else listener.data(bytes);
+        },
         failed: (problem) => whileOpen(() => listener.failed(problem)),
       },
       close() {

@@ -1,5 +1,5 @@
+import { busDevicesOf, usualI2cKhz } from '../../bus-budget.js';
 import { type HardwareConfig, hasTurret, type ServoWiring } from '../../config.js';
-import { COMPASS_DRIVERS } from '../../devices/compass/drivers.js';
 import { BOARD_PROFILES } from '../../profiles.js';
 import {
   type BoardSetup,
@@ -13,9 +13,6 @@ import { type LinkFault, WAS_RESET } from '../faults.js';
 import type { PinFrame } from '../outputs.js';
 
 // What we tell our firmware about the rig, and what its answers mean to a user.
-
-// The built-in devices that run at 400 kHz unless the rig asks for less.
-const FAST_I2C_TYPES = ['mpu6050', 'bno055', 'pixy2', ...Object.keys(COMPASS_DRIVERS)];
 
 /** The first firmware must pulse four pins, so the pair that the rig lacks goes on two that have nothing on them. */
 export function withUnusedPins(config: HardwareConfig): HardwareConfig {
@@ -33,9 +30,6 @@ export function withUnusedPins(config: HardwareConfig): HardwareConfig {
 export function boardSetup(config: HardwareConfig, rest: PinFrame): BoardSetup {
   const { left, right, minUs, stopUs, maxUs, pulseHz } = config.escs;
   const servo = ({ pin, minUs, maxUs }: ServoWiring, parkUs: number) => ({ pin, minUs, parkUs, maxUs });
-  const allFast = [config.imu, config.tracker, config.position, config.compass].every(
-    (device) => device?.connection.kind !== 'i2c' || FAST_I2C_TYPES.includes(device.type),
-  );
   return {
     escs: { leftPin: left.pin, rightPin: right.pin, minUs, stopUs, maxUs, pulseHz },
     pan: servo(config.pan, rest.panUs),
@@ -43,7 +37,7 @@ export function boardSetup(config: HardwareConfig, rest: PinFrame): BoardSetup {
     killPin: config.killSwitch?.pin ?? null,
     indicatorPins: [config.lockLed?.redPin ?? null, config.lockLed?.greenPin ?? null],
     analogChannels: config.battery ? [config.battery.channel] : [],
-    i2cKhz: config.board.i2cKhz ?? (allFast ? 400 : 100),
+    i2cKhz: config.board.i2cKhz ?? usualI2cKhz(busDevicesOf(config)),
     watchdogMayReset: BOARD_PROFILES[config.board.type].survivesWatchdogReset,
   };
 }
