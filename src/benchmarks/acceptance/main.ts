@@ -5,6 +5,7 @@ import { UserError } from '../../errors.js';
 import { progressOf, runJobs } from '../../sim/pool.js';
 import { wholeNumber } from '../../cli/whole-number.js';
 import { formatImuReport, scoreImuFolder } from '../imu/score.js';
+import { RATES } from './loop-rates.js';
 import { reportLoops } from './loops.js';
 import { LAKE } from './outdoors.js';
 import { PIXELS } from './pixels.js';
@@ -39,8 +40,8 @@ const someOf = (flags: string, names: readonly string[]) =>
 function isChosen(trial: Trial, { part, craft, only }: Flags): boolean {
   if (!part.includes(trial.part) || !craft.includes(trial.craft)) return false;
   if (only) return only.some((text) => headingOf(trial).toLowerCase().includes(text.toLowerCase()));
-  // Drawing every frame, or driving for ten minutes, makes a run slow. Those parts must be asked for by name.
-  return ![PIXELS, LAKE].includes(trial.part) || part !== PARTS;
+  // Drawing every frame, driving for ten minutes or trying every rate is slow. Those parts must be asked for by name.
+  return ![PIXELS, LAKE, RATES].includes(trial.part) || part !== PARTS;
 }
 
 async function report(flags: Flags): Promise<boolean> {

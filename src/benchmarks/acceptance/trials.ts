@@ -1,5 +1,6 @@
 import { loadRig, PRESETS } from '../../config/rig.js';
 import type { HomingLaw } from '../../control/config.js';
+import { followAt, OTHER_LOOP_HZ } from './loop-rates.js';
 import { OUTDOOR_TRIALS } from './outdoors.js';
 import { OTHER_RIG_TRIALS } from './other-rigs.js';
 import { fromPixels } from './pixels.js';
@@ -90,6 +91,7 @@ export const TRIALS: readonly Trial[] = [
   ...onEach((craft) =>
     trial('crash', 'bump', craft, [HIT, { check: 'health', label: 'health left', atLeast: 100 }]),
   ),
+  ...OTHER_LOOP_HZ.flatMap((hz) => onEach((craft) => followAt(hz, craft, homingLimits(craft).follow))),
   ...OTHER_RIG_TRIALS,
   ...OUTDOOR_TRIALS,
   ...HOMING.flatMap((name) =>

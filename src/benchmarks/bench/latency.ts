@@ -1,12 +1,18 @@
+import { setKeys } from '../../config/edit.js';
 import { Random } from '../../sim/random.js';
 import type { Unobench } from '../unobench/index.js';
 import { percentile, type BenchRow } from './report.js';
-import { LEFT_PIN, withStock, withTwinhelm } from './rigs.js';
+import { LEFT_PIN, QUICK_BOAT, withStock, withTwinhelm } from './rigs.js';
 
 const STEP_DPS = 10;
 // Well clear of noise and of the heading loop's slow creep.
 const CHANGED_US = 30;
-const TIMES_QUICKER = 3;
+const SHARES = { median: 0.5, p99: 0.99 };
+/** How many times quicker than stock Firmata. */
+const TARGETS = [
+  { loopHz: 200, median: 3, p99: 3 },
+  { loopHz: 400, median: 5, p99: 3 },
+];
 
 /** From each step of the gyro to the end of the first pulse that answers it, in emulated time. */
 async function latenciesMs(bench: Unobench, steps: number): Promise<number[]> {
@@ -32,14 +38,24 @@ async function latenciesMs(bench: Unobench, steps: number): Promise<number[]> {
 export async function latency(seconds: number): Promise<BenchRow[]> {
   const steps = Math.ceil(seconds / 0.075);
   const stock = await withStock((bench) => latenciesMs(bench, steps));
-  const ours = await withTwinhelm((bench) => latenciesMs(bench, steps));
-  return Object.entries({ median: 0.5, p99: 0.99 }).map(([name, share]) => {
-    const [stockMs, oursMs] = [percentile(stock, share), percentile(ours, share)];
-    return {
-      what: `Gyro step to changed pulse, ${name} of ${steps}`,
-      baseline: `${stockMs.toFixed(1)} ms`,
-      ours: `${oursMs.toFixed(1)} ms, ${(stockMs / oursMs).toFixed(1)} times quicker`,
-      target: { text: `${TIMES_QUICKER} times quicker`, met: stockMs >= TIMES_QUICKER * oursMs },
-    };
-  });
+  const rows: BenchRow[] = [];
+  for (const { loopHz, ...timesQuicker } of TARGETS) {
+    const { ours, last } = await withTwinhelm(
+      async (bench, _pid, run) => ({ ours: await latenciesMs(bench, steps), last: run.statuses.at(-1) }),
+      setKeys(QUICK_BOAT, { 'board.loop_hz': loopHz }),
+    );
+    const slowed = last?.loopHz === loopHz ? '' : `, but the loop had slowed to ${last?.loopHz} Hz`;
+    const flaw = last?.sensors.camera.state === 'ok' ? slowed : ', but the camera had failed';
+    for (const name of ['median', 'p99'] as const) {
+      const [stockMs, oursMs] = [percentile(stock, SHARES[name]), percentile(ours, SHARES[name])];
+      const times = timesQuicker[name];
+      rows.push({
+        what: `Gyro step to changed pulse at ${loopHz} Hz, ${name} of ${steps}`,
+        baseline: `${stockMs.toFixed(1)} ms`,
+        ours: `${oursMs.toFixed(1)} ms, ${(stockMs / oursMs).toFixed(1)} times quicker${flaw}`,
+        target: { text: `${times} times quicker`, met: !flaw && stockMs >= times * oursMs },
+      });
+    }
+  }
+  return rows;
 }

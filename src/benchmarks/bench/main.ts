@@ -10,11 +10,13 @@ import { formatRow, BENCH_HEADER, type BenchRow } from './report.js';
 import { routeLoading } from './route-loading.js';
 import { routeFeed } from './route-feed.js';
 import { routesInTick } from './routes-in-tick.js';
+import { slowComputer } from './slow-computer.js';
 import { video } from './video.js';
 
 const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]>> = {
   latency,
   'loop-rate': loopRate,
+  'slow-computer': slowComputer,
   cpu,
   growth,
   'camera-latency': captureLatency,

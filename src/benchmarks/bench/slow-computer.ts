@@ -1,0 +1,136 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { loadRig } from '../../config/rig.js';
+import { rms } from '../../control/math/statistics.js';
+import { boardMessageParser, hostMessageParser } from '../../hardware/wire/index.js';
+import { packagePath } from '../../package.js';
+import { DrivenRun } from '../driven-run.js';
+import { startUnobench, type Unobench } from '../unobench/index.js';
+import { Pond } from './pond.js';
+import type { ThrottleOrder } from './programs/throttle.js';
+import type { BenchRow } from './report.js';
+
+const SLOW_SHARE = 0.1;
+const BASELINE_S = 20;
+const UPDATE_MS = 15;
+const PRESS_EVERY_MS = 1000;
+// As in the `follow` scenario.
+const SETTLED_MS = 15_000;
+
+/** The result lets go of the process, and gives the share of the time in which it could run. */
+function throttle(pid: number, share: number): () => Promise<number> {
+  if (share === 1) return () => Promise.resolve(1);
+  const order: ThrottleOrder = { pid, share, done: new Int32Array(new SharedArrayBuffer(4)) };
+  const worker = new Worker(packagePath('dist/benchmarks/bench/programs/throttle.js'), { workerData: order });
+  const result = once(worker, 'message') as Promise<[number]>;
+  return async () => {
+    Atomics.store(order.done, 0, 1);
+    return (await result)[0];
+  };
+}
+
+/** From the board's own wires. Each trip changes the key in its status. */
+function deadlines(events: Unobench['events']) {
+  const trippedKeys = new Set<number>();
+  const seen = { nowMs: 0, commandMs: Infinity, longestGapMs: 0, commands: 0 };
+  const fromBoard = boardMessageParser((message) => {
+    if (message.kind === 'status' && message.trip === 'deadline') trippedKeys.add(message.armKey);
+  });
+  const fromHost = hostMessageParser(({ kind }) => {
+    if (kind !== 'command') return;
+    seen.longestGapMs = Math.max(seen.longestGapMs, seen.nowMs - seen.commandMs);
+    seen.commandMs = seen.nowMs;
+    seen.commands++;
+  });
+  for (const { kind, text, timeMs } of events) {
+    seen.nowMs = timeMs;
+    if (kind === 'tx') fromBoard.push(Buffer.from(text, 'hex'));
+    if (kind === 'rx') fromHost.push(Buffer.from(text, 'hex'));
+  }
+  return { missed: trippedKeys.size, longestGapMs: seen.longestGapMs, commands: seen.commands };
+}
+
+async function follow(bench: Unobench, run: DrivenRun, seconds: number) {
+  const rig = loadRig('boat');
+  const pond = new Pond(bench, rig);
+  await bench.send('noise 3');
+  await pond.update();
+  await run.arm();
+  const fromMs = await bench.send('trace on');
+  run.press('a');
+  await run.until('following', ({ mode }) => mode === 'follow');
+  await pond.update();
+  pond.world.castOff();
+
+  const firstStatus = run.statuses.length;
+  const errors: number[] = [];
+  let nowMs = fromMs;
+  for (let pressMs = fromMs; nowMs < fromMs + seconds * 1e3; nowMs = await pond.update()) {
+    await sleep(UPDATE_MS);
+    if (nowMs - fromMs > SETTLED_MS)
+      errors.push((pond.world.truth().rangeM ?? NaN) / rig.control.follow.standoffM);
+    if (nowMs < pressMs) continue;
+    pressMs = nowMs + PRESS_EVERY_MS;
+    // The operator shows that they are still there, and starts again after a stop so that the count goes on.
+    const { armed, mode } = run.statuses.at(-1) ?? {};
+    run.axis('rightX', (Math.floor(nowMs / PRESS_EVERY_MS) % 2) / 100);
+    if (mode !== 'follow') run.press(armed ? 'a' : 'start');
+  }
+  await bench.send('trace off');
+  const statuses = run.statuses.slice(firstStatus);
+  const { missed, longestGapMs, commands } = deadlines(bench.events);
+  return {
+    missed,
+    longestGapMs,
+    commandHz: (1e3 * commands) / (nowMs - fromMs),
+    stop: statuses.find(({ mode }) => mode !== 'follow')?.reason,
+    loopHz: statuses.at(-1)?.loopHz,
+    warnings: run.stderr.match(/cannot keep up/g)?.length ?? 0,
+    rangeError: errors.length > 0 ? rms(errors, 1) : null,
+  };
+}
+
+/** `twinhelm run` as users start it, with its log and cockpit. It is slowed from its very start. */
+async function followWith(share: number, seconds: number) {
+  const bench = await startUnobench();
+  const run = new DrivenRun(['--rig', 'boat', '--port', bench.port, '--cockpit-port', '0']);
+  const release = throttle(run.child.pid ?? NaN, share);
+  try {
+    return { ...(await follow(bench, run, seconds)), seconds, share: await release() };
+  } finally {
+    await release();
+    await run.close();
+    await bench.close();
+  }
+}
+
+export async function slowComputer(seconds: number): Promise<BenchRow[]> {
+  const usual = await followWith(1, Math.min(seconds, BASELINE_S));
+  const slow = await followWith(SLOW_SHARE, seconds);
+  const row = (what: string, say: (result: typeof slow) => string): BenchRow => ({
+    what,
+    baseline: say(usual),
+    ours: say(slow),
+    target: null,
+  });
+  return [
+    {
+      ...row(
+        `Missed deadlines, at full speed and running ${(100 * slow.share).toFixed(1)}% of the time`,
+        ({ missed, seconds, stop }) =>
+          `${missed} in ${seconds} s${stop ? `; it stopped following: ${stop}` : ''}`,
+      ),
+      target: { text: 'none', met: slow.missed === 0 && slow.stop === undefined },
+    },
+    row('Longest gap between commands', ({ longestGapMs }) => `${longestGapMs.toFixed(0)} ms`),
+    row(
+      'Loop rate at the end',
+      ({ loopHz, commandHz, warnings }) =>
+        `${loopHz} Hz; ${commandHz.toFixed(0)} commands a second in all; warnings: ${warnings}`,
+    ),
+    row('Range RMS error after 15 s', ({ rangeError }) =>
+      rangeError === null ? 'too short a run' : `${(100 * rangeError).toFixed(1)}% of the standoff`,
+    ),
+  ];
+}
