@@ -39,6 +39,7 @@ export function describeOutcome({ result, notes }: JobResult): string {
     notes,
     `${titleOf(result)} (${times}${key})`,
     ...rows,
+    result.heldBackS && `  The behaviour had to be held back for ${result.heldBackS.toFixed(1)} s.`,
     !result.passed && `  ${result.problem ?? `At the end the craft said: ${result.reason}`}`,
   ]
     .filter(Boolean)
