@@ -10,6 +10,7 @@ import { licencesOf, manifestOf } from './licences.js';
 export const PROGRAMS = [
   'cli/main',
   'cli/drive',
+  'cli/simulate',
   'sidecar/child',
   'sidecar/video-worker',
   'camera/child',
@@ -18,10 +19,13 @@ export const CHUNKS = 'chunks';
 
 /** Libraries that every start needs. The rest are loaded from where npm put them, when a command needs them. */
 const BUNDLED = [
+  '@mcap/core',
+  'avr8js',
   'commander',
   'fastest-levenshtein',
   'firmata-io',
   'geomagnetism',
+  'ml-matrix',
   'nmea-simple',
   'rxjs',
   'toml-eslint-parser',

@@ -1,6 +1,5 @@
 import { Option, type Command } from 'commander';
 import { addCockpitFlags, RIG_HELP } from './flags.js';
-import { UserError } from '../errors.js';
 import { WEATHER_NAMES } from '../sim/weather-names.js';
 import { wholeNumber } from './whole-number.js';
 import type { SimFlags } from './sim/job.js';
@@ -43,33 +42,8 @@ export function addSimCommand(program: Command): void {
     )
     .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
     .option('--list', 'list the built-in scenarios');
-  addCockpitFlags(command).action(simulate);
-}
-
-async function simulate(named: string | undefined, flags: SimFlags): Promise<void> {
-  if (flags.list) return list(flags);
-  if (flags.record !== undefined && (flags.runs ?? 1) > 1) {
-    throw new UserError('--record writes one run. Leave out --runs, and choose the run with --seed.');
-  }
-  if (flags.plot !== undefined && flags.compare === undefined)
-    throw new UserError('--plot draws a comparison. Add --compare, with a second rig or behaviour.');
-  const { loadJob } = await import('./sim/job.js');
-  const scenario = named ?? (flags.mission === undefined ? undefined : 'mission');
-  const job = await loadJob(flags.rig, scenario, flags);
-  const passed =
-    flags.compare !== undefined
-      ? await (await import('./sim/compare/compare.js')).runComparison(job, flags, flags.compare)
-      : flags.headless || flags.runs !== undefined
-        ? await (await import('./sim/headless.js')).runHeadless(job, flags)
-        : await (await import('./sim/live.js')).runLive(job, flags);
-  if (!passed) process.exitCode = 1;
-}
-
-async function list({ json }: SimFlags): Promise<void> {
-  const { builtInScenarios } = await import('../sim/scenario/load.js');
-  const scenarios = builtInScenarios();
-  const width = Math.max(...scenarios.map(({ name }) => name.length));
-  for (const { name, description } of scenarios) {
-    console.log(json ? JSON.stringify({ name, description }) : `${name.padEnd(width)}  ${description}`);
-  }
+  addCockpitFlags(command).action(async (named: string | undefined, flags: SimFlags) => {
+    const { simulate } = await import('./simulate.js');
+    await simulate(named, flags);
+  });
 }

@@ -87,8 +87,8 @@ export function learnNoise(config: ControlConfig, noise: SightingNoise, seen: Cl
       pixelsPerM,
       span: { fromS: span.fromS, count: span.count + 1 },
       spans: noise.spans,
-      size: { ...size, sum: size.sum + logSize },
-      direction: { ...direction, sum: direction.sum + directionRad },
+      size: withValue(size, logSize),
+      direction: withValue(direction, directionRad),
     };
   }
 
@@ -102,6 +102,12 @@ export function learnNoise(config: ControlConfig, noise: SightingNoise, seen: Cl
     direction: endSpan(direction, count, BEARING_NOISE_RAD, spans, directionRad),
   };
 }
+
+const withValue = ({ sum, means, excess }: Wobble, value: number): Wobble => ({
+  sum: sum + value,
+  means,
+  excess,
+});
 
 /** From one frame to the next the range hardly changes, so the difference is nearly all noise. */
 function learnPixels(
@@ -136,5 +142,5 @@ function endSpan(
   const sample = Math.min((mean - 2 * old + older) ** 2 - explained, MAX_BEND ** 2);
   // A far marker is a few pixels wide, and says little of the light.
   const weight = Math.min(MAX_BEND ** 2 / (10 * explained), 1);
-  return { ...next, excess: excess + (weight * (sample - excess)) / spans };
+  return { sum: first, means: next.means, excess: excess + (weight * (sample - excess)) / spans };
 }

@@ -64,7 +64,8 @@ export function stepBattery(
 }
 
 function learnSag({ from, sagShare, weight }: BatteryMonitor, volts: number, load: number, dtS: number) {
-  if (from && from.forS + dtS < SPAN_S) return { from: { ...from, forS: from.forS + dtS }, sagShare, weight };
+  if (from && from.forS + dtS < SPAN_S)
+    return { from: { forS: from.forS + dtS, volts: from.volts, load: from.load }, sagShare, weight };
   const next = { forS: 0, volts, load };
   const change = from ? load - from.load : 0;
   if (!from || Math.abs(change) < MIN_LOAD_CHANGE) return { from: next, sagShare, weight };

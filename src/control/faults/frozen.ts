@@ -69,7 +69,8 @@ export function stepFrozen(
     }
     const travelM = add(scale(repeat.travelM, 1 - dtS / TRAVEL_FADES_S), scale(velocityMps, dtS));
     const thrustS = repeat.thrustS + (objective && (thrustN.left !== 0 || thrustN.right !== 0) ? dtS : 0);
-    const next = { ...repeat, travelM, thrustS };
+    const { fromHeadingRad, frozen } = repeat;
+    const next = { values: repeat.values, travelM, fromHeadingRad, thrustS, frozen };
     return next.frozen || !isProof(next) ? next : { ...next, frozen: true };
   }
   const turned = (since: Repeat) =>

@@ -122,10 +122,13 @@ export function stepProgress(
       const gapM = distance(positionM, placeM);
       const movedM = role === 'waypoint' && last.placeM ? gapM - distance(positionM, last.placeM) : 0;
       const place = stepApproach(asShown(config, shownShare), shifted(last.place, movedM), gapM, dtS);
+      const { marker, seen } =
+        role === 'marker' ? stepMarker(config, last, estimate, config.follow.standoffM, dtS) : NO_MARKER;
       return {
         place,
         placeM,
-        ...(role === 'marker' ? stepMarker(config, last, estimate, config.follow.standoffM, dtS) : NO_MARKER),
+        marker,
+        seen,
         wastedM: place.stalledS > 0 ? last.wastedM + travelledM : 0,
         headingRun: NO_PROGRESS_YET.headingRun,
       };
@@ -133,7 +136,7 @@ export function stepProgress(
     case 'marker': {
       const { marker, seen } = stepMarker(config, last, estimate, objective.standoffM, dtS);
       const wastedM = last.place && marker?.stalledS !== 0 ? last.wastedM + travelledM : 0;
-      return { ...last, marker, seen, wastedM };
+      return { place: last.place, placeM: last.placeM, marker, seen, wastedM, headingRun: last.headingRun };
     }
   }
 }

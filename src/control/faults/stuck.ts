@@ -110,7 +110,7 @@ export function stepStuck(
   dtS: number,
 ): StuckMonitor {
   const torqueShare = lagToward(monitor.torqueShare, shares.torqueShare, turningS(config), dtS);
-  const confidence = confidenceOf(config, { ...shares, torqueShare }, now, keepsStation);
+  const confidence = confidenceOf(config, { torqueShare, forceShare: shares.forceShare }, now, keepsStation);
   if (monitor.forS === 0 || hasMoved(config, monitor.from, now)) {
     return { torqueShare, forS: confidence * dtS, from: confidence > 0 ? now : FREE.from };
   }

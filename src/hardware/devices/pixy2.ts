@@ -54,7 +54,8 @@ function* readPacket(channel: Channel, start: Uint8Array, maxPayloadBytes: numbe
   if (bytes[1] !== 0xc1 || end > HEADER_BYTES + maxPayloadBytes) return null;
   bytes = yield* readUpTo(channel, bytes, end);
   if (bytes.length < end || sumOf(bytes, HEADER_BYTES, end) !== uint16LE(bytes, 4)) return null;
-  return { type, payload: bytes.subarray(HEADER_BYTES, end) };
+  // A view of so small an array costs more than a copy.
+  return { type, payload: bytes.slice(HEADER_BYTES, end) };
 }
 
 function blocksOf(payload: Uint8Array): PixelBlock[] {

@@ -47,15 +47,14 @@ export class RangeFinder {
 
   /** Pairs each block with the ball of its id that was last seen nearest to it. */
   private match(blocks: readonly PixelBlock[]): Map<PixelBlock, Outline> {
-    const pairs = blocks.flatMap((block) =>
-      this.followed
-        .filter(({ last }) => last.id === block.id)
-        .map((ball) => ({
-          block,
-          ball,
-          apartPx: Math.hypot(block.xPx - ball.last.xPx, block.yPx - ball.last.yPx),
-        })),
-    );
+    const pairs: { block: PixelBlock; ball: Followed; apartPx: number }[] = [];
+    for (const block of blocks) {
+      for (const ball of this.followed) {
+        const { id, xPx, yPx } = ball.last;
+        if (id === block.id)
+          pairs.push({ block, ball, apartPx: Math.hypot(block.xPx - xPx, block.yPx - yPx) });
+      }
+    }
     const outlines = new Map<PixelBlock, Outline>();
     const taken = new Set<Followed>();
     for (const { block, ball } of pairs.sort((a, b) => a.apartPx - b.apartPx)) {

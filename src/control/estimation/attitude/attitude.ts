@@ -144,12 +144,15 @@ function endBlock(state: AttitudeState, motors: Motors | undefined): AttitudeSta
   const { block, orientation, levellingRadps } = state;
   const settled = state.settledS > EARLY_RAD / NATURAL_RADPS;
   const bias = learnBias(state.bias, {
-    ...block,
+    forS: block.forS,
+    turnRad: block.turnRad,
+    pushMps: block.pushMps,
     orientation,
     levellingRadps: settled ? levellingRadps : null,
     motors,
   });
-  const next = { ...state, block: NEW_BLOCK, bias };
+  const { upwardMps2, settledS } = state;
+  const next = { orientation, levellingRadps, upwardMps2, settledS, block: NEW_BLOCK, bias };
   const upset = length3(subtract3(biasOf(bias), biasOf(state.bias))) > UPSETTING_RADPS;
   // Upside down there is no sideways pull to level by. Only a gyro that has missed a whole roll leads there.
   return upset || state.upwardMps2 < 0 ? relevel(next) : next;

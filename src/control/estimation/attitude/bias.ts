@@ -87,6 +87,12 @@ export const withYawBias = (state: BiasState, { radps, variance }: KnownBias): B
   z: { ...UNKNOWN_AXIS, radps, variance },
 });
 
+const withEstimate = (
+  { supportS, bestErrorRadps, alternative }: AxisBias,
+  radps: number,
+  variance: number,
+): AxisBias => ({ radps, variance, supportS, bestErrorRadps, alternative });
+
 export function learnBias(state: BiasState, sums: BlockSums): BiasState {
   const { forS, motors, levellingRadps } = sums;
   const gyroRadps = scale3(sums.turnRad, 1 / forS);
@@ -105,7 +111,11 @@ export function learnBias(state: BiasState, sums: BlockSums): BiasState {
   const levelY = blend3(state.earthY, earthY(sums.orientation), share);
 
   function learn(axis: Axis): AxisBias {
-    const aged = { ...state[axis], variance: state[axis].variance + WANDER_RADPS ** 2 * forS };
+    const aged = withEstimate(
+      state[axis],
+      state[axis].radps,
+      state[axis].variance + WANDER_RADPS ** 2 * forS,
+    );
     const reading = steadiestReading(blocks, axis);
     const maxErrorRadps = Math.abs(up[axis]) < 0.3 ? MAX_LEVEL_ERROR_RADPS : MAX_ERROR_RADPS;
     const steady = reading && reading.errorRadps < maxErrorRadps && Math.abs(reading.radps) < MAX_BIAS_RADPS;
@@ -174,5 +184,5 @@ function fromLevelling(
   const innovationRadps = -(levellingRadps.x * alongX + levellingRadps.y * alongY);
   const gain = Math.min(bias.variance / LEVELLING_NOISE_RADPS ** 2, MAX_LEVELLING_GAIN_PER_S) * forS;
   const variance = bias.variance * (1 - gain * (alongX * alongX + alongY * alongY));
-  return { ...bias, radps: bias.radps + gain * innovationRadps, variance };
+  return withEstimate(bias, bias.radps + gain * innovationRadps, variance);
 }
