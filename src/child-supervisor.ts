@@ -6,6 +6,8 @@ import { messageOf } from './errors.js';
 const HUNG_MS = 30_000;
 const FIRST_RESTART_MS = 250;
 const LAST_RESTART_MS = 30_000;
+// glibc would keep a pool of freed memory for each thread, and hold on to large blocks too.
+const SMALL_HEAP = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' };
 
 export interface ChildSpec<ToChild> {
   /** The path of the module that the child runs. */
@@ -60,6 +62,7 @@ export class ChildSupervisor<ToChild extends Serializable, FromChild> {
         // Unlike JSON, this keeps every number exactly.
         serialization: 'advanced',
         execArgv: [...this.spec.nodeFlags],
+        env: { ...SMALL_HEAP, ...process.env },
         // Out of reach of the terminal's Ctrl-C. It ends when told to, or when this process has gone.
         detached: true,
         // Whoever waits for our output to end must not wait for a child that is stuck on the disk.

@@ -25,7 +25,8 @@ const MAX_BACKLOG = 400;
 
 const CHILD: ChildSpec<IpcMessageToChild> = {
   script: packagePath('dist/sidecar/child.js'),
-  nodeFlags: ['--max-semi-space-size=2'],
+  // Its heap stays small, at the price of more collections.
+  nodeFlags: ['--optimize-for-size'],
   hasPipe: true,
   // Messages and log entries: 20 s of a real craft, for a slow start on a Pi.
   maxUnsent: 5000,
