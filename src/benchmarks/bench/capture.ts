@@ -1,9 +1,8 @@
 // How long a frame takes to become a sample, and how much memory the built-in camera takes.
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import { writeFileSync, writeSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
@@ -15,8 +14,10 @@ import { nodeHost } from '../../hardware/node/host.js';
 import { packagePath } from '../../package.js';
 import { type Drawing, type DrawnMarker, y4mClip, y4mFrame, y4mHeader } from '../clips.js';
 import { cameraProcessOf, childrenOf, peakMb } from '../processes.js';
+import type { Unobench } from '../unobench/index.js';
 import { type BenchRow, percentile } from './report.js';
 import { QUICK_BOAT, withTwinhelm } from './rigs.js';
+import { inScratch } from './scratch.js';
 
 const FRAME_HZ = 30;
 const WARM_UP_FRAMES = 90;
@@ -38,15 +39,6 @@ const scene = (marker: Pick<DrawnMarker, 'id'> | null): Drawing[] =>
 
 const cameraRig = (source: string, marker = 'tag'): string =>
   setKeys(QUICK_BOAT, { 'tracker.type': 'camera', 'tracker.source': source, 'tracker.marker': marker });
-
-async function inScratch<T>(use: (dir: string) => Promise<T>): Promise<T> {
-  const dir = mkdtempSync(join(tmpdir(), 'twinhelm-bench-'));
-  try {
-    return await use(dir);
-  } finally {
-    rmSync(dir, { recursive: true });
-  }
-}
 
 type Reader = (path: string, answered: () => void) => Cancel;
 
@@ -124,24 +116,34 @@ export async function captureLatency(seconds: number): Promise<BenchRow[]> {
   return rows;
 }
 
-export const captureMemory = (seconds: number): Promise<BenchRow[]> =>
-  inScratch(async (dir) => {
+/** `twinhelm run` with a clip as its camera, and a page that takes both the telemetry and the video. */
+export const withWatchedCamera = <T>(measure: (bench: Unobench, pid: number) => Promise<T>): Promise<T> =>
+  inScratch((dir) => {
     const [raw, clip] = [join(dir, 'clip.y4m'), join(dir, 'clip.avi')];
     writeFileSync(raw, y4mClip([...scene({ id: 1 }), ...scene(null)]));
     execFileSync('ffmpeg', ['-v', 'error', '-i', raw, '-c:v', 'mjpeg', '-q:v', '3', clip]);
-    const peaks = await withTwinhelm(async (bench, pid, run) => {
-      // Pictures pass through both processes, but only while a page watches.
+    return withTwinhelm(async (bench, pid, run) => {
+      await run.until('serving its cockpit', () => run.stderr.includes('Cockpit: '));
       const host = /http:\/\/([\w.:]+)/.exec(run.stderr)?.[1] ?? '';
-      const viewer = new WebSocket(`ws://${host}${VIDEO_PATH}`, { origin: `http://${host}` });
+      const connect = (path: string) => new WebSocket(`ws://${host}${path}`, { origin: `http://${host}` });
+      const [page, viewer] = [connect('/socket'), connect(VIDEO_PATH)];
       viewer.on('message', () => viewer.send(DRAWN));
-      await once(viewer, 'message');
-      await bench.wait(seconds * 1e3);
-      viewer.terminate();
-      const camera = cameraProcessOf(pid);
-      const [ffmpeg] = childrenOf(camera ?? pid);
-      if (camera === undefined || ffmpeg === undefined) throw new Error('The camera is not running.');
-      return { control: peakMb(pid), camera: peakMb(camera), ffmpeg: peakMb(ffmpeg) };
+      try {
+        await once(viewer, 'message');
+        return await measure(bench, pid);
+      } finally {
+        page.terminate();
+        viewer.terminate();
+      }
     }, cameraRig(clip));
+  });
+
+export const captureMemory = (seconds: number): Promise<BenchRow[]> =>
+  withWatchedCamera(async (bench, pid) => {
+    await bench.wait(seconds * 1e3);
+    const camera = cameraProcessOf(pid);
+    const [ffmpeg] = childrenOf(camera ?? pid);
+    if (camera === undefined || ffmpeg === undefined) throw new Error('The camera is not running.');
     const row = (what: string, mb: number, limitMb: number | null): BenchRow => ({
       what: `Peak memory of ${what}`,
       baseline: '',
@@ -149,8 +151,8 @@ export const captureMemory = (seconds: number): Promise<BenchRow[]> =>
       target: limitMb === null ? null : { text: `under ${limitMb} MB`, met: mb < limitMb },
     });
     return [
-      row("the camera's process", peaks.camera, LIMITS.cameraMb),
-      row('the control process, with the camera and its video', peaks.control, LIMITS.controlMb),
-      row('ffmpeg', peaks.ffmpeg, null),
+      row("the camera's process", peakMb(camera), LIMITS.cameraMb),
+      row('the control process, with the camera and its video', peakMb(pid), LIMITS.controlMb),
+      row('ffmpeg', peakMb(ffmpeg), null),
     ];
   });

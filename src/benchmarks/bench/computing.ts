@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process';
-import { availableParallelism } from 'node:os';
 import { PRESETS } from '../../config/rig.js';
 import type { Inputs } from '../../control/inputs.js';
 import { initialState, step } from '../../control/step.js';
@@ -9,7 +7,6 @@ import { percentile, type BenchRow } from './report.js';
 
 const TICK_US = 5000;
 const MAX_TICK_SHARE = 0.02;
-const MIN_SPEED = 50;
 const STEPPED_RUNS = [
   ...PRESETS.flatMap((rig) => ['follow', 'seek', 'path'].map((scenario) => [rig, scenario] as const)),
   ...['follow', 'path-rough'].map(
@@ -40,38 +37,6 @@ export async function controlStep(): Promise<BenchRow[]> {
       baseline: `the ${TICK_US} us tick`,
       ours: `median ${percentile(timesUs, 0.5).toFixed(1)} us, p99 ${p99Us.toFixed(1)} us`,
       target: { text: `p99 under ${MAX_TICK_SHARE * TICK_US} us`, met: p99Us < MAX_TICK_SHARE * TICK_US },
-    },
-  ];
-}
-
-function simulate(...flags: string[]) {
-  const command = [packagePath('dist/cli/main.js'), 'sim', 'follow', '--headless', '--json', ...flags];
-  const startMs = performance.now();
-  const output = execFileSync(process.execPath, command, { encoding: 'utf8', stdio: 'pipe' });
-  const elapsedS = (performance.now() - startMs) / 1e3;
-  const runs = output
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line) as { simulatedS: number; wallS: number });
-  const sum = (key: 'simulatedS' | 'wallS') => runs.reduce((total, run) => total + run[key], 0);
-  return { eachSpeed: sum('simulatedS') / sum('wallS'), allSpeed: sum('simulatedS') / elapsedS };
-}
-
-export function simulator(): BenchRow[] {
-  const { eachSpeed } = simulate();
-  const many = simulate('--runs', '40');
-  return [
-    {
-      what: 'Simulator, one run from cold',
-      baseline: 'real time',
-      ours: `${eachSpeed.toFixed(0)} times`,
-      target: { text: `${MIN_SPEED} times`, met: eachSpeed >= MIN_SPEED },
-    },
-    {
-      what: `Simulator, 40 runs on ${availableParallelism()} cores`,
-      baseline: `${many.eachSpeed.toFixed(0)} times on each`,
-      ours: `${many.allSpeed.toFixed(0)} times`,
-      target: null,
     },
   ];
 }

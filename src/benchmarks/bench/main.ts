@@ -1,16 +1,19 @@
 import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { captureLatency, captureMemory } from './capture.js';
-import { controlStep, simulator } from './computing.js';
+import { controlStep } from './computing.js';
 import { latency } from './latency.js';
 import { loopRate } from './loop-rate.js';
+import { growth, memory } from './memory.js';
 import { longPaths } from './paths.js';
-import { cpu, growth } from './process-cost.js';
+import { cpu } from './process-cost.js';
 import { formatRow, BENCH_HEADER, type BenchRow } from './report.js';
 import { routeLoading } from './route-loading.js';
 import { routeFeed } from './route-feed.js';
 import { routesInTick } from './routes-in-tick.js';
+import { simulator } from './simulator.js';
 import { slowComputer } from './slow-computer.js';
+import { startUp } from './start-up.js';
 import { video } from './video.js';
 
 const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]>> = {
@@ -18,6 +21,8 @@ const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]
   'loop-rate': loopRate,
   'slow-computer': slowComputer,
   cpu,
+  'start-up': startUp,
+  memory,
   growth,
   'camera-latency': captureLatency,
   'camera-memory': captureMemory,

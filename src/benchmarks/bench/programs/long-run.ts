@@ -2,6 +2,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { startSidecar } from '../../../sidecar/sidecar.js';
 import { launchOnWorkbench } from '../../../sim/launch.js';
+import { residentMb } from '../../processes.js';
 
 const log = { dir: process.argv[2] ?? '', capBytes: 100e6 };
 const sidecar = startSidecar({ cockpit: null, log, say: () => undefined });
@@ -13,10 +14,10 @@ for (let second = 1; second <= 3600; second++) {
   if (second % 60 === 0) run.operator.choose('follow');
   await breathe();
   if (second !== 360 && second !== 3600) continue;
-  const { rss } = process.memoryUsage();
   globalThis.gc?.();
   const { mode } = run.craft.telemetry();
-  console.log(JSON.stringify({ mode, rssMb: rss / 1e6, heapMb: process.memoryUsage().heapUsed / 1e6 }));
+  const logMb = residentMb(sidecar.pid() ?? 0);
+  console.log(JSON.stringify({ mode, heapMb: process.memoryUsage().heapUsed / 1e6, logMb }));
 }
 await run.close();
 await sidecar.close();
