@@ -18,8 +18,10 @@
 #define LEAD US(18)
 /* Covers the instructions between reading the count and setting a match. */
 #define SETTING US(4)
-/* A command has its effect soonest if it arrives during a pulse, early enough to set that pulse's width. */
-#define BEST_PHASE US(500)
+/* A command has its effect soonest if it arrives late in a pulse, but early enough to set that pulse's width.
+ * We aim this far before the stop pulse's end, which leaves room for jitter and for reverse thrust. */
+#define COMMAND_LEAD US(600)
+#define EARLIEST_PHASE US(500)
 /* The most that one period is stretched or shrunk to get there: 1.6% at 400 Hz. */
 #define NUDGE US(40)
 /* Slower pulses than this see several commands each, so there is no phase to seek. */
@@ -36,7 +38,7 @@ enum { DISCONNECTED, TOGGLE, CLEAR, SET };
 #define PORT_MASK(unit) ((unit) == A ? OC1A_MASK : OC1B_MASK)
 
 /* Used only with interrupts off. `ends` and `next_rise` count from `rose_at`, and an end is 0 while its pin is low. */
-static uint16_t widths[2], ends[2], rose_at, next_rise, period, stop_width;
+static uint16_t widths[2], ends[2], rose_at, next_rise, period, stop_width, best_phase;
 static volatile int8_t nudge;
 static bool finishing;
 
@@ -143,6 +145,7 @@ void escs_start(uint16_t stop_us, uint16_t pulse_hz) {
     }
     period = new_period;
     widths[A] = widths[B] = stop_width = US(stop_us);
+    best_phase = stop_width > EARLIEST_PHASE + COMMAND_LEAD ? stop_width - COMMAND_LEAD : EARLIEST_PHASE;
   }
 }
 
@@ -168,7 +171,7 @@ void escs_stop(void) { set_widths(stop_width, stop_width); }
 void escs_follow_command(void) {
   if (period > LONGEST_NUDGED_PERIOD) return;
   uint16_t past_best;
-  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) past_best = elapsed() - BEST_PHASE;
+  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) past_best = elapsed() - best_phase;
   nudge = past_best < period / 2 ? NUDGE : -NUDGE;
 }
 

@@ -57,7 +57,7 @@ describe('pulses', () => {
       probe.drive(0.2);
       const arrivesS = probe.nowS + 31 * 20e-6;
       probe.drive(0.005, { leftUs: 1600 });
-      expect(probe.pulses.find(({ widthUs }) => widthUs === 1600).timeS - arrivesS).toBeLessThan(0.0014);
+      expect(probe.pulses.find(({ widthUs }) => widthUs === 1600).timeS - arrivesS).toBeLessThan(0.001);
     },
   );
 
