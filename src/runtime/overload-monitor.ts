@@ -23,6 +23,7 @@ export class OverloadMonitor {
   private growths = 0;
   private timerWasLate = false;
   private cancelProbe: Cancel | null = null;
+  private wasArmed = false;
   private warned = false;
 
   constructor(
@@ -35,6 +36,8 @@ export class OverloadMonitor {
   observe(gapS: number, samples: number, armed: boolean): void {
     const hz = this.rate.value;
     if (hz <= LOOP_HZ.min) return;
+    if (armed !== this.wasArmed) this.behindS = 0;
+    this.wasArmed = armed;
     const stalled = gapS > STALL_S;
     this.sinceSamplesS += gapS;
     if (samples === 0 && !stalled) return;
