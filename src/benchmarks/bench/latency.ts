@@ -1,10 +1,13 @@
 import { setKeys } from '../../config/edit.js';
+import { clamp } from '../../control/math/scalar.js';
 import { Random } from '../../sim/random.js';
 import type { Unobench } from '../unobench/index.js';
 import { percentile, type BenchRow } from './report.js';
 import { LEFT_PIN, QUICK_BOAT, withStock, withTwinhelm } from './rigs.js';
 
-const STEP_DPS = 10;
+// A resting thruster waits before it answers a small error, to spare its motor. This one is answered at once.
+const STEP_DPS = 30;
+const HELD_MS = [60, 85] as const;
 // Well clear of noise and of the heading loop's slow creep.
 const CHANGED_US = 30;
 const SHARES = { median: 0.5, p99: 0.99 };
@@ -18,10 +21,15 @@ const TARGETS = [
 async function latenciesMs(bench: Unobench, steps: number): Promise<number[]> {
   const random = new Random(1);
   const stepsMs: number[] = [];
+  let leftMs = 0;
   for (let index = 0; index < steps; index++) {
-    stepsMs.push(await bench.send(`gyro ${index % 2 === 0 ? STEP_DPS : -STEP_DPS}`));
-    // Uneven, so that steps fall at every phase of the sampling and of the pulses.
-    await bench.wait(random.between(60, 85));
+    const isLeft = index % 2 === 0;
+    const atMs = await bench.send(`gyro ${isLeft ? STEP_DPS : -STEP_DPS}`);
+    leftMs += (isLeft ? -1 : 1) * (atMs - (stepsMs.at(-1) ?? atMs));
+    stepsMs.push(atMs);
+    // Uneven, so that steps fall at every phase of the sampling and of the pulses. Each turn to the right
+    // undoes the turns before it, or the heading would drift and its loop would shrink the steps.
+    await bench.wait(isLeft ? random.between(...HELD_MS) : clamp(leftMs, ...HELD_MS));
   }
   await bench.send('gyro 0');
   return stepsMs.map((atMs, index) => {

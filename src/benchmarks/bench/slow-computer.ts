@@ -12,6 +12,8 @@ import type { ThrottleOrder } from './programs/throttle.js';
 import type { BenchRow } from './report.js';
 
 const SLOW_SHARE = 0.1;
+// On a busy machine the throttle wakes late, and the process gets more than its share.
+const MAX_SHARE = 0.105;
 const BASELINE_S = 20;
 const UPDATE_MS = 15;
 const PRESS_EVERY_MS = 1000;
@@ -121,7 +123,7 @@ export async function slowComputer(seconds: number): Promise<BenchRow[]> {
         ({ missed, seconds, stop }) =>
           `${missed} in ${seconds} s${stop ? `; it stopped following: ${stop}` : ''}`,
       ),
-      target: { text: 'none', met: slow.missed === 0 && slow.stop === undefined },
+      target: { text: 'none', met: slow.missed === 0 && slow.stop === undefined && slow.share < MAX_SHARE },
     },
     row('Longest gap between commands', ({ longestGapMs }) => `${longestGapMs.toFixed(0)} ms`),
     row(
