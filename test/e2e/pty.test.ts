@@ -74,9 +74,13 @@ testOnPty(
   "an error inside the serial port's own callback stops both thrusters, and is explained",
   async () => {
     const board = boardOnPty('stock');
+    // The command is a bundle, so the bug goes into a function of Node's that the callback uses.
     const bug = `
-    import { StockSession } from '${pathToFileURL(packagePath('dist/hardware/link/stock/session.js'))}';
-    process.on('SIGUSR2', () => (StockSession.prototype.receive = () => { throw new Error('a bug') }));`;
+    const from = Buffer.from.bind(Buffer);
+    process.on('SIGUSR2', () => (Buffer.from = (...args) => {
+      if (new Error().stack.split(' at ')[2].includes('onReadable')) throw new Error('a bug');
+      return from(...args);
+    }));`;
     const run = drive(
       ['--rig', quickBoat(), '--port', board.port, '--allow-stock-firmata'],
       ['--import', `data:text/javascript,${encodeURIComponent(bug)}`],
