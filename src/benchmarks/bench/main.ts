@@ -3,6 +3,7 @@ import { Argument, Command } from 'commander';
 import { captureLatency, captureMemory } from './capture.js';
 import { controlStep } from './computing.js';
 import { latency } from './latency.js';
+import { logSize } from './log-size.js';
 import { loopRate } from './loop-rate.js';
 import { growth, memory } from './memory.js';
 import { longPaths } from './paths.js';
@@ -24,6 +25,7 @@ const PARTS: Record<string, (seconds: number) => BenchRow[] | Promise<BenchRow[]
   'start-up': startUp,
   memory,
   growth,
+  'log-size': logSize,
   'camera-latency': captureLatency,
   'camera-memory': captureMemory,
   video,
