@@ -3,6 +3,7 @@ import { loadRig } from '../../src/config/rig.js';
 import { launchOnWorkbench } from '../../src/sim/launch.js';
 import { parseScenario } from '../../src/sim/scenario/load.js';
 import { aheadThen, behaviourFile, example } from '../support/behaviour.js';
+import { rigWith } from '../support/rigs.js';
 
 function score(rig, scenario, behaviour) {
   const sim = launchOnWorkbench({ rig, scenario, behaviour });
@@ -33,6 +34,31 @@ describe.each(['boat', 'hovercraft', 'air-table'])('on the %s, full ahead is hel
         { measure = "time-in-mode", mode = "guided", at_least = 29 },
       ]`);
     expect(score(rig, scenario, example('full-ahead.js'))).toMatchObject({ passed: true });
+  });
+});
+
+describe('the standoff also holds', () => {
+  const inCurrent = (speedMps) =>
+    parseScenario(`distances = "standoffs"
+    duration_s = 40
+    current = { speed_mps = ${speedMps}, toward_deg = 20 }
+    marker = [{ range = 4, bearing_deg = 20 }]
+    check = [{ measure = "closest", at_least = 0.85 }, { measure = "thrust-time", at_least = 3 }]`);
+
+  test('with ESCs that brake before they reverse', () => {
+    const rig = rigWith({ 'thrusters.kind': 'brake-first' });
+    expect(score(rig, inCurrent(0.08), example('full-ahead.js'))).toMatchObject({ passed: true });
+  });
+
+  test.each(['boat', 'air-table'])('when the %s turns its back on the marker and goes astern', (rig) => {
+    const backing = behaviourFile(`let awayRad;
+      export default ({ marker, headingRad }) => {
+        awayRad ??= marker ? headingRad + marker.bearingRad - Math.PI : undefined;
+        if (awayRad === undefined) return null;
+        return { speedMps: Math.abs(awayRad - headingRad) < 1.2 ? -1 : 0, yawRateRadps: 2 * (awayRad - headingRad) };
+      };`);
+    // With the marker out of sight, no sensor would show a current.
+    expect(score(rig, inCurrent(0), backing)).toMatchObject({ passed: true });
   });
 });
 

@@ -77,6 +77,10 @@ export function holdBack(
     held = { by: worst.kind, atS: timeS };
     turn = derived.brakes ? turnToBrake(input, worst, turn) : turnAway(input, worst, side);
   }
+  const watched = approaches.find(({ kind }) => kind === 'marker');
+  const inView = watched ? keptInView(input, watched, turn) : turn;
+  if (inView !== turn) held = { by: 'marker', atS: timeS };
+  turn = inView;
   for (const approach of approaches) {
     const limited = derived.brakes
       ? braked(input, approach, turn)
@@ -85,7 +89,7 @@ export function holdBack(
       held = { by: approach.kind, atS: timeS };
     turn = limited;
   }
-  const coasts = wanted === null && turn.forceN === 0 && !helm;
+  const coasts = wanted === null && turn.forceN === 0 && turn.yawRateRadps === 0 && !helm;
   return { state: { held, helm }, drive: coasts ? STOP : turn };
 }
 
@@ -159,9 +163,13 @@ function needsHelm(input: ModeInput, approach: Approach, last: HoldBackState): b
   return (
     approach.roomMps < 0 &&
     approach.gapM < (hadIt ? 0 : -approach.toleranceM) &&
-    isCarriedIn(input, approach, hadIt)
+    (canBackOff(input, approach) || isCarriedIn(input, approach, hadIt))
   );
 }
+
+/** An ESC that brakes first is slow to reverse, but that still takes less room than a turn. */
+const canBackOff = ({ config }: ModeInput, { offRad }: Approach): boolean =>
+  config.thrusters.maxReverseN > 0 && Math.cos(offRad) > ABEAM;
 
 function isCarriedIn({ config, own, derived }: ModeInput, approach: Approach, hadIt: boolean): boolean {
   const driftMps =
@@ -179,15 +187,27 @@ function turnToBrake({ derived, gains, pose }: ModeInput, { offRad }: Approach, 
   return { ...turn, yawRateRadps: rateToHeading(derived.steering, gains, (byBow ? 0 : Math.PI) - offRad) };
 }
 
+/** A glider with no position source knows its speed by the marker alone, so it may not turn its back on it. */
+function keptInView({ config, derived, gains, hasFix }: ModeInput, { offRad }: Approach, turn: Turn): Turn {
+  if (derived.slideS < GLIDE_S || hasFix || !config.hasTurret) return turn;
+  const side = Math.sign(offRad);
+  const mostRadps = rateToHeading(derived.steering, gains, derived.viewRad - Math.abs(offRad));
+  const isFree = side * turn.yawRateRadps <= mostRadps;
+  return isFree ? turn : { ...turn, yawRateRadps: side * mostRadps };
+}
+
 /** With no reverse the craft must point away, but not so far that the turret loses a marker. */
 function turnAway(input: ModeInput, approach: Approach, side: 1 | -1): Turn {
   const { config, derived, gains } = input;
   const { offRad, kind } = approach;
+  const awayMps = 2 * RETREAT_SHARE * config.craft.maxSpeedMps;
+  if (canBackOff(input, approach))
+    return { kind: 'turn', forceN: surgeForceN(input, -awayMps / 2), yawRateRadps: 0 };
   const awayRad = kind === 'marker' ? Math.max(derived.viewRad, (2 * Math.PI) / 3) : Math.PI;
   const errorRad = Math.abs(offRad) > awayRad ? 0 : side * awayRad - offRad;
   return {
     kind: 'turn',
-    forceN: Math.cos(offRad) < 0 ? surgeForceN(input, 2 * RETREAT_SHARE * config.craft.maxSpeedMps) : 0,
+    forceN: Math.cos(offRad) < 0 ? surgeForceN(input, awayMps) : 0,
     yawRateRadps: rateToHeading(derived.steering, gains, clamp(errorRad, -3, 3)),
   };
 }

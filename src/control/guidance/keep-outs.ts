@@ -22,8 +22,10 @@ export interface KeepOut {
 
 // All chosen in simulation.
 const MARKER_TOLERANCE_STANDOFFS = 0.05;
-// An unseen marker's place grows doubtful at this share of the top speed, as by an unknown current, up to one standoff.
-const DOUBT_SPEED_SHARE = 0.12;
+// An unseen marker's place grows doubtful at a share of the top speed, as by an unknown current, up to some standoffs.
+const DOUBT_AHEAD = { speedShare: 0.12, standoffs: 1 };
+// A craft that backs toward it will not see it again, and has only its reckoning to stop by.
+const DOUBT_ASTERN = { speedShare: 0.5, standoffs: 4 };
 const FORGET_AFTER_S = 60;
 // Shares of the margin that a route keeps from a corner, and of the fence's radius.
 const FENCE_MARGIN_SHARE = 0.6;
@@ -47,19 +49,22 @@ function markerKeepOut({ config, derived, marker, pose }: ModeInput): KeepOut | 
   if (!marker) return null;
   const { offsetM, rangeM, unseenS } = marker;
   // It is forgotten only where the turret could have seen it.
-  const isInReach = Math.abs(wrapAngle(angleOf(offsetM) - pose.headingRad)) < derived.viewRad;
-  if (unseenS > FORGET_AFTER_S && isInReach) return null;
+  const offRad = Math.abs(wrapAngle(angleOf(offsetM) - pose.headingRad));
+  if (unseenS > FORGET_AFTER_S && offRad < derived.viewRad) return null;
   const { standoffM } = config.follow;
   const toward = unit(offsetM);
   const isSeen = marker.status === 'locked' && unseenS <= BLIND_S;
-  const doubtM = isSeen ? 0 : Math.min(DOUBT_SPEED_SHARE * config.craft.maxSpeedMps * unseenS, standoffM);
+  const { speedShare, standoffs } = offRad > Math.PI / 2 ? DOUBT_ASTERN : DOUBT_AHEAD;
+  const doubtM = isSeen
+    ? 0
+    : Math.min(speedShare * config.craft.maxSpeedMps * unseenS, standoffs * standoffM);
   return {
     kind: 'marker',
     toward,
     gapM: rangeM - standoffM - doubtM,
     toleranceM: MARKER_TOLERANCE_STANDOFFS * standoffM + doubtM,
     velocityMps: isSeen ? marker.velocityMps : ZERO,
-    curvaturePerM: 1 / Math.max(rangeM, standoffM),
+    curvaturePerM: isSeen ? 1 / Math.max(rangeM, standoffM) : 0,
   };
 }
 
