@@ -238,3 +238,9 @@ test.each([
   expect(strayM).toBeLessThanOrEqual(limitM);
   expect(reason).toMatch(cause);
 });
+
+test('a puck that glimpses home from afar, after a long glide, still gets there', () => {
+  const run = launchOnWorkbench({ rig: 'air-table', scenario: 'seek-none', seed: 2088 });
+  onTestFinished(() => run.close());
+  expect(run.finish()).toMatchObject({ passed: true });
+});

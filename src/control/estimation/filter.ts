@@ -2,7 +2,7 @@ import type { ControlConfig } from '../config.js';
 import { clamp } from '../math/scalar.js';
 import { limit, subtract, ZERO, type Vec2 } from '../math/vector.js';
 import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
-import { addVariance, restart, type Belief, type Draft } from './kalman.js';
+import { addVariance, restart, varianceOf, type Belief, type Draft } from './kalman.js';
 
 // The craft has no speed sensor. Its velocity comes from a model of thrust and drag, which the camera and the
 // position source correct. Vectors are in the gyro's axes, which stay put as the hull turns; only the position is
@@ -64,6 +64,7 @@ const SCALE_DEVIATION = 0.2;
 const MIN_SCALE = 0.4;
 const MAX_SCALE = 2.5;
 const SPEED_DEVIATION = 0.05;
+const MAX_SPEED_DEVIATION = 0.5;
 // A camera alone can hardly tell a current from a marker that moves, so it is given less room to blame one.
 const CURRENT_DEVIATION = { mapped: 0.25, unmapped: 0.1 };
 const PUSH_DEVIATION = 0.04;
@@ -135,6 +136,16 @@ export function assumeAtRest(config: ControlConfig, draft: Draft): void {
   restartVector(draft, MARKER_VELOCITY, relativeMps, deviationMps);
   restartVector(draft, VELOCITY, ZERO, deviationMps);
   forgetPush(config, draft);
+}
+
+/**
+ * A puck that has glided blind could have any speed, were the table to slope. With so much doubt, one glimpse of a far
+ * marker would be taken at its word, and the craft would brake from a speed that it does not have.
+ */
+export function limitVelocityDoubt(config: ControlConfig, draft: Draft): void {
+  const deviationMps = MAX_SPEED_DEVIATION * config.craft.maxSpeedMps;
+  if (derivedGainsOf(config).slideS > GLIDE_S && varianceOf(draft, [[VELOCITY, 1]]) > (2 * deviationMps) ** 2)
+    restartVector(draft, VELOCITY, vectorOf(draft, VELOCITY), deviationMps);
 }
 
 /** Ends a draft, with each value kept to what is possible. A craft that is held fast would learn that it has no thrust. */

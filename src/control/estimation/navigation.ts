@@ -15,6 +15,7 @@ import {
   finish,
   forgetPush,
   initialFilter,
+  limitVelocityDoubt,
   MAP_TURN,
   MARKER_OFFSET,
   MARKER_VELOCITY,
@@ -36,6 +37,7 @@ import {
   expectMotion,
   forgetMotion,
   isLive,
+  isLocked,
   markerDriftM2ps3,
   type Track,
   type WantedMarker,
@@ -143,7 +145,9 @@ export function stepNavigation(config: ControlConfig, last: Navigation, input: N
   for (const frame of frames) {
     if (!wanted || (track && frame.capturedAtS < track.seenAtS)) continue;
     const detections = detectionsIn(config, frame, wanted.id, valueOf(draft, CAMERA_LAG), input);
-    if (detections) track = applyDetections(config, draft, track, wanted, detections);
+    if (!detections) continue;
+    if (!isLocked(track, frame.capturedAtS)) limitVelocityDoubt(config, draft);
+    track = applyDetections(config, draft, track, wanted, detections);
   }
   return { filter: finish(config, draft), wanted, track, map, compass, automatic, biasOwner };
 }
