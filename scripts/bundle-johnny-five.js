@@ -8,8 +8,17 @@ import { licencesOf, manifestOf } from './licences.js';
 const FOLDER = 'dist/node_modules/johnny-five';
 
 // The classes that we use or export. Loading the thirty others, and Node's REPL, would slow every start.
-const CLASSES = ['Board', 'Button', 'ESC', 'Led', 'Sensor', 'Servo'];
-const ENTRY = CLASSES.map((name) => `exports.${name} = require('johnny-five/lib/${name.toLowerCase()}');`);
+const CLASSES = {
+  Board: 'board',
+  Button: 'button',
+  ESC: 'esc',
+  Led: 'led/led',
+  Sensor: 'sensor',
+  Servo: 'servo',
+};
+const ENTRY = Object.entries(CLASSES).map(
+  ([name, file]) => `exports.${name} = require('johnny-five/lib/${file}');`,
+);
 
 const withoutRepl = {
   name: 'without-repl',

@@ -1,7 +1,6 @@
-// Node spends about a millisecond here on each file that it loads, and ten times that on a Pi. So each of our
+// Loading hundreds of small files took most of the time to start, which a slow Pi makes long. So each of our
 // processes starts from a bundle, which is split so that a command loads only the parts that it uses.
 import { rmSync, writeFileSync } from 'node:fs';
-import { builtinModules } from 'node:module';
 import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { licencesOf, manifestOf } from './licences.js';
@@ -19,7 +18,9 @@ export const CHUNKS = 'chunks';
 
 /** Libraries that every start needs. The rest are loaded from where npm put them, when a command needs them. */
 const BUNDLED = [
+  '@exodus/bytes',
   '@mcap/core',
+  '@serialport/bindings-cpp',
   'avr8js',
   'commander',
   'fastest-levenshtein',
@@ -42,6 +43,11 @@ const APART = ['src/errors.ts', 'src/package.ts', ...PROGRAMS];
 const leaveApart = {
   name: 'leave-apart',
   setup(bundler) {
+    // This file finds serialport's native code from its own folder.
+    bundler.onResolve({ filter: /^\.\/serialport-bindings$/ }, () => ({
+      path: '@serialport/bindings-cpp/dist/serialport-bindings.js',
+      external: true,
+    }));
     bundler.onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) => {
       const file = relative('src', resolve(resolveDir, path)).replaceAll('\\', '/');
       return APART.includes(`src/${file.replace(/js$/, 'ts')}`)
@@ -64,13 +70,13 @@ export async function bundlePrograms() {
         bundle: true,
         splitting: true,
         format: 'esm',
-        // On Node's platform, rxjs resolves to CommonJS, from which nothing unused can be dropped.
-        platform: 'neutral',
-        conditions: ['es2015'],
+        platform: 'node',
+        // Node's own choice would be CommonJS, from which nothing unused can be dropped.
+        alias: { rxjs: './node_modules/rxjs/dist/esm/index.js' },
         mainFields: ['module', 'main'],
         target: 'node20',
         banner: { js: REQUIRE },
-        external: ['node:*', ...builtinModules, ...libraries.filter((name) => !BUNDLED.includes(name))],
+        external: libraries.filter((name) => !BUNDLED.includes(name)),
         plugins: [leaveApart],
         metafile: true,
       }),
