@@ -77,8 +77,9 @@ export function connectHardware(config: HardwareConfig, options: HardwareOptions
     loopRate,
     spareBoard: spare.board,
     drain() {
-      const samples = sensors.drain();
-      return { board: link.drain(), ...samples };
+      const { imu, camera, position, compass } = sensors.drain();
+      const board = link.drain();
+      return compass ? { board, imu, camera, position, compass } : { board, imu, camera, position };
     },
     send: (command) => link.commit(outputs.frame(command, spare.levels)),
     stop: () => link.stop(),

@@ -208,19 +208,21 @@ class RunningCraft implements CraftRuntime {
 
   private runTick(): void {
     const timeS = this.host.clock.nowS();
-    const readings = this.hardware.drain();
+    const { board, imu, camera, position, compass } = this.hardware.drain();
     const given = this.takeAction?.();
     if (given) this.arbiter.enqueue(given);
     const { operator, actions: asked } = this.arbiter.drain(timeS);
     const admitted = this.paths.admit(asked);
     const actions = this.behaviour?.admit(admitted, timeS) ?? admitted;
-    const inputs: Inputs = { timeS, ...readings, operator, actions };
+    const inputs: Inputs = compass
+      ? { timeS, board, imu, camera, position, compass, operator, actions }
+      : { timeS, board, imu, camera, position, operator, actions };
     const { state, command, events } = step(this.rig.control, this.state, inputs);
     this.hardware.send(command);
 
     this.state = state;
     this.behaviour?.observe(this.rig.control, state, timeS);
-    this.radio?.noteFixes(readings.position);
+    this.radio?.noteFixes(position);
     this.arbiter.setArmed(command.armed);
     if (events.some(({ kind, code }) => kind === 'mode' && code !== 'chosen')) this.paths.forgetChoice();
     const gapS = timeS - this.pacer.tickedAtS;
@@ -236,6 +238,6 @@ class RunningCraft implements CraftRuntime {
       this.telemetryDueS = (Math.floor(timeS / TELEMETRY_PERIOD_S) + 1) * TELEMETRY_PERIOD_S;
       this.longestLoopS = 0;
     }
-    if (!this.ending) this.overload.observe(gapS, readings.imu.samples.length, command.armed);
+    if (!this.ending) this.overload.observe(gapS, imu.samples.length, command.armed);
   }
 }

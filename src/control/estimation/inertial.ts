@@ -35,8 +35,16 @@ const UNSURE: AttitudeHints = {};
 export const initialInertial = (): InertialState => ({ hull: initialMotion(), jolts: NO_IMPACT });
 
 export function withKnownYawBias({ hull, jolts }: InertialState, known: KnownBias): InertialState {
-  const { attitude } = hull;
-  return { hull: { ...hull, attitude: { ...attitude, bias: withYawBias(attitude.bias, known) } }, jolts };
+  const { orientation, levellingRadps, upwardMps2, settledS, block, bias } = hull.attitude;
+  const attitude = {
+    orientation,
+    levellingRadps,
+    upwardMps2,
+    settledS,
+    block,
+    bias: withYawBias(bias, known),
+  };
+  return { hull: { ...hull, attitude }, jolts };
 }
 
 function hintsFor({ armed, thrustAtS }: LastCommand, timeS: number): AttitudeHints {

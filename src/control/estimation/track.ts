@@ -132,15 +132,23 @@ export function applyDetections(
   // After a long gap the lock must be earned again, and the prediction is kept only if the marker is where it says.
   if (detections.capturedAtS - track.seenAtS > LOCK_S) {
     return rangeFits && bearingFits
-      ? { ...update(config, draft, track, detections, best, true), sightings: 1 }
+      ? withSightings(update(config, draft, track, detections, best, true), 1)
       : begin(config, draft, track, wanted, detections, best);
   }
   if (rangeFits ? !bearingFits : !onBearing) return track;
   // A wrong size in the right direction is a marker half hidden, unless it lasts.
   if (!rangeFits && detections.capturedAtS - track.rangedAtS > LOCK_S) {
-    return { ...begin(config, draft, track, wanted, detections, best), sightings: track.sightings };
+    return withSightings(begin(config, draft, track, wanted, detections, best), track.sightings);
   }
   return update(config, draft, track, detections, best, rangeFits);
+}
+
+// A spread would give the track a new shape, for which V8 would compile the whole filter again.
+function withSightings(
+  { id, seenAtS, rangedAtS, last, heightM, noise, bias }: Track,
+  sightings: number,
+): Track {
+  return { id, sightings, seenAtS, rangedAtS, last, heightM, noise, bias };
 }
 
 interface Reading {

@@ -30,8 +30,8 @@ export class RangeFinder {
     const outlines = config.algorithm === 'tag' ? null : this.match(wanted);
     return wanted.map((seen) => {
       const { block, unsure } = outlines?.get(seen)?.restore(seen, atS) ?? { block: seen, unsure: false };
-      const sighting = locate(block, sizeOf(seen), picture, focalPx);
-      return unsure ? { ...sighting, clipped: true } : sighting;
+      const { id, bearingRad, elevationRad, rangeM, clipped } = locate(block, sizeOf(seen), picture, focalPx);
+      return { id, bearingRad, elevationRad, rangeM, clipped: clipped || unsure };
     });
   }
 

@@ -82,10 +82,18 @@ export const UNKNOWN_BIAS: BiasState = {
 export const biasOf = ({ x, y, z }: BiasState): Vec3 => ({ x: x.radps, y: y.radps, z: z.radps });
 
 /** Replaces the yaw axis's bias with one that was found some other way. */
-export const withYawBias = (state: BiasState, { radps, variance }: KnownBias): BiasState => ({
-  ...state,
-  z: { ...UNKNOWN_AXIS, radps, variance },
-});
+export function withYawBias(state: BiasState, { radps, variance }: KnownBias): BiasState {
+  const { x, y, blocks, last } = state;
+  return {
+    x,
+    y,
+    z: withEstimate(UNKNOWN_AXIS, radps, variance),
+    blocks,
+    last,
+    earthX: state.earthX,
+    earthY: state.earthY,
+  };
+}
 
 const withEstimate = (
   { supportS, bestErrorRadps, alternative }: AxisBias,
