@@ -5,6 +5,7 @@ import { loadRig } from '../../config/rig.js';
 import { rms } from '../../control/math/statistics.js';
 import { boardMessageParser, hostMessageParser } from '../../hardware/wire/index.js';
 import { packagePath } from '../../package.js';
+import type { Telemetry } from '../../runtime/types.js';
 import { DrivenRun } from '../driven-run.js';
 import { startUnobench, type Unobench } from '../unobench/index.js';
 import { Pond } from './pond.js';
@@ -17,6 +18,7 @@ const MAX_SHARE = 0.105;
 const BASELINE_S = 20;
 const UPDATE_MS = 15;
 const PRESS_EVERY_MS = 1000;
+const START_WITHIN_MS = 90_000;
 // As in the `follow` scenario.
 const SETTLED_MS = 15_000;
 
@@ -53,43 +55,59 @@ function deadlines(events: Unobench['events']) {
   return { missed: trippedKeys.size, longestGapMs: seen.longestGapMs, commands: seen.commands };
 }
 
+/** The operator shows that they are still there, and starts again after a stop so that the count goes on. */
+function operate(run: DrivenRun, turn: number): void {
+  const { armed, mode } = run.statuses.at(-1) ?? {};
+  run.axis('leftX', 0);
+  run.axis('leftY', 0);
+  run.axis('rightX', (turn % 2) / 100);
+  if (mode !== 'follow') run.press(armed ? 'a' : 'start');
+}
+
 async function follow(bench: Unobench, run: DrivenRun, seconds: number) {
   const rig = loadRig('boat');
   const pond = new Pond(bench, rig);
-  await bench.send('noise 3');
-  await pond.update();
-  await run.arm();
-  const fromMs = await bench.send('trace on');
-  run.press('a');
-  await run.until('following', ({ mode }) => mode === 'follow');
-  await pond.update();
-  pond.world.castOff();
-
-  const firstStatus = run.statuses.length;
-  const errors: number[] = [];
-  let nowMs = fromMs;
-  for (let pressMs = fromMs; nowMs < fromMs + seconds * 1e3; nowMs = await pond.update()) {
+  let nowMs = await bench.send('noise 3');
+  let turn = 0;
+  async function pass(): Promise<void> {
     await sleep(UPDATE_MS);
-    if (nowMs - fromMs > SETTLED_MS)
-      errors.push((pond.world.truth().rangeM ?? NaN) / rig.control.follow.standoffM);
-    if (nowMs < pressMs) continue;
-    pressMs = nowMs + PRESS_EVERY_MS;
-    // The operator shows that they are still there, and starts again after a stop so that the count goes on.
-    const { armed, mode } = run.statuses.at(-1) ?? {};
-    run.axis('rightX', (Math.floor(nowMs / PRESS_EVERY_MS) % 2) / 100);
-    if (mode !== 'follow') run.press(armed ? 'a' : 'start');
+    nowMs = await pond.update();
+    if (nowMs / PRESS_EVERY_MS > turn) operate(run, (turn = Math.ceil(nowMs / PRESS_EVERY_MS)));
+  }
+  async function until(holds: (status: Telemetry) => boolean): Promise<void> {
+    for (let last = run.statuses.at(-1); !last || !holds(last); last = run.statuses.at(-1)) {
+      if (nowMs > START_WITHIN_MS)
+        throw new Error(`The boat did not start to follow. It said:\n${run.stderr}`);
+      await pass();
+    }
+  }
+
+  await until(({ ready, armed }) => ready || armed);
+  const tracedMs = await bench.send('trace on');
+  await until(({ mode }) => mode === 'follow');
+  pond.world.castOff();
+  const [fromMs, wallMs, firstStatus] = [nowMs, performance.now(), run.statuses.length - 1];
+  const standoffs: number[] = [];
+  while (nowMs < fromMs + seconds * 1e3) {
+    await pass();
+    const rangeM = pond.world.truth().rangeM ?? NaN;
+    if (nowMs - fromMs > SETTLED_MS) standoffs.push(rangeM / rig.control.follow.standoffM);
   }
   await bench.send('trace off');
+  const emulatorPace = (nowMs - fromMs) / (performance.now() - wallMs);
+
   const statuses = run.statuses.slice(firstStatus);
+  const stop = statuses.find(({ mode }) => mode !== 'follow');
   const { missed, longestGapMs, commands } = deadlines(bench.events);
   return {
     missed,
     longestGapMs,
-    commandHz: (1e3 * commands) / (nowMs - fromMs),
-    stop: statuses.find(({ mode }) => mode !== 'follow')?.reason,
+    emulatorPace,
+    commandHz: (1e3 * commands) / (nowMs - tracedMs),
+    stop: stop && `after ${(stop.timeS - (statuses[0]?.timeS ?? NaN)).toFixed(0)} s: ${stop.reason}`,
     loopHz: statuses.at(-1)?.loopHz,
     warnings: run.stderr.match(/cannot keep up/g)?.length ?? 0,
-    rangeError: errors.length > 0 ? rms(errors, 1) : null,
+    rangeError: standoffs.length > 0 ? rms(standoffs, 1) : null,
   };
 }
 
@@ -121,7 +139,7 @@ export async function slowComputer(seconds: number): Promise<BenchRow[]> {
       ...row(
         `Missed deadlines, at full speed and running ${(100 * slow.share).toFixed(1)}% of the time`,
         ({ missed, seconds, stop }) =>
-          `${missed} in ${seconds} s${stop ? `; it stopped following: ${stop}` : ''}`,
+          `${missed} in ${seconds} s${stop ? `; it stopped following ${stop}` : ''}`,
       ),
       target: { text: 'none', met: slow.missed === 0 && slow.stop === undefined && slow.share < MAX_SHARE },
     },
@@ -134,5 +152,7 @@ export async function slowComputer(seconds: number): Promise<BenchRow[]> {
     row('Range RMS error after 15 s', ({ rangeError }) =>
       rangeError === null ? 'too short a run' : `${(100 * rangeError).toFixed(1)}% of the standoff`,
     ),
+    // Below 100% the machine was busy, and the hull moved slower than the controller's clock.
+    row('Pace of the emulated Uno', ({ emulatorPace }) => `${(100 * emulatorPace).toFixed(0)}% of real time`),
   ];
 }

@@ -11,7 +11,7 @@ export interface ThrottleOrder {
 const RUN_MS = 1;
 const { pid, share, done } = workerData as ThrottleOrder;
 // When this thread wakes late the process has had too much. That is taken back over several stops, and not in a long one.
-const MAX_STOP_MS = (2 * RUN_MS) / share;
+const MAX_STOP_MS = (3 * RUN_MS) / share;
 
 const startMs = performance.now();
 let ranMs = 0;
