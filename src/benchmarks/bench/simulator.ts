@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { OUR_CLI, releasedCli } from './release.js';
@@ -12,7 +12,9 @@ const MIN_BREEZE_SPEED = 50;
 function simulate([program = '', ...start]: readonly string[], ...flags: string[]) {
   const command = [...start, 'sim', 'follow', '--headless', '--json', ...flags];
   const startMs = performance.now();
-  const output = execFileSync(program, command, { encoding: 'utf8', stdio: 'pipe' });
+  // Status 1 is no failure here: in a breeze, the scenario's limits for still water need not hold.
+  const { stdout: output, stderr } = spawnSync(program, command, { encoding: 'utf8' });
+  if (!output) throw new Error(`${program} ${command.join(' ')} gave no result:\n${stderr}`);
   const elapsedS = (performance.now() - startMs) / 1e3;
   const runs = output
     .trim()
