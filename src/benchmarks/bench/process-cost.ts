@@ -35,7 +35,10 @@ export async function cpu(seconds: number): Promise<BenchRow[]> {
   return [
     {
       ...beside(`CPU at ${LOOP_HZ} Hz, beside a bare loop on twinhelm's own port`, direct),
-      target: { text: `${MAX_CPU_TIMES} times`, met: !slowed && ours.percent <= MAX_CPU_TIMES * direct.percent },
+      target: {
+        text: `${MAX_CPU_TIMES} times`,
+        met: !slowed && ours.percent <= MAX_CPU_TIMES * direct.percent,
+      },
     },
     { ...beside('The same, beside a bare loop on serialport', stream), target: null },
     {
