@@ -7,8 +7,8 @@ const dist = fileURLToPath(new URL('dist', import.meta.url));
 // Whole journeys through a browser, a bootloader or minutes of simulation. `npm run test:long` and CI run these.
 const LONG = [
   'benchmarks/acceptance',
-  'cockpit/laws-page',
   'cli/compare',
+  'cockpit/laws-page',
   'cockpit/page',
   'cockpit/route-page',
   'cockpit/strain',
@@ -17,8 +17,10 @@ const LONG = [
   'e2e/radio',
   'e2e/spare-pins',
   'e2e/video',
+  'run/drivers',
   'scenarios/behaviour',
   'scenarios/lake-page',
+  'scenarios/mission',
   'scenarios/outdoors',
   'scenarios/whole-rig',
   'setup/flash',
