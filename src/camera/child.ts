@@ -4,6 +4,7 @@ import { PREVIEW_EVERY_S, type SeenMarker } from '../hardware/camera.js';
 import { type Frame, thumbnailOf } from '../vision/index.js';
 import { capture } from './capture.js';
 import { type FromCamera, HEARTBEAT_MS, type ToCamera } from './messages.js';
+import { freeOldBuffers } from './old-buffers.js';
 import { monotonicS } from './source.js';
 import { MarkerTracker } from './tracker.js';
 
@@ -80,4 +81,5 @@ process.on('message', (message: ToCamera) => {
 });
 setInterval(() => {
   if (unsent === 0) send({ kind: 'alive' });
+  freeOldBuffers();
 }, HEARTBEAT_MS).unref();

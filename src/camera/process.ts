@@ -24,7 +24,7 @@ const TEACH_WITHIN_MS = 1500;
 const SPEC: ChildSpec<ToCamera> = {
   script: packagePath('dist/camera/child.js'),
   // A small nursery is collected often, and so frees the buffers that frames arrived in.
-  nodeFlags: ['--max-semi-space-size=1'],
+  nodeFlags: ['--max-semi-space-size=1', '--expose-gc'],
   maxUnsent: 16,
   sizeOf: () => 1,
   closeMessage: { kind: 'close' },
