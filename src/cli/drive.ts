@@ -1,5 +1,5 @@
 // What `twinhelm run` does. It is a bundle of its own, so that a Pi loads few files on the way to the board.
-import { setFlagsFromString } from 'node:v8';
+import './heap-settings.js';
 import { standoffWarning } from '../control/model/stopping.js';
 import { loadRigAndDrivers } from '../run/load-drivers.js';
 import { linePrinter } from './lines.js';
@@ -12,11 +12,6 @@ export interface DriveFlags extends RunFlags {
 }
 
 export async function drive(flags: DriveFlags): Promise<void> {
-  // V8 would grow its nursery to 32 MB, which a Pi Zero can ill spare and a tick's garbage does not need.
-  // This comes after the imports, because a changed flag makes V8 compile Node's own modules afresh.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  // V8 would also compact its heap about 100 s into a run. On a slow computer that pause outlasts the board's deadline.
-  setFlagsFromString('--no-compact');
   const { rig, drivers } = await loadRigAndDrivers(flags.rig, flags.drivers);
   const { craft, say, ended } = await openRun(rig, drivers, flags);
   const warning = standoffWarning(craft.rig.control);
