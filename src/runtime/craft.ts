@@ -57,6 +57,7 @@ class RunningCraft implements CraftRuntime {
   private readonly eventSubject = new Subject<ControlEvent>();
   readonly telemetry$ = this.telemetrySubject.asObservable();
   readonly events$ = this.eventSubject.asObservable();
+  readonly disarmedStops$ = new Subject<string>();
   private readonly onTick: CraftOptions['onTick'];
   private readonly takeAction: CraftOptions['takeAction'];
   private readonly outputs: Outputs | undefined;
@@ -99,6 +100,7 @@ class RunningCraft implements CraftRuntime {
         this.paths.forgetChoice();
         this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'takeover', text });
       },
+      stoppedWhileDisarmed: (reason) => this.disarmedStops$.next(reason),
     });
     for (const action of options.actions ?? []) this.arbiter.enqueue(action);
     this.hardware = connectHardware(rig.hardware, {

@@ -35,6 +35,8 @@ export interface ArbiterListener {
   refused(text: string): void;
   /** Somebody has taken the controls from a program. */
   tookOver(text: string): void;
+  /** A stop that changes no mode, so the controller makes no event of it. */
+  stoppedWhileDisarmed?(reason: string): void;
 }
 
 const NOBODY: OperatorInput = {
@@ -163,6 +165,7 @@ export class OperatorArbiter {
     this.move(slot, slot.input.present ? slot.controls : cleanControls());
     if (action.kind === 'stop') {
       if (!slot.yields) this.demonstrationOver = true;
+      if (!this.armed) this.listener.stoppedWhileDisarmed?.(action.reason ?? 'Stopped by the operator.');
       this.enqueue(action);
       this.listener.urgent();
       return;

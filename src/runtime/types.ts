@@ -78,6 +78,8 @@ export interface CraftRuntime extends Craft {
   readonly rig: Rig;
   /** The built-in camera's picture; null if the rig has no such camera. */
   readonly cameraView?: CameraView | null;
+  /** The reason of each stop that an operator gives while the craft is disarmed. */
+  readonly disarmedStops$: Observable<string>;
   /** A simulation's way to let time pass while a script waits. */
   lockstep: Lockstep | null;
 }

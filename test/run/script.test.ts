@@ -105,6 +105,20 @@ test('a script may go on after a refusal, a time limit or a mistake, but not aft
   expect(craft.telemetry().armed).toBe(false);
 });
 
+test('a stop that is pressed while the craft is disarmed keeps the script from arming it', async () => {
+  const { sim, craft, events } = start('boat');
+  const script = craft.runScript(async (pilot) => {
+    await pilot.arm();
+    await pilot.stop();
+    events.length = 0;
+    sim.operator.stop();
+    await pilot.wait(1);
+    await pilot.arm();
+  });
+  await expect(script).rejects.toMatchObject({ code: 'stopped' });
+  expect(events.filter(({ kind }) => kind === 'mode')).toEqual([]);
+});
+
 test('a script that throws is a lost operator, and its error waits until the craft has come home', async () => {
   const { sim, craft } = start();
   const script = craft.runScript(async (pilot) => {

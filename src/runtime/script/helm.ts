@@ -38,6 +38,8 @@ export class Helm {
         this.waits.check(craft.telemetry());
       },
     });
+    // Whoever presses stop may then pick the craft up, so a script that was yet to arm must not.
+    this.watching.add(craft.disarmedStops$.subscribe((reason) => this.interrupt('stopped', reason)));
     this.watching.add(
       craft.telemetry$.subscribe((telemetry) => {
         // Only a script that is waiting for the craft counts as there, so one that hangs is in time a lost operator.
