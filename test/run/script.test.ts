@@ -119,6 +119,20 @@ test('a stop that is pressed while the craft is disarmed keeps the script from a
   expect(events.filter(({ kind }) => kind === 'mode')).toEqual([]);
 });
 
+test('a steer is refused for its own reason, however soon after another refusal', async () => {
+  const { craft } = start('desk-turret');
+  await craft.runScript(async (pilot) => {
+    await pilot.arm();
+    await expect(pilot.goTo(FAR)).rejects.toThrow(/Cannot go there/);
+    for (let attempt = 0; attempt < 2; attempt++) {
+      await expect(pilot.steer({ speedMps: 0.3, yawRateRadps: 0 }, 0.5)).rejects.toMatchObject({
+        code: 'refused',
+        message: expect.stringMatching(/Cannot steer: the rig has no thrusters/),
+      });
+    }
+  });
+});
+
 test('a script that throws is a lost operator, and its error waits until the craft has come home', async () => {
   const { sim, craft } = start();
   const script = craft.runScript(async (pilot) => {

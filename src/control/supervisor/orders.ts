@@ -73,7 +73,7 @@ export function steer(context: DecisionContext, modeState: ModeState, action: Ac
     ? modeRefusal(context, modeState, 'guided')
     : 'It needs speedMps and yawRateRadps, as numbers.';
   if (!why) return obey(context, modeState, { kind: 'steer', speedMps, yawRateRadps });
-  return wasJustRefused(context, modeState) ? modeState : refuse(context, modeState, 'steer', why);
+  return wasJustRefused(context, modeState, 'steer') ? modeState : refuse(context, modeState, 'steer', why);
 }
 
 /** Only an operator's choice starts a behaviour, so an answer that comes late cannot undo a takeover or a failsafe. */

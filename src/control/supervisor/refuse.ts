@@ -11,5 +11,5 @@ export function refuse(context: DecisionContext, modeState: ModeState, what: str
   return { ...modeState, refusal: { text, atS: context.timeS } };
 }
 
-export const wasJustRefused = ({ timeS }: DecisionContext, { refusal }: ModeState): boolean =>
-  refusal !== null && timeS - refusal.atS < REPEAT_EVERY_S;
+export const wasJustRefused = ({ timeS }: DecisionContext, { refusal }: ModeState, what: string): boolean =>
+  refusal !== null && timeS - refusal.atS < REPEAT_EVERY_S && refusal.text.startsWith(`Cannot ${what}:`);

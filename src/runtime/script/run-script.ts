@@ -3,7 +3,7 @@ import type { Action } from '../../control/inputs.js';
 import { UserError } from '../../errors.js';
 import type { CraftRuntime, Telemetry } from '../types.js';
 import { type Condition, Helm } from './helm.js';
-import type { Limit, Pilot, Script } from './pilot.js';
+import { type Limit, type Pilot, type Script, ScriptInterrupted } from './pilot.js';
 
 // Long enough for a GPS to find its satellites from cold.
 const ARM_WITHIN_S = 120;
@@ -74,6 +74,8 @@ function pilotOf(craft: CraftRuntime, helm: Helm): Pilot {
       const steer = { ...motion, kind: 'steer' } as const;
       await always(
         helm.order([steer], (telemetry) => {
+          // A steer that is refused again soon after the last makes no event.
+          if (telemetry.mode !== 'guided') throw new ScriptInterrupted('refused', telemetry.reason);
           const over = isOver(telemetry);
           helm.repeat(over ? { kind: 'steer', speedMps: 0, yawRateRadps: 0 } : steer);
           return over;
