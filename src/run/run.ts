@@ -56,26 +56,34 @@ export async function startRun(setup: RunSetup): Promise<Run> {
   if (setup.waitsForCockpit) await sidecar.cockpitUrl();
   let refusal: UserError | undefined;
   let wasUp = false;
-  const craft = startRealCraft({
-    rig,
-    port: setup.port,
-    joystick: setup.joystick,
-    allowStockFirmata: setup.allowStockFirmata,
-    drivers: setup.drivers,
-    actions,
-    behaviour,
-    outputs: sidecar,
-    onTick(tick) {
-      sidecar.onTick(tick);
-      onTick?.(tick);
-    },
-    onLink(state) {
-      wasUp ||= state.link === 'up';
-      if (!setup.endIfRefused || wasUp || state.link === 'up' || !isLasting(state)) return;
-      refusal = new UserError(state.reason, 1);
-      queueMicrotask(() => void craft.close());
-    },
-  });
+  let craft: CraftRuntime;
+  try {
+    craft = startRealCraft({
+      rig,
+      port: setup.port,
+      joystick: setup.joystick,
+      allowStockFirmata: setup.allowStockFirmata,
+      drivers: setup.drivers,
+      actions,
+      behaviour,
+      outputs: sidecar,
+      onTick(tick) {
+        sidecar.onTick(tick);
+        onTick?.(tick);
+      },
+      onLink(state) {
+        wasUp ||= state.link === 'up';
+        if (!setup.endIfRefused || wasUp || state.link === 'up' || !isLasting(state)) return;
+        refusal = new UserError(state.reason, 1);
+        queueMicrotask(() => void craft.close());
+      },
+    });
+  } catch (error) {
+    // Or the sidecar would keep the process alive, and the cockpit's port.
+    behaviour?.close();
+    await sidecar.close();
+    throw error;
+  }
   sidecar.attach(craft);
 
   const ended = new Promise<void>((complete) => craft.events$.subscribe({ complete })).then(async () => {

@@ -81,6 +81,16 @@ test('a craft whose cockpit cannot have its port runs without one, and says so',
   await craft.close();
 });
 
+test('a craft that cannot start leaves no cockpit behind', async () => {
+  const printed = quietly();
+  const drivers = { imu: { mpu6050: { name: 'IMU', serial: { baud: 9600, run() {} } } } };
+  await expect(runRig({ ...unplugged(scratchDir()), cockpit: 0, drivers })).rejects.toThrow(
+    /cannot be on I2C/,
+  );
+  const [url] = /http\S+/.exec(printed.mock.lastCall[0]);
+  await expect(fetch(url)).rejects.toThrow(/fetch failed/);
+});
+
 test('a program with a cockpit and a log ends by itself once it has closed the craft', async () => {
   const dir = scratchDir();
   const logDir = join(dir, 'logs');
