@@ -9,6 +9,7 @@ import { startGamepad } from '../hardware/gamepad/gamepad.js';
 import type { Cancel, Host } from '../hardware/host.js';
 import { connectHardware, type Hardware, type HardwareOptions } from '../hardware/index.js';
 import type { LinkState } from '../hardware/link/link.js';
+import { LOOP_HZ } from '../hardware/loop-rate.js';
 import type { Operator } from '../hardware/operator.js';
 import type { Board } from '../hardware/spare/components.js';
 import type { BehaviourRunner } from './behaviour/runner.js';
@@ -87,7 +88,7 @@ class RunningCraft implements CraftRuntime {
     this.behaviour = options.behaviour;
     this.state = initialState(rig.control);
     measurePaths(options);
-    const loopRate = new BehaviorSubject(rig.hardware.board.loopHz);
+    const loopRate = new BehaviorSubject(rig.hardware.imu ? rig.hardware.board.loopHz : LOOP_HZ.min);
     this.pacer = new LoopPacer(host.clock, loopRate, this.tick);
     this.overload = new OverloadMonitor(host.clock, loopRate, (text) =>
       this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'loop-rate', text }),

@@ -172,6 +172,19 @@ describe('a slow computer', () => {
     expect(warnings).toHaveLength(1);
   });
 
+  test('is told of no rate that a rig with no IMU never had', () => {
+    const { run, warnings, rates } = start(rigAt(200, { 'imu.type': 'none' }));
+    run.operator.arm();
+    for (let pause = 0; pause < 10; pause++) {
+      run.faults.set('host-frozen');
+      run.advance(0.07);
+      run.faults.set('host-frozen', false);
+      run.advance(0.03);
+    }
+    expect(warnings).toEqual([]);
+    expect(rates().ticks).toEqual(near(run.craft.telemetry().loopHz));
+  });
+
   test('is not blamed for a USB adapter that holds bytes back for 16 ms', () => {
     const { run, warnings, follow, rates } = start(rigAt(200));
     follow();
