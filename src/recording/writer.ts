@@ -26,7 +26,9 @@ export interface WriterListener {
   warn(text: string): void;
 }
 
-type Job = { readonly kind: 'open' | 'close' } | { readonly kind: 'write'; bytes: Uint8Array };
+type Job =
+  | { readonly kind: 'open' | 'close' }
+  | { readonly kind: 'write'; bytes: Uint8Array; readonly isIndex?: boolean };
 
 /**
  * Writes logs without ever making its caller wait. A full disk is treated as a stalled one: the same write is
@@ -87,13 +89,15 @@ export class LogWriter {
 
   private endFile(): void {
     if (!this.encoder) return;
-    this.queue({ kind: 'write', bytes: this.encoder.finish() });
+    this.flush();
+    this.queue({ kind: 'write', bytes: this.encoder.finish(), isIndex: true });
     this.queue({ kind: 'close' });
     this.encoder = null;
   }
 
   private queue(job: Job): void {
-    if (job.kind === 'write') this.queuedBytes += job.bytes.length;
+    // A full file's index is larger than the limit, and must not cost the next file its first ticks.
+    if (job.kind === 'write' && !job.isIndex) this.queuedBytes += job.bytes.length;
     this.jobs.push(job);
     this.working ??= this.work();
   }
@@ -129,7 +133,7 @@ export class LogWriter {
       const { bytesWritten } = await file.handle.write(job.bytes);
       job.bytes = job.bytes.subarray(bytesWritten);
       file.sizeBytes += bytesWritten;
-      this.queuedBytes -= bytesWritten;
+      if (!job.isIndex) this.queuedBytes -= bytesWritten;
     }
     // When the disk is behind, one sync after the backlog lets it catch up.
     if (this.jobs[1]?.kind !== 'write') await file.handle.datasync().catch(unlessPipe);

@@ -4,7 +4,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import type { CockpitOptions } from '../cockpit/options.js';
 import type { LogPlace } from '../recording/place.js';
 
-/** About five hours, and an eighth of a 16 GB card. */
+/** Nearly a day, and an eighth of a 16 GB card. */
 export const DEFAULT_CAP_MB = 2000;
 export const MIN_CAP_MB = 10;
 export const MAX_CAP_MB = 10_000_000;

@@ -12,6 +12,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { loadRig } from '../../src/config/rig.js';
+import { LogEncoder } from '../../src/recording/encoder.js';
 import { nextLogPath, pruneLogs } from '../../src/recording/folder.js';
 import { recordToFile } from '../../src/recording/recorder.js';
 import { LogWriter } from '../../src/recording/writer.js';
@@ -81,6 +82,19 @@ test('a long run is split into files that each replay, and the cap removes the o
   }
   expect(index).toBe(ticksOf(flight.entries).length);
   expect(warnings).toEqual([]);
+});
+
+test('the index of a file that is hours long costs the next file no ticks', async () => {
+  const finish = vi.spyOn(LogEncoder.prototype, 'finish').mockReturnValueOnce(new Uint8Array(3e6));
+  onTestFinished(() => finish.mockRestore());
+  const { writer, paths } = startWriter({ dir: scratchDir(), capBytes: 1e9 });
+  const entries = flight.entries.slice(0, 20);
+  writer.add(entries);
+  writer.begin(flight.header);
+  writer.add(entries);
+  await writer.close();
+  expect(paths).toHaveLength(2);
+  expect(replay(paths[1])).toMatchObject({ ticks: ticksOf(entries).length, complete: true });
 });
 
 test('a second log under one name takes the next name that is free', async () => {
