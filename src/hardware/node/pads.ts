@@ -16,6 +16,7 @@ import { Poller } from '@serialport/bindings-cpp/dist/poller.js';
 import { codeOf, messageOf } from '../../errors.js';
 import { codesInBitmap } from '../gamepad/capabilities.js';
 import type { Cancel, PadIdentity, Pads, StreamListener, StreamProblem } from '../host.js';
+import { onceReadable } from './poller.js';
 
 const WRITER_POLL_MS = 20;
 // A whole number of records, and more than the kernel's queue and its initial records together.
@@ -85,7 +86,7 @@ function openPad(path: string, listener: StreamListener): Cancel {
 
   // Node can wait on a pipe but not on a device. serialport's poller can, with no thread and no timer.
   function awaitEvents(device: number, events: Poller): void {
-    events.once('readable', (error) => {
+    onceReadable(events, (error) => {
       if (closed) return;
       const bytes = error ? null : read(device);
       if (!bytes) {
