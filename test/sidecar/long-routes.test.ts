@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { MCAP_MAGIC } from '@mcap/core';
 import { expect, onTestFinished, test } from 'vitest';
 import { Player } from '../../src/cockpit/player.js';
 import { CheckpointPacker, unpackCheckpoint } from '../../src/recording/checkpoint-lists.js';
+import { readChunks } from '../../src/recording/chunks.js';
 import { loggedRig } from '../../src/recording/logged-rig.js';
 import { openLog } from '../../src/recording/reader.js';
 import { cockpitOptions, logOptions } from '../../src/run/settings.js';
@@ -17,6 +19,11 @@ import { scratchDir } from '../support/cli.js';
 const zigzag = (count) => Array.from({ length: count }, (_, at) => ({ xM: at * 3, yM: at % 2 }));
 const checkpointOf = (waypoints) => ({ topic: '/checkpoint', state: { route: { waypoints } } });
 const batchOf = (...entries) => ({ kind: 'batch', updates: [], entries });
+/** A checkpoint's state is a string, so its quotes are escaped. */
+function timesInLog(path, xM) {
+  const text = [...readChunks(path, MCAP_MAGIC.length)].map(({ records }) => records).join('');
+  return text.replaceAll('\\"', '"').split(`{"xM":${xM},`).length - 1;
+}
 
 test('a long route is in the log twice and reaches a page once', async () => {
   const dir = scratchDir();
@@ -42,7 +49,7 @@ test('a long route is in the log twice and reaches a page once', async () => {
 
   // Once as the action, and once in the first of its two checkpoints.
   const path = join(dir, readdirSync(dir)[0]);
-  expect(readFileSync(path, 'latin1').split('{"xM":29997,').length - 1).toBe(2);
+  expect(timesInLog(path, 29997)).toBe(2);
   expect(replay(path)).toMatchObject({ mismatches: 0, uncheckedTicks: 0, complete: true });
 });
 
@@ -54,7 +61,7 @@ test('a replay that resumes at a later checkpoint still has the route, and so ha
   const entries = flight.entries.filter(({ topic }, at) => at >= last || topic === '/checkpoint');
   expect(entries.findLast(({ status }) => status).status.reason).toBe('Driving the route.');
   const path = writeLog({ ...flight, entries }, 2);
-  expect(readFileSync(path, 'latin1').split('{"xM":2997,').length - 1).toBe(1);
+  expect(timesInLog(path, 2997)).toBe(1);
   expect(replay(path)).toMatchObject({ fromS: expect.closeTo(40, 0), mismatches: 0, uncheckedTicks: 0 });
 
   const player = new Player(openLog(path), loggedRig(flight.header));
