@@ -26,6 +26,10 @@ export function addServiceCommand(program: Command): void {
     .option('--out <dir>', 'the folder to write both files in', '.')
     .option('--sim', 'start the simulator at boot, in place of the real craft')
     .option('--force', 'replace the files if they exist')
+    .showHelpAfterError(
+      'Flags for run go after --, as: twinhelm service --rig rig.toml -- --behaviour mine.ts\n' +
+        'Add --help to see what this command takes.',
+    )
     .action((extra: string[], flags: ServiceFlags) => writeService(program, extra, flags));
 }
 

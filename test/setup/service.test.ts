@@ -33,6 +33,12 @@ test('a flag that run does not take is refused now, not at the next boot', async
   expect([status, stderr]).toEqual([2, expect.stringContaining('does not take "--no-cockpot"')]);
 });
 
+test('a flag for run that comes before the -- is refused with where it goes', async () => {
+  const args = ['service', '--rig', 'boat', '--out', scratchDir(), '--behaviour', 'mine.ts'];
+  const { status, stderr } = await twinhelm(args);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Flags for run go after --')]);
+});
+
 test('root, and text that would add a line to the unit, are refused', () => {
   expect(() => serviceUnit('root', ['/usr/bin/node'], '/')).toThrow('must not run as root');
   expect(() => serviceUnit('pi\nUser=root', ['/usr/bin/node'], '/')).toThrow('--user');
