@@ -60,7 +60,13 @@ export function startSimRun({ record, live, ...options }: SimRunSetup): RunningS
   craft.lockstep = { isStill: () => sim.pacer === null, advance: (durationS) => sim.advance(durationS) };
   if (record !== undefined) {
     const world = truthSourceOf(sim);
-    recorder = recordToFile(record, craft.rig, () => world);
+    try {
+      recorder = recordToFile(record, craft.rig, () => world);
+    } catch (error) {
+      // Left open, its board would be johnny-five's default for the rest of the program.
+      void sim.close();
+      throw error;
+    }
     process.on('exit', finishLog);
   }
   if (live) {
