@@ -14,6 +14,11 @@ export async function simulate(named: string | undefined, flags: SimFlags): Prom
   }
   if (flags.plot !== undefined && flags.compare === undefined)
     throw new UserError('--plot draws a comparison. Add --compare, with a second rig or behaviour.');
+  if (flags.plain && flags.behaviour !== undefined) {
+    throw new UserError(
+      '--plain changes the built-in laws, which a behaviour replaces. To run both, use --plain --compare with its file.',
+    );
+  }
   const scenario = named ?? (flags.mission === undefined ? undefined : 'mission');
   const job = await loadJob(flags.rig, scenario, flags);
   const passed =

@@ -3,6 +3,7 @@ import type { ChosenFiles, RigFiles } from '../config/rig-files.js';
 import { loadRig } from '../config/rig.js';
 import type { RigAction } from '../control/inputs.js';
 import type { LatLon } from '../control/math/geo.js';
+import { UserError } from '../errors.js';
 import { BehaviourRunner } from '../runtime/behaviour/runner.js';
 import { startCraft, type CraftOptions } from '../runtime/craft.js';
 import type { Rig } from '../runtime/types.js';
@@ -113,6 +114,11 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
 
   const givenShape = actions.findLast((action) => action.kind === 'path')?.shape;
   const { scenario: staged, rig, origin } = stage(planned, given, actions);
+  // The turret would track by itself, and the behaviour would get the credit.
+  if (options.behaviour !== undefined && !rig.control.hasThrusters)
+    throw new UserError(
+      `The rig "${rig.name}" has no thrusters for a behaviour to drive. Try the rig "boat".`,
+    );
   const scenario = options.behaviour === undefined ? staged : handOver(staged);
   const trueRig = built ? fitKeepingValues(built, scenario, origin) : trueRigOf(rig, scenario, seed);
   const setup = setUpScenario(

@@ -5,6 +5,7 @@ import { loadRig } from '../../src/config/rig.js';
 import { runRig } from '../../src/index.js';
 import { startRealCraft } from '../../src/runtime/real-craft.js';
 import { replay } from '../recording/support.js';
+import { example } from '../support/behaviour.js';
 import { scratchDir } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
 import { rigWith } from '../support/rigs.js';
@@ -27,6 +28,12 @@ test('sim --plain drives through the standoff, and its log replays exactly', asy
   expect(JSON.parse(plain.stdout).closestRangeM).toBeLessThan(0.75);
   expect(plain.stderr).toContain('neither brake nor keep a standoff');
   expect(replay(log)).toMatchObject({ mismatches: 0, uncheckedTicks: 0, complete: true });
+});
+
+test('sim --plain is refused with a behaviour, which it would not change', async () => {
+  const both = ['--plain', '--behaviour', example('chase.ts')];
+  const { status, stderr } = await inProcess(['sim', 'arrive', '--headless', ...both]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('use --plain --compare')]);
 });
 
 describe('a real craft is never given the plain laws', () => {

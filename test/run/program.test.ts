@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { runRig, UserError } from '../../src/index.js';
+import { Led, runRig, UserError } from '../../src/index.js';
 import { packagePath } from '../../src/package.js';
 import { launch } from '../../src/sim/index.js';
+import { example } from '../support/behaviour.js';
 import { scratchDir } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
 
@@ -105,4 +106,19 @@ test('a program with a cockpit and a log ends by itself once it has closed the c
   const { status, log } = JSON.parse(stdout);
   expect([status, log]).toEqual([200, join(logDir, readdirSync(logDir)[0])]);
   expect(await replayOf(log)).toMatchObject({ mismatches: 0 });
+});
+
+test('a launch whose log cannot be written leaves no board behind', async () => {
+  const record = join(scratchDir(), 'absent', 'run.mcap');
+  expect(() => launch({ rig: 'boat', record })).toThrow('cannot be written');
+  const sim = launch({ rig: packagePath('examples/headlight.toml') });
+  onTestFinished(() => sim.close());
+  new Led(8).on();
+  await sim.sparePins.settle();
+  expect(sim.sparePins.isHigh(8)).toBe(true);
+});
+
+test('a scenario does not score a behaviour on a rig that it cannot drive', () => {
+  const options = { rig: 'desk-turret', scenario: 'track', behaviour: example('chase.ts') };
+  expect(() => launch(options)).toThrow('no thrusters for a behaviour');
 });

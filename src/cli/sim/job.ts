@@ -80,7 +80,8 @@ export async function loadJob(
   const { marker, step } = scenario.file;
   const chases =
     step.some(({ mode }) => mode === 'follow') && marker.some(({ motion }) => motion !== 'still');
-  const warning = flags.plain ? PLAIN_WARNING : chases ? standoffWarning(rig.control) : null;
+  const plain = flags.plain && flags.behaviour === undefined;
+  const warning = plain ? PLAIN_WARNING : chases ? standoffWarning(rig.control) : null;
   if (warning) say(`warning: ${warning}`);
   const planned = flags.path === undefined ? scenario : withRigsOwnSafety(scenario);
   return {
@@ -89,7 +90,7 @@ export async function loadJob(
     actions,
     seed: flags.seed,
     board: flags.board,
-    plain: flags.plain,
+    plain,
     record: flags.record,
     behaviour: flags.behaviour,
   };
