@@ -18,8 +18,8 @@ export const DOCUMENTED_MODES = header.slice(1);
 
 /** The fault table as the page gives it, by fault and then by mode. The controller is held to this. */
 export const RESPONSES = Object.fromEntries(
-  rows.map(([fault, ...cells]) => [
-    fault,
-    Object.fromEntries(cells.map((cell, at) => [DOCUMENTED_MODES[at], cell === '-' ? 'none' : cell])),
-  ]),
+  rows.flatMap(([faults, ...cells]) => {
+    const byMode = cells.map((cell, at) => [DOCUMENTED_MODES[at], cell === '-' ? 'none' : cell]);
+    return faults.split(', ').map((fault) => [fault, Object.fromEntries(byMode)]);
+  }),
 );
