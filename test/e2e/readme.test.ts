@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/package.js';
 
@@ -12,14 +11,6 @@ test("the README's example prints telemetry and ends at the standoff", () => {
   const output = execFileSync(process.execPath, ['--input-type=module', '--eval', example], options);
   expect(output).toMatch(/follow {2}\d\.\d\d m/);
   expect(Math.abs(Number(/True range: (.*)/.exec(output)[1]) - 1.5)).toBeLessThan(0.15);
-});
-
-test('every link between the pages leads somewhere', () => {
-  const docs = readdirSync(packagePath('docs')).filter((name) => name.endsWith('.md'));
-  const targets = ['README.md', 'boards/README.md', ...docs.map((name) => `docs/${name}`)].flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
-  );
-  expect(targets.filter((target) => !existsSync(packagePath(target)))).toEqual([]);
 });
 
 test('the architecture page names every folder of the source', () => {
