@@ -226,7 +226,7 @@ export const FAULT_NAMES = Object.keys(FAULTS) as [FaultName, ...FaultName[]];
 
 /** A switch for everything that can go wrong. */
 export interface Faults {
-  /** docs/simulator.md says what `amount` means for each fault, and what it is if left out. */
+  /** docs/simulator-reference.md says what `amount` means for each fault, and what it is if left out. */
   set(name: FaultName, on?: boolean, amount?: number): void;
   active(): FaultName[];
   /** Those that this rig has the parts for. */

@@ -6,7 +6,7 @@ import { WEATHER_NAMES } from '../weather-names.js';
 import { between, drawn } from './drawn.js';
 import { MARKER_MEASURES, MEASURE_NAMES } from './measures.js';
 
-// Every key of a scenario file, as docs/simulator.md lists them. A key once released stays for good.
+// Every key of a scenario file, as docs/simulator-reference.md lists them. A key once released stays for good.
 
 const SCENARIO_FORMAT = 1;
 

@@ -68,7 +68,9 @@ describe('a scenario file', () => {
   });
 
   test('is documented in every key, measure, fault and built-in', () => {
-    const page = readFileSync(packagePath('docs/simulator.md'), 'utf8');
+    const page = ['docs/simulator.md', 'docs/simulator-reference.md']
+      .map((path) => readFileSync(packagePath(path), 'utf8'))
+      .join('');
     const keysOf = (schema) =>
       schema.shape
         ? Object.entries(schema.shape).flatMap(([key, inner]) => [key, ...keysOf(inner)])
