@@ -46,8 +46,8 @@ export const captureKeys = {
   picture_px: z
     .tuple([side(1920), side(1080)])
     .default([640, 480])
-    .describe('The width and height that the camera is asked for'),
-  frame_hz: between(10, 120).default(30).describe('The frames a second that it is asked for'),
+    .describe("The picture's width and height"),
+  frame_hz: between(10, 120).default(30).describe('The frame rate to ask the camera for'),
   shutter_s: between(0.0001, 0.05)
     .optional()
     .meta({ fallback: 'automatic, and short', description: "A Pi camera's fixed exposure" }),
@@ -61,7 +61,7 @@ export const captureKeys = {
         .tuple([between(0, 8192), between(0, 8192)])
         .describe("Where the lens's axis meets the picture"),
       k1: between(-2, 2).describe(
-        'A ray at angle a lands focal_px * a * (1 + k1 * a^2 + k2 * a^4) from there',
+        'Distortion: a ray at angle a lands focal_px * a * (1 + k1 * a^2 + k2 * a^4) from that centre',
       ),
       k2: between(-2, 2).describe('See k1'),
     })

@@ -44,7 +44,7 @@ const aims = (input: RcInput, description: string) => ({
 const mode = choice(SWITCH_MODES as [DrivingMode, ...DrivingMode[]]);
 
 export const rcSchema = z.strictObject({
-  protocol: choice(['crsf', 'sbus']).describe("The receiver's output; ExpressLRS and Crossfire use crsf"),
+  protocol: choice(['crsf', 'sbus']).describe("The receiver's protocol. ExpressLRS and Crossfire use crsf"),
   port: z.string().trim().min(1).max(4096).describe('A serial port of the Pi, a pty or a named pipe'),
   baud: z
     .int()
@@ -61,12 +61,14 @@ export const rcSchema = z.strictObject({
     .min(0)
     .max(0.5)
     .default(0.06)
-    .describe("The share of a stick's travel that counts as at rest"),
-  turn: stick.prefault({}).meta(on('turn', 'The stick that steers; high is right')),
-  thrust: stick.prefault({}).meta(on('thrust', 'The stick for thrust; high is ahead')),
-  pan: stick.optional().meta(aims('pan', 'A sprung stick that pans the turret; high is right')),
-  tilt: stick.optional().meta(aims('tilt', 'A sprung stick that tilts it; high is up')),
-  arm: toggle.prefault({}).meta(on('arm', 'The switch that arms on going high, and stops when low')),
+    .describe("The share of a stick's travel that is ignored around its resting place"),
+  turn: stick.prefault({}).meta(on('turn', 'The stick that steers. High is right')),
+  thrust: stick.prefault({}).meta(on('thrust', 'The stick for thrust. High is ahead')),
+  pan: stick.optional().meta(aims('pan', 'A self-centring stick that pans the turret. High is right')),
+  tilt: stick.optional().meta(aims('tilt', 'A self-centring stick that tilts it. High is up')),
+  arm: toggle
+    .prefault({})
+    .meta(on('arm', 'The switch that arms when moved to high, and stops the craft when low')),
   mode: toggle.prefault({}).meta(on('mode', 'The switch that chooses among the modes')),
   modes: z
     .array(mode)
@@ -74,7 +76,7 @@ export const rcSchema = z.strictObject({
     .meta({
       form: `three of ${SWITCH_MODES.join(', ')}`,
       fallback: `${OUTDOOR_MODES.join(', ')}; with no position source, ${INDOOR_MODES.join(', ')}`,
-      description: "The modes at that switch's low, middle and high",
+      description: "The modes for that switch's low, middle and high positions",
     }),
 });
 

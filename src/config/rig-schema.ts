@@ -9,9 +9,9 @@ import { fence, fuel, health, safety } from './sections/limits.js';
 import { follow, hold, home, mission, path, seek } from './sections/modes.js';
 import { battery, compass, imu, position, tracker } from './sections/sensors.js';
 
-// Every section of a rig file. docs/rig-file.md is made from this, and a key once released stays for good.
+// Every section of a rig file. docs/rig-reference.md is made from this, and a key once released stays for good.
 
-const gain = (loop: string) => between(0.05, 20).default(1).describe(`A factor on the ${loop} gain`);
+const gain = (loop: string) => between(0.05, 20).default(1).describe(`Multiplies the ${loop} gain`);
 
 export const rigSchema = table({
   format: z
@@ -24,65 +24,77 @@ export const rigSchema = table({
   board: board.describe('The Arduino'),
   craft: craft
     .optional()
-    .describe('The hull. Control gains are derived from these figures. Only a turret on a desk has none'),
+    .describe(
+      'The steering is worked out from these values for the hull. Only a turret on a desk may leave them out',
+    ),
   thrusters: thrusters
     .optional()
-    .describe('The two thrusters and their ESCs. Without these and `[craft]`, the rig is a turret on a desk'),
+    .describe(
+      'The two thrusters and their ESCs, which are controlled by the length of a pulse. Without these and `[craft]`, the rig is a turret on a desk',
+    ),
   turret: turret
     .optional()
     .describe(
-      'The two servos that point the camera. Without them, the camera is fixed and looks along the bow',
+      'The two servos that point the camera. Without them, the camera is fixed and looks straight ahead',
     ),
   imu: imu
     .optional()
     .describe(
-      'The gyro and accelerometer. Only a turret on a desk may leave this out; write type = "none" for a craft without one',
+      'The gyro and accelerometer. If the craft has none, write type = "none". Only a turret on a desk may leave the section out',
     ),
-  tracker: tracker.describe('The camera. Write type = "none" for a craft without one'),
+  tracker: tracker.describe('The camera that finds markers. If the craft has none, write type = "none"'),
   follow: follow.describe('The marker to follow'),
   seek: seek.prefault({}).describe('Limits of the seek mode'),
   hold: hold.prefault({}).describe('The hold mode'),
-  home: home.optional().describe('Where the craft returns to. Without it, seek and return refuse'),
-  position: position.optional().describe('A position source. Without it, path refuses'),
-  compass: compass.optional().describe('A compass. The craft goes on without it if it fails'),
-  fence: fence.optional().describe('A circle, a polygon or both. It needs a position source'),
-  path: path.prefault({}).describe('The path to travel: a file, waypoints, or terms'),
-  mission: mission.prefault({}).describe('The route to drive, in straight legs'),
+  home: home.optional().describe('Where the craft returns to. The seek and return modes need it'),
+  position: position.optional().describe('A GPS or an overhead camera. Paths, routes and fences need it'),
+  compass: compass.optional().describe('A compass. If it fails, the craft carries on without it'),
+  fence: fence
+    .optional()
+    .describe('A circle, a polygon or both that the craft must stay inside. It needs `[position]`'),
+  path: path.prefault({}).describe('A smooth loop for the path mode. Give a file, waypoints or terms'),
+  mission: mission.prefault({}).describe('A route of straight legs for the mission mode'),
   tune: table({
     max_range_m: derived(upTo(1000), '5 standoffs', 'The manoeuvres keep within this range of the marker'),
   })
     .prefault({})
     .describe('Limits of the tune manoeuvres'),
-  fuel: fuel.optional().describe('A budget of thrust'),
-  health: health.optional().describe('Damage from impacts. An empty section switches it on'),
-  battery: battery.optional().describe('Battery sensing through a voltage divider'),
+  fuel: fuel.optional().describe('Imaginary fuel, which thrust uses up'),
+  health: health
+    .optional()
+    .describe('Counts damage from impacts. An empty section is enough to switch it on'),
+  battery: battery.optional().describe('Measures the battery through a voltage divider'),
   kill_switch: table({
-    pin: pin.describe('The switch holds this pin to ground; open or cut, the thrusters stop'),
+    pin: pin.describe(
+      'The switch connects this pin to ground. If it opens or its wire breaks, the thrusters stop',
+    ),
   })
     .optional()
-    .describe('A switch that the board itself obeys'),
+    .describe('A stop switch that the Arduino obeys directly'),
   lock_led: table({
     red_pin: derived(pin, 'none', 'Lit while looking for the marker'),
-    green_pin: derived(pin, 'none', 'Lit once locked'),
+    green_pin: derived(pin, 'none', 'Lit while the camera is locked on to it'),
   })
     .optional()
-    .describe('The lock indicator'),
+    .describe('An LED that shows whether the camera has the marker'),
   spare_pins: sparePinsSchema,
-  safety: safety.prefault({}).describe('Time and angle limits'),
+  safety: safety.prefault({}).describe('Limits for the [failsafes](safety.md)'),
   gains: table({ yaw_rate: gain('yaw-rate'), heading: gain('heading'), position: gain('position') })
     .prefault({})
-    .describe('Factors on the derived gains'),
+    .describe('Makes the steering keener (above 1) or gentler (below 1) than twinhelm worked out'),
   gamepad: gamepad.prefault({}).describe('The gamepad'),
   sim: table({
     scenario: derived(
       text,
       '"follow", or "track" on a desk',
-      "What `sim` runs when none is named: a built-in scenario, or a .toml file from the rig file's folder",
+      'The built-in scenario or .toml file that `sim` runs by default',
     ),
   })
     .prefault({})
     .describe('The simulator'),
-  rc: rcSchema.optional().describe('An RC receiver, which drives the craft as a gamepad does'),
+  rc: rcSchema
+    .optional()
+    .describe('A [radio-control receiver](radio.md), which drives the craft as a gamepad does'),
 });
 
 export type WrittenRig = z.output<typeof rigSchema>;

@@ -201,7 +201,7 @@ export async function composeRig(name: string, person: Person, ports: Pick<Ports
       `${problem} For a craft that is only driven by hand, give --tracker none and no GPS.`,
     );
   const header = [
-    'A twinhelm rig file. docs/rig-file.md lists every key.',
+    'A twinhelm rig file. docs/rig-reference.md lists every key.',
     '',
     'The wiring as first planned. Where the settings below differ, they are right.',
     ...wiringTable(hardware).map((line) => `  ${line}`),

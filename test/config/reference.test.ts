@@ -4,8 +4,9 @@ import { loadRig, parseRig } from '../../src/config/rig.js';
 import { packagePath } from '../../src/package.js';
 import { rigReference } from './reference.js';
 
-const PAGE = packagePath('docs/rig-file.md');
+const PAGE = packagePath('docs/rig-reference.md');
 const page = readFileSync(PAGE, 'utf8');
+const guide = readFileSync(packagePath('docs/rig-file.md'), 'utf8');
 const boat = loadRig('boat').text;
 
 test("the reference page has the schema's keys, limits and defaults", async () => {
@@ -17,8 +18,8 @@ test('every key has values, a default and a meaning', () => {
   expect(rigReference()).not.toMatch(/\| +\|/);
 });
 
-test("the page's optional parts load", () => {
-  const rig = parseRig(boat + /```toml\n([^]*?)```/.exec(page)[1]);
+test("the guide's optional parts load", () => {
+  const rig = parseRig(boat + /```toml\n([^]*?)```/.exec(guide)[1]);
   expect(rig.hardware).toMatchObject({
     killSwitch: { pin: 2 },
     battery: { channel: 0, divider: 4.03 },
@@ -38,7 +39,7 @@ test("the page's optional parts load", () => {
   });
 });
 
-test("the page's error is the one that is printed", () => {
+test("the guide's error is the one that is printed", () => {
   const faulty = boat.replace('mass_kg', 'mass').replace('pin = 6', 'pin = 5');
-  expect(() => parseRig(faulty, 'rig.toml')).toThrow(/```text\n([^]*?)\n```/.exec(page)[1]);
+  expect(() => parseRig(faulty, 'rig.toml')).toThrow(/```text\n([^]*?)\n```/.exec(guide)[1]);
 });

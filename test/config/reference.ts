@@ -58,7 +58,7 @@ function rowsOf(table: Described, prefix = ''): string[] {
   });
 }
 
-/** The key tables of docs/rig-file.md. */
+/** The key tables of docs/rig-reference.md. */
 export function rigReference(): string {
   const root = z.toJSONSchema(rigSchema) as Described;
   const required = z.toJSONSchema(rigSchema, { io: 'input' }).required ?? [];

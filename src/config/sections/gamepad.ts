@@ -11,8 +11,12 @@ const binding = table({
 const bindings = Object.fromEntries(Object.keys(PAD_KEYS).map((key) => [key, binding]));
 
 export const gamepad = table({
-  path: text.default('auto').describe('A joydev node or a FIFO; "auto" takes the first pad'),
-  dead_zone: between(0, 0.5).default(0.12).describe("The share of a stick's travel that counts as at rest"),
+  path: text
+    .default('auto')
+    .describe('A device such as /dev/input/js0, or a named pipe. "auto" uses the first pad'),
+  dead_zone: between(0, 0.5)
+    .default(0.12)
+    .describe("The share of a stick's travel that is ignored around its resting place"),
   mapped_for: derived(
     z
       .string()

@@ -8,13 +8,13 @@ import { analogPin, between, derived, table, text, triple, upTo, whole } from '.
 const deviceType = (names: readonly string[], description: string) => text.meta({ names, description });
 const baud = derived(whole(300, 4_000_000), "the device's own", 'Speed of the serial port');
 const connection = {
-  address: derived(whole(0x08, 0x77), 'each that the device can have', "Its address on the board's I2C bus"),
+  address: derived(whole(0x08, 0x77), 'tries each usual one', "Its address on the board's I2C bus"),
   port: derived(text, "none: it is on the board's I2C bus", 'A serial port or named pipe of the Pi'),
   baud,
 };
 
 export const imu = table({
-  type: deviceType(DEVICE_TYPES.imu, "The IMU; mpu6050 covers that chip's clones and relatives"),
+  type: deviceType(DEVICE_TYPES.imu, 'The chip. mpu6050 also covers its clones and relatives'),
   ...connection,
   forward: choice(CHIP_AXES).default('+x').describe("The chip's axis that points at the bow"),
   up: choice(CHIP_AXES).default('+z').describe("The chip's axis that points at the sky"),
@@ -26,7 +26,7 @@ export const imu = table({
 export const compass = table({
   type: deviceType(
     DEVICE_TYPES.compass,
-    'The chip; auto finds any of the next four, and ak8963 is the one in an MPU-9250',
+    'The chip. auto finds any of the next four, and ak8963 is the one inside an MPU-9250',
   ),
   ...connection,
   forward: derived(
@@ -42,19 +42,16 @@ export const compass = table({
   yaw_deg: between(-180, 180)
     .default(0)
     .describe('How far to the left of the bow that forward axis really points'),
-  mirrored: z
-    .boolean()
-    .default(false)
-    .describe('True if the remaining axis, across the craft, reads backwards'),
+  mirrored: z.boolean().default(false).describe('Set this if the axis across the craft reads backwards'),
   hard_iron_ut: derived(
     triple(5000),
     'none: it is not calibrated',
-    "The craft's own field in microtesla, on the chip's x, y and z",
+    "The craft's own magnetic field in microtesla, on the chip's x, y and z",
   ),
   soft_iron: derived(
     z.tuple([triple(5), triple(5), triple(5)]),
     'no correction',
-    "Three rows of a matrix that multiplies the reading, in the chip's axes, once the hard iron is off",
+    "A matrix, by rows and in the chip's axes, that multiplies the reading after hard_iron_ut is subtracted",
   ),
   declination_deg: derived(
     between(-180, 180),
@@ -64,22 +61,19 @@ export const compass = table({
 });
 
 export const tracker = table({
-  type: deviceType(
-    DEVICE_TYPES.tracker,
-    'The camera that finds the marker; "camera" is a Pi camera or a webcam',
-  ),
+  type: deviceType(DEVICE_TYPES.tracker, 'The kind of tracker. "camera" is a Pi camera or a webcam'),
   ...connection,
   horizontal_fov_deg: between(10, 170)
     .default(60)
     .describe('Width of the view: 60 for a Pixy2, 80 for a Pixy 2.1'),
   vertical_fov_deg: derived(between(5, 170), "from the picture's shape", 'Height of the view'),
   // Any later, and a marker would count as lost before its next frame came.
-  delay_s: between(0, 0.25).default(0.03).describe('From exposure until the result can be read'),
+  delay_s: between(0, 0.25).default(0.03).describe('The time from taking a picture to having its result'),
   algorithm: choice(['colour', 'color', 'tag']).default('colour').describe('What a HuskyLens looks for'),
   offset_m: triple(5)
     .default([0, 0, 0])
-    .describe("The camera's place from the craft's centre: forward, left, up"),
-  tilt_deg: derived(between(-60, 60), '0', 'How far above the deck a fixed camera looks'),
+    .describe("How far the camera is forward, left and up from the craft's centre"),
+  tilt_deg: derived(between(-60, 60), '0', 'How far a fixed camera is tilted up'),
   ...turretCameraKeys,
 });
 
@@ -93,10 +87,20 @@ export const position = table({
   configure: z
     .boolean()
     .default(true)
-    .describe("Finds a GPS's baud, and sets a slow u-blox to 5 Hz; false only listens"),
-  kind: derived(choice(['gps', 'overhead']), '"gps" for nmea, else "overhead"', 'For a driver of your own'),
-  delay_s: derived(between(0, 1.5), '0.1 for a GPS, else 0.03', 'How old a fix is when it arrives'),
-  noise_m: derived(upTo(50), '0.5 for a GPS, else 0.01', "One standard deviation of a fix's error"),
+    .describe(
+      "Finds the GPS's baud rate and speeds up a slow u-blox to 5 Hz. With false, twinhelm only listens",
+    ),
+  kind: derived(
+    choice(['gps', 'overhead']),
+    '"gps" for nmea, else "overhead"',
+    'What sort of source your own driver is',
+  ),
+  delay_s: derived(between(0, 1.5), '0.1 for a GPS, else 0.03', 'How old a position is when it arrives'),
+  noise_m: derived(
+    upTo(50),
+    '0.5 for a GPS, else 0.01',
+    'The typical error of a position (one standard deviation)',
+  ),
   origin: derived(
     table({
       lat_deg: between(-89, 89).describe('Latitude, north positive'),
@@ -110,7 +114,9 @@ export const position = table({
 
 export const battery = table({
   pin: analogPin.describe('The analog pin that the divider feeds, as "A0"'),
-  divider: between(1, 100).describe('Battery volts per volt at the pin: 4.03 for 10 k over 3.3 k'),
+  divider: between(1, 100).describe(
+    "The battery's voltage divided by the pin's. It is 4.03 for 10 k and 3.3 k resistors",
+  ),
   low_v: upTo(100).describe('The battery is low below this'),
   critical_v: derived(upTo(100), '0.94 of low_v', 'The battery is empty below this'),
 });
