@@ -8,6 +8,9 @@ import { inScratch } from './scratch.js';
 
 const MAX_TOTAL_MB = 270;
 const MAX_LIVE_GROWTH_MB = 1;
+const READINGS = 6;
+// A heap's resident size rises and falls by a few MB between collections.
+const FLAT = { overS: 3600, withinMb: 10 };
 
 const total = (pids: readonly number[], sizeMb: (pid: number) => number): number =>
   pids.reduce((sum, pid) => sum + sizeMb(pid), 0);
@@ -23,9 +26,13 @@ export const memory = (seconds: number): Promise<BenchRow[]> =>
     const cockpit = childrenOf(control).find((child) => child !== camera);
     if (camera === undefined || cockpit === undefined) throw new Error('A process is not running.');
     const pids = [control, camera, cockpit];
-    await bench.wait(seconds * 500);
-    const halfwayMb = total(pids, residentMb);
-    await bench.wait(seconds * 500);
+    const readingsMb: number[] = [];
+    while (readingsMb.length < READINGS) {
+      await bench.wait((seconds * 1e3) / READINGS);
+      readingsMb.push(total(pids, residentMb));
+    }
+    const [firstMb = 0, ...laterMb] = readingsMb;
+    const isFlat = Math.max(...laterMb) - firstMb <= FLAT.withinMb;
     const totalMb = total(pids, peakMb);
     const parts = Object.entries({ control, camera, 'cockpit and log': cockpit })
       .map(([name, pid]) => `${name} ${peakMb(pid).toFixed(0)}`)
@@ -38,10 +45,12 @@ export const memory = (seconds: number): Promise<BenchRow[]> =>
         target: { text: `${MAX_TOTAL_MB} MB`, met: totalMb <= MAX_TOTAL_MB },
       },
       {
-        what: `Their memory after ${seconds} s`,
-        baseline: `${halfwayMb.toFixed(0)} MB halfway`,
-        ours: `${total(pids, residentMb).toFixed(0)} MB, or ${total(pids, proportionalMb).toFixed(0)} with shared pages counted once`,
-        target: null,
+        what: `Their memory over ${seconds} s, in ${READINGS} readings`,
+        baseline: `${firstMb.toFixed(0)} MB at the first`,
+        ours:
+          `${laterMb.map((mb) => mb.toFixed(0)).join(', ')} MB; ` +
+          `the last is ${total(pids, proportionalMb).toFixed(0)} with shared pages counted once`,
+        target: seconds < FLAT.overS ? null : { text: `within ${FLAT.withinMb} MB`, met: isFlat },
       },
     ];
   });
