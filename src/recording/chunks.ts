@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync } from 'node:fs';
+import { fstatSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { MCAP_MAGIC, Opcode } from '@mcap/core';
 import { MAX_RECORD_BYTES, placesOf, PREFIX_BYTES, readAt } from './records.js';
@@ -82,38 +82,33 @@ function endsWithMagic(fd: number): boolean {
 
 /** The records of each sound chunk, and of a last one that was cut off if it is not compressed. */
 export function* readChunks(
-  path: string,
+  fd: number,
   from: number,
 ): Generator<{ offset: number; records: Buffer }, LogEnding> {
-  const fd = openSync(path, 'r');
-  try {
-    let damagedChunks = 0;
-    let inDamage = false;
-    for (;;) {
-      const walked: number | 'end' | null = inDamage ? null : walkToChunk(fd, from);
-      if (walked === 'end') return { complete: endsWithMagic(fd), damagedChunks };
-      const offset: number | null = walked !== null && chunkAt(fd, walked) ? walked : findChunk(fd, from);
-      const chunk: ChunkHead | null = offset === null ? null : chunkAt(fd, offset);
-      // In a log that does not end properly, trouble with no chunk after it is only the cut.
-      if (offset === null || !chunk) {
-        const complete = endsWithMagic(fd);
-        return { complete, damagedChunks: damagedChunks + Number(complete && !inDamage) };
-      }
-      if (offset !== walked && !inDamage) damagedChunks++;
-
-      const stored = readAt(fd, chunk.storedAt, chunk.storedBytes);
-      if (stored.length < chunk.storedBytes && !endsWithMagic(fd)) {
-        if (!chunk.isCompressed) yield { offset, records: stored };
-        return { complete: false, damagedChunks };
-      }
-      const records: Buffer | null = chunk.isCompressed ? decompress(stored, chunk.sizeBytes) : stored;
-      inDamage = !records || crc32(records) !== chunk.crc;
-      if (!records || inDamage) damagedChunks++;
-      else yield { offset, records };
-      // Bytes may be missing from a damaged chunk, so its size does not say where the next begins.
-      from = chunk.storedAt + (inDamage ? 0 : chunk.storedBytes);
+  let damagedChunks = 0;
+  let inDamage = false;
+  for (;;) {
+    const walked: number | 'end' | null = inDamage ? null : walkToChunk(fd, from);
+    if (walked === 'end') return { complete: endsWithMagic(fd), damagedChunks };
+    const offset: number | null = walked !== null && chunkAt(fd, walked) ? walked : findChunk(fd, from);
+    const chunk: ChunkHead | null = offset === null ? null : chunkAt(fd, offset);
+    // In a log that does not end properly, trouble with no chunk after it is only the cut.
+    if (offset === null || !chunk) {
+      const complete = endsWithMagic(fd);
+      return { complete, damagedChunks: damagedChunks + Number(complete && !inDamage) };
     }
-  } finally {
-    closeSync(fd);
+    if (offset !== walked && !inDamage) damagedChunks++;
+
+    const stored = readAt(fd, chunk.storedAt, chunk.storedBytes);
+    if (stored.length < chunk.storedBytes && !endsWithMagic(fd)) {
+      if (!chunk.isCompressed) yield { offset, records: stored };
+      return { complete: false, damagedChunks };
+    }
+    const records: Buffer | null = chunk.isCompressed ? decompress(stored, chunk.sizeBytes) : stored;
+    inDamage = !records || crc32(records) !== chunk.crc;
+    if (!records || inDamage) damagedChunks++;
+    else yield { offset, records };
+    // Bytes may be missing from a damaged chunk, so its size does not say where the next begins.
+    from = chunk.storedAt + (inDamage ? 0 : chunk.storedBytes);
   }
 }

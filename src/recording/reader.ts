@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { closeSync, openSync, statSync } from 'node:fs';
 import { MCAP_MAGIC, Opcode } from '@mcap/core';
 import type { Inputs } from '../control/inputs.js';
 import { codeOf, messageOf, UserError } from '../errors.js';
@@ -7,7 +7,7 @@ import { parseExact } from './exact-json.js';
 import { CARRIED_INPUTS, TOPICS } from './format.js';
 import type { Entry, LoggedTick, LogHeader } from './format.js';
 import { readHeader } from './header.js';
-import { innerRecords, readStart } from './records.js';
+import { innerRecords, readAt, readStart } from './records.js';
 import { beginsLikeLog, hasMagic, SIGNED_BYTES } from './signature.js';
 import type { LoggedTruth } from './truth.js';
 
@@ -16,6 +16,8 @@ export type { LogEnding };
 // Places in a message's body, from the MCAP specification.
 const MESSAGE = { sequenceAt: 2, dataAt: 22 };
 const MESSAGE_OPCODE: number = Opcode.MESSAGE;
+/** The start of a log holds the time of its recording, so no two logs share this much. */
+const DISTINCT_BYTES = 4096;
 
 export interface Chunk {
   /** Give this to `chunks` to read again from here. */
@@ -91,26 +93,48 @@ function parseEntries(records: Buffer): Entry[] {
   return entries;
 }
 
-/** Throws a `UserError` for a file that is not a log. One that is cut off or damaged gives what is left of it. */
-export function openLog(path: string): Log {
-  const header = headerOfLog(path);
-
-  function* chunks(fromOffset: number = MCAP_MAGIC.length): Generator<Chunk, LogEnding> {
-    const found = readChunks(path, fromOffset);
-    try {
-      for (let next = found.next(); ; next = found.next()) {
-        if (next.done) return next.value;
-        yield { offset: next.value.offset, entries: parseEntries(next.value.records) };
-      }
-    } finally {
-      // Closes the file, for a caller that stops early.
-      found.return({ complete: false, damagedChunks: 0 });
-    }
+function* chunksIn(
+  fd: number,
+  fromOffset: number = MCAP_MAGIC.length,
+  check?: () => void,
+): Generator<Chunk, LogEnding> {
+  const found = readChunks(fd, fromOffset);
+  for (;;) {
+    check?.();
+    const next = found.next();
+    if (next.done) return next.value;
+    yield { offset: next.value.offset, entries: parseEntries(next.value.records) };
   }
+}
 
+function logOf(path: string, header: LogHeader | null, chunks: Log['chunks']): Log {
   function* ticks(): Generator<LoggedTick, void> {
     for (const { entries } of chunks()) yield* entries.filter((entry) => entry.topic === '/tick');
   }
-
   return { path, header, chunks, ticks };
+}
+
+/** Throws a `UserError` for a file that is not a log. One that is cut off or damaged gives what is left of it. */
+export function openLog(path: string): Log {
+  return logOf(path, headerOfLog(path), function* (fromOffset) {
+    const fd = openSync(path, 'r');
+    try {
+      return yield* chunksIn(fd, fromOffset);
+    } finally {
+      closeSync(fd);
+    }
+  });
+}
+
+/** The same log, which can still be read after its file has been renamed, moved or deleted. */
+export function keepOpen({ path, header }: Log): Log & { close(): void } {
+  const fd = openSync(path, 'r');
+  const start = readAt(fd, 0, DISTINCT_BYTES);
+  function checkUnchanged(): void {
+    if (!readAt(fd, 0, start.length).equals(start)) throw new Error('its file has been overwritten');
+  }
+  return {
+    ...logOf(path, header, (fromOffset) => chunksIn(fd, fromOffset, checkUnchanged)),
+    close: () => closeSync(fd),
+  };
 }
