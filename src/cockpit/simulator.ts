@@ -2,6 +2,7 @@ import type { HomingParameters } from '../control/config.js';
 import type { Vec2 } from '../control/math/vector.js';
 import type { CameraView } from '../hardware/camera.js';
 import type { TruthSource } from '../recording/truth.js';
+import type { RaceState } from './race.js';
 
 /** What the page offers to choose from. */
 export interface SimulatorMenu {
@@ -22,6 +23,8 @@ export interface SimulatorState {
   readonly speed: number;
   /** The names of the faults that are on. */
   readonly faults: readonly string[];
+  /** Left out unless the scenario has a course. */
+  readonly race?: RaceState;
 }
 
 /** All that the cockpit needs of a running simulation. It passes on only names that are in the menu. */
@@ -37,6 +40,8 @@ export interface Simulator extends TruthSource {
   moveMarker(index: number, positionM: Vec2): void;
   /** They reach the controller with its next tick, as an input that the log keeps. */
   setHoming(parameters: HomingParameters): void;
-  /** Starts afresh: closes the craft, and attaches the new one to the sidecar. */
+  /** Lets the scenario's own pilot drive a craft that is waiting at the start of a course. Throws if none is. */
+  demonstrate(): void;
+  /** Starts afresh: closes the craft, and attaches the new one to the sidecar. If that fails, the old craft runs on. */
   choose(rig: string, scenario: string, weather: string): Promise<void> | void;
 }

@@ -128,6 +128,7 @@ const truth: SchemaOf<LoggedTruth> = object({
   positionM: vec2,
   ...numbers('timeS', 'headingRad', 'panRad', 'leftN', 'rightN'),
   windMps: vec2,
+  capsized: boolean,
   markers: list(object({ id: number, positionM: vec2, sizeM: number })),
 });
 

@@ -1,6 +1,8 @@
 // A simulation as the cockpit and a log see it.
+import type { RaceState } from '../cockpit/race.js';
 import type { Simulator, SimulatorMenu } from '../cockpit/simulator.js';
 import { length } from '../control/math/vector.js';
+import { UserError } from '../errors.js';
 import type { TruthSource } from '../recording/truth.js';
 import type { FaultName } from '../sim/faults.js';
 import type { TurretView } from '../sim/picture/turret-view.js';
@@ -19,10 +21,19 @@ export interface Choices {
 /** The simulated world, as the cockpit draws it and a log keeps it. */
 export function truthSourceOf(sim: RunningSimulation): TruthSource {
   const { walls, obstacles, hullRadiusM, currentMps } = sim.truth();
+  const course = sim.scenarioRun?.race?.lines;
+  const minUpright = Math.cos(sim.craft.rig.control.safety.capsizeRad);
   return {
-    scenery: { walls, obstacles, hullRadiusM, currentMps, origin: sim.simSensors.origin },
+    scenery: {
+      walls,
+      obstacles,
+      hullRadiusM,
+      currentMps,
+      origin: sim.simSensors.origin,
+      ...(course && { course }),
+    },
     truth() {
-      const { positionM, headingRad, panRad, left, right, markers, windMps } = sim.truth();
+      const { positionM, headingRad, rollRad, pitchRad, panRad, left, right, markers, windMps } = sim.truth();
       return {
         positionM,
         headingRad,
@@ -30,6 +41,7 @@ export function truthSourceOf(sim: RunningSimulation): TruthSource {
         leftN: left.forceN,
         rightN: right.forceN,
         ...(length(windMps) > 0 && { windMps }),
+        ...(Math.cos(rollRad) * Math.cos(pitchRad) < minUpright && { capsized: true }),
         markers: markers.map((marker) => ({
           id: marker.id,
           positionM: marker.positionM,
@@ -38,6 +50,12 @@ export function truthSourceOf(sim: RunningSimulation): TruthSource {
       };
     },
   };
+}
+
+export function raceOf({ scenarioRun: run }: RunningSimulation): RaceState | undefined {
+  if (!run?.race) return undefined;
+  const { timeS, result } = run.race;
+  return { timeS, result, offersDemo: run.isWaiting && run.canDemonstrate(), isDemo: run.hasDemonstrated };
 }
 
 export function simulatorOf(
@@ -53,12 +71,22 @@ export function simulatorOf(
     ...truthSourceOf(sim),
     turretView,
     menu: { ...choices.menu, faults: sim.faults.available() },
-    state: () => ({ paused: pacer().paused, speed: pacer().speed, faults: sim.faults.active() }),
+    state: () => ({
+      paused: pacer().paused,
+      speed: pacer().speed,
+      faults: sim.faults.active(),
+      race: raceOf(sim),
+    }),
     setPaused: (paused) => (pacer().paused = paused),
     setSpeed: (speed) => setSpeed(pacer(), speed),
     setFault: (name, on) => sim.faults.set(name as FaultName, on),
     moveMarker: (index, positionM) => sim.moveMarker(index, positionM, dragMps),
     setHoming,
+    demonstrate() {
+      if (!raceOf(sim)?.offersDemo)
+        throw new UserError('A demonstration begins at the start. Press Restart first.');
+      sim.scenarioRun?.demonstrate();
+    },
     choose: choices.choose,
   };
 }

@@ -71,6 +71,10 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
     return this.finalResult !== null;
   }
 
+  get scenarioRun(): ScenarioRun | undefined {
+    return this.scenario?.run;
+  }
+
   /** The scenario's own time, which starts when the craft is armed. */
   get scenarioS(): number | null {
     const startedAtS = this.scenario?.run.startedAtS ?? null;

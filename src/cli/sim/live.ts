@@ -1,11 +1,14 @@
 import { ALL_PRESETS, loadRig } from '../../config/rig.js';
-import { messageOf } from '../../errors.js';
+import { describeFinish } from '../../cockpit/race.js';
+import { messageOf, UserError } from '../../errors.js';
 import type { Operator } from '../../hardware/operator.js';
 import { cockpitOptions } from '../../run/settings.js';
+import { raceOf } from '../../run/simulator.js';
 import { onEndSignal } from '../../runtime/process-guard.js';
 import type { Rig } from '../../runtime/types.js';
 import { startSidecar } from '../../sidecar/sidecar.js';
 import type { Pacer } from '../../sim/real-time.js';
+import type { RunningSimulation } from '../../sim/running.js';
 import { builtInScenarios, type Scenario } from '../../sim/scenario/load.js';
 import { whyUnsuited } from '../../sim/scenario/suits.js';
 import { WEATHER_NAMES } from '../../sim/weather-names.js';
@@ -18,6 +21,20 @@ import { openScreen, statusLine } from './screen.js';
 interface LiveSim extends StartedJob {
   readonly pacer: Pacer;
   readonly keyboard: Operator;
+}
+
+/** Leaves the start of a course to the user, and prints the result at the finish. */
+function offerRace(sim: RunningSimulation, say: (text: string) => void): void {
+  if (!sim.scenarioRun?.race) return;
+  sim.scenarioRun.leavesStart = true;
+  say('The craft waits at the start. The clock starts when you drive.');
+  const racing = sim.telemetry$.subscribe(() => {
+    const race = raceOf(sim);
+    const finish = race && describeFinish(race);
+    if (!finish) return;
+    racing.unsubscribe();
+    say(finish);
+  });
 }
 
 /**
@@ -63,7 +80,12 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
         keepsSidecar: true,
         joystick: flags.joystick,
         menu,
-        choose: (...choice) => (choosing = choosing.then(() => choose(...choice))),
+        choose(...choice) {
+          const chosen = choosing.then(() => choose(...choice));
+          // The sidecar reports a failure, in the terminal and in the page.
+          choosing = chosen.catch(() => undefined);
+          return chosen;
+        },
         replaces: live?.sim,
       },
     );
@@ -77,6 +99,7 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
     const day = file.weather === 'still' ? '' : `, weather ${file.weather}`;
     say(`Simulating ${name} on the ${job.rig.name}${day}, seed ${job.seed}. ${description}`);
     printChanges(sim.craft, say);
+    if (playsOn) offerRace(sim, say);
     const watching = sim.telemetry$.subscribe(() => {
       if (!sim.ended) return;
       watching.unsubscribe();
@@ -101,7 +124,8 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
       const source = keeps ? chosen : undefined;
       await open(await loadJob(rigName, source, { ...flags, weather }, say), rigName);
     } catch (error) {
-      say(messageOf(error));
+      const what = `the scenario ${scenarioName} on the craft ${rigName}`;
+      throw new UserError(`Cannot start ${what}, so nothing has changed. ${messageOf(error)}`);
     }
   }
 

@@ -10,6 +10,7 @@ import { Check } from './judge.js';
 import type { ScenarioVerdict } from './verdict.js';
 import { layoutOf } from './layout.js';
 import type { Scenario } from './load.js';
+import { Race } from './race.js';
 import { Script } from './script.js';
 import type { ScenarioSetup } from './setup.js';
 
@@ -41,6 +42,14 @@ export class ScenarioRun {
   ended = false;
   /** Somebody is watching, so the operator stays on after the end to keep the demonstration going. */
   watched = false;
+  /** Null unless the scenario is a course, which is one that ends after its flight. */
+  readonly race: Race | null;
+  /** Somebody can drive, so on a course the operator arms the craft and leaves the start to them. */
+  leavesStart = false;
+  /** The craft is being held at the start of a course. */
+  isWaiting = false;
+  /** The scenario's own steps have been set going. */
+  hasDemonstrated = false;
   private problem: string | null = null;
   private takenOver = false;
   private sawLast = false;
@@ -53,18 +62,42 @@ export class ScenarioRun {
     const { scenario, setup, trueRig, workbench, simOperator } = parts;
     this.script = new Script(scenario.file.step, setup.scale, trueRig, workbench, simOperator);
     this.checks = this.checksFrom(setup.setting.startM ?? ZERO);
+    const { step, ends_after: last } = scenario.file;
+    const pointsM = step.flatMap(({ fly_through: points = [] }) => points.map(setup.scale.pointM));
+    const { standoffM } = trueRig.control.follow;
+    this.race =
+      last === 'flight' && pointsM.length > 0
+        ? new Race(setup.setting.startM ?? ZERO, pointsM, standoffM)
+        : null;
+  }
+
+  /** The scenario's operator never arms again after a stop, and never takes the controls back. */
+  canDemonstrate(): boolean {
+    return !this.noticeTakeover() && this.telemetry().armed;
+  }
+
+  /** Casts off, and plays the steps. */
+  demonstrate(): void {
+    this.castOff();
+    this.hasDemonstrated = true;
+    this.script.start(() => !this.noticeTakeover());
   }
 
   sample(truth: Truth): void {
-    if (this.startedAtS === null) {
+    this.race?.sample(truth, () => this.parts.craft.telemetry());
+    if (this.isWaiting && this.noticeTakeover()) this.castOff();
+    if (this.startedAtS === null && !this.isWaiting) {
       if (!this.ended) this.prepare(truth.timeS);
       return;
     }
     if (truth.timeS - this.pressedAtS >= KEEP_ALIVE_EVERY_S) {
       this.pressedAtS = truth.timeS;
       // A thumb on a control is never quite still, but a pad that has been put down says nothing.
-      if (this.script.holdsControl || (this.ended && this.watched)) this.parts.simOperator.keepAlive();
+      if (this.script.holdsControl || this.isWaiting || (this.ended && this.watched))
+        this.parts.simOperator.keepAlive();
     }
+    // The checks are for the scenario's own driving. A person's run is judged by the race alone.
+    if (this.startedAtS === null || !this.hasDemonstrated) return;
     this.script.sample(truth);
     if (!this.ended) this.judge(truth.timeS - this.startedAtS, truth);
   }
@@ -97,23 +130,14 @@ export class ScenarioRun {
   }
 
   private prepare(nowS: number): void {
-    const { scenario, workbench, craft, simOperator } = this.parts;
+    const { workbench, craft, simOperator } = this.parts;
     const { armed, reason } = this.telemetry();
-    if (armed) {
-      const { held, roll, pitch, yaw } = scenario.file.craft;
-      this.startedAtS = nowS;
-      // A craft that was switched on afloat has drifted since.
-      this.checks = this.checksFrom(workbench.world.pose().positionM);
-      workbench.world.castOff();
-      if (held) workbench.world.hold(true);
-      for (const [axis, swing] of [
-        ['roll', roll],
-        ['pitch', pitch],
-        ['yaw', yaw],
-      ] as const) {
-        if (swing) workbench.world.swing(axis, { amplitudeRad: toRad(swing.amplitude_deg), hz: swing.hz });
-      }
-      this.script.start(() => !this.noticeTakeover());
+    if (armed && this.race && this.leavesStart) {
+      this.isWaiting = true;
+      // A craft that is afloat would drift off the start.
+      workbench.world.hold(true);
+    } else if (armed) {
+      this.demonstrate();
     } else if (nowS > ARM_WITHIN_S + craft.rig.control.thrusters.armingS) {
       workbench.world.castOff();
       this.end(`The craft did not arm. ${reason}`);
@@ -123,6 +147,24 @@ export class ScenarioRun {
     ) {
       this.pressedAtS = nowS;
       simOperator.arm();
+    }
+  }
+
+  private castOff(): void {
+    const { scenario, workbench } = this.parts;
+    const { held, roll, pitch, yaw } = scenario.file.craft;
+    this.startedAtS = workbench.clock.nowS();
+    // A craft that was switched on afloat has drifted since.
+    this.checks = this.checksFrom(workbench.world.pose().positionM);
+    workbench.world.castOff();
+    if (held || this.isWaiting) workbench.world.hold(held);
+    this.isWaiting = false;
+    for (const [axis, swing] of [
+      ['roll', roll],
+      ['pitch', pitch],
+      ['yaw', yaw],
+    ] as const) {
+      if (swing) workbench.world.swing(axis, { amplitudeRad: toRad(swing.amplitude_deg), hz: swing.hz });
     }
   }
 

@@ -5,11 +5,11 @@ import type { SimOperator } from '../operator.js';
 import type { Workbench } from '../workbench.js';
 import type { Truth } from '../world/truth.js';
 import { KeyPilot } from './key-pilot.js';
+import { POINT_REACHED_STANDOFFS } from './race.js';
 import type { StepEntry } from './schema.js';
 import type { Scale } from './setup.js';
 
 const FLYING_SPEED_SHARE = 0.5;
-const POINT_REACHED_STANDOFFS = 0.5;
 
 function controlsOf({ thrust, turn, keys }: StepEntry): Partial<Controls> | null {
   if (thrust === undefined && turn === undefined && keys === undefined) return null;

@@ -49,11 +49,11 @@ function drawPlume(painter: Painter, y: number, thrust: number, size: number): v
 
 export function drawFieldOfView(
   painter: Painter,
-  { craft, seenMarkers }: MapSnapshot,
+  { craft, seenMarkers, mishap }: MapSnapshot,
   config: ControlConfig,
   lock: LockLight,
 ): void {
-  if (!config.camera) return;
+  if (!config.camera || mishap === 'capsized') return;
   const halfRad = config.camera.horizontalFovRad / 2;
   const lockedM = seenMarkers
     .filter(({ locked }) => locked)
@@ -108,14 +108,42 @@ function drawHull(painter: Painter, craft: MapSnapshot['craft'], config: Control
   });
 }
 
-export function drawCraft(
+/** A capsized hull shows its underside, with the deck and the turret under water. A wrecked one is cracked across. */
+function drawMishap(
   painter: Painter,
-  { craft, estimated }: MapSnapshot,
-  scene: Scene,
-  lock: LockLight,
+  { craft, mishap }: MapSnapshot,
+  config: ControlConfig,
+  size: number,
 ): void {
+  const isCapsized = mishap === 'capsized';
+  painter.at(craft.positionM, craft.headingRad, (context) => {
+    context.rect(-0.55 * size, -0.46 * size, 0.95 * size, 0.92 * size);
+    painter.paint({ fill: COLOURS.deck });
+    context.beginPath();
+    traceHull(context, config, size);
+    painter.paint({ fill: isCapsized ? COLOURS.keel : COLOURS.passed, stroke: COLOURS.outline });
+    context.beginPath();
+    if (isCapsized) {
+      for (const y of [-0.42 * size, 0.42 * size]) {
+        context.moveTo(-0.65 * size, y);
+        context.lineTo(0.65 * size, y);
+      }
+    } else {
+      for (let at = -3; at <= 3; at++) context.lineTo((at % 2 ? 0.18 : -0.18) * size, 0.25 * at * size);
+    }
+    painter.paint({ stroke: COLOURS.outline, widthPx: isCapsized ? 1.5 : 3 });
+  });
+  painter.badge(isCapsized ? 'Capsized' : 'Wrecked', craft.positionM, size + 16, COLOURS.red);
+}
+
+export function drawCraft(painter: Painter, snapshot: MapSnapshot, scene: Scene, lock: LockLight): void {
   const { config } = scene;
+  const { craft, estimated, mishap } = snapshot;
   const size = hullRadiusPx(painter, scene);
+  if (mishap) {
+    drawMishap(painter, snapshot, config, size);
+    return;
+  }
   if (config.hasThrusters) drawHull(painter, craft, config, size);
   else painter.circle(craft.positionM, 0.7 * size, { fill: COLOURS.deck, stroke: COLOURS.outline });
   painter.circle(craft.positionM, 0.3 * size, { fill: COLOURS.outline });

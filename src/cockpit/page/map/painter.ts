@@ -8,6 +8,7 @@ export const COLOURS = {
   faint: '#bfe6f599',
   grid: '#bfe6f516',
   hull: '#f4f8fa',
+  keel: '#d9603f',
   deck: '#35566b',
   outline: '#06202f',
   trail: '#7fe3f2',
@@ -25,6 +26,8 @@ export const COLOURS = {
   red: '#ff7a85',
   green: '#5ff0a8',
 };
+
+const FONT = '600 12px system-ui, sans-serif';
 
 export interface Style {
   readonly stroke?: string;
@@ -66,9 +69,21 @@ export class Painter {
     this.text(text, x, y + belowPx, colour);
   }
 
+  /** A label on a ground of its own, which can be read over anything. */
+  badge(text: string, atM: Vec2, belowPx: number, colour: string): void {
+    const { context } = this;
+    const { x, y } = this.viewport.toScreen(atM);
+    context.font = FONT;
+    const widthPx = context.measureText(text).width + 12;
+    context.beginPath();
+    context.roundRect(x - widthPx / 2, y + belowPx - 10, widthPx, 19, 6);
+    this.paint({ fill: colour });
+    this.text(text, x, y + belowPx, COLOURS.outline);
+  }
+
   text(text: string, xPx: number, yPx: number, colour: string): void {
     const { context } = this;
-    context.font = '600 12px system-ui, sans-serif';
+    context.font = FONT;
     context.textAlign = 'center';
     context.textBaseline = 'middle';
     context.fillStyle = colour;

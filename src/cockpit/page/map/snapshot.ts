@@ -1,8 +1,7 @@
-import type { ControlConfig } from '../../../control/config.js';
 import { wrapAngle } from '../../../control/math/scalar.js';
 import { add, rotate, scale, subtract, type Vec2 } from '../../../control/math/vector.js';
 import type { Estimate } from '../../../control/outputs.js';
-import type { TelemetryFrame } from '../../messages.js';
+import type { Scene, TelemetryFrame } from '../../messages.js';
 import type { Chart } from './chart.js';
 import type { Ghost } from './ghost.js';
 
@@ -20,6 +19,8 @@ export interface MapSnapshot {
     readonly left: number;
     readonly right: number;
   };
+  /** Null while the craft is upright and has health left. */
+  readonly mishap: 'capsized' | 'wrecked' | null;
   /** Where a simulated craft believes that it is. Null when it has nothing to go by. */
   readonly estimated: MapPose | null;
   readonly ghost: Ghost | null;
@@ -30,18 +31,37 @@ export interface MapSnapshot {
   readonly goalM: Vec2 | null;
 }
 
+function mishapOf({ telemetry, truth }: TelemetryFrame, { menu }: Scene): MapSnapshot['mishap'] {
+  // Only the IMU can tell for a real craft, and in a log from before the truth included this.
+  if (truth?.capsized ?? (!menu && telemetry.faults.includes('capsize'))) return 'capsized';
+  return telemetry.health === 0 ? 'wrecked' : null;
+}
+
 export function snapshotOf(
-  { telemetry, truth }: TelemetryFrame,
-  config: ControlConfig,
+  frame: TelemetryFrame,
+  scene: Scene,
   chart: Chart,
   ghost: Ghost | null,
 ): MapSnapshot {
+  const { telemetry, truth } = frame;
+  const { config } = scene;
+  const mishap = mishapOf(frame, scene);
   const { estimate, command, home } = telemetry;
   const { positionM, headingRad, panRad, markers, fence, goalM } = estimate;
   const homeM = estimate.homeM ?? (home && { x: home.xM, y: home.yM });
   if (!truth) {
     const craft = { positionM, headingRad, panRad, left: command.left, right: command.right };
-    return { craft, estimated: null, ghost, trueMarkers: [], seenMarkers: markers, homeM, fence, goalM };
+    return {
+      craft,
+      mishap,
+      estimated: null,
+      ghost,
+      trueMarkers: [],
+      seenMarkers: markers,
+      homeM,
+      fence,
+      goalM,
+    };
   }
   // With no position source the controller knows only where things lie from the craft, and its own metres
   // drift. Its beliefs are then laid out around the true craft.
@@ -52,6 +72,7 @@ export function snapshotOf(
   const { maxForwardN } = config.thrusters;
   return {
     craft: { ...truth, left: truth.leftN / maxForwardN, right: truth.rightN / maxForwardN },
+    mishap,
     ghost,
     estimated: config.position ? { positionM: place(positionM), headingRad } : null,
     trueMarkers: truth.markers,

@@ -4,6 +4,7 @@ import { FRAME_EVERY_MS, MAX_DRAWN_WAYPOINTS, type TelemetryFrame, type Scene } 
 import { button, byId, find } from '../dom.js';
 import type { PageSession } from '../session.js';
 import { Chart, chartOf } from './chart.js';
+import { drawCourse, drawCrash } from './draw-course.js';
 import { drawCraft, drawFieldOfView, drawGhost } from './draw-craft.js';
 import { drawGoal, drawPolygon, drawRoute, type RoutePicture } from './draw-route.js';
 import { drawVectors } from './draw-vectors.js';
@@ -54,6 +55,7 @@ export class MapView {
   private currentTool: MapTool | null = null;
   private readonly drawnListeners: ((snapshot: MapSnapshot) => void)[] = [];
   private readonly canvas = find('map', HTMLCanvasElement);
+  private readonly usualLabel = this.canvas.ariaLabel;
   private readonly lawsDrawn = find('laws-drawn', HTMLInputElement);
   private readonly painter: Painter;
   private pictures: { from: MapSnapshot; to: MapSnapshot; atMs: number } | null = null;
@@ -81,7 +83,8 @@ export class MapView {
       this.chart = chart;
       const ghost = this.lawsDrawn.checked ? this.ghost.catchUp(session.history, scene.config) : null;
       byId('law-legend').hidden = ghost === null;
-      const to = snapshotOf(frame, scene.config, chart, ghost);
+      const to = snapshotOf(frame, scene, chart, ghost);
+      this.canvas.ariaLabel = to.mishap ? `The craft from above. It is ${to.mishap}.` : this.usualLabel;
       this.pictures = { from: this.pictures?.to ?? to, to, atMs: performance.now() };
       this.schedule();
     });
@@ -187,10 +190,13 @@ export class MapView {
     const nowMs = performance.now();
     const isHeld = this.holds.size > 0 || tool !== null;
     const polygonM = chart.locate(session.polygon ?? []);
+    const path = tool?.path?.() ?? session.path;
+    const isNumbered = path?.kind === 'waypoints' && path.waypoints.length <= MAX_DRAWN_WAYPOINTS;
+    const numberedM = isNumbered ? path.waypoints.map(chart.fromMap) : [];
     if (!isHeld || this.drawnAtMs === -Infinity) {
       const sights = {
         routeM: route?.pointsM ?? [],
-        pathM: tracePath(session.path).map(chart.fromMap),
+        pathM: [...tracePath(session.path).map(chart.fromMap), ...numberedM],
         polygonM,
         pastM,
         isEditing: Boolean(route?.editing),
@@ -204,15 +210,10 @@ export class MapView {
     drawGrid(painter);
     drawFieldOfView(painter, snapshot, config, lock);
     if (scenery) drawScenery(painter, scenery);
+    if (scenery?.course) drawCourse(painter, scenery.course);
     if (frame.truth?.windMps) drawWind(painter, frame.truth.windMps);
     drawTrail(painter, [...pastM, snapshot.craft.positionM]);
-    const path = tool?.path?.() ?? session.path;
-    const isNumbered = path?.kind === 'waypoints' && path.waypoints.length <= MAX_DRAWN_WAYPOINTS;
-    drawPath(
-      painter,
-      tracePath(path).map(chart.fromMap),
-      isNumbered ? path.waypoints.map(chart.fromMap) : [],
-    );
+    drawPath(painter, tracePath(path).map(chart.fromMap), numberedM);
     drawPolygon(painter, polygonM);
     if (tool?.picture && session.route && route?.route !== session.route)
       painter.line(chart.locate(session.route.waypoints), { stroke: COLOURS.passed, widthPx: 1 });
@@ -222,6 +223,7 @@ export class MapView {
     if (snapshot.ghost) drawGhost(painter, snapshot.ghost, scene);
     drawMarkers(painter, snapshot, config);
     drawCraft(painter, snapshot, scene, lock);
+    drawCrash(painter, session.history);
     if (snapshot.ghost && frame.homing?.vectors)
       drawVectors(painter, snapshot.craft, frame.homing.vectors, config.craft.maxSpeedMps);
     // What can be picked must not be hidden.
