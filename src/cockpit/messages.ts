@@ -3,7 +3,7 @@ import type { Action, Controls } from '../control/inputs.js';
 import type { Vec2 } from '../control/math/vector.js';
 import type { ControlEvent } from '../control/outputs.js';
 import type { MissionEnd, Place, Route } from '../control/paths/route.js';
-import type { HomingStatus } from '../control/status.js';
+import type { ArmingStatus, HomingStatus } from '../control/status.js';
 import type { Scenery, LoggedTruth } from '../recording/truth.js';
 import type { Telemetry } from '../runtime/types.js';
 import type { PackedRoute, WaypointRow } from './packed-route.js';
@@ -16,6 +16,8 @@ export const MAX_DRAWN_WAYPOINTS = 40;
 export const MAX_EVENTS = 500;
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8] as const;
 export const FRAME_EVERY_MS = 50;
+/** An order from a page whose picture is older than this is not obeyed. */
+export const STALE_MS = 1000;
 /** How much of the past the plots and the trail show. */
 export const HISTORY_S = 20;
 
@@ -43,6 +45,8 @@ export interface TelemetryFrame {
   readonly pace: SimulatorState | null;
   /** Null for a real craft. */
   readonly homing: HomingStatus | null;
+  /** Null while armed, and in a replay. */
+  readonly arming: ArmingStatus | null;
 }
 
 export type Update =
@@ -62,7 +66,20 @@ export type PackedUpdate =
 export type ToPage =
   | (PackedUpdate & { readonly stampMs?: number })
   /** `you` is this page's name as an operator. */
-  | { readonly kind: 'welcome'; readonly you: string };
+  | { readonly kind: 'welcome'; readonly you: string }
+  | { readonly kind: 'pong'; readonly sentMs: number }
+  /** An order was held up on the way, and has not been obeyed. */
+  | { readonly kind: 'late' };
+
+/** Messages keep their order, so the answer also shows that all that was sent before has arrived. */
+export interface Ping {
+  readonly kind: 'ping';
+  /** On the page's clock. */
+  readonly sentMs: number;
+}
+
+/** How a page came to leave the controls. */
+export type Departure = 'hidden' | 'closed' | 'reset' | 'silent' | 'slow' | 'shutdown';
 
 /** A route comes in parts, so that a heartbeat or a stop never waits behind a long one. */
 export interface RoutePart {
@@ -81,7 +98,7 @@ export type DriveRequest =
   | { readonly kind: 'act'; readonly action: Action; readonly seenMs: number }
   | RoutePart
   | { readonly kind: 'stop' }
-  | { readonly kind: 'leave'; readonly why: 'hidden' | 'closed' };
+  | { readonly kind: 'leave'; readonly why: Departure };
 
 export type PaceRequest =
   | { readonly kind: 'pause'; readonly paused: boolean }

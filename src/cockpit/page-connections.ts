@@ -4,7 +4,10 @@ import { rateLimit } from './guards.js';
 import {
   MAX_EVENTS,
   operatorName,
+  STALE_MS,
+  type Departure,
   type PackedUpdate,
+  type Ping,
   type Request,
   type ToPage,
   type Update,
@@ -13,16 +16,16 @@ import { packRoute } from './packed-route.js';
 import { parseRequest } from './requests.js';
 
 const MAX_VIEWERS = 48;
-/** A driving page sends 20 a second, and up to 40 while it also drags something, or 60 while it sends a route. */
+/** A driving page sends 25 a second, and up to 45 while it also drags something, or 65 while it sends a route. */
 const REQUESTS_PER_S = 80;
 const REQUEST_BURST = 160;
 /** Frames are skipped for a page that is this far behind, and it is dropped at the second limit. */
 const BEHIND_BYTES = 32 * 1024;
 const LOST_BYTES = 2 ** 20;
-/** A request from a page whose picture is older than this is ignored. */
-const STALE_MS = 1000;
 const PING_EVERY_MS = 5000;
-/** WebSocket's close code for a breach of the rules. */
+// WebSocket's close codes. The second stands for a connection that ended without a goodbye.
+const GOING_AWAY = 1001;
+const ABNORMAL_CLOSURE = 1006;
 const POLICY_VIOLATION = 1008;
 
 /** The newest of each holds until the next. */
@@ -34,9 +37,17 @@ export interface PageListener {
   viewers(count: number): void;
 }
 
+interface OpenPage {
+  readonly socket: WebSocket;
+  /** Ends the connection, and reports why. */
+  drop(why: Departure): void;
+}
+
+const tell = (socket: WebSocket, message: ToPage): void => socket.send(JSON.stringify(message));
+
 /** The open pages. Nothing that one of them does, or fails to do, can hold up another. */
 export class PageConnections {
-  private readonly sockets = new Map<number, WebSocket>();
+  private readonly pages = new Map<number, OpenPage>();
   /** What a page that opens late must be told. */
   private readonly latest = new Map<Update['kind'], PackedUpdate>();
   private events: readonly ControlEvent[] = [];
@@ -47,17 +58,16 @@ export class PageConnections {
     // `close` follows every error.
     socket.on('error', () => undefined);
     let pageId = 1;
-    while (this.sockets.has(pageId)) pageId++;
+    while (this.pages.has(pageId)) pageId++;
     if (pageId > MAX_VIEWERS) {
       socket.close(POLICY_VIOLATION, 'Too many pages are open.');
       return;
     }
-    this.sockets.set(pageId, socket);
-    this.listen(pageId, socket);
+    this.pages.set(pageId, this.listen(pageId, socket));
     const greeting: ToPage[] = [{ kind: 'welcome', you: operatorName(pageId) }, ...this.latest.values()];
     greeting.push({ kind: 'events', events: this.events });
-    for (const message of greeting) socket.send(JSON.stringify(message));
-    this.listener.viewers(this.sockets.size);
+    for (const message of greeting) tell(socket, message);
+    this.listener.viewers(this.pages.size);
   }
 
   broadcast(given: Update): void {
@@ -66,60 +76,65 @@ export class PageConnections {
     if (update.kind === 'scene') this.events = [];
     if (LASTING.includes(update.kind)) this.latest.set(update.kind, update);
     if (update.kind === 'events') this.events = [...this.events, ...update.events].slice(-MAX_EVENTS);
-    if (this.sockets.size === 0) return;
+    if (this.pages.size === 0) return;
     const text = Buffer.from(JSON.stringify({ ...update, stampMs: performance.now() }));
     const mayBeSkipped = update.kind === 'frame' || update.kind === 'history';
-    for (const socket of this.sockets.values()) {
-      if (socket.bufferedAmount > LOST_BYTES) socket.terminate();
+    for (const page of this.pages.values()) {
+      const { socket } = page;
+      if (socket.bufferedAmount > LOST_BYTES) page.drop('slow');
       else if (!mayBeSkipped || socket.bufferedAmount < BEHIND_BYTES) socket.send(text, { binary: false });
     }
   }
 
   close(): void {
-    for (const socket of this.sockets.values()) socket.terminate();
+    for (const page of this.pages.values()) {
+      page.socket.close(GOING_AWAY, 'twinhelm has been closed.');
+      page.drop('shutdown');
+    }
   }
 
-  private listen(pageId: number, socket: WebSocket): void {
+  private listen(pageId: number, socket: WebSocket): OpenPage {
     const withinRate = rateLimit(REQUESTS_PER_S, REQUEST_BURST);
+    const isOpen = () => this.pages.get(pageId)?.socket === socket;
     let answered = true;
     const pinger = setInterval(() => {
-      if (!answered) {
-        socket.terminate();
-        return;
-      }
+      if (answered) socket.ping();
+      else drop('silent');
       answered = false;
-      socket.ping();
     }, PING_EVERY_MS);
-    const leave = () => {
-      if (this.sockets.get(pageId) !== socket) return;
+    const drop = (why: Departure) => {
+      if (!isOpen()) return;
       clearInterval(pinger);
-      this.sockets.delete(pageId);
-      this.listener.request(pageId, { kind: 'leave', why: 'closed' });
-      this.listener.viewers(this.sockets.size);
-    };
-    const disconnect = (reason: string) => {
-      socket.close(POLICY_VIOLATION, reason);
       socket.terminate();
-      leave();
+      this.pages.delete(pageId);
+      this.listener.request(pageId, { kind: 'leave', why });
+      this.listener.viewers(this.pages.size);
     };
-    socket.on('close', leave);
+    const turnAway = (reason: string) => {
+      socket.close(POLICY_VIOLATION, reason);
+      drop('closed');
+    };
+    socket.on('close', (code) => drop(code === ABNORMAL_CLOSURE ? 'reset' : 'closed'));
+    // Only a breach of the protocol is an error. A broken connection just closes.
+    socket.on('error', () => drop('closed'));
     socket.on('pong', () => (answered = true));
     socket.on('ping', () => {
-      if (!withinRate()) disconnect('Too many messages.');
+      if (!withinRate()) turnAway('This page sent too many messages.');
     });
     socket.on('message', (data: Buffer) => {
-      if (this.sockets.get(pageId) !== socket) return;
-      if (!withinRate()) {
-        disconnect('Too many messages.');
-        return;
-      }
+      if (!isOpen()) return;
       const request = parseRequest(data.toString());
-      if (!request) {
-        disconnect('That message is not valid.');
-        return;
-      }
-      if ('seenMs' in request && performance.now() - request.seenMs > STALE_MS) return;
-      this.listener.request(pageId, request);
+      if (!withinRate()) turnAway('This page sent too many messages.');
+      else if (!request) turnAway('This page sent a message that is not valid: reload it.');
+      else this.take(pageId, socket, request);
     });
+    return { socket, drop };
+  }
+
+  private take(pageId: number, socket: WebSocket, request: Request | Ping): void {
+    const isStale = 'seenMs' in request && performance.now() - request.seenMs > STALE_MS;
+    if (request.kind === 'ping') tell(socket, { kind: 'pong', sentMs: request.sentMs });
+    else if (!isStale) this.listener.request(pageId, request);
+    else if (request.kind !== 'move') tell(socket, { kind: 'late' });
   }
 }

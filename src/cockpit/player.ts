@@ -147,6 +147,7 @@ export class Player {
       telemetry: { ...status, warnings, operator: null, loopS: this.loopS, linkErrors: 0 },
       truth,
       pace: { paused: this.paused, speed: this.speed, faults: [] },
+      arming: null,
       homing: truth && homingOf(this.rig.control, state),
     };
   }

@@ -4,7 +4,7 @@ import { HOMING_RANGES } from '../control/laws/homing-parameters.js';
 import { toRad } from '../control/math/scalar.js';
 import { MAX_WAYPOINTS } from '../control/paths/limits.js';
 import { MAX_WAIT_S, MISSION_ENDS } from '../control/paths/route.js';
-import { MAX_DRAWN_WAYPOINTS, SPEEDS, type Request } from './messages.js';
+import { MAX_DRAWN_WAYPOINTS, SPEEDS, type Ping, type Request } from './messages.js';
 import { ROWS_PER_PART } from './packed-route.js';
 
 const stick = z.number().min(-1).max(1);
@@ -52,7 +52,7 @@ const action = z.discriminatedUnion('kind', [
   }),
 ]);
 
-const request: z.ZodType<Request> = z.discriminatedUnion('kind', [
+const request: z.ZodType<Request | Ping> = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('move'),
     controls: z.object({
@@ -75,7 +75,8 @@ const request: z.ZodType<Request> = z.discriminatedUnion('kind', [
     seenMs: z.number(),
   }),
   z.object({ kind: z.literal('stop') }),
-  z.object({ kind: z.literal('leave'), why: z.enum(['hidden', 'closed']) }),
+  z.object({ kind: z.literal('leave'), why: z.enum(['hidden', 'closed', 'slow']) }),
+  z.object({ kind: z.literal('ping'), sentMs: z.number() }),
   z.object({ kind: z.literal('pause'), paused: z.boolean() }),
   z.object({ kind: z.literal('speed'), speed: z.literal(SPEEDS) }),
   z.object({ kind: z.literal('seek'), timeS: z.number() }),
@@ -87,7 +88,7 @@ const request: z.ZodType<Request> = z.discriminatedUnion('kind', [
 ]);
 
 /** Null for anything that our page would not send. */
-export function parseRequest(text: string): Request | null {
+export function parseRequest(text: string): Request | Ping | null {
   try {
     return request.parse(JSON.parse(text));
   } catch {

@@ -12,7 +12,7 @@ import { shapeOnMap } from './paths/on-map.js';
 import type { Place, Route } from './paths/route.js';
 import { isFitted, type SensorKind } from './sensing/sensors.js';
 import { stagesOf, type ControlState, type StageStates } from './state.js';
-import { responseTo, type ActiveMode } from './supervisor/failsafe.js';
+import { responseTo, worstFault, type ActiveMode } from './supervisor/failsafe.js';
 import { plansOf } from './supervisor/mode-change.js';
 
 // All that the rest of the program may learn of the controller's state.
@@ -57,6 +57,27 @@ export function describe(config: ControlConfig, state: ControlState): Status {
     rollRad: motion?.rollRad ?? 0,
     pitchRad: motion?.pitchRad ?? 0,
     estimate: onMap(estimate, actuators.wantedYawRateRadps, goalOf(active)),
+  };
+}
+
+/** What `reason` says of a disarmed craft, in its parts, for somebody who has yet to take the controls. */
+export interface ArmingStatus {
+  /** What would stop them from arming. That nobody else is at the controls would not. */
+  readonly obstacle: string | null;
+  /** Why the craft was last disarmed, which may be long past. */
+  readonly lastStop: string | null;
+}
+
+/** Null while armed. */
+export function armingOf(config: ControlConfig, state: ControlState): ArmingStatus | null {
+  const { sensing, estimator, modeState, active, message } = stagesOf(state);
+  if (modeState.mode !== 'disarmed') return null;
+  if (sensing.timeS === null) return { obstacle: message.reason, lastStop: null };
+  const context = { config, estimate: estimateOf(config, estimator), active, armed: false };
+  const faults = message.faults.filter(({ code }) => code !== 'operator');
+  return {
+    obstacle: worstFault(context, faults, 'disarmed', 'disarm')?.text ?? null,
+    lastStop: modeState.cause?.text ?? null,
   };
 }
 

@@ -20,7 +20,7 @@ import { PathQueue } from './path-queue.js';
 import { RadioOperator } from './radio-operator.js';
 import type { Script } from './script/pilot.js';
 import { runScript } from './script/run-script.js';
-import type { CraftRuntime, Lockstep, OperatorOptions, Outputs, Rig, Telemetry, Tick } from './types.js';
+import type { CraftRuntime, Lockstep, Outputs, Rig, SlotOptions, Telemetry, Tick } from './types.js';
 
 export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample' | 'loopRate'> {
   readonly rig: Rig;
@@ -150,7 +150,7 @@ class RunningCraft implements CraftRuntime {
     };
   }
 
-  addOperator(name: string, options?: OperatorOptions): Operator {
+  addOperator(name: string, options?: SlotOptions): Operator {
     return this.arbiter.addOperator(name, options);
   }
 

@@ -9,12 +9,7 @@ import {
   holdsThrust,
   isAtRest,
 } from './operator-input.js';
-import type { OperatorOptions } from './types.js';
-
-interface SlotOptions extends OperatorOptions {
-  /** A pad whose axes are numbered wrongly, or a radio whose throttle was left open, is held from the start. */
-  readonly mayArriveHeld?: boolean;
-}
+import type { SlotOptions } from './types.js';
 
 interface OperatorSlot extends SlotOptions {
   readonly name: string;
@@ -123,7 +118,8 @@ export class OperatorArbiter {
         );
       }
     }
-    if (!this.taken && !this.driver?.input.present) this.driver = [...this.present].at(-1) ?? this.driver;
+    if (!this.taken && !this.driver?.input.present)
+      this.driver = [...this.present].at(-1) ?? (this.driver?.transient ? null : this.driver);
     const operator = this.departure ?? this.driver?.input ?? NOBODY;
     this.departure = null;
     if (this.actions.length === 0) return { operator, actions: NO_ACTIONS };
@@ -150,6 +146,7 @@ export class OperatorArbiter {
     const held = !isAtRest(controls);
     if (!slot.input.present) Object.assign(slot, { arrivedAtS: nowS, arrivedArmed: this.armed });
     const thrusts = holdsThrust(controls);
+    const startsThrust = thrusts && !holdsThrust(slot.controls);
     slot.controls = controls;
     slot.heldSinceArming &&= thrusts;
     slot.heldSinceArrival = held && (slot.heldSinceArrival || nowS - slot.arrivedAtS < ARRIVAL_S);
@@ -158,11 +155,12 @@ export class OperatorArbiter {
       this.armed && slot.arrivedArmed && slot === this.driver && slot.mayArriveHeld && slot.heldSinceArrival;
     slot.input = { present: true, controls: unchecked ? cleanControls() : controls, heardAtS: nowS };
     this.present.add(slot);
-    if (held) this.claim(slot, thrusts);
+    if (held && !this.claim(slot, thrusts) && slot.transient && startsThrust) this.refuse(slot);
   }
 
   private act(slot: OperatorSlot, action: Action): void {
-    this.move(slot, slot.input.present ? slot.controls : cleanControls());
+    if (slot.input.present) this.move(slot, slot.controls);
+    else if (action.kind !== 'stop' || !slot.transient) this.move(slot, cleanControls());
     if (action.kind === 'stop') {
       if (!slot.yields) this.demonstrationOver = true;
       if (!this.armed) this.listener.stoppedWhileDisarmed?.(action.reason ?? 'Stopped by the operator.');
@@ -173,10 +171,12 @@ export class OperatorArbiter {
     const isOrder = ORDERS.includes(action.kind);
     const isSetting = !isOrder && action.kind !== 'arm';
     if ((isSetting && this.driver?.yields) || this.claim(slot, isOrder)) this.enqueue(action);
-    else if (this.driver && !slot.yields) this.refuse(slot, this.driver);
+    else this.refuse(slot);
   }
 
-  private refuse(slot: OperatorSlot, driver: OperatorSlot): void {
+  private refuse(slot: OperatorSlot): void {
+    const { driver } = this;
+    if (!driver || slot.yields) return;
     const nowS = this.clock.nowS();
     if (!slot.person && nowS - slot.refusedAtS < REFUSE_EVERY_S) return;
     slot.refusedAtS = nowS;

@@ -41,6 +41,14 @@ export interface OperatorOptions {
   readonly person?: boolean;
 }
 
+/** The options that only the project's own operators have. */
+export interface SlotOptions extends OperatorOptions {
+  /** A pad whose axes are numbered wrongly, or a radio whose throttle was left open, is held from the start. */
+  readonly mayArriveHeld?: boolean;
+  /** A page may come and go. It can stop the craft without taking the controls, and is forgotten once it has left. */
+  readonly transient?: boolean;
+}
+
 /** A running craft, real or simulated. */
 export interface Craft {
   /** Twenty times a second and at every change of state. Completes when the craft closes. */
@@ -82,4 +90,5 @@ export interface CraftRuntime extends Craft {
   readonly disarmedStops$: Observable<string>;
   /** A simulation's way to let time pass while a script waits. */
   lockstep: Lockstep | null;
+  addOperator(name: string, options?: SlotOptions): Operator;
 }

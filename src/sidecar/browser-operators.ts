@@ -2,16 +2,19 @@ import type { Waypoint } from '../control/inputs.js';
 import { handOver } from '../control/paths/handed-over.js';
 import type { Operator } from '../hardware/operator.js';
 import type { CraftRuntime } from '../runtime/types.js';
-import { operatorName, type DriveRequest, type RoutePart } from '../cockpit/messages.js';
+import { operatorName, type Departure, type DriveRequest, type RoutePart } from '../cockpit/messages.js';
 import { unpackWaypoint } from '../cockpit/packed-route.js';
 
 /** Eight heartbeats. With a tick and a 50 Hz pulse after it, the thrusters have stopped within 500 ms. */
 const SILENCE_MS = 400;
 
-const REASONS = {
+const REASONS: Record<Departure, string> = {
   hidden: 'The driving page was hidden.',
   closed: 'The driving page was closed.',
+  reset: "The driving page's connection was reset: check the Wi-Fi.",
   silent: 'The driving page went silent: check the Wi-Fi.',
+  slow: "The driving page's connection stalled or became too slow: check the Wi-Fi.",
+  shutdown: 'The cockpit stopped.',
 };
 
 interface BrowserOperator {
@@ -49,15 +52,19 @@ export class BrowserOperators {
       return;
     }
     const page = this.operators.get(pageId) ?? {
-      operator: this.craft.addOperator(operatorName(pageId), { person: true }),
+      operator: this.craft.addOperator(operatorName(pageId), { person: true, transient: true }),
       silence: null,
       waypoints: [],
     };
     this.operators.set(pageId, page);
+    if (request.kind === 'stop') {
+      // A page that only watches sends no heartbeat, so none is waited for.
+      page.operator.act({ kind: 'stop', reason: `Stop was pressed in ${operatorName(pageId)}.` });
+      return;
+    }
     if (request.kind === 'move') page.operator.move(request.controls);
     else if (request.kind === 'act') page.operator.act(request.action);
-    else if (request.kind === 'route-part') takeRoutePart(page, request);
-    else page.operator.act({ kind: 'stop', reason: `Stop was pressed in ${operatorName(pageId)}.` });
+    else takeRoutePart(page, request);
 
     if (page.silence) clearTimeout(page.silence);
     const silence = setTimeout(() => {

@@ -1,5 +1,5 @@
 import type { ControlEvent } from '../control/outputs.js';
-import { homingOf } from '../control/status.js';
+import { armingOf, homingOf } from '../control/status.js';
 import { initialState, type ControlState } from '../control/step.js';
 import { LogCollector, logHeader } from '../recording/collector.js';
 import type { Entry, LogHeader } from '../recording/format.js';
@@ -90,7 +90,7 @@ export class CraftFeed {
             homing: homingOf(craft.rig.control, this.state),
           }
         : { telemetry, truth: null, pace: null, homing: null };
-      updates.push({ kind: 'frame', frame });
+      updates.push({ kind: 'frame', frame: { ...frame, arming: armingOf(craft.rig.control, this.state) } });
     }
     this.events = [];
     this.taught = null;

@@ -104,7 +104,7 @@ export class PageSession {
 
   private read(message: ToPage): void {
     this.heardAtMs = performance.now();
-    if (message.kind !== 'welcome') this.seenMs = message.stampMs ?? this.seenMs;
+    if ('stampMs' in message) this.seenMs = message.stampMs ?? this.seenMs;
     switch (message.kind) {
       case 'welcome':
         this.you = message.you;

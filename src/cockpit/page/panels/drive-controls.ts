@@ -1,5 +1,5 @@
 import { DRIVING_MODES, MODES, worksWithoutThrusters } from '../../../control/modes/index.js';
-import { button, byId, find, make, onDrag, setPressed, setText } from '../dom.js';
+import { button, byId, find, make, onDrag, setPressed } from '../dom.js';
 import { ARM_HOLD_MS, type PageOperator } from '../input/page-operator.js';
 import type { PageSession } from '../session.js';
 
@@ -48,10 +48,8 @@ export function showDriveControls(session: PageSession, operator: PageOperator):
       element.hidden = !config.hasThrusters && !worksWithoutThrusters(mode);
   });
 
-  session.onFrame(({ telemetry: { armed, ready, mode: current } }, { config }) => {
+  session.onFrame(({ telemetry: { armed, mode: current } }, { config }) => {
     for (const { mode, element } of modeButtons) setPressed(element, mode === current);
-    arm.dataset.state = armed ? 'armed' : ready ? 'ready' : 'waiting';
-    setText(byId('arm-text'), armed ? 'Armed' : 'Hold to arm');
     button('reset').disabled = armed || (!config.fuel && !config.health);
   });
 }

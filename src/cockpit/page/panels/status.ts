@@ -1,5 +1,4 @@
 import type { LockLight, SensorStatus } from '../../../control/outputs.js';
-import type { Telemetry } from '../../../runtime/types.js';
 import type { Scene } from '../../messages.js';
 import { byId, find, make, setText } from '../dom.js';
 import type { PageSession } from '../session.js';
@@ -14,8 +13,6 @@ const LOCKS: Record<LockLight, readonly [Tone, string]> = {
 };
 const LOW_PERCENT = 25;
 const NOTICE_S = 5;
-/** The operators through which a scenario drives. They give way to anyone. */
-const DEMONSTRATORS = ['gamepad', 'scenario'];
 
 function setChip(id: string, tone: Tone, text: string, detail = ''): void {
   const chip = byId(id);
@@ -40,12 +37,6 @@ function setShare(id: string, percent: number | null): void {
   find(`${id}-bar`, HTMLProgressElement).value = percent ?? 0;
 }
 
-function driverText({ operator, armed }: Telemetry, you: string, simulated: boolean): string {
-  if (!armed || operator === null) return '';
-  if (simulated && DEMONSTRATORS.includes(operator)) return 'Demo: drive to take over';
-  return operator === you ? 'You are driving' : `Watching: the ${operator} is driving`;
-}
-
 function showScene({ name, menu, replay }: Scene): void {
   document.title = `${name} · twinhelm`;
   document.body.dataset.kind = replay ? 'replay' : menu ? 'sim' : 'run';
@@ -62,16 +53,12 @@ function notice({ events, frame, scene }: PageSession): string[] {
   return frame.telemetry.timeS - last.timeS < NOTICE_S * (frame.pace?.speed ?? 1) ? [last.text] : [];
 }
 
-/** The mode and its reason, the lock, the gauges and the health of each device. */
+/** The warnings, the lock, the gauges and the health of each device. */
 export function showStatus(session: PageSession): void {
   let shownWarnings = '';
   session.onScene(showScene);
-  session.onFrame(({ telemetry }, { config, menu }) => {
-    const { mode, armed, marker, lock, sensors, batteryV, link, linkErrors } = telemetry;
-    document.body.classList.toggle('armed', armed);
-    setText(byId('mode'), mode);
-    setText(byId('reason'), telemetry.reason);
-    setText(byId('driver'), driverText(telemetry, session.you, menu !== null));
+  session.onFrame(({ telemetry }, { config }) => {
+    const { marker, lock, sensors, batteryV, link, linkErrors } = telemetry;
     const [tone, text] = LOCKS[lock];
     setChip('lock', tone, marker && lock === 'green' ? `${text} ${marker.rangeM.toFixed(2)} m` : text);
 
@@ -88,7 +75,7 @@ export function showStatus(session: PageSession): void {
     byId('compass').hidden = sensors.compass.state === 'none';
 
     const warnings = [...notice(session), ...telemetry.warnings].filter(
-      (text) => !telemetry.reason.includes(text.replace(/\.$/, '')),
+      (text) => !byId('reason').textContent.includes(text.replace(/\.$/, '')),
     );
     if (warnings.join() !== shownWarnings)
       byId('warnings').replaceChildren(...warnings.map((warning) => make('li', '', warning)));
