@@ -29,12 +29,25 @@ export function setPressed(element: HTMLElement, pressed: boolean): void {
   element.setAttribute('aria-pressed', String(pressed));
 }
 
-/** Calls `move` from a press on the element until its release, wherever the pointer goes meanwhile. */
+/** Calls `listener` when the screen turns or changes size, or the page loses the focus or is hidden. */
+export function onInterruption(listener: () => void): void {
+  // Half a turn changes no size. A key that is let go in another window is never reported to this one.
+  for (const name of ['resize', 'orientationchange', 'blur']) addEventListener(name, listener);
+  visualViewport?.addEventListener('resize', listener);
+  document.addEventListener('visibilitychange', listener);
+}
+
+/** Calls `move` from a press on the element until its release or an interruption, wherever the pointer goes meanwhile. */
 export function onDrag(
   element: HTMLElement,
   handlers: { start?(event: PointerEvent): void; move?(event: PointerEvent): void; end?(): void },
 ): void {
   let pointer: number | null = null;
+  function end(): void {
+    if (pointer === null) return;
+    pointer = null;
+    handlers.end?.();
+  }
   element.addEventListener('pointerdown', (event) => {
     if (pointer !== null || event.button !== 0) return;
     pointer = event.pointerId;
@@ -44,13 +57,13 @@ export function onDrag(
   element.addEventListener('pointermove', (event) => {
     if (event.pointerId === pointer) handlers.move?.(event);
   });
+  // On the window, since another element may have taken the pointer over.
   for (const name of ['pointerup', 'pointercancel', 'lostpointercapture'] as const) {
-    element.addEventListener(name, (event) => {
-      if (event.pointerId !== pointer) return;
-      pointer = null;
-      handlers.end?.();
+    addEventListener(name, (event) => {
+      if (event.pointerId === pointer) end();
     });
   }
+  onInterruption(end);
   // A long press would open a menu, and swallow the release.
   element.addEventListener('contextmenu', (event) => event.preventDefault());
 }

@@ -1,3 +1,5 @@
+import { onInterruption } from '../dom.js';
+import { dropFocus, focusTakes, manageFocus } from './focus.js';
 import type { PageOperator } from './page-operator.js';
 
 /** By place, not by letter, so that the clusters hold together on any layout. */
@@ -21,14 +23,16 @@ export function useKeyboard(operator: PageOperator): void {
 
   addEventListener('keydown', (event) => {
     if (!operator.canDrive) return;
-    const { code, target } = event;
+    const { code } = event;
     if (code === 'Space') {
       // Whatever has the focus.
       if (!event.repeat) operator.stop();
-    } else if (event.key === 'Enter' && target instanceof HTMLElement && target.matches('body, #arm')) {
+    } else if (focusTakes(event) || event.ctrlKey || event.metaKey || event.altKey) {
+      return;
+    } else if (event.key === 'Enter') {
       if (!event.repeat) operator.holdArm('keyboard', true);
-    } else if (DRIVING_KEYS.test(code) && !(target instanceof Element && target.matches('select, input'))) {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
+    } else if (DRIVING_KEYS.test(code)) {
+      dropFocus();
       // A key that is still down after the page lost the craft must be pressed anew.
       if (!event.repeat) {
         held.add(code);
@@ -54,18 +58,10 @@ export function useKeyboard(operator: PageOperator): void {
     if (held.delete(event.code)) report();
   });
   operator.onRelease(releaseAll);
-
-  // What was clicked would keep the focus, and take Enter and the arrows for itself.
-  const dropFocus = () => {
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  };
-  let byPointer = false;
-  addEventListener('pointerdown', () => (byPointer = true));
-  addEventListener('keydown', () => (byPointer = false));
-  addEventListener('click', ({ target }) => {
-    if (byPointer && target instanceof Element && target.closest('button, summary')) dropFocus();
+  onInterruption(releaseAll);
+  // A list that the system draws swallows the release of a key.
+  addEventListener('focusin', ({ target }) => {
+    if (target instanceof HTMLSelectElement) releaseAll();
   });
-  addEventListener('change', ({ target }) => {
-    if (byPointer && target instanceof Element && target.matches('select, #law-card input')) dropFocus();
-  });
+  manageFocus();
 }

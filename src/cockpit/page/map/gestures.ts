@@ -1,8 +1,9 @@
 import { blend, distance, subtract, type Vec2 } from '../../../control/math/vector.js';
+import { onInterruption } from '../dom.js';
 
 /** A press that moves less than this is a tap. A finger rolls a little as it presses. */
 const MOUSE_SLOP_PX = 6;
-const FINGER_SLOP_PX = 10;
+export const FINGER_SLOP_PX = 10;
 
 /** Places are in the element's own pixels. */
 export interface Gestures {
@@ -18,21 +19,22 @@ export function pointIn(element: HTMLElement, { clientX, clientY }: MouseEvent):
   return { x: clientX - x, y: clientY - y };
 }
 
-/** Tells taps, drags and pinches apart. Where the style sheet lets a finger scroll the page, it only taps. */
+/** Tells taps, drags and pinches apart. A marker's handle keeps a lone pointer, and gives it up to a pinch. */
 export function onGestures(element: HTMLElement, gestures: Gestures): void {
   const pointers = new Map<number, Vec2>();
   let isTap = false;
   let drag: ((toPx: Vec2) => void) | null = null;
 
-  element.addEventListener('pointerdown', (event) => {
-    if (event.button !== 0) return;
-    element.setPointerCapture(event.pointerId);
+  addEventListener('pointerdown', (event) => {
+    const isOnHandle = event.target instanceof Element && event.target.closest('.handle') !== null;
+    if (event.button !== 0 || (event.target !== element && !isOnHandle)) return;
     pointers.set(event.pointerId, pointIn(element, event));
-    isTap = pointers.size === 1;
+    if (!isOnHandle || pointers.size > 1) for (const id of pointers.keys()) element.setPointerCapture(id);
+    isTap = !isOnHandle && pointers.size === 1;
     drag = null;
   });
 
-  element.addEventListener('pointermove', (event) => {
+  addEventListener('pointermove', (event) => {
     const fromPx = pointers.get(event.pointerId);
     if (!fromPx) return;
     const toPx = pointIn(element, event);
@@ -42,8 +44,8 @@ export function onGestures(element: HTMLElement, gestures: Gestures): void {
       isTap = false;
       drag = gestures.grab(fromPx);
     }
-    if (byFinger && getComputedStyle(element).touchAction !== 'none') return;
     pointers.set(event.pointerId, toPx);
+    if (event.target !== element) return;
     const otherPx = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     if (drag) drag(toPx);
     else if (!otherPx) gestures.slide(subtract(toPx, fromPx));
@@ -54,13 +56,14 @@ export function onGestures(element: HTMLElement, gestures: Gestures): void {
     }
   });
 
-  for (const name of ['pointerup', 'pointercancel', 'lostpointercapture'] as const) {
-    element.addEventListener(name, (event) => {
+  for (const name of ['pointerup', 'pointercancel'] as const) {
+    addEventListener(name, (event) => {
       const atPx = pointers.get(event.pointerId);
       pointers.delete(event.pointerId);
       if (atPx && isTap && name === 'pointerup') gestures.tap(atPx);
     });
   }
+  onInterruption(() => pointers.clear());
   // A long press would open a menu, and swallow the release.
   element.addEventListener('contextmenu', (event) => event.preventDefault());
 }

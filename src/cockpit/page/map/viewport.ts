@@ -49,7 +49,8 @@ export class Viewport {
       this.zoom *
       Math.min(
         fitting(this.widthPx - 2 * SIDE_MARGIN_PX, right - left),
-        fitting(this.heightPx - 2 * TOP_MARGIN_PX - belowPx, top - bottom),
+        // On a low map the margins would leave nothing.
+        fitting(Math.max(this.heightPx - 2 * TOP_MARGIN_PX - belowPx, this.heightPx / 3), top - bottom),
       );
     // Zoomed in, not all can be seen, so the first point is the one to keep.
     const share = 1 / Math.max(this.zoom, 1);

@@ -37,6 +37,7 @@ export function showPace(session: PageSession): void {
   });
   session.onFrame(({ pace, telemetry: { timeS } }, { replay }) => {
     if (!pace) return;
+    document.body.classList.toggle('paused', pace.paused);
     setText(pause, pace.paused ? 'Play' : 'Pause');
     pause.classList.toggle('primary', pace.paused);
     if (pace.speed !== shownSpeed) speed.value = String(pace.speed);
