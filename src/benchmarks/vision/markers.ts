@@ -1,5 +1,5 @@
 // Draws tags and balls by tracing rays. Here x is right, y is down and z is along the lens axis.
-import { addScaled3, cross3, dot3, length3, scale3 } from '../../control/math/space.js';
+import { addScaled3, cross3, dot3, length3, scale3, unit3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import { type Pixel, tagCells } from '../../vision/index.js';
 import { type Canvas, dimmed, grey, type Light } from './canvas.js';
@@ -28,8 +28,6 @@ export interface Attitude {
 const INK = grey(0.03);
 const PAPER = grey(0.75);
 
-const unit = (v: Vec3): Vec3 => scale3(v, 1 / length3(v));
-
 function rayAt(canvas: Canvas, { focalPx, fisheye }: Optics, xPx: number, yPx: number): Vec3 {
   const x = (xPx - canvas.widthPx / 2) / focalPx;
   const y = (yPx - canvas.heightPx / 2) / focalPx;
@@ -38,7 +36,7 @@ function rayAt(canvas: Canvas, { focalPx, fisheye }: Optics, xPx: number, yPx: n
 }
 
 export const placeAt = (canvas: Canvas, optics: Optics, { xPx, yPx }: Pixel, rangeM: number): Vec3 =>
-  scale3(unit(rayAt(canvas, optics, xPx, yPx)), rangeM);
+  scale3(unit3(rayAt(canvas, optics, xPx, yPx)), rangeM);
 
 function boxRound(canvas: Canvas, { focalPx, fisheye }: Optics, centre: Vec3, radiusM: number) {
   const aside = Math.hypot(centre.x, centre.y);
@@ -59,8 +57,8 @@ function turn(v: Vec3, axis: Vec3, angleRad: number): Vec3 {
 }
 
 export function sheetAt(centre: Vec3, { rollRad = 0, tiltRad = 0, tiltAxisRad = 0 }: Attitude = {}): Sheet {
-  const away = unit(centre);
-  const right = unit(cross3({ x: 0, y: 1, z: 0 }, away));
+  const away = unit3(centre);
+  const right = unit3(cross3({ x: 0, y: 1, z: 0 }, away));
   const below = cross3(away, right);
   const posed = (v: Vec3) => turn(turn(v, away, rollRad), turn(below, away, tiltAxisRad), tiltRad);
   return { centre, across: posed(right), down: posed(below) };
@@ -116,16 +114,16 @@ export function drawBall(
 ): void {
   const radiusM = diameterM / 2;
   const box = boxRound(canvas, optics, centre, radiusM);
-  const sun = unit({ x: -0.5, y: -0.7, z: -0.5 });
-  const glint = unit(addScaled3(sun, unit(centre), -1));
+  const sun = unit3({ x: -0.5, y: -0.7, z: -0.5 });
+  const glint = unit3(addScaled3(sun, unit3(centre), -1));
   const waterYPx = box.yPx + (box.reachPx - 2) * (1 - 2 * (look.sunk ?? -0.2));
   const ball = (xPx: number, yPx: number): Light | null => {
-    const ray = unit(rayAt(canvas, optics, xPx, yPx));
+    const ray = unit3(rayAt(canvas, optics, xPx, yPx));
     const along = dot3(ray, centre);
     const inside = radiusM * radiusM - dot3(centre, centre) + along * along;
     if (inside < 0) return null;
     if (!look.shaded) return dimmed(look.colour, 0.8);
-    const normal = unit(addScaled3(scale3(ray, along - Math.sqrt(inside)), centre, -1));
+    const normal = unit3(addScaled3(scale3(ray, along - Math.sqrt(inside)), centre, -1));
     const lit = xPx < box.xPx ? 1 : 0;
     const [red, green, blue] = dimmed(look.colour, 0.2 + lit * 0.75 * Math.max(0, dot3(normal, sun)));
     const shine = 0.004 + lit * Math.max(0, dot3(normal, glint)) ** 60;

@@ -32,6 +32,8 @@ export const cross3 = (a: Vec3, b: Vec3): Vec3 => ({
   z: a.x * b.y - a.y * b.x,
 });
 export const length3 = (v: Vec3): number => Math.sqrt(dot3(v, v));
+/** NaN for a vector of no length. */
+export const unit3 = (v: Vec3): Vec3 => scale3(v, 1 / length3(v));
 
 /** The rotation `b`, and then `a`. Scaled back to length one, so that rounding cannot build up. */
 export function compose(a: Quaternion, b: Quaternion): Quaternion {

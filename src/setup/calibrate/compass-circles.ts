@@ -9,6 +9,7 @@ import {
   length3,
   scale3,
   subtract3,
+  unit3,
   ZERO3,
 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
@@ -28,8 +29,6 @@ const MAX_LEAN_RAD = toRad(12);
 // Far longer than any link leaves between two samples.
 const MAX_GAP_S = 0.2;
 
-const unit = (v: Vec3): Vec3 => scale3(v, 1 / length3(v));
-
 export class CircleRecorder {
   readonly points: CirclePoint[] = [];
   turnRad = 0;
@@ -46,7 +45,7 @@ export class CircleRecorder {
     private readonly rest: Omit<ImuSample, 'capturedAtS'>,
     public untilS: number,
   ) {
-    this.up = this.restUp = unit(rest.accelMps2);
+    this.up = this.restUp = unit3(rest.accelMps2);
     this.fieldAtS = untilS;
   }
 
@@ -64,7 +63,7 @@ export class CircleRecorder {
       const turning = subtract3(gyroRadps, this.rest.gyroRadps);
       const carried = addScaled3(this.up, cross3(this.up, turning), dtS);
       const felt = scale3(accelMps2, 1 / length3(this.rest.accelMps2));
-      this.up = unit(blend3(carried, felt, dtS / LEAN_LAG_S));
+      this.up = unit3(blend3(carried, felt, dtS / LEAN_LAG_S));
       this.shortfall = blend3(this.shortfall, subtract3(felt, this.up), dtS / LEAN_LAG_S);
       this.rateRadps = dot3(turning, this.up);
       this.turnRad += this.rateRadps * dtS;

@@ -1,7 +1,7 @@
+import { addScaled3, scale3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import type { CameraConfig } from '../../hardware/camera.js';
 import type { Optics } from '../picture/projection.js';
-import { plus, times } from '../picture/space.js';
 import { overheadScene, turretStage } from '../picture/stage.js';
 import type { Outlook } from '../world/outlook.js';
 import type { CraftAsBuilt } from '../world/setting.js';
@@ -52,11 +52,11 @@ export function turretSubject(
       const { ahead, left } = seen.viewpoint;
       // A marker is seen farther to the left by a lens that is turned to the right.
       const turned = (from: Vec3, toward: Vec3) =>
-        plus(times(from, Math.cos(turnRad)), toward, Math.sin(turnRad));
+        addScaled3(scale3(from, Math.cos(turnRad)), toward, Math.sin(turnRad));
       const viewpoint = {
         ...seen.viewpoint,
-        ahead: turned(ahead, times(left, -1)),
-        left: times(turned(left, ahead), lies.has('camera-mirrored') ? -1 : 1),
+        ahead: turned(ahead, scale3(left, -1)),
+        left: scale3(turned(left, ahead), lies.has('camera-mirrored') ? -1 : 1),
       };
       const look = light.look();
       const shrink = rangeFactor * (fault === 'halved' ? 2 : 1);

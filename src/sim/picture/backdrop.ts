@@ -1,11 +1,11 @@
 import { clamp, TURN_RAD, wrapAngle } from '../../control/math/scalar.js';
+import { addScaled3, scale3 } from '../../control/math/space.js';
 import type { Random } from '../random.js';
 import { noiseStart, sensorNoise } from './noise.js';
 import { HEADROOM, panoramaOf, ROW_PADDING, type Panorama } from './panorama.js';
 import type { Projection } from './projection.js';
 import type { Scene } from './scene.js';
 import { nearestSolid } from './skyline.js';
-import { plus, times } from './space.js';
 
 /** The planes of a 4:2:0 picture. Each has four bytes to spare after its end. */
 export interface Planes {
@@ -89,7 +89,7 @@ export class Backdrop {
         continue;
       }
       const ray = this.projection.rayAt(xPx, yPx);
-      const way = plus(plus(times(ahead, ray.x), left, ray.y), up, ray.z);
+      const way = addScaled3(addScaled3(scale3(ahead, ray.x), left, ray.y), up, ray.z);
       const azimuthRad = middleRad + wrapAngle(Math.atan2(way.y, way.x) - middleRad);
       const elevationRad = Math.atan2(way.z, Math.sqrt(way.x * way.x + way.y * way.y));
       // Azimuth grows to the left and columns to the right. The whole turn keeps the column above zero.

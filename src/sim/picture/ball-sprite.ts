@@ -1,7 +1,7 @@
 import { TURN_RAD } from '../../control/math/scalar.js';
+import { addScaled3, cross3, length3, scale3, unit3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import type { Rgb } from './colour.js';
-import { cross, plus, size, times, unit } from './space.js';
 import { shareInside, type Shading, type Sprite } from './sprite.js';
 
 // A guess at a plastic ball under a hazy sun: the sky lights all of it, and the sun one side and a highlight.
@@ -20,25 +20,25 @@ export class BallSprite implements Sprite {
     private readonly colour: Rgb,
     private readonly shading: Shading,
   ) {
-    const rangeM = size(centreM);
-    const side = unit(
-      cross(centreM, Math.abs(centreM.z) < 0.9 * rangeM ? { x: 0, y: 0, z: 1 } : { x: 1, y: 0, z: 0 }),
+    const rangeM = length3(centreM);
+    const side = unit3(
+      cross3(centreM, Math.abs(centreM.z) < 0.9 * rangeM ? { x: 0, y: 0, z: 1 } : { x: 1, y: 0, z: 0 }),
     );
-    const top = unit(cross(centreM, side));
+    const top = unit3(cross3(centreM, side));
     // An octagon round the cone of rays that touch the ball.
     const outM =
       (reachM * rangeM) / Math.sqrt(rangeM ** 2 - reachM ** 2) / Math.cos(Math.PI / OUTLINE_POINTS);
     this.outlineM = Array.from({ length: OUTLINE_POINTS }, (_, point) => {
       const turnRad = (point * TURN_RAD) / OUTLINE_POINTS;
-      return plus(plus(centreM, side, outM * Math.cos(turnRad)), top, outM * Math.sin(turnRad));
+      return addScaled3(addScaled3(centreM, side, outM * Math.cos(turnRad)), top, outM * Math.sin(turnRad));
     });
   }
 
   shade(rays: Float64Array, count: number, weight: number, light: Float32Array, at: number): void {
     const { blurRad, brightness, sun, skyward, clearanceM } = this.shading;
     // Lengths are in radii of the ball.
-    const centre = times(this.centreM, 1 / this.reachM);
-    const rangeSquared = size(centre) ** 2;
+    const centre = scale3(this.centreM, 1 / this.reachM);
+    const rangeSquared = length3(centre) ** 2;
     const sharpness = 1 / (blurRad * Math.sqrt(rangeSquared - 1));
     const clearance = clearanceM / this.reachM;
     const [red, green, blue] = this.colour;

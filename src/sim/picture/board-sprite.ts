@@ -1,6 +1,6 @@
+import { addScaled3, cross3, dot3, length3, scale3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import type { Board } from './scene.js';
-import { cross, dot, plus, size, times } from './space.js';
 import { shareInside, type Shading, type Sprite } from './sprite.js';
 
 /** Empty cells round the board, so that a pixel just outside it has neighbours to read. */
@@ -33,19 +33,21 @@ export class BoardSprite implements Sprite {
     this.levels = new Float32Array(stride * (rows + 2 * BORDER));
     cells.forEach((levels, row) => this.levels.set(levels, (row + BORDER) * stride + BORDER));
     this.outlineM = [-0.5, 0, 0.5].flatMap((down) =>
-      [-0.5, 0, 0.5].map((across) => plus(plus(centreM, acrossM, across * columns), downM, down * rows)),
+      [-0.5, 0, 0.5].map((across) =>
+        addScaled3(addScaled3(centreM, acrossM, across * columns), downM, down * rows),
+      ),
     );
-    this.reachM = Math.hypot(size(acrossM) * columns, size(downM) * rows) / 2;
+    this.reachM = Math.hypot(length3(acrossM) * columns, length3(downM) * rows) / 2;
 
-    const normal = cross(acrossM, downM);
+    const normal = cross3(acrossM, downM);
     // With this sign, a ray that meets the board's plane ahead of the lens has a positive product with the normal.
-    const sign = Math.sign(dot(normal, centreM));
-    this.normal = times(normal, sign);
-    this.toColumn = times(cross(downM, centreM), sign);
-    this.toRow = times(cross(centreM, acrossM), sign);
-    const facing = dot(this.normal, centreM) / size(centreM) / shading.blurRad;
-    this.columnSharpness = facing / size(this.toColumn);
-    this.rowSharpness = facing / size(this.toRow);
+    const sign = Math.sign(dot3(normal, centreM));
+    this.normal = scale3(normal, sign);
+    this.toColumn = scale3(cross3(downM, centreM), sign);
+    this.toRow = scale3(cross3(centreM, acrossM), sign);
+    const facing = dot3(this.normal, centreM) / length3(centreM) / shading.blurRad;
+    this.columnSharpness = facing / length3(this.toColumn);
+    this.rowSharpness = facing / length3(this.toRow);
   }
 
   shade(rays: Float64Array, count: number, weight: number, light: Float32Array, at: number): void {
@@ -55,9 +57,9 @@ export class BoardSprite implements Sprite {
     const { x: rowX, y: rowY, z: rowZ } = this.toRow;
     const { brightness, skyward, clearanceM, blurRad } = this.shading;
     const stride = columns + 2 * BORDER;
-    const acrossRiseM = dot(this.acrossM, skyward);
-    const downRiseM = dot(this.downM, skyward);
-    const sharpnessPerM = 1 / (blurRad * size(this.centreM));
+    const acrossRiseM = dot3(this.acrossM, skyward);
+    const downRiseM = dot3(this.downM, skyward);
+    const sharpnessPerM = 1 / (blurRad * length3(this.centreM));
     for (let ray = 0; ray < count; ray++, at += 4) {
       const left = rays[2 * ray] ?? 0;
       const up = rays[2 * ray + 1] ?? 0;

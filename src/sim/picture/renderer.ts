@@ -1,4 +1,5 @@
 import { clamp } from '../../control/math/scalar.js';
+import { addScaled3, length3, unit3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import type { Frame } from '../../vision/index.js';
 import type { Random } from '../random.js';
@@ -8,13 +9,12 @@ import { BoardSprite } from './board-sprite.js';
 import { Compositor, type Patch } from './compositor.js';
 import { Projection, type Optics } from './projection.js';
 import { inLensAxes, type Scene, type Thing } from './scene.js';
-import { plus, size, unit } from './space.js';
 import { BLUR_REACH, type Sprite } from './sprite.js';
 
 // A guess at a small fixed lens: 0.7 px of blur. A pixel's own width adds a variance of 1/12.
 const BLUR_PX = Math.sqrt(0.7 ** 2 + 1 / 12);
 const REFLECTION_BLUR_PX = 1.3;
-const SUN = unit({ x: -0.5, y: 0.6, z: 0.62 });
+const SUN = unit3({ x: -0.5, y: 0.6, z: 0.62 });
 // Fresnel's equations give water this reflectance at about 10 degrees above the surface.
 const REFLECTANCE = 0.35;
 // Ripples move each row of a reflection sideways by up to this share of its distance below the reflection's top.
@@ -102,7 +102,7 @@ export class Renderer {
       thing.kind === 'ball'
         ? new BallSprite(centreM, thing.radiusM, thing.colour, shading)
         : new BoardSprite(centreM, turned(thing.acrossM), turned(thing.downM), thing.cells, shading);
-    const rangeM = size(centreM);
+    const rangeM = length3(centreM);
     // From inside the thing's reach this is NaN, and it is not drawn.
     const nearestRad = Math.acos(centreM.x / rangeM) - Math.asin(sprite.reachM / rangeM);
     return nearestRad < halfDiagonalRad ? sprite : null;
@@ -134,5 +134,5 @@ export class Renderer {
 /** From the lens, in its axes. */
 function centreOf({ centreM, surfaceM }: Thing, { viewpoint }: Scene, reflected: boolean): Vec3 {
   const seenM = reflected ? { ...centreM, z: 2 * surfaceM - centreM.z } : centreM;
-  return inLensAxes(viewpoint, plus(seenM, viewpoint.atM, -1));
+  return inLensAxes(viewpoint, addScaled3(seenM, viewpoint.atM, -1));
 }

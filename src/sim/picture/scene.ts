@@ -1,8 +1,8 @@
+import { dot3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import type { Viewpoint } from '../world/outlook.js';
 import type { Solid } from '../world/scenery.js';
 import type { Rgb } from './colour.js';
-import { dot } from './space.js';
 
 // What a simulated camera draws. Everything is in the world's axes, with z up from the water or the floor.
 
@@ -46,7 +46,7 @@ export interface Scene {
 }
 
 export const inLensAxes = ({ ahead, left, up }: Viewpoint, v: Vec3): Vec3 => ({
-  x: dot(ahead, v),
-  y: dot(left, v),
-  z: dot(up, v),
+  x: dot3(ahead, v),
+  y: dot3(left, v),
+  z: dot3(up, v),
 });

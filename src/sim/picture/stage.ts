@@ -1,5 +1,6 @@
 // Sets out what the cameras see, from the simulated world.
 import { toRad } from '../../control/math/scalar.js';
+import { addScaled3, cross3, scale3, unit3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import { SQUARE_CELLS, TAG_COUNT, tagCells } from '../../vision/index.js';
 import type { Pose } from '../devices/truth.js';
@@ -7,7 +8,6 @@ import type { MarkerInSight, Outlook } from '../world/outlook.js';
 import { floats, markerAt, type CraftAsBuilt } from '../world/setting.js';
 import { lightOfColour, type Rgb } from './colour.js';
 import type { Board, Scene, Thing } from './scene.js';
-import { cross, plus, times, unit } from './space.js';
 
 // Guesses at paper and toner, for a camera that is exposed so that the paper only just clips.
 const PAPER = 1.02;
@@ -71,28 +71,28 @@ export function turretStage(rig: CraftAsBuilt): (outlook: Outlook, light?: numbe
 
   function thingsOf(marker: MarkerInSight, lensM: Vec3, deckM: number, timeS: number): Thing[] {
     const { id, key, sizeM, surfaceM } = marker;
-    const centreM = plus(marker.centreM, UP, deckM);
-    const away = unit({ x: centreM.x - lensM.x, y: centreM.y - lensM.y, z: 0 });
-    const right = cross(away, UP);
+    const centreM = addScaled3(marker.centreM, UP, deckM);
+    const away = unit3({ x: centreM.x - lensM.x, y: centreM.y - lensM.y, z: 0 });
+    const right = cross3(away, UP);
     const post: Board = {
       kind: 'board',
       key: `post ${key}`,
       centreM: { ...centreM, z: (centreM.z + surfaceM) / 2 },
       surfaceM,
       cells: POST,
-      acrossM: times(right, POST_WIDTH_SHARE * sizeM),
-      downM: times(UP, surfaceM - centreM.z),
+      acrossM: scale3(right, POST_WIDTH_SHARE * sizeM),
+      downM: scale3(UP, surfaceM - centreM.z),
     };
     const placed = { key: `marker ${key}`, centreM, surfaceM };
     const colour = colourOf(id);
     if (colour) return [post, { ...placed, kind: 'ball', radiusM: sizeM / 2, colour: paintOf(colour) }];
     const yawRad = SWAY.yawRad * Math.sin(SWAY.yawRadps * timeS + key);
     const rollRad = SWAY.rollRad * Math.sin(SWAY.rollRadps * timeS + key);
-    const level = plus(times(right, Math.cos(yawRad)), away, Math.sin(yawRad));
+    const level = addScaled3(scale3(right, Math.cos(yawRad)), away, Math.sin(yawRad));
     const cos = (Math.cos(rollRad) * sizeM) / SQUARE_CELLS;
     const sin = (Math.sin(rollRad) * sizeM) / SQUARE_CELLS;
-    const acrossM = plus(times(level, cos), UP, sin);
-    const downM = plus(times(level, sin), UP, -cos);
+    const acrossM = addScaled3(scale3(level, cos), UP, sin);
+    const downM = addScaled3(scale3(level, sin), UP, -cos);
     return [post, { ...placed, kind: 'board', cells: cellsOf(id), acrossM, downM }];
   }
 
@@ -103,7 +103,7 @@ export function turretStage(rig: CraftAsBuilt): (outlook: Outlook, light?: numbe
     return {
       timeS,
       place,
-      viewpoint: { ...viewpoint, atM: plus(atM, UP, deckM) },
+      viewpoint: { ...viewpoint, atM: addScaled3(atM, UP, deckM) },
       things: markers
         .toSorted((a, b) => rangeM(b) - rangeM(a))
         .flatMap((marker) => thingsOf(marker, atM, deckM, timeS)),
@@ -130,15 +130,15 @@ export function overheadScene(
     centreM: { ...positionM, z: 0 },
     surfaceM: -heightM,
     cells,
-    acrossM: times(cross(bow, UP), cellM),
-    downM: times(bow, -cellM),
+    acrossM: scale3(cross3(bow, UP), cellM),
+    downM: scale3(bow, -cellM),
   });
   return {
     timeS,
     place: 'floor',
     viewpoint: {
-      atM: times(UP, heightM),
-      ahead: times(UP, -1),
+      atM: scale3(UP, heightM),
+      ahead: scale3(UP, -1),
       left: { x: -1, y: 0, z: 0 },
       up: { x: 0, y: 1, z: 0 },
     },

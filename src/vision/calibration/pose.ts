@@ -1,5 +1,5 @@
 import { Matrix, solve } from 'ml-matrix';
-import { addScaled3, cross3, dot3, length3, scale3 } from '../../control/math/space.js';
+import { addScaled3, cross3, dot3, length3, scale3, unit3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import { type Lens, pixelOf, rayOf } from '../lens.js';
 import type { BoardView } from './board.js';
@@ -14,11 +14,9 @@ export interface BoardPose {
 export const POSE_UNKNOWNS = 6;
 const LOST_PX = 1e4;
 
-const unit = (v: Vec3): Vec3 => scale3(v, 1 / length3(v));
-
 function squared(middle: Vec3, across: Vec3, down: Vec3): BoardPose {
-  const first = unit(across);
-  return { middle, across: first, down: unit(addScaled3(down, first, -dot3(down, first))) };
+  const first = unit3(across);
+  return { middle, across: first, down: unit3(addScaled3(down, first, -dot3(down, first))) };
 }
 
 /** From the homography between the board and the rays to it. */

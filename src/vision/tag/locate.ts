@@ -1,20 +1,18 @@
 // A tag's direction and range from its corners. However a square is tilted, one line through its centre is square to
 // the line of sight and is not foreshortened. So the range follows from the most that the picture stretches the tag.
-import { cross3, dot3, length3, scale3 } from '../../control/math/space.js';
+import { cross3, dot3, unit3 } from '../../control/math/space.js';
 import type { Vec3 } from '../../control/math/vector.js';
 import type { Corners } from '../detection.js';
 import type { Pixel } from '../frame.js';
 import { anglesOf, type Lens, rayOf } from '../lens.js';
 import { Homography } from './homography.js';
 
-const unit = (v: Vec3): Vec3 => scale3(v, 1 / length3(v));
-
 export function locateTag(lens: Lens, corners: Corners, sizeM: number) {
   const ray = ({ xPx, yPx }: Pixel): Vec3 => rayOf(lens, xPx, yPx);
   const [a, b, c, d] = [ray(corners[0]), ray(corners[1]), ray(corners[2]), ray(corners[3])];
   // The diagonals cross at the centre.
-  const centre = unit(cross3(cross3(a, c), cross3(b, d)));
-  const left = unit({ x: -centre.y, y: centre.x, z: 0 });
+  const centre = unit3(cross3(cross3(a, c), cross3(b, d)));
+  const left = unit3({ x: -centre.y, y: centre.x, z: 0 });
   const up = cross3(centre, left);
   // As a pinhole camera with a focal length of 1 would see it, if it were aimed at the centre.
   const faced = (corner: Vec3): Pixel => ({

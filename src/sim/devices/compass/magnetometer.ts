@@ -2,7 +2,7 @@ import geomagnetism from 'geomagnetism';
 import { inverse, Matrix } from 'ml-matrix';
 import type { LatLon } from '../../../control/math/geo.js';
 import { toDeg, toRad, TURN_RAD } from '../../../control/math/scalar.js';
-import { cross3 } from '../../../control/math/space.js';
+import { addScaled3, cross3 } from '../../../control/math/space.js';
 import type { Vec3 } from '../../../control/math/vector.js';
 import type { ChipAxis, CompassConfig } from '../../../hardware/config.js';
 import { afterYaw } from '../../world/axes.js';
@@ -12,12 +12,6 @@ import type { SimSensorParts } from '../parts.js';
 const DATE = new Date('2026-06-01');
 
 const triple = ({ x, y, z }: Vec3): number[] => [x, y, z];
-
-const plus = (v: Vec3, amount: number, way: Vec3): Vec3 => ({
-  x: v.x + amount * way.x,
-  y: v.y + amount * way.y,
-  z: v.z + amount * way.z,
-});
 
 function unit(axis: ChipAxis): Vec3 {
   const part = (name: string) => (axis.endsWith(name) ? Number(`${axis.charAt(0)}1`) : 0);
@@ -66,13 +60,14 @@ export class Magnetometer {
   measure(): number[] {
     const { truth, lies, flaws, random } = this.parts;
     const { config, ways } = this;
-    const outsideUt = plus(this.earthUt, lies.get('compass-disturbed') ?? 0, ways.steel);
+    const outsideUt = addScaled3(this.earthUt, ways.steel, lies.get('compass-disturbed') ?? 0);
     const { fieldUt, currentShare } = truth.magnetic(outsideUt);
     const motorsUt = currentShare * (lies.get('compass-motors') ?? flaws.compassMotorUt);
-    const aboardUt = plus(plus(fieldUt, lies.get('compass-magnet') ?? 0, ways.magnet), motorsUt, ways.motors);
+    const withMagnetUt = addScaled3(fieldUt, ways.magnet, lies.get('compass-magnet') ?? 0);
+    const aboardUt = addScaled3(withMagnetUt, ways.motors, motorsUt);
     const { x, y, z } = afterYaw(aboardUt, config.yawRad + toRad(lies.get('compass-turned') ?? 0));
     const across = lies.has('compass-mirrored') ? -y : y;
-    const offsetUt = triple(plus(config.hardIronUt, 1, flaws.compassOffsetUt));
+    const offsetUt = triple(addScaled3(config.hardIronUt, flaws.compassOffsetUt, 1));
     return this.response.map(
       ([a = 0, b = 0, c = 0], axis) =>
         a * x + b * across + c * z + (offsetUt[axis] ?? 0) + random.normal(flaws.compassNoiseUt),
