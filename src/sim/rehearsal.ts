@@ -104,6 +104,5 @@ export function filesToRead(rig: Rig, scenario: Scenario | undefined, chosen: Ch
   const own = filesOf(rig, chosen);
   if (!scenario) return own;
   const rehearses = isRehearsal(scenario) && (own.mission ?? rig.control.mission.route) !== null;
-  const files = filesOf(fitRig(rig, rehearses ? withUsersRig(scenario, rig) : scenario, null), chosen);
-  return 'path' in scenario.file.rig ? { ...files, path: chosen.path ?? null } : files;
+  return filesOf(fitRig(rig, rehearses ? withUsersRig(scenario, rig) : scenario, null), chosen);
 }

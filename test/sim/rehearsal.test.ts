@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { launch } from '../../src/sim/index.js';
 import { inProcess } from '../support/in-process.js';
-import { ACROSS_THE_CORNER, GPS, lake, SHORT_HOP } from '../support/lake.js';
+import { ACROSS_THE_CORNER, GPS, lake, OVERHEAD, SHORT_HOP } from '../support/lake.js';
 
 describe('the simulator', () => {
   test('rehearses a route on a far lake, inside its fence and home again', async () => {
@@ -49,5 +49,15 @@ describe('the simulator', () => {
     sim.advance(0.5);
     expect(sim.craft.telemetry().mission).toEqual({ index: 0, count: 2 });
     await sim.close();
+  });
+
+  test("reads a scenario's path from the scenario's folder, in place of the rig's", async () => {
+    const scenario =
+      'duration_s = 1\n[rig]\npath.file = "loop.csv"\n[[step]]\nmode = "path"\n' +
+      '[[check]]\nmeasure = "farthest-from-path"\nat_least = 3\nat_most = 7';
+    const at = lake({}, { 'loop.csv': 'x,y\n5,0\n9,-2\n9,2', 'day.toml': scenario });
+    const rig = lake({ ...OVERHEAD, 'path.file': 'absent.csv' })();
+    const { status, stdout } = await inProcess(['sim', at('day.toml'), '--rig', rig, '--headless', '--json']);
+    expect([status, stdout]).toEqual([0, expect.stringContaining('"passed":true')]);
   });
 });

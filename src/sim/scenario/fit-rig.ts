@@ -44,7 +44,7 @@ function withScenarioKeys(rig: Rig, { file, source }: Scenario, origin: LatLon |
     const keys = Object.fromEntries(
       Object.entries(file.rig).flatMap(([key, value]) => flatten(value, [key])),
     );
-    for (const key of ['mission.file', 'fence.file']) {
+    for (const key of ['path.file', 'mission.file', 'fence.file']) {
       const name = keys[key];
       if (typeof name === 'string') keys[key] = resolve(dirname(source), name);
     }
