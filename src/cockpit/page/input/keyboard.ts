@@ -1,4 +1,3 @@
-import { onInterruption } from '../dom.js';
 import { dropFocus, focusTakes, manageFocus } from './focus.js';
 import type { PageOperator } from './page-operator.js';
 
@@ -58,7 +57,6 @@ export function useKeyboard(operator: PageOperator): void {
     if (held.delete(event.code)) report();
   });
   operator.onRelease(releaseAll);
-  onInterruption(releaseAll);
   // A list that the system draws swallows the release of a key.
   addEventListener('focusin', ({ target }) => {
     if (target instanceof HTMLSelectElement) releaseAll();

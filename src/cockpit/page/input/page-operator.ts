@@ -1,6 +1,7 @@
 import type { Action, Controls } from '../../../control/inputs.js';
 import { clamp } from '../../../control/math/scalar.js';
 import type { RoutePart } from '../../messages.js';
+import { onInterruption } from '../dom.js';
 import type { PageSession } from '../session.js';
 
 const HEARTBEAT_MS = 50;
@@ -24,8 +25,7 @@ export class PageOperator {
       if (document.hidden) this.leave('hidden');
     });
     addEventListener('pagehide', () => this.leave('closed'));
-    // A key that is let go in another window is never reported to this one.
-    addEventListener('blur', () => this.releaseAll());
+    onInterruption(() => this.releaseAll());
     session.onLost(() => this.leave('closed'));
   }
 
