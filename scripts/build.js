@@ -1,7 +1,8 @@
 // Turns src into dist, a file for a file, and bundles our programs, the cockpit's page and johnny-five.
-// Type declarations are tsc's job.
+// It also renders the manual. Type declarations are tsc's job.
 import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildManual } from './build-manual.js';
 import { bundleJohnnyFive } from './bundle-johnny-five.js';
 import { bundlePrograms, CHUNKS, PROGRAMS } from './bundle-programs.js';
 
@@ -30,6 +31,7 @@ await Promise.all([
   bundleJohnnyFive(),
   bundlePrograms(),
 ]);
+buildManual();
 chmodSync('dist/cli/main.js', 0o755);
 
 // What a renamed source left behind would otherwise be packed, and could still be imported.

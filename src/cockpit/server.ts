@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { WebSocketServer } from 'ws';
 import { codeOf, messageOf, UserError } from '../errors.js';
 import { packagePath } from '../package.js';
+import { errorPage, isManual, manualPage, NOT_FOUND, type Reply } from './documents.js';
 import type { PageConnections } from './page-connections.js';
 import { DEFAULT_PORT, type CockpitOptions } from './options.js';
 import { isLoopback, refusal, type AccessRules } from './guards.js';
@@ -21,13 +22,15 @@ const FILES = [
   { url: '/style.css', name: 'style.css', type: 'text/css' },
 ];
 
-const HEADERS = {
+/** Only the manual may be framed, and only by the cockpit. */
+const headersFor = (path: string) => ({
   'Content-Security-Policy':
-    "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; " +
+    `frame-ancestors ${isManual(path) ? "'self'" : "'none'"}`,
   'Referrer-Policy': 'no-referrer',
   'X-Content-Type-Options': 'nosniff',
   'Cache-Control': 'no-store',
-};
+});
 
 /** Where the cockpit is listening. */
 export interface Listening {
@@ -96,14 +99,16 @@ export async function serveCockpit(
   server.on('request', (request, response) => {
     const { path, token } = splitUrl(request);
     const file = files.find(({ url }) => url === path);
-    // The script and the style sheet are the same for everyone, and say nothing of the craft.
-    const refused = refusal(request.headers, file && path !== '/' ? access.token : token, access);
-    const [status, type, body] = refused
-      ? [403, 'text/plain', refused]
-      : file
-        ? [200, file.type, file.body]
-        : [404, 'text/plain', 'There is no such page.'];
-    response.writeHead(status, { ...HEADERS, 'Content-Type': `${type}; charset=utf-8` }).end(body);
+    const reply = ({ status, type, body }: Reply) => {
+      const contentType = type.startsWith('text/') ? `${type}; charset=utf-8` : type;
+      response.writeHead(status, { ...headersFor(path), 'Content-Type': contentType }).end(body);
+    };
+    // The script, the style sheet and the manual are the same for everyone, and say nothing of the craft.
+    const isPublic = isManual(path) || (file !== undefined && path !== '/');
+    const refused = refusal(request.headers, isPublic ? access.token : token, access);
+    if (refused) reply(errorPage(403, refused));
+    else if (isManual(path)) void manualPage(path).then(reply);
+    else reply(file ? { status: 200, ...file } : NOT_FOUND);
   });
 
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
