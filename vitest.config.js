@@ -8,8 +8,11 @@ const dist = fileURLToPath(new URL('dist', import.meta.url));
 const LONG = [
   'benchmarks/acceptance',
   'cli/compare',
+  'cockpit/course-page',
+  'cockpit/drawing-page',
   'cockpit/laws-page',
   'cockpit/page',
+  'cockpit/replay-page',
   'cockpit/route-page',
   'cockpit/strain',
   'control/modes/tune',

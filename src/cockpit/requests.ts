@@ -10,12 +10,11 @@ import { ROWS_PER_PART } from './packed-route.js';
 const stick = z.number().min(-1).max(1);
 const key = z.number().min(0).max(1);
 const share = z.number().min(0).max(1);
-const metres = z.number().min(-10_000).max(10_000);
-const place = z.object({ x: metres, y: metres });
 const name = z.string().max(1000);
 
 // These only have to be places. Control refuses one that is too far away, and says so.
 const mapM = z.number().min(-1e8).max(1e8);
+const place = z.object({ x: mapM, y: mapM });
 const latDeg = z.number().min(-90).max(90);
 const lonDeg = z.number().min(-180).max(180);
 const speedMps = z.number().min(0);

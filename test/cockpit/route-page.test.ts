@@ -12,6 +12,7 @@ import { scratchDir } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
 import { testNeeding } from '../support/programs.js';
 import { browse, look } from './browser.js';
+import { watchLabels } from './labels.js';
 import { openPage, serve, soon } from './support.js';
 
 const test = testNeeding('chromium');
@@ -40,30 +41,10 @@ ${Object.entries(BUOYS)
 const toDegrees = ({ x, y }) => ({ latDeg: 51.506 + y / 111_258, lonDeg: -0.1833 + x / 69_432 });
 const toMetres = (latDeg, lonDeg) => ({ x: (lonDeg + 0.1833) * 69_432, y: (latDeg - 51.506) * 111_258 });
 
-/** Runs in the page. Notes where on the screen each text of the map's last drawing is. */
-function recordLabels() {
-  const canvas = document.querySelector('#map');
-  const map = canvas.getContext('2d');
-  const { fillText, clearRect } = map;
-  map.clearRect = (...area) => {
-    window.labels = {};
-    clearRect.apply(map, area);
-  };
-  map.fillText = (text, x, y) => {
-    const box = canvas.getBoundingClientRect();
-    if (window.labels) window.labels[text] = { x: box.x + x, y: box.y + y - 1 };
-    fillText.call(map, text, x, y);
-  };
-}
-
 async function openMap(link, screen) {
   const { page, pointer } = await browse(link, screen);
-  await page.evaluate(recordLabels);
+  const labels = await watchLabels(page);
   const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
-  async function labels() {
-    await page.evaluate(() => (window.labels = null));
-    return (await page.waitForFunction(() => window.labels)).jsonValue();
-  }
   /** Finds places of the world on the screen, by two labels whose places are known. */
   async function rulerBy(known) {
     const drawn = await labels();

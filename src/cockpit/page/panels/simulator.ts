@@ -1,3 +1,4 @@
+import type { ControlEvent } from '../../../control/outputs.js';
 import { button, byId, find, make, setPressed, setText } from '../dom.js';
 import type { PageSession } from '../session.js';
 
@@ -7,6 +8,7 @@ export function showSimulator(session: PageSession): void {
   const scenario = find('scenario', HTMLSelectElement);
   const weather = find('weather', HTMLSelectElement);
   let switches: { name: string; element: HTMLButtonElement }[] = [];
+  let lastWarning: ControlEvent | undefined;
   const isOn = (name: string) => session.frame?.pace?.faults.includes(name) ?? false;
 
   const choose = () =>
@@ -34,7 +36,12 @@ export function showSimulator(session: PageSession): void {
     byId('faults').replaceChildren(...switches.map(({ element }) => element));
   });
 
-  session.onFrame(({ pace }) => {
+  session.onFrame(({ pace }, { menu }) => {
+    const warning = session.events.findLast(({ kind, level }) => kind === 'cockpit' && level !== 'info');
+    // A choice that has failed must not stay in its list, as if it were running.
+    if (menu && warning && warning !== lastWarning)
+      [rig.value, scenario.value, weather.value] = [menu.rig, menu.scenario, menu.weather];
+    lastWarning = warning;
     for (const { name, element } of switches) setPressed(element, isOn(name));
     setText(byId('fault-count'), pace?.faults.length ? `${pace.faults.length} on` : '');
   });

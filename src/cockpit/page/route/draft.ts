@@ -9,6 +9,8 @@ export class RouteDraft {
   /** The route after each change. */
   private steps: Route[] = [];
   private picked: number | null = null;
+  /** The last drawing that the craft took. */
+  private handedOver: Route | null = null;
 
   constructor(private readonly crafts: () => Route | null) {}
 
@@ -64,10 +66,25 @@ export class RouteDraft {
     this.picked = null;
   }
 
-  /** Goes back to the craft's route. */
-  reset(): void {
+  /** The craft has taken the drawing, so the draft goes back to the craft's route. */
+  handOver(): void {
+    this.handedOver = this.steps.at(-1) ?? this.handedOver;
     this.steps = [];
     this.picked = null;
+  }
+
+  /** A craft that is started afresh forgets what it was given, and that drawing is then a draft again. */
+  takeBackUnless(isOnCraft: (route: Route) => boolean): void {
+    if (!this.handedOver || isOnCraft(this.handedOver)) return;
+    this.steps.unshift(this.handedOver);
+    this.handedOver = null;
+  }
+
+  /** Rewrites every waypoint that was drawn, for a craft that has another kind of map. */
+  convert(converted: (waypoint: Waypoint) => Waypoint): void {
+    const convert = ({ waypoints, end }: Route): Route => ({ waypoints: waypoints.map(converted), end });
+    this.steps = this.steps.map(convert);
+    this.handedOver &&= convert(this.handedOver);
   }
 
   private replace(replacement: (waypoint: Waypoint) => Waypoint[], continues = false): void {

@@ -1,14 +1,16 @@
-import { isOnMap, MISSION_ENDS } from '../../../control/paths/route.js';
+import { isOnMap, MISSION_ENDS, type Waypoint } from '../../../control/paths/route.js';
 import { button, byId, find, make, setPressed, setText } from '../dom.js';
 import type { PageOperator } from '../input/page-operator.js';
+import type { Chart } from '../map/chart.js';
 import { handlesOf } from '../map/draw-route.js';
 import type { MapView } from '../map/view.js';
 import type { PageSession } from '../session.js';
 import { routeCsv } from './csv.js';
 import { RouteDraft } from './draft.js';
 import { lengthM, metresText } from './measure.js';
+import { isSameRoute, routeDrawing } from './route-drawing.js';
 import { routeTool } from './route-tool.js';
-import { RouteSender } from './sender.js';
+import { DrawingSender } from './sender.js';
 import { useWaypointFields } from './waypoint-fields.js';
 
 /** The built-in scenario that gives the craft a position source. */
@@ -22,13 +24,28 @@ function download(text: string): void {
   link.click();
 }
 
+/** The same spot of the view, in metres. */
+function inMetres(waypoint: Waypoint, chart: Chart): Waypoint {
+  const [atM] = isOnMap(waypoint) ? [] : chart.locate([waypoint]);
+  return atM ? { xM: atM.x, yM: atM.y, speedMps: waypoint.speedMps, waitS: waypoint.waitS } : waypoint;
+}
+
 /** The panel in which a route is drawn, changed, saved, sent and started. */
 export function useRouteEditor(session: PageSession, view: MapView, operator: PageOperator): void {
   const draft = new RouteDraft(() => session.route);
-  const sender = new RouteSender(session, operator);
   const ending = find('route-end', HTMLSelectElement);
   /** The answer to the last thing that was done. */
   let note = '';
+  /** The last one that had a place on Earth. */
+  let earthChart = view.chart;
+  const sender = new DrawingSender(session, operator, {
+    taken() {
+      draft.handOver();
+      note = `The craft has the route.${session.frame?.telemetry.armed ? '' : ' Arm it, and choose Mission.'}`;
+    },
+    started: () => view.tool === tool && view.setTool(null),
+    failed: (why) => (note = why),
+  });
 
   const canEdit = () => session.scene?.config.position?.kind === 'overhead' || view.chart.origin !== null;
   const tool = routeTool(draft, view, { canEdit, edit, close: () => showOpen(false) });
@@ -90,28 +107,17 @@ export function useRouteEditor(session: PageSession, view: MapView, operator: Pa
   }
 
   function start(): void {
-    const { mission } = session.frame?.telemetry ?? {};
+    const drawing = routeDrawing(draft.route, session, operator);
     // Sending a route again is what takes it back to its first waypoint.
-    if (draft.isChanged || mission?.index !== 0) sender.send(draft.route, true);
-    else {
-      operator.act({ kind: 'mode', mode: 'mission' });
-      view.setTool(null);
-    }
+    const isReady = !draft.isChanged && session.frame?.telemetry.mission?.index === 0;
+    sender.send(isReady ? { ...drawing, parts: [] } : drawing, true);
   }
-
-  sender.onFailed = (why) => (note = why);
-  sender.onTaken = (started, problem) => {
-    draft.reset();
-    const next = session.frame?.telemetry.armed ? '' : ' Arm it, and choose Mission.';
-    note = problem ?? `The craft has the route.${next}`;
-    if (started && view.tool === tool) view.setTool(null);
-  };
 
   const actions = {
     'route-undo': () => edit(() => draft.undo()),
     'route-clear': () => edit(() => draft.clear()),
     'route-save': save,
-    'route-send': () => sender.send(draft.route, false),
+    'route-send': () => sender.send(routeDrawing(draft.route, session, operator), false),
     'route-start': start,
     'route-open': () => {
       const opens = view.tool !== tool;
@@ -132,11 +138,16 @@ export function useRouteEditor(session: PageSession, view: MapView, operator: Pa
     if (end) edit(() => draft.setEnd(end));
   });
 
-  session.onFrame(show);
+  session.onFrame(() => {
+    if (view.chart.origin) earthChart = view.chart;
+    show();
+  });
+  session.onRoute(() => draft.takeBackUnless((route) => isSameRoute(route, session.route)));
   // A scene comes again at each reconnection, which must not cost the user a drawing.
   session.onScene(({ config: { position, hasThrusters }, menu, replay }) => {
     button('route-open').hidden = replay !== null || !hasThrusters || (!position && !menu);
-    if (position?.kind === 'overhead' && !draft.route.waypoints.every(isOnMap)) draft.reset();
+    note = '';
+    if (position?.kind === 'overhead') draft.convert((waypoint) => inMetres(waypoint, earthChart));
     if (view.tool === tool && (!position || replay)) view.setTool(null);
   });
 }

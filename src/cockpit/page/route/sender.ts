@@ -1,66 +1,88 @@
 import type { ModeName } from '../../../control/inputs.js';
 import type { ControlEvent } from '../../../control/outputs.js';
-import type { Route } from '../../../control/paths/route.js';
-import { packRoute, ROWS_PER_PART, type PackedRoute } from '../../packed-route.js';
 import type { PageOperator } from '../input/page-operator.js';
 import type { PageSession } from '../session.js';
 
 /** With the heartbeat, this keeps well under the server's limit on messages. */
 const PART_EVERY_MS = 25;
 const ANSWER_WITHIN_MS = 3000;
-const NOT_TAKEN = 'The craft did not get the route. Check the connection, and try again.';
+const NO_ANSWER = 'The craft did not answer. Check the connection, and try again.';
+const MODE_CHANGED = 'It was not started, because the mode changed while it was being sent.';
+
+/** A path or a route, ready to be sent. */
+export interface Drawing {
+  /** The mode that drives it. The craft's answer to it is an event of the same name. */
+  readonly mode: 'path' | 'mission';
+  /** Each sends one message. There are none if the craft has it already, and it is only to be started. */
+  readonly parts: readonly (() => void)[];
+  /** Whether this is the one that the craft has. */
+  isOnCraft(): boolean;
+}
+
+export interface SenderListener {
+  /** The craft has the drawing. */
+  taken?(): void;
+  started(): void;
+  /** The drawing was not taken, cannot be driven, or was not started. */
+  failed(why: string): void;
+}
 
 interface Sending {
-  readonly route: PackedRoute;
+  readonly drawing: Drawing;
   readonly timer: number;
-  readonly eventBefore: ControlEvent | undefined;
-  /** The mode from which to start it. Null once that has changed, or if it is only to be sent. */
-  startFrom: ModeName | null;
-  sentRows: number;
-  isTaken: boolean;
+  /** The mode from which to start it. Null if it is only to be sent. */
+  readonly startFrom: ModeName | null;
+  modeChanged: boolean;
+  /** The craft has it, and has been told to start. */
+  isStarting: boolean;
+  eventBefore: ControlEvent | undefined;
+  sentParts: number;
   sentAtMs: number;
 }
 
-/** Sends a route, and starts it only once the craft has it: after a refusal, `mission` would drive the old one. */
-export class RouteSender {
-  /** `problem` is the craft's word on a route that it keeps, and cannot drive. */
-  onTaken: (started: boolean, problem?: string) => void = () => undefined;
-  onFailed: (why: string) => void = () => undefined;
+/** Sends a drawing, and starts it only once the craft has it: after a refusal, the mode would drive the old one. */
+export class DrawingSender {
   private sending: Sending | null = null;
 
   constructor(
     private readonly session: PageSession,
     private readonly operator: PageOperator,
+    private readonly listener: SenderListener,
   ) {
-    session.onRoute((route) => this.hear(route));
-    session.onLost(() => this.fail(NOT_TAKEN));
+    session.onLost(() => this.fail(NO_ANSWER));
+    session.onScene(() => this.cancel());
     session.onFrame(({ telemetry, pace }) => {
-      if (!this.sending) return;
+      const { sending } = this;
+      if (!sending) return;
       // A stop, a takeover or a failsafe that came meanwhile must stand.
-      if (telemetry.mode !== this.sending.startFrom) this.sending.startFrom = null;
-      if (pace?.paused) this.sending.sentAtMs = performance.now();
-      // The events of the tick that took the route come after it, and before this frame.
-      if (this.sending.isTaken) this.finish(this.sending);
+      sending.modeChanged ||= telemetry.mode !== sending.startFrom;
+      if (pace?.paused) sending.sentAtMs = performance.now();
+      if (sending.sentParts === sending.drawing.parts.length) this.readAnswer(sending);
     });
   }
 
-  /** Of the route that is on its way, or null. */
+  /** Of the drawing that is on its way, or null. */
   get sentShare(): number | null {
-    return this.sending && this.sending.sentRows / this.sending.route.rows.length;
+    return (
+      this.sending &&
+      (this.sending.isStarting ? 1 : this.sending.sentParts / this.sending.drawing.parts.length)
+    );
   }
 
-  send(route: Route, thenStart: boolean): void {
+  send(drawing: Drawing, thenStart: boolean): void {
     this.cancel();
     const { events, frame } = this.session;
     this.sending = {
-      route: packRoute(route),
+      drawing,
       timer: setInterval(() => this.advance(), PART_EVERY_MS),
-      eventBefore: events.at(-1),
       startFrom: thenStart && frame ? frame.telemetry.mode : null,
-      sentRows: 0,
-      isTaken: false,
+      modeChanged: false,
+      isStarting: false,
+      eventBefore: events.at(-1),
+      sentParts: 0,
       sentAtMs: performance.now(),
     };
+    if (drawing.parts.length === 0) this.start(this.sending);
   }
 
   cancel(): void {
@@ -69,43 +91,48 @@ export class RouteSender {
   }
 
   private advance(): void {
-    const { sending, session } = this;
-    if (!sending || sending.isTaken) return;
-    const { route, sentRows: from } = sending;
-    const count = route.rows.length;
-    const refusal = from === count && this.eventsSince(sending).findLast(({ kind }) => kind === 'refused');
-    if (refusal) this.fail(refusal.text);
-    else if (performance.now() - sending.sentAtMs > ANSWER_WITHIN_MS) this.fail(NOT_TAKEN);
-    else if (from < count && !session.isBackedUp) {
-      const rows = route.rows.slice(from, from + ROWS_PER_PART);
-      this.operator.sendRoutePart({ from, count, rows, end: route.end });
-      sending.sentRows += rows.length;
+    const { sending } = this;
+    if (!sending) return;
+    const sendPart = sending.drawing.parts[sending.sentParts];
+    if (performance.now() - sending.sentAtMs > ANSWER_WITHIN_MS) this.fail(NO_ANSWER);
+    else if (sendPart && !this.session.isBackedUp) {
+      sendPart();
+      sending.sentParts++;
       sending.sentAtMs = performance.now();
     }
   }
 
-  private hear(route: PackedRoute | null): void {
-    const { sending } = this;
-    if (sending && JSON.stringify(route) === JSON.stringify(sending.route)) sending.isTaken = true;
-  }
-
-  private finish(sending: Sending): void {
-    const verdict = this.eventsSince(sending).findLast(({ kind }) => kind === 'mission');
-    const problem = verdict?.level === 'warning' ? verdict.text : undefined;
-    const starts = sending.startFrom !== null && !problem;
-    this.cancel();
-    if (starts) this.operator.act({ kind: 'mode', mode: 'mission' });
-    this.onTaken(starts, problem);
-  }
-
-  private eventsSince({ eventBefore }: Sending): readonly ControlEvent[] {
+  private readAnswer(sending: Sending): void {
+    const { drawing, isStarting, eventBefore } = sending;
     const { events } = this.session;
-    return events.slice(events.findLastIndex((event) => event === eventBefore) + 1);
+    const news = events.slice(events.findLastIndex((event) => event === eventBefore) + 1);
+    const answer = news.findLast((event) => (isStarting ? event.mode : event.kind) === drawing.mode);
+    const refusal = news.findLast(({ kind }) => kind === 'refused');
+    if (answer && isStarting) {
+      this.cancel();
+      this.listener.started();
+    } else if (answer && drawing.isOnCraft()) this.onTaken(sending, answer);
+    else if (refusal) this.fail(refusal.text);
+  }
+
+  private onTaken(sending: Sending, answer: ControlEvent): void {
+    this.listener.taken?.();
+    if (answer.level === 'warning') this.fail(answer.text);
+    else if (sending.startFrom === null) this.cancel();
+    else if (sending.modeChanged) this.fail(MODE_CHANGED);
+    else this.start(sending);
+  }
+
+  private start(sending: Sending): void {
+    sending.isStarting = true;
+    sending.eventBefore = this.session.events.at(-1);
+    sending.sentAtMs = performance.now();
+    this.operator.act({ kind: 'mode', mode: sending.drawing.mode });
   }
 
   private fail(why: string): void {
     if (!this.sending) return;
     this.cancel();
-    this.onFailed(why);
+    this.listener.failed(why);
   }
 }
