@@ -7,7 +7,8 @@ function choose(option: HTMLOptionElement): void {
   if (!list) return;
   const isNew = !option.selected;
   option.selected = true;
-  option.blur();
+  // A page has no call to close a list, but one that is put back in its place is closed.
+  list.replaceWith(list);
   if (isNew) list.dispatchEvent(new Event('change', { bubbles: true }));
 }
 

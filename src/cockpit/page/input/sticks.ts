@@ -1,10 +1,8 @@
 import type { Controls } from '../../../control/inputs.js';
 import { clamp } from '../../../control/math/scalar.js';
 import { byId, onDrag } from '../dom.js';
-import { useLayout } from '../panels/layout.js';
 import { pastDeadZone } from './dead-zone.js';
 import type { PageOperator } from './page-operator.js';
-import { useSecondFinger } from './second-finger.js';
 
 /** How far the knob travels, as a share of the stick's width. */
 const TRAVEL = 0.36;
@@ -56,6 +54,4 @@ function useStick(
 export function useSticks(operator: PageOperator): void {
   useStick(operator, 'drive-stick', (turn, thrust) => ({ turn, thrust }));
   useStick(operator, 'aim-stick', (aimPan, aimTilt) => ({ aimPan, aimTilt }));
-  useSecondFinger();
-  useLayout();
 }
