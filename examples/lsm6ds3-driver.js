@@ -42,7 +42,7 @@ export const lsm6ds3 = {
       yield* device.sleep(0.1);
 
       device.pollAtLoopRate({ write: [OUTX_L_G], readLength: 12 }, ({ bytes, atS }) => {
-        // After a power cut the chip is switched off and reads zero, which must not pass for a craft at rest.
+        // After a power cut the chip is switched off and reads zero, which must not be mistaken for a craft at rest.
         if (bytes.every((byte) => byte === 0)) throw new Error('The LSM6DS3 lost power: check its supply.');
         device.emit({
           capturedAtS: atS,

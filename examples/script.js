@@ -29,7 +29,7 @@ craft.events$.subscribe(({ timeS, text }) => console.log(`${timeS.toFixed(1)} s 
 try {
   await craft.runScript(outAndBack);
 } catch (error) {
-  // A takeover, a stop, a failsafe or a refused order.
+  // Somebody took over or pressed stop, a failsafe acted, or the craft refused an order.
   if (!(error instanceof UserError)) throw error;
   console.error(error.message);
   process.exitCode = 1;

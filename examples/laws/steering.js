@@ -3,13 +3,13 @@
 import { stepSteering } from 'twinhelm/control';
 import { launch } from 'twinhelm/sim';
 
-// Change these. The boat goes by its own rig file, whose standoff is 1.5 m.
+// Change these. The boat uses its own rig file, whose standoff is 1.5 m.
 const SPEED_MPS = 0.9;
 const STEER_FORCE_MPS2 = 0.5;
 const MARKER_M = { x: 5, y: 2 };
 
 const plainLaw = { speed: SPEED_MPS, steerForce: STEER_FORCE_MPS2 };
-// It plans on 70% of its force, and keeps the rest to steer with.
+// It plans to brake with 70% of its force, and keeps the rest to steer with.
 const arrival = { standoff: 1.5, brake: 0.7 * STEER_FORCE_MPS2, delay: 0.5 };
 const brakingLaw = { ...plainLaw, arrival, gain: 8 };
 

@@ -1,4 +1,4 @@
-// Law 3, twin thrusters with fuel and damage. It sets what the law asks for beside what two simulated craft do.
+// Law 3, twin thrusters with fuel and damage. It compares what the law asks for with what two simulated craft do.
 // Run it with: node thrusters.js
 import { impactDamage, keyThrust } from 'twinhelm/control';
 import { launch } from 'twinhelm/sim';

@@ -1,4 +1,4 @@
-// Law 2, the turn rate. It shows the two places that the plain law never reaches, and the cure for each.
+// Law 2, the turn rate. It shows the two places that the plain law never reaches, and the fix for each.
 // Run it with: node turn-rate.js
 import { turnRateToward } from 'twinhelm/control';
 

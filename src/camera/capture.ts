@@ -37,7 +37,7 @@ function describeSilence({ kind, subject }: Source, frozen: boolean, started: bo
   const fix = {
     device: 'check its cable and its power, and that its lens is uncovered.',
     pipe: 'check the program that writes to it.',
-    file: 'check the disk, and that nothing holds ffmpeg up.',
+    file: 'check the disk, and that the computer is not too busy to run ffmpeg.',
   }[kind];
   if (frozen) return `${subject} gives a frozen picture, the same in every frame: ${fix}`;
   return started

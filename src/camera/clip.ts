@@ -76,7 +76,7 @@ async function* decodedBytes(path: string, limit: SizeLimit, loop: boolean, sign
     },
     onEnd(failure) {
       if (seen.damage) throw seen.damage;
-      if (failure) throw new UserError(`ffmpeg stopped while it read ${path} (${failure}): try it again.`, 1);
+      if (failure) throw new UserError(`ffmpeg stopped while it read ${path} (${failure}): try again.`, 1);
     },
   });
   try {

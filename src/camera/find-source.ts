@@ -40,7 +40,10 @@ async function examine(path: string) {
   } catch (error) {
     if (codeOf(error) === 'ENOENT') {
       throw isDevice
-        ? new UserError(`There is no camera at ${path}: plug it in, or correct the source.`, 1)
+        ? new UserError(
+            `There is no camera at ${path}: plug it in, or correct the camera's source setting.`,
+            1,
+          )
         : new UserError(
             `${path} does not exist: give "auto", "pi", or the path of a camera, a clip or a named pipe.`,
           );
@@ -67,5 +70,7 @@ export async function findSource(
   if (stats.isCharacterDevice()) return webcam(source, config);
   if (stats.isFIFO()) return namedPipe(source, memory);
   if (stats.isFile()) return playback(source, config.frameHz);
-  throw new UserError(`${source} is not a camera, a clip or a named pipe: correct the source.`);
+  throw new UserError(
+    `${source} is not a camera, a clip or a named pipe: correct the camera's source setting.`,
+  );
 }

@@ -99,7 +99,8 @@ export function piCamera(sensor: PiSensor, config: CameraConfig): Source {
   const { widthPx, heightPx, frameHz } = config;
   if (widthPx % ROW_ALIGNMENT_PX !== 0) {
     throw new UserError(
-      `${SUBJECT} cannot give a picture ${widthPx} wide: set the width in picture_px to a multiple of ${ROW_ALIGNMENT_PX}, such as 640.`,
+      `${SUBJECT} cannot give a picture ${widthPx} pixels wide: ` +
+        `set the width in picture_px to a multiple of ${ROW_ALIGNMENT_PX}, such as 640.`,
     );
   }
   return {

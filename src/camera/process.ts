@@ -76,7 +76,7 @@ class CameraProcess implements Camera {
       done({ refusal: 'The last tap is still being read. Tap again.' });
       return;
     }
-    const refusal = 'The camera gives no picture to take a colour from.';
+    const refusal = 'The camera is not sending a picture, so no colour can be picked.';
     const timer = setTimeout(() => this.onTaught?.({ refusal }), TEACH_WITHIN_MS).unref();
     this.onTaught = (result) => {
       clearTimeout(timer);
@@ -136,7 +136,8 @@ class CameraProcess implements Camera {
     this.missedBeats++;
     if (this.missedBeats === this.limits.report) {
       this.report(
-        "The camera's process has stalled: wait while it is replaced, and check the computer's load.",
+        "The camera's process has stalled: " +
+          'wait while it restarts, and check whether the computer is overloaded.',
       );
     }
     if (this.missedBeats === this.limits.replace) this.child.kill();

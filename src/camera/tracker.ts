@@ -21,8 +21,9 @@ function lensFor(size: PictureSize, { lens, horizontalFovRad }: CameraConfig): L
   const scaled = lensFromCalibration(size, lens);
   if (scaled) return scaled;
   throw new UserError(
-    `The picture is ${size.widthPx}x${size.heightPx}, but the lens was measured at ${lens.widthPx}x${lens.heightPx}, ` +
-      'which is another shape: run "twinhelm calibrate camera" again, or remove lens from the rig file.',
+    `The picture is ${size.widthPx}x${size.heightPx}, but the lens was measured at ` +
+      `${lens.widthPx}x${lens.heightPx}, which is a different shape: ` +
+      'run "twinhelm calibrate camera" again, or remove lens from the rig file.',
   );
 }
 

@@ -32,7 +32,10 @@ function explain(subject: string, log: string, detail: string): string {
   if (/Inappropriate ioctl|Not a video capture device/i.test(log)) {
     return `${subject} is not a camera: choose another from "ls /dev/v4l/by-id".`;
   }
-  return `${subject} stopped (ffmpeg: ${detail}): check its cable, and that it offers picture_px at frame_hz.`;
+  return (
+    `${subject} stopped (ffmpeg: ${detail}): ` +
+    'check its cable, and that it supports the picture_px and frame_hz in the rig file.'
+  );
 }
 
 export function webcam(path: string, config: CameraConfig): Source {

@@ -48,8 +48,8 @@ function parseHeader(line: string, name: string, limit: SizeLimit): FrameFormat 
   }
   if (!PIXEL_FORMATS.includes(pixelFormat)) {
     throw new BadVideo(
-      `${name} has the pixel format ${pixelFormat.slice(0, 20)}, and only 8-bit 4:2:0 is read: ` +
-        'convert it with "ffmpeg -i IN -pix_fmt yuv420p OUT.y4m".',
+      `${name} has the pixel format ${pixelFormat.slice(0, 20)}, but twinhelm can only read 8-bit ` +
+        '4:2:0: convert it with "ffmpeg -i IN -pix_fmt yuv420p OUT.y4m".',
     );
   }
   const [frames = NaN, seconds = NaN] = (field('F') ?? '').split(':').map(Number);

@@ -21,38 +21,68 @@ export function addCalibrateCommand(program: Command): void {
   program
     .command('calibrate')
     .description('Measure how the craft is wired and mounted, and put the results in its rig file.')
-    .addArgument(new Argument('[steps...]', 'all that apply, if none is named').choices(STEP_NAMES))
+    .addArgument(
+      new Argument('[steps...]', 'the steps to run (default: every step that applies)').choices(STEP_NAMES),
+    )
     .requiredOption('--rig <file>', 'the rig file')
     .option(...DRIVERS_FLAG)
-    .option('--port <path>', "the board's serial port, in place of the rig file's")
-    .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
-    .option('--allow-stock-firmata', 'accept StandardFirmata, for the steps that turn no motor')
+    .option('--port <path>', "the board's serial port (default: the one in the rig file)")
+    .option(
+      '--joystick <path>',
+      "the gamepad's device, such as /dev/input/js0, or a named pipe (default: the first gamepad)",
+    )
+    .option(
+      '--allow-stock-firmata',
+      'accept a board that runs StandardFirmata, but only for steps that turn no motor',
+    )
     .option(
       '--source <source>',
-      "built-in camera: a camera, clip or folder of pictures, in place of the rig file's",
+      'for the built-in camera: use this camera, clip or folder of pictures instead of the one in the rig file',
     )
-    .option('--overhead', 'built-in camera: measure the overhead one, on a rig with two cameras')
+    .option('--overhead', 'on a rig with two built-in cameras, measure the overhead one')
     .option('--dry-run', 'show the results, and leave the rig file as it is')
-    .option('--sim', 'rehearse on a simulated craft with wiring mistakes; nothing is saved')
-    .option('--save', 'with --sim: save the results all the same')
+    .option('--sim', 'practise on a simulated craft that has wiring mistakes, and save nothing')
+    .option('--save', 'with --sim: save the results anyway')
     .option('--json', 'print the changes as JSON')
-    .optionsGroup('Answers, in place of prompts:')
-    .option('-y, --yes', 'be ready at once, and take the usual answers; never lets a motor turn')
-    .option('--distance-m <metres>', 'camera: from the lens to the marker (usual: the standoff)')
-    .option('--have-board', 'built-in camera: measure its lens among all the steps (usual: only when named)')
-    .option('--pan-went <way>', 'servos, with no marker in view: left or right')
-    .option('--tilt-went <way>', 'servos, with no marker in view: up or down')
+    .optionsGroup('Give these to answer the questions in advance:')
+    .option('-y, --yes', 'do not wait for you, and take the default answers (this never lets a motor turn)')
+    .option(
+      '--distance-m <metres>',
+      'camera step: the distance from the lens to the marker (default: the standoff)',
+    )
+    .option(
+      '--have-board',
+      'confirm that you have the printed calibration board, so that a run of every step measures the ' +
+        "built-in camera's lens too",
+    )
+    .option(
+      '--pan-went <way>',
+      'servos step, with no marker in view: whether the turret turned left or right',
+    )
+    .option('--tilt-went <way>', 'servos step, with no marker in view: whether the turret turned up or down')
     .option(
       '--pan-off-deg <degrees>',
-      'servos, with no marker in view: how far left the centre is (usual: 0)',
+      'servos step, with no marker in view: how far left the centred turret points (default: 0)',
     )
-    .option('--tilt-off-deg <degrees>', 'servos, with no marker in view: how far up the centre is (usual: 0)')
-    .option('--propellers-off', 'escs, neutral: both propellers are off their motors')
-    .option('--escs-unpowered', "escs: the ESCs' battery is disconnected")
-    .option('--find-neutral', 'neutral: run it among all the steps (usual: only when it is named)')
-    .option('--run-thrusters', 'thrusters: everyone is clear, and the thrusters may turn')
-    .option('--outdoors', 'compass: run it among all the steps (usual: only when it is named)')
-    .option('--bow-deg <degrees>', 'compass: the magnetic bearing of the bow at the start (usual: 0)')
+    .option(
+      '--tilt-off-deg <degrees>',
+      'servos step, with no marker in view: how far up the centred turret points (default: 0)',
+    )
+    .option('--propellers-off', 'escs and neutral steps: confirm that both propellers are off their motors')
+    .option('--escs-unpowered', "escs step: confirm that the ESCs' battery is disconnected")
+    .option(
+      '--find-neutral',
+      'include the neutral step when running every step (default: only if you name it)',
+    )
+    .option(
+      '--run-thrusters',
+      'thrusters step: confirm that everyone is clear, and that the thrusters may turn',
+    )
+    .option('--outdoors', 'include the compass step when running every step (default: only if you name it)')
+    .option(
+      '--bow-deg <degrees>',
+      'compass step: the magnetic bearing that the bow points along at the start (default: 0)',
+    )
     .action(runCalibrate);
 }
 
@@ -65,7 +95,8 @@ async function onCraft(options: Omit<CalibrateOptions, 'host'>, simulated: boole
   const { miswired, SimulatedSetup } = await import('./simulated-setup.js');
   const simulation = new SimulatedSetup({ rig: options.rig, trueRig: miswired(options.rig) });
   options.person.say(
-    'This simulated craft was built with mistakes. Simulated hands do what you are asked to.',
+    'This simulated craft has been built with mistakes on purpose. ' +
+      'The simulator carries out each instruction for you.',
   );
   const person = simulation.withSimulatedPerson(options.person);
   const { host } = simulation.workbench;

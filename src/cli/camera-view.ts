@@ -89,7 +89,7 @@ function textLine({ overhead }: View, markers: readonly SeenMarker[]): string {
       overhead && pose
         ? `x ${pose.xM.toFixed(3)} m, y ${pose.yM.toFixed(3)} m, heading ${toDeg(pose.headingRad).toFixed(1)} degrees`
         : `${rangeM.toFixed(2)} m, ${degrees(bearingRad, 'left', 'right')}, ${degrees(elevationRad, 'up', 'down')}`;
-    return `${pose ? `tag ${id}` : 'ball'} at ${place}${clipped ? ', cut by the edge' : ''}`;
+    return `${pose ? `tag ${id}` : 'ball'} at ${place}${clipped ? ', partly outside the picture' : ''}`;
   };
   return markers.map(describe).join('; ') || 'no marker';
 }
@@ -100,7 +100,8 @@ async function viewClip(view: View, isPipe: boolean, json: boolean, signal: Abor
   const upright = uprighter(view.config.upsideDown);
   let count = 0;
   let withMarker = 0;
-  if (isPipe && !json) console.error(`Reading ${view.config.source} until its writer ends.`);
+  if (isPipe && !json)
+    console.error(`Reading ${view.config.source} until the program that writes to it ends.`);
   for await (const { frame } of readClip(view.config.source, { ...(isPipe && { isY4m: true }), signal })) {
     const markers = tracker.find(upright(frame));
     count++;

@@ -10,19 +10,24 @@ export const numberFrom = (min: number, max: number) => (text: string) => {
 export function addCameraCommand(program: Command): void {
   program
     .command('camera')
-    .description('Show the markers that the built-in tracker finds. No board is needed.')
+    .description('Show the markers that the camera can see. No board is needed.')
     .argument(
       '[source]',
-      `"auto", "pi", a V4L2 device, a picture, a clip or a named pipe (default: the rig's, or auto)`,
+      '"auto", "pi", a device such as /dev/video0, a picture, a clip or a named pipe (default: ' +
+        'from the rig, or auto)',
     )
-    .option('--json', 'print one line for each frame, as a JSON-lines tracker does')
+    .option('--json', 'print one line of JSON for each frame, in the format of a JSON-lines tracker')
     .option(
       '--marker-size-m <metres>',
-      "the side of a tag's black square (default: the rig's, or 0.16)",
+      "the side of a tag's black square (default: from the rig, or 0.16)",
       numberFrom(0.005, 10),
     )
-    .option('--fov-deg <degrees>', "the width of the view (default: the rig's, or 60)", numberFrom(10, 170))
-    .option('--rig <rig>', "a rig file or a preset, for its camera's settings and its marker")
+    .option(
+      '--fov-deg <degrees>',
+      "the camera's horizontal field of view (default: from the rig, or 60)",
+      numberFrom(10, 170),
+    )
+    .option('--rig <rig>', 'take the camera and marker settings from this rig file or preset')
     .option(...DRIVERS_FLAG)
     .action(async (source: string | undefined, flags: CameraFlags) => {
       const { viewCamera } = await import('./camera-view.js');

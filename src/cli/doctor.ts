@@ -18,12 +18,15 @@ export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
     .description(
-      'Check the board, sensors, gamepad and radio, and say how to mend each fault. No thruster turns.',
+      'Check the board, sensors, gamepad and radio, and say how to fix each fault. The thrusters stay still.',
     )
     .requiredOption('--rig <rig>', RIG_HELP)
     .option(...DRIVERS_FLAG)
-    .option('--port <path>', "the board's serial port, in place of the rig file's")
-    .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
+    .option('--port <path>', "the board's serial port (default: the one in the rig file)")
+    .option(
+      '--joystick <path>',
+      "the gamepad's device, such as /dev/input/js0, or a named pipe (default: the first gamepad)",
+    )
     .option('--allow-stock-firmata', 'count StandardFirmata as a warning, not a failure')
     .option('--sim', 'check a simulated craft')
     .option('--json', 'print the report as JSON')

@@ -4,19 +4,24 @@ import { DEFAULT_CAP_MB, MAX_CAP_MB, MIN_CAP_MB } from '../run/settings.js';
 import { wholeNumber } from './whole-number.js';
 
 export const RIG_HELP =
-  'a rig file, or a preset: boat, air-table, hovercraft, fixed-camera, desk-turret or small-table';
+  'the rig file that describes your craft, or a preset: ' +
+  'boat, air-table, hovercraft, fixed-camera, desk-turret or small-table';
 
 export const DRIVERS_FLAG = [
   '--drivers <file>',
-  'a .js or .ts file whose default export is your own drivers',
+  'a .js or .ts file that has your own sensor drivers as its default export',
 ] as const;
 
 /** The flags that say where the cockpit listens. */
 export const addListenFlags = (command: Command): Command =>
   command
-    .option('--cockpit-host <address>', 'listen here, not on loopback: 0.0.0.0 lets a phone in, with a token')
+    .option(
+      '--cockpit-host <address>',
+      'the address to serve the cockpit on: 0.0.0.0 lets a phone connect, using a token (default: ' +
+        'this computer only)',
+    )
     .option('--cockpit-port <number>', `the cockpit's port (default: ${DEFAULT_PORT})`, wholeNumber(0, 65535))
-    .option('--cockpit-token', 'ask for a token on loopback too');
+    .option('--cockpit-token', 'ask for a token even from a browser on this computer');
 
 export const addCockpitFlags = (command: Command): Command =>
   addListenFlags(command.option('--no-cockpit', 'do not serve the cockpit'));
@@ -26,7 +31,7 @@ export const addLogFlags = (command: Command): Command =>
     .option('--log-dir <dir>', 'the folder for logs (default: ~/.local/state/twinhelm/logs)')
     .option(
       '--log-cap-mb <size>',
-      `remove our oldest logs beyond this total (default: ${DEFAULT_CAP_MB})`,
+      `delete the oldest twinhelm logs when together they pass this size (default: ${DEFAULT_CAP_MB})`,
       wholeNumber(MIN_CAP_MB, MAX_CAP_MB),
     )
-    .option('--record <file>', 'write the log to this file, with no cap, and not into the folder');
+    .option('--record <file>', 'write the log to this file, with no size limit, instead of the log folder');

@@ -14,10 +14,10 @@ interface FlashFlags {
 export function addFlashCommand(program: Command): void {
   program
     .command('flash')
-    .description("Write twinhelm's firmware to the board, in place of its sketch.")
+    .description("Load twinhelm's firmware onto the Arduino. This replaces the sketch that is on it.")
     .option('--rig <rig>', "take the board's type and port from a rig file or preset")
-    .addOption(new Option('--board <type>', "the board's type (default: find out)").choices(BOARD_TYPES))
-    .option('--port <path>', "the board's serial port (default: the one board on USB)")
+    .addOption(new Option('--board <type>', "the board's type (default: detect it)").choices(BOARD_TYPES))
+    .option('--port <path>', "the board's serial port (default: the only board on USB)")
     .addOption(new Option('--sim', 'flash an emulated board instead').conflicts('port'))
     .option('--json', 'print the result as JSON')
     .action(flash);

@@ -15,24 +15,35 @@ const forCamera = (flags: string, description: string) =>
 export function addInitCommand(program: Command): void {
   program
     .command('init')
-    .description('Answer a few questions, and get a rig file and its wiring table.')
+    .description('Answer a few questions to make a rig file, which describes your craft, and a wiring table.')
     .argument('[file]', 'the rig file to write', 'rig.toml')
-    .option('--name <name>', "the craft's name (default: the file's)")
-    .option('--sim', "look for the board on a simulated computer, not this one's USB")
-    .optionsGroup('Answers, in place of prompts:')
-    .option('-y, --yes', 'take the usual answer to each question below; never replaces a file')
+    .option('--name <name>', "the craft's name (default: the name of the file)")
+    .option('--sim', 'look for the board on a simulated computer instead of this one')
+    .optionsGroup('Give these to answer the questions in advance:')
+    .option('-y, --yes', 'take the default answer to each question below (this never replaces a file)')
     .option('--craft <kind>', 'boat, hovercraft, air-table, small-table, fixed-camera or desk-turret')
     .option('--board <type>', 'uno, nano, nano-old or mega')
-    .option('--escs <kind>', 'reversible, forward-only or brake-first')
-    .option('--esc-firmware <name>', 'of reversible ESCs: standard (stops at 1500 us), blheli-s or simonk')
-    .option('--neutral-us <microseconds>', "the pulse that stops the ESCs (usual: the firmware's)")
-    .option('--mass-kg <kg>', 'the mass, ready to go')
-    .option('--separation-m <metres>', 'between the two thrusters')
-    .option('--thrust-n <newtons>', 'the full thrust of one')
-    .option('--max-speed-mps <speed>', 'the most that automatic modes use (usual: from its size and thrust)')
-    .option('--imu <type>', 'mpu6050, bno055 or none')
+    .option('--escs <kind>', 'the kind of ESC (motor controller): reversible, forward-only or brake-first')
+    .option(
+      '--esc-firmware <name>',
+      'the firmware of reversible ESCs: standard (stops at 1500 us), blheli-s or simonk',
+    )
+    .option(
+      '--neutral-us <microseconds>',
+      'the pulse width that stops the motors (default: the usual one for that firmware)',
+    )
+    .option('--mass-kg <kg>', "the craft's mass, fully loaded")
+    .option('--separation-m <metres>', 'the distance between the two thrusters')
+    .option('--thrust-n <newtons>', 'the full thrust of one thruster')
+    .option(
+      '--max-speed-mps <speed>',
+      'the top speed in automatic modes (default: worked out from size and thrust)',
+    )
+    .option('--imu <type>', 'the motion sensor: mpu6050, bno055 or none')
     .option('--tracker <type>', 'camera (a Pi camera or a webcam), pixy2, huskylens, json-lines or none')
-    .addOption(forCamera('--camera-source <source>', 'for a camera: auto, pi or a V4L2 device'))
+    .addOption(
+      forCamera('--camera-source <source>', 'which camera to use: auto, pi or a device such as /dev/video0'),
+    )
     .addOption(forCamera('--marker <kind>', 'what the camera follows: tag or ball'))
     .addOption(
       new Option('--ball-colour <colour>', 'magenta, green, blue, yellow, orange or red').implies({
@@ -43,18 +54,21 @@ export function addInitCommand(program: Command): void {
     .addOption(
       forCamera('--marker-size-m <metres>', "the side of the tag's black square, or the ball's diameter"),
     )
-    .option('--tracker-port <path>', 'the serial port or pipe for json-lines')
-    .option('--standoff-m <metres>', "from a marker to the craft's centre")
-    .option('--gps', 'there is an NMEA GPS, so the craft comes home if its operator is lost')
-    .option('--no-gps', 'there is none')
+    .option('--tracker-port <path>', 'the serial port or named pipe of a json-lines tracker')
+    .option('--standoff-m <metres>', "how far from a marker the craft's centre should stop")
+    .option('--gps', 'the craft has an NMEA GPS, so it can come home if it loses contact with you')
+    .option('--no-gps', 'the craft has no GPS')
     .addOption(new Option('--gps-port <path>', "the GPS's serial port").implies({ gps: true }))
     .option('--compass <type>', 'none, auto, qmc5883l, qmc5883p, hmc5883l, ist8310, ak8963 or bno055')
-    .option('--home <place>', 'launch (usual with a GPS), marker or none')
-    .option('--fence-m <metres>', 'with a GPS: how far from the launch it may go (usual: 0, no fence)')
+    .option('--home <place>', 'where home is: launch (the default with a GPS), marker or none')
+    .option(
+      '--fence-m <metres>',
+      'with a GPS: how far from the launch point the craft may go (default: 0, for no fence)',
+    )
     .option('--rc <protocol>', 'the RC receiver: none, crsf (ExpressLRS) or sbus')
     .addOption(new Option('--rc-port <path>', "the receiver's serial port").implies({ rc: 'crsf' }))
-    .option('--kill-switch', 'there is a kill switch')
-    .option('--no-kill-switch', 'there is none')
+    .option('--kill-switch', 'the craft has a kill switch')
+    .option('--no-kill-switch', 'the craft has no kill switch')
     .option('--force', 'replace the file if it exists')
     .action(runInit);
 }

@@ -25,15 +25,27 @@ const MAX_SIZE_M = 4;
 export function addMarkerCommand(program: Command): void {
   program
     .command('marker')
-    .description('Make a tag to print at its true size, or the board that `calibrate camera` needs.')
-    .requiredOption('--out <file>', 'a .pdf, which is surest to print at true size, an .svg or a .png')
+    .description(
+      'Make a printable tag for the craft to follow, or the calibration board for `calibrate camera`.',
+    )
+    .requiredOption(
+      '--out <file>',
+      'the file to write: a .pdf (the most likely to print at the right size), an .svg or a .png',
+    )
     .option('--id <number>', "the tag's id", wholeNumber(0, TAG_COUNT - 1), 0)
-    .option('--size-m <metres>', 'the side of its black square', numberFrom(0.005, MAX_SIZE_M), USUAL_SIZE_M)
-    .addOption(new Option('--board', 'the calibration board, in place of a tag').conflicts(['id', 'sizeM']))
+    .option(
+      '--size-m <metres>',
+      "the side of the tag's black square",
+      numberFrom(0.005, MAX_SIZE_M),
+      USUAL_SIZE_M,
+    )
+    .addOption(
+      new Option('--board', 'make the calibration board instead of a tag').conflicts(['id', 'sizeM']),
+    )
     .addOption(
       new Option(
         '--paper <size>',
-        'for a PDF: use as many sheets of this as it takes (default: the smallest one that fits)',
+        'for a PDF: print on this paper, using as many sheets as needed (default: the smallest paper that fits)',
       ).choices(Object.keys(PAPERS)),
     )
     .option('--force', 'replace the file if it exists')
@@ -62,7 +74,9 @@ async function render(
   if (paper)
     throw new UserError('--paper is for a PDF. Leave it out, or give --out a name that ends in .pdf.');
   const { pngOf, svgOf } = await import('../setup/marker/pictures.js');
-  const how = 'The file states its size, but some programs ignore that. A PDF is surer.';
+  const how =
+    'Some programs ignore the size stored in this kind of file. ' +
+    'A PDF is more likely to print at the right size.';
   return { bytes: format === '.svg' ? svgOf(artwork) : await pngOf(artwork), how };
 }
 

@@ -38,7 +38,9 @@ export function personAtTerminal(flags: object, signal?: AbortSignal): Person {
     if (usual !== undefined && (flagged('--yes') || (optional && !hasTerminal))) return usual;
     if (!hasTerminal) {
       const orYes = usual === undefined || flag === '--yes' ? '' : `, or take "${String(usual)}" with --yes`;
-      throw new UserError(`There is no terminal in which to ask "${text}" Answer with ${flag}${orYes}.`);
+      throw new UserError(
+        `There is no terminal in which to ask "${text}" Give the answer with ${flag}${orYes}.`,
+      );
     }
     const answer = await prompt(await import('@clack/prompts'));
     if (typeof answer === 'symbol') throw new UserError('Stopped at your request.', 1);

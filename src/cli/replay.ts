@@ -25,7 +25,8 @@ async function replay(file: string, flags: Flags): Promise<void> {
   const rig = log.header && loggedRig(log.header, whatIf);
   if (flags.gpx !== undefined) {
     const { points, segments } = exportGpx(log, flags.gpx);
-    const parts = segments > 1 ? `, in ${segments} parts since the fix was lost or the log has gaps` : '';
+    const parts =
+      segments > 1 ? `, in ${segments} parts because the GPS lost its fix or the log has gaps` : '';
     console.error(`The track has ${points} ${points === 1 ? 'point' : 'points'}${parts}: ${flags.gpx}`);
   }
   const csv = flags.csv === undefined ? null : exportCsv(flags.csv);
@@ -38,7 +39,11 @@ async function replay(file: string, flags: Flags): Promise<void> {
   else console.error(describeReport(report).join('\n'));
   if (report.mismatches > 0) process.exitCode = 1;
   if (!flags.cockpit) return;
-  if (!player || report.ticks === 0) throw new UserError(`${file} has no ticks to show in the cockpit.`, 1);
+  if (!player || report.ticks === 0)
+    throw new UserError(
+      `${file} ends before anything was recorded, so there is nothing to show in the cockpit.`,
+      1,
+    );
 
   const { serveReplay } = await import('../cockpit/replay-server.js');
   const { cockpitLink } = await import('../cockpit/link.js');
@@ -53,12 +58,12 @@ async function replay(file: string, flags: Flags): Promise<void> {
 export function addReplayCommand(program: Command): void {
   const command = program
     .command('replay')
-    .description('Run a recording through the controller again, and compare every command.')
+    .description('Play a log back through the controller, and check that it gives the same commands.')
     .argument('<file>', 'a log from `run` or `sim --record`')
     .option('--json', 'print the result as JSON')
-    .option('--rig <rig>', 'ask "what if": use this preset or rig file, not the one in the log')
-    .option('--csv <file>', 'write one row for each tick')
-    .option('--gpx <file>', "write the GPS's track, for a map")
+    .option('--rig <rig>', 'ask "what if": replay with this preset or rig file instead of the one in the log')
+    .option('--csv <file>', 'write a table with one row for each tick (one pass of the control loop)')
+    .option('--gpx <file>', 'write the GPS track to a file that a map program can open')
     .option('--cockpit', 'show the log in the cockpit, with a time slider');
   addListenFlags(command).action(replay);
 }

@@ -8,11 +8,14 @@ export const addRunFlags = (command: Command): Command =>
     addCockpitFlags(
       command
         .option(...DRIVERS_FLAG)
-        .option('--port <path>', "the board's serial port, in place of the rig file's")
-        .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
+        .option('--port <path>', "the board's serial port (default: the one in the rig file)")
+        .option(
+          '--joystick <path>',
+          "the gamepad's device, such as /dev/input/js0, or a named pipe (default: the first gamepad)",
+        )
         .option(
           '--allow-stock-firmata',
-          'accept StandardFirmata, which cannot stop the craft if this computer dies',
+          'dangerous: accept StandardFirmata, which cannot stop the craft if this computer crashes',
         ),
     ),
   );
@@ -26,7 +29,7 @@ export function addRunCommand(program: Command): void {
     .option('--mission <file>', 'a route for the mission mode')
     .option(
       '--behaviour <file>',
-      'your own function, in JavaScript or TypeScript, to drive in place of follow',
+      'a JavaScript or TypeScript file whose function drives the craft in follow mode',
     )
     .option('--json', 'print the status as JSON, ten times a second and at every change');
   addRunFlags(command).action(run);

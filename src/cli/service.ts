@@ -18,17 +18,17 @@ export function addServiceCommand(program: Command): void {
   program
     .command('service')
     .description(
-      'Write a systemd unit and a udev rule that start the craft at boot, disarmed and without root.',
+      'Write the files (a systemd unit and a udev rule) that start twinhelm at boot, disarmed and not as root.',
     )
-    .argument('[flags...]', 'after --, further flags for run, as: -- --cockpit-host 0.0.0.0')
+    .argument('[flags...]', 'extra flags for run, after --, for example: -- --cockpit-host 0.0.0.0')
     .requiredOption('--rig <rig>', RIG_HELP)
     .option('--user <name>', 'the user to run as (default: you)')
     .option('--out <dir>', 'the folder to write both files in', '.')
-    .option('--sim', 'start the simulator at boot, in place of the real craft')
+    .option('--sim', 'start the simulator at boot instead of the real craft')
     .option('--force', 'replace the files if they exist')
     .showHelpAfterError(
-      'Flags for run go after --, as: twinhelm service --rig rig.toml -- --behaviour mine.ts\n' +
-        'Add --help to see what this command takes.',
+      'Flags for run go after --, for example: twinhelm service --rig rig.toml -- --behaviour ' +
+        'mine.ts\nAdd --help to see what this command takes.',
     )
     .action((extra: string[], flags: ServiceFlags) => writeService(program, extra, flags));
 }
@@ -79,6 +79,6 @@ async function writeService(program: Command, extra: string[], flags: ServiceFla
   sudo udevadm control --reload && sudo udevadm trigger
   sudo systemctl daemon-reload && sudo systemctl enable --now twinhelm
 
-Its messages: journalctl -u twinhelm -f
-It holds the board's port, so before flash, doctor, calibrate or tune: sudo systemctl stop twinhelm`);
+To see its messages: journalctl -u twinhelm -f
+The service keeps the board's port open, so stop it before you run flash, doctor, calibrate or tune: sudo systemctl stop twinhelm`);
 }

@@ -15,32 +15,47 @@ export function addSimCommand(program: Command): void {
       'a built-in scenario or a scenario file (default: follow, or sim.scenario in the rig file, or mission with --mission)',
     )
     .option('--rig <rig>', RIG_HELP, 'boat')
-    .option('--seed <number>', 'the same seed gives the same run', wholeNumber(0), 1)
-    .option('--runs <number>', 'run this many seeds, headless, on every core', wholeNumber(1, MAX_RUNS))
+    .option(
+      '--seed <number>',
+      'the seed for random numbers: the same seed gives the same run',
+      wholeNumber(0),
+      1,
+    )
+    .option(
+      '--runs <number>',
+      'do this many headless runs, each with its own seed, using every core',
+      wholeNumber(1, MAX_RUNS),
+    )
     .option('--compare <file>', 'run the same seeds again with this rig or behaviour, and print a table')
     .option('--plot <file>', 'draw that comparison in an SVG file')
     .addOption(
-      new Option('--board <board>', 'a model of the board, or the real firmware in an emulator')
+      new Option(
+        '--board <board>',
+        'what stands in for the Arduino: a model of it, or the real firmware in an emulator',
+      )
         .choices(['virtual', 'firmware', 'stock'])
         .default('virtual'),
     )
     .addOption(
       new Option(
         '--weather <weather>',
-        "wind, waves and cheap parts (default: the scenario's, or still)",
+        'how much wind, wave and cheap-part error to add (default: as the scenario says, or still)',
       ).choices(WEATHER_NAMES),
     )
-    .option('--plain', 'home by the plain laws, with no braking and no standoff')
-    .option('--headless', 'run at full speed, and end')
+    .option('--plain', 'steer with the plain homing laws, which do not brake or stop short of the marker')
+    .option('--headless', 'run as fast as possible with no cockpit, then print the result')
     .option('--json', 'print one line of JSON for each run')
     .option('--record <file>', 'write a log, for twinhelm replay')
-    .option('--path <file>', "waypoints for the path mode, in place of the scenario's")
-    .option('--mission <file>', "a route for the mission mode, in place of the rig's or the scenario's")
+    .option('--path <file>', 'waypoints for the path mode, instead of those in the scenario')
+    .option('--mission <file>', 'a route for the mission mode, instead of the one in the rig or scenario')
     .option(
       '--behaviour <file>',
-      "your own function, in JavaScript or TypeScript, to drive in place of the scenario's mode",
+      "a JavaScript or TypeScript file whose function drives the craft instead of the scenario's mode",
     )
-    .option('--joystick <path>', 'a joydev node or a FIFO (default: the first gamepad)')
+    .option(
+      '--joystick <path>',
+      "the gamepad's device, such as /dev/input/js0, or a named pipe (default: the first gamepad)",
+    )
     .option('--list', 'list the built-in scenarios');
   addCockpitFlags(command).action(async (named: string | undefined, flags: SimFlags) => {
     const { simulate } = await import('./simulate.js');

@@ -10,7 +10,9 @@ export async function simulate(named: string | undefined, flags: SimFlags): Prom
     return;
   }
   if (flags.record !== undefined && (flags.runs ?? 1) > 1) {
-    throw new UserError('--record writes one run. Leave out --runs, and choose the run with --seed.');
+    throw new UserError(
+      '--record can only log a single run. Leave out --runs, and choose the run with --seed.',
+    );
   }
   if (flags.plot !== undefined && flags.compare === undefined)
     throw new UserError('--plot draws a comparison. Add --compare, with a second rig or behaviour.');

@@ -54,7 +54,9 @@ export function simTune(given: Rig, scenario: Scenario, seed: number): SimTune {
           rig,
           asFelt(trueRig, scenario, seed),
         );
-        const intro = 'The rig file was made wrong by up to a factor of two, and the craft tuned itself.';
+        const intro =
+          "For practice, the rig's values were made wrong by up to a factor of two. " +
+          'The simulated craft then measured them again.';
         return {
           passed: true,
           text: `${intro}\n${describeFindings(findings)}\n`,

@@ -22,7 +22,10 @@ function checkFinished(ending: TuneEnding | undefined, advice = ''): void {
 
 export function fromLog(path: string): TuneSource {
   const log = openLog(path);
-  if (!log.header) throw new UserError(`${path} ends before its first tick. Give a longer log.`);
+  if (!log.header)
+    throw new UserError(
+      `${path} ends before its first tick, so it has no driving to measure. Give a longer log.`,
+    );
   const rig = loggedRig(log.header);
   const collector = new SegmentCollector(rig.control);
   for (const tick of log.ticks()) collector.add(tick);
@@ -44,7 +47,9 @@ export async function fromBoard(rig: Rig, drivers: Drivers, flags: RunFlags): Pr
   const segments = collector.segments();
   checkFinished(
     ending,
-    segments.length > 0 ? '\nWhat it did drive is in the log: twinhelm tune LOG fits that.' : '',
+    segments.length > 0
+      ? '\nThe driving so far is in the log. To tune from that, run: twinhelm tune LOG'
+      : '',
   );
   return { rig, segments };
 }

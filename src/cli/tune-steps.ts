@@ -31,7 +31,9 @@ const NOTHING_TO_TUNE =
 
 function checkIsNew(out: string): void {
   if (!existsSync(out)) return;
-  throw new UserError(`${out} exists already. Name a new file, or update it with --rig ${out} --write.`);
+  throw new UserError(
+    `${out} exists already. Name a new file, or update that one with --rig ${out} --write.`,
+  );
 }
 
 /** Finds what would spoil the end before anything moves. */
@@ -62,14 +64,15 @@ function briefing({ control }: Rig): string {
       : 'toward the marker and away';
   return [
     `The craft will arm itself and weave to and fro, ${way}, for up to ${LONGEST_TUNE_S} s.`,
-    `Put marker ${control.follow.markerId} where it will keep still, ${startNearM.toFixed(1)} to ${startFarM.toFixed(1)} m in front of the craft.`,
+    `Fix marker ${control.follow.markerId} so that it cannot move, ${startNearM.toFixed(1)} to ` +
+      `${startFarM.toFixed(1)} m in front of the craft.`,
     `Clear the space from ${control.follow.standoffM.toFixed(1)} to ${control.tune.maxRangeM.toFixed(1)} m from the marker, and well to either side.`,
-    'A stick takes over. B, the stop button in the cockpit, or Ctrl-C stops it at once.',
+    'Move a stick to take over. To stop at once, press B on the gamepad, STOP in the cockpit, or Ctrl-C.',
   ].join('\n');
 }
 
 async function fromManoeuvres(rig: Rig | null, drivers: Drivers, flags: TuneFlags): Promise<TuneSource> {
-  if (!rig) throw new UserError('Say which craft to tune with --rig, or give a log to fit.');
+  if (!rig) throw new UserError('Say which craft to tune with --rig, or give a log to tune from.');
   if (!rig.control.hasImu || !rig.control.camera) {
     const fix = rig.control.hasImu
       ? 'Add [tracker] to the rig file, or record a drive and give its log.'
@@ -91,8 +94,8 @@ function checkSameEscs(logged: Rig, rig: Rig): void {
   const keys = ['kind', 'minUs', 'stopUs', 'maxUs'] as const;
   if (keys.every((key) => logged.hardware.escs[key] === rig.hardware.escs[key])) return;
   throw new UserError(
-    `The log was made on "${logged.name}", whose thrusters have another kind or range of pulses. ` +
-      'Give a log of this craft as it is now, or leave out --rig.',
+    `The log was made on "${logged.name}", whose ESCs are of a different kind or use different pulse ` +
+      'widths. Give a log of this craft as it is now, or leave out --rig.',
   );
 }
 
@@ -105,7 +108,7 @@ async function save(rig: Rig, changes: Changes, { write, out, sim }: TuneFlags):
     saveFile(out, Buffer.from(text));
     return out;
   }
-  const whose = sim ? "the simulated craft's figures" : 'these figures';
+  const whose = sim ? "the simulated craft's values" : 'these values';
   // With nobody to ask, the values have been shown and that is all.
   const answerable = write !== undefined || (process.stdin.isTTY && process.stderr.isTTY);
   if (rig.path === null || !answerable) return null;
@@ -140,8 +143,8 @@ export async function runTune(log: string | undefined, flags: TuneFlags): Promis
     log === undefined && !flags.sim ? `tune from the log of this run, with ${flag}` : `add ${flag}`;
   console.error(
     written === null
-      ? `No file was changed. To keep the figures, ${again}.`
-      : `Wrote ${written}. Try its twin with: twinhelm sim follow --rig ${written}`,
+      ? `No file was changed. To keep the values, ${again}.`
+      : `Wrote ${written}. To try it in the simulator, run: twinhelm sim follow --rig ${written}`,
   );
   if (flags.json) console.log(JSON.stringify({ ...findings, written }));
 }

@@ -7,14 +7,16 @@ import { RIG_HELP } from './flags.js';
 export function addTuneCommand(program: Command): void {
   const command = program
     .command('tune')
-    .description("Find the craft's true figures, from a minute of manoeuvres or from a log.")
-    .argument('[log]', 'fit this recording, and move nothing')
+    .description(
+      "Measure the craft's thrust, drag and delays, from a minute of automatic driving or from a log.",
+    )
+    .argument('[log]', 'tune from this log, without moving the craft')
     .option('--rig <rig>', RIG_HELP)
-    .option('--run-thrusters', 'everyone is clear: start the manoeuvres without asking')
+    .option('--run-thrusters', 'confirm that everyone is clear, and start driving without asking')
     .option('--write', 'update the rig file without asking')
-    .option('--no-write', 'only show the figures')
-    .option('--out <file>', 'write the tuned rig to this new file, and leave the old one')
-    .option('--json', 'print the figures as JSON')
+    .option('--no-write', 'show the values, but do not save them')
+    .option('--out <file>', 'write the tuned rig to this new file, and leave the old one unchanged')
+    .option('--json', 'print the values as JSON')
     .option('--sim', 'practise on a simulated craft')
     .option('--seed <number>', 'with --sim: the same seed gives the same craft', wholeNumber(0), 1);
   addRunFlags(command).action(async (log: string | undefined, flags: TuneFlags) => {

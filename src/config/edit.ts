@@ -164,7 +164,7 @@ export function updateRigFile(path: string, changes: Changes): LoadedRig {
     const values = Object.entries(changes).flatMap(([key, value]) =>
       value === null ? [] : [`\n  ${key} = ${JSON.stringify(value)}`],
     );
-    const message = `${path} is unchanged, since it would not have loaded:\n${messageOf(error)}`;
+    const message = `${path} is unchanged, because the new values would have made it invalid:\n${messageOf(error)}`;
     throw new UserError(`${message}\nThe new values were:${values.join('')}`, 1);
   }
   if (rig.text !== file.text) saveFile(path, encodeText({ ...file, text: rig.text }));

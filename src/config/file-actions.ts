@@ -9,7 +9,8 @@ import { readRouteFile, type RouteFile } from './route-file.js';
 import { readWaypointFile } from './waypoints.js';
 
 export const UNUSED_FENCE =
-  'It also holds a fence or a polygon, which is not used. To keep the craft inside it, name this file under [fence] in the rig file.';
+  'This file also holds a fence or a polygon, which is not used. ' +
+  'To keep the craft inside it, name this file under [fence] in the rig file.';
 
 const isOnEarth = (places: readonly Place[]): boolean => !places.every(isOnMap);
 
@@ -25,7 +26,10 @@ export function routeFor(
 ): { route: Route; notes: string[] } {
   const overruled =
     end && missionEnd && end !== missionEnd
-      ? [`It ends with ${end}, but [mission] end says ${missionEnd}, which is used.`]
+      ? [
+          `The file says to end with ${end}, but [mission] end in the rig file says ${missionEnd}. ` +
+            "The rig file's setting is used.",
+        ]
       : [];
   return {
     route: { waypoints, end: missionEnd ?? end ?? 'hold' },
@@ -65,11 +69,13 @@ export function fileActions(files: RigFiles, say: (text: string) => void = () =>
     tell(files.mission, notes);
     if (!position) {
       say(
-        'warning: A route needs a position source, so the mission mode will refuse: add [position] to the rig file.',
+        'warning: A route needs a position source, so the mission mode will refuse to start: ' +
+          'add [position] to the rig file.',
       );
     } else if (isOnEarth(route.waypoints) && position.kind !== 'gps') {
       say(
-        'warning: The route is in latitude and longitude, which needs a GPS, so the mission mode will refuse.',
+        'warning: The route is in latitude and longitude, which needs a GPS, so ' +
+          'the mission mode will refuse to start.',
       );
     }
     actions.push({ kind: 'mission', ...route });

@@ -47,7 +47,9 @@ function* checkThrusters({ thrusters = {} }: File): Problems {
   }
   if (kind === 'forward-only') {
     // The wrong kind is dangerous: a forward-only ESC's stop pulse is a reversible one's full reverse.
-    const fix = 'Remove it if the ESCs run one way only; if not, set kind = "reversible".';
+    const fix =
+      'The wrong kind of ESC makes the motors run when they should be stopped. If the ESCs run one ' +
+      'way only, remove this setting. If they can reverse, set kind = "reversible".';
     if (neutralUs !== undefined && neutralUs !== minUs) {
       yield problem('thrusters.neutral_us', `${is(neutralUs)} a forward-only ESC stops at min_us. ${fix}`);
     }
@@ -93,7 +95,8 @@ function* checkTurret({ turret }: File): Problems {
     if (halfUs > 0 && atLeast(Math.abs(servo.trim_us ?? 0), halfUs)) {
       yield problem(
         `turret.${name}.trim_us`,
-        `${is(servo.trim_us)} that is half the travel. Refit the horn instead.`,
+        `${is(servo.trim_us)} that is half of the servo's travel or more. ` +
+          "Refit the horn (the servo's arm) nearer the centre instead.",
       );
     }
     if (above(servo.park_deg, servo.max_deg) || above(servo.min_deg, servo.park_deg)) {
@@ -111,12 +114,13 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
     if (type === 'none' || (type === 'camera' && !hasOwnCamera(driverTypes))) continue;
     if (!type && driverTypes !== 'any' && !matchName(device.type, driverTypes)) {
       const advice = adviseChoice(device.type, [...DEVICE_TYPES[name], ...driverTypes]);
-      const own = driverTypes.length === 0 ? ' A driver of your own is given with --drivers FILE.' : '';
+      const own = driverTypes.length === 0 ? ' To use a driver of your own, add --drivers FILE.' : '';
       yield problem(`${name}.type`, `${is(device.type)} ${advice}${own}`);
     }
     if (device.port === undefined) {
-      const fix = 'Name the serial port, as port = "/dev/serial0".';
-      if (type === 'json-lines') yield problem(`${name}.port`, `is missing, and JSON lines need it. ${fix}`);
+      const fix = 'Name the serial port, such as port = "/dev/serial0".';
+      if (type === 'json-lines')
+        yield problem(`${name}.port`, `is missing, and a json-lines device needs it. ${fix}`);
       else if (name === 'position') yield problem('position.port', `is missing. ${fix}`);
       else if (device.baud !== undefined)
         yield problem(`${name}.port`, `is missing, though baud is given. ${fix}`);
@@ -125,9 +129,9 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
     const user = portUsers.get(device.port);
     portUsers.set(device.port, name);
     if (device.port.toLowerCase() === 'auto') {
-      yield problem(`${name}.port`, 'cannot be found automatically. Name it, as "/dev/serial0".');
+      yield problem(`${name}.port`, 'cannot be found automatically. Name the port, such as "/dev/serial0".');
     } else if (user) {
-      yield problem(`${name}.port`, `is also ${user}.port. Give each device a port of its own.`);
+      yield problem(`${name}.port`, `is the same as ${user}.port. Give each device a port of its own.`);
     } else if ((name === 'imu' || name === 'compass') && type) {
       yield problem(`${name}.port`, `is given, but the ${type} is read on the board's I2C bus. Remove it.`);
     } else if (device.address !== undefined) {
@@ -136,21 +140,24 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
   }
   const { imu, tracker, rc } = file;
   if (rc?.port?.toLowerCase() === 'auto') {
-    yield problem('rc.port', 'cannot be found automatically. Name it, as "/dev/serial0".');
+    yield problem('rc.port', 'cannot be found automatically. Name the port, such as "/dev/serial0".');
   } else if (rc?.port !== undefined && portUsers.has(rc.port)) {
     yield problem(
       'rc.port',
-      `is also ${portUsers.get(rc.port) ?? ''}.port. Give each device a port of its own.`,
+      `is the same as ${portUsers.get(rc.port) ?? ''}.port. Give each device a port of its own.`,
     );
   }
   if (imu?.address !== undefined && imu.address === tracker?.address) {
-    yield problem('tracker.address', "is also the IMU's. Give each device an address of its own.");
+    yield problem(
+      'tracker.address',
+      "is the same as the IMU's address. Give each device an address of its own.",
+    );
   }
   if (imu?.forward && imu.forward[1] === imu.up?.[1]) {
     const fix = 'Run "twinhelm calibrate imu" to find both.';
     yield problem(
       'imu.forward',
-      `${is(imu.forward)} must be another axis than up ("${imu.up ?? ''}"). ${fix}`,
+      `${is(imu.forward)} must be a different axis from up ("${imu.up ?? ''}"). ${fix}`,
     );
   }
 }
@@ -164,7 +171,10 @@ function* checkCameras(file: File, driverTypes: DriverTypes): Problems {
     const device: { type?: string; port?: string; baud?: number; address?: number } = file[name] ?? {};
     for (const key of ['port', 'baud', 'address'] as const) {
       if (!isCamera(device) || device[key] === undefined) continue;
-      yield problem(`${name}.${key}`, 'is not for a camera. Remove it, and name the camera in source.');
+      yield problem(
+        `${name}.${key}`,
+        'does not apply to a camera. Remove it, and name the camera with the source setting.',
+      );
     }
   }
   if (isCamera(position)) {
@@ -174,11 +184,14 @@ function* checkCameras(file: File, driverTypes: DriverTypes): Problems {
         "is missing. Give the side of the black square on the craft's tag.",
       );
     if (position?.kind === 'gps')
-      yield problem('position.kind', 'is "gps", but a camera is overhead. Remove it.');
+      yield problem(
+        'position.kind',
+        'is "gps", but a camera gives an overhead position, not a GPS one. Remove this setting.',
+      );
   }
   if (!isCamera(tracker)) return;
   if (isCamera(position) && position?.source !== undefined && position.source === tracker?.source)
-    yield problem('position.source', 'is also tracker.source. Name a camera of its own for each.');
+    yield problem('position.source', 'is the same as tracker.source. Each needs a camera of its own.');
   for (const name of ['follow', 'seek', 'home'] as const) {
     const id = file[name]?.marker_id;
     if (!above(id, MAX_TAG_ID) || (tracker?.marker === 'ball' && id === follow?.marker_id)) continue;
@@ -193,7 +206,11 @@ function* checkMarkers({ tracker, follow = {}, seek = {}, home, position }: File
     seek: seek.marker_id,
     home: home?.marker_id,
   })) {
-    if (pixy && id === 0) yield problem(`${name}.marker_id`, "is 0, but a Pixy2's signatures start at 1.");
+    if (pixy && id === 0)
+      yield problem(
+        `${name}.marker_id`,
+        "is 0, but a Pixy2's signatures start at 1. Use the number of the signature that you taught it.",
+      );
   }
   if (atLeast((follow.marker_size_m ?? 0) / 2, follow.standoff_m)) {
     const message = 'that is inside the marker. Check that marker_size_m is in metres.';
@@ -201,12 +218,15 @@ function* checkMarkers({ tracker, follow = {}, seek = {}, home, position }: File
   }
   const seeksFollowed = (seek.marker_id ?? follow.marker_id) === follow.marker_id;
   if (seeksFollowed && (seek.marker_size_m ?? follow.marker_size_m) !== follow.marker_size_m) {
-    yield problem('seek.marker_size_m', "differs from follow's, but the marker is the same one. Remove it.");
+    yield problem(
+      'seek.marker_size_m',
+      'differs from follow.marker_size_m, but both modes use the same marker. Remove it.',
+    );
   }
   if (home?.type === 'arming-position') {
     if (!position) yield problem('home.type', 'is "arming-position", which needs a [position] section.');
     if (home.marker_id !== undefined)
-      yield problem('home.marker_id', 'is for type = "marker". Keep one of the two.');
+      yield problem('home.marker_id', 'only applies with type = "marker". Remove it, or change the type.');
   } else if (home && home.marker_id === undefined) {
     yield problem(
       'home.marker_id',
@@ -215,7 +235,7 @@ function* checkMarkers({ tracker, follow = {}, seek = {}, home, position }: File
   } else if (home && [follow.marker_id, seek.marker_id].includes(home.marker_id)) {
     yield problem(
       'home.marker_id',
-      'is also the marker that is followed or sought. Give home an id of its own.',
+      'is the same as the marker for follow or seek. Give home an id of its own.',
     );
   }
 }
@@ -223,14 +243,17 @@ function* checkMarkers({ tracker, follow = {}, seek = {}, home, position }: File
 function* checkPath({ path = {}, craft }: File): Problems {
   const terms = path.x_terms ?? path.y_terms;
   if ([path.file, path.waypoints_m, terms].filter(Boolean).length > 1) {
-    yield problem('path', 'has more than one of file, waypoints_m and terms. Keep one.');
+    yield problem(
+      'path',
+      'has more than one of file, waypoints_m and terms. Keep one of them, and remove the rest.',
+    );
   }
   try {
     const shape = pathShape({ ...path, offset_m: path.offset_m ?? [0, 0] });
     if (shape) curveOf(shape);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    yield problem('path', `makes no loop. ${error.message}`);
+    yield problem('path', `does not make a loop. ${error.message}`);
   }
   if (above(path.speed_mps, craft?.max_speed_mps)) {
     yield problem('path.speed_mps', `${is(path.speed_mps)} must be at most craft.max_speed_mps.`);
@@ -247,7 +270,8 @@ function* checkLimits({ craft, fuel, battery, tune, follow, lock_led: led, gamep
   }
   // The board's analog inputs read up to 5 V.
   if (battery?.divider !== undefined && atLeast(battery.low_v, 5 * battery.divider)) {
-    const message = 'the battery would then put over 5 V on the pin. Fit a larger divider.';
+    const message =
+      'the battery would then put over 5 V on the pin. Fit a voltage divider with a larger ratio.';
     yield problem('battery.divider', `${is(battery.divider)} ${message}`);
   }
   if (above(follow?.speed_mps, craft?.max_speed_mps)) {
@@ -263,7 +287,7 @@ function* checkLimits({ craft, fuel, battery, tune, follow, lock_led: led, gamep
     gamepad?.mapping ?? {},
   )) {
     if (!binding || (binding.axis === undefined) !== (binding.button === undefined)) continue;
-    yield problem(`gamepad.mapping.${key}`, 'needs either an axis or a button, as { axis = 1 }.');
+    yield problem(`gamepad.mapping.${key}`, 'needs either an axis or a button, such as { axis = 1 }.');
   }
 }
 

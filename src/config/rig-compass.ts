@@ -47,17 +47,20 @@ export function* checkCompass(file: ValidPart<RigFile>): Generator<Problem> {
   const fix = 'Run "twinhelm calibrate compass" to find it.';
   const { forward, up } = mounting(file);
   if (forward[1] === up[1] && (compass.forward ?? compass.up)) {
-    const message = `has "${forward}" as forward and "${up}" as up, but they must be two axes. Give both keys.`;
+    const message = `has "${forward}" as forward and "${up}" as up, but they must be two different axes. Give both keys.`;
     yield problem('compass', message);
   }
   if (compass.soft_iron) {
     const [a, b, c] = compass.soft_iron;
     if (!(dot3(vec3(a), cross3(vec3(b), vec3(c))) >= MIN_DETERMINANT))
-      yield problem('compass.soft_iron', `flattens or mirrors the field. Remove it. ${fix}`);
+      yield problem('compass.soft_iron', `would flatten or mirror the magnetic field. Remove it. ${fix}`);
   }
   const others = [isInsideImu(file) ? undefined : imu?.address, tracker?.address];
   if (compass.address !== undefined && others.includes(compass.address))
-    yield problem('compass.address', "is also another device's. Give each device an address of its own.");
+    yield problem(
+      'compass.address',
+      "is the same as another device's address. Give each device an address of its own.",
+    );
 }
 
 export function compassControl(file: RigFile): ControlConfig['compass'] {

@@ -20,7 +20,7 @@ export function* checkForm(file: ValidPart<WrittenRig>): Generator<Problem> {
     if (file.follow && file.follow.standoff_m === undefined)
       yield problem(
         'follow.standoff_m',
-        "is missing. Give how far from the marker the craft's centre stops.",
+        "is missing. Give the distance from the marker at which the craft's centre should stop.",
       );
   } else if (!file.turret) {
     yield problem('turret', 'is missing, and so is [thrusters], so nothing could move. Add either or both.');

@@ -54,7 +54,7 @@ export function* checkPins(file: ValidPart<RigFile>): Generator<Problem> {
     if (!user && (!profile || profile[role].includes(pin))) continue;
     const free = profile?.[role].find((candidate) => !suggested.has(candidate));
     suggested.add(free);
-    const fix = free === undefined ? 'Choose another.' : `Pin ${free} is free.`;
+    const fix = free === undefined ? 'Choose another pin.' : `Pin ${free} is free.`;
     if (user) {
       yield problem(key, `${verb(key)} ${pin}, but ${clash(key, user)}. ${fix}`);
     } else if (profile && role === 'escPins') {

@@ -16,12 +16,13 @@ export function* checkFence({ fence, position }: File): Generator<Problem> {
   if (!position) yield problem('fence', 'needs a position source. Add a [position] section.');
   const { file, corners_m: metres, corners_deg: degrees } = fence;
   const polygons = [file, metres, degrees].filter(Boolean).length;
-  if (polygons > 1) yield problem('fence', 'has more than one of file, corners_m and corners_deg. Keep one.');
+  if (polygons > 1)
+    yield problem('fence', 'has more than one of file, corners_m and corners_deg. Keep one of them.');
   if (fence.centre_m && !fence.radius_m)
     yield problem('fence.radius_m', 'is missing, though centre_m is given. Add it, or remove centre_m.');
 
   const inMetres = metres && polygonProblem(metres.map(([x, y]) => ({ x, y })));
-  if (inMetres) yield problem('fence.corners_m', `makes no polygon. ${inMetres}`);
+  if (inMetres) yield problem('fence.corners_m', `does not make a polygon. ${inMetres}`);
   if (!degrees) return;
   const isGps = position?.kind ? position.kind === 'gps' : matchName(position?.type ?? '', ['nmea']);
   if (position && !isGps) yield problem('fence.corners_deg', 'needs a GPS. Give corners_m instead.');
@@ -31,13 +32,14 @@ export function* checkFence({ fence, position }: File): Generator<Problem> {
   const inDegrees =
     far < 0
       ? polygonProblem(cornersM)
-      : `Corner ${far + 1} is over ${FARTHEST_WAYPOINT_M / 1000} km from the first. Check the signs and the order of both.`;
-  if (inDegrees) yield problem('fence.corners_deg', `makes no polygon. ${inDegrees}`);
+      : `Corner ${far + 1} is over ${FARTHEST_WAYPOINT_M / 1000} km from the first. ` +
+        'Check the signs of both corners, and that latitude comes before longitude.';
+  if (inDegrees) yield problem('fence.corners_deg', `does not make a polygon. ${inDegrees}`);
 }
 
 export function* checkMission({ mission = {}, craft }: File): Generator<Problem> {
   if (mission.file && mission.waypoints_m)
-    yield problem('mission', 'has both file and waypoints_m. Keep one.');
+    yield problem('mission', 'has both file and waypoints_m. Keep one of them.');
   if ((mission.speed_mps ?? 0) > (craft?.max_speed_mps ?? Infinity))
     yield problem(
       'mission.speed_mps',

@@ -84,7 +84,10 @@ type Rc = z.output<typeof rcSchema>;
 
 export function* checkRc(rc: ValidPart<Rc> | undefined): Generator<Problem> {
   if (rc?.modes && rc.modes.length !== 3)
-    yield problem('rc.modes', 'must list three modes, for low, middle and high. A mode may come twice.');
+    yield problem(
+      'rc.modes',
+      "must list three modes, for the switch's low, middle and high positions. The same mode may appear twice.",
+    );
   const users = new Map<number, RcInput>();
   for (const name of Object.keys(USUAL_CHANNELS) as RcInput[]) {
     if (!rc?.[name]) continue;
@@ -106,7 +109,7 @@ export function* checkRc(rc: ValidPart<Rc> | undefined): Generator<Problem> {
     if (travelUs < MIN_TRAVEL_US) {
       const order = hasCentre ? 'min_us, centre_us and max_us' : 'min_us and max_us';
       const fix =
-        'To turn it round, add reversed = true. For a throttle that rests at one end, set rc.throttle.';
+        'To reverse the channel, add reversed = true. For a throttle that rests at one end, set rc.throttle.';
       yield problem(`rc.${name}`, `needs ${order} to rise, by at least ${MIN_TRAVEL_US} each. ${fix}`);
     }
   }

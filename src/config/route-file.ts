@@ -31,7 +31,8 @@ export const parseRoute = (text: string, name: string): RouteFile =>
         null,
         file.hasFence
           ? 'There is a fence here, but no waypoints. Name this file under [fence], and give the route in another.'
-          : 'There are no waypoints. Draw a line, or give one to a row, under x,y or lat,lon.',
+          : 'There are no waypoints. Draw a line in a map program, or list one waypoint on each row ' +
+              'under the header x,y or lat,lon.',
       );
     }
     const waypoints: Waypoint[] = [];
@@ -41,7 +42,7 @@ export const parseRoute = (text: string, name: string): RouteFile =>
       const waitS = (arrival?.waitS ?? 0) + (point.waitS ?? 0);
       const problem = paceProblem('waitS', waitS);
       if (problem)
-        throw new WaypointProblem(point.line(), `The waits at one place come to ${waitS} s. ${problem}`);
+        throw new WaypointProblem(point.line(), `The waits at one place add up to ${waitS} s. ${problem}`);
       waypoints.push({
         ...(arrival ?? { ...place, ...(point.speedMps && { speedMps: point.speedMps }) }),
         ...(waitS > 0 && { waitS }),

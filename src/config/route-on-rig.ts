@@ -51,7 +51,10 @@ export function routeOnRig(control: ControlConfig, route: Route, fileCorners?: r
     cornersM: polygon?.sides.map(({ fromM }) => subtract(fromM, zeroM)) ?? [],
     notes:
       isUnchecked && !problem
-        ? ['Where the fence lies depends on the launch, so the route is checked against it only then.']
+        ? [
+            "The fence's position depends on where the craft is launched, so the route " +
+              'can only be checked against it then.',
+          ]
         : [],
   };
 }

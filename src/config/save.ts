@@ -13,7 +13,7 @@ const WRITE_PROBLEMS: Partial<Record<string, string>> = {
 export function saveFile(path: string, bytes: Uint8Array): void {
   try {
     const old = statSync(path, { throwIfNoEntry: false });
-    if (old && !old.isFile()) throw new Error('it is not an ordinary file. Name another.');
+    if (old && !old.isFile()) throw new Error('it is not an ordinary file. Choose another name.');
     // A rename would replace even a file that its owner has made read-only.
     if (old) accessSync(path, constants.W_OK);
     // The library's own write ignores a short count, so a disk that filled up would leave half a file.

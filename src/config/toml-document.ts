@@ -30,14 +30,14 @@ export const isTable = (value: unknown): value is Record<string, unknown> =>
 const SYNTAX_ADVICE: readonly (readonly [RegExp, string])[] = [
   [/[“”‘’„]/, 'Use straight quotes ("), not curly ones.'],
   [/[−–]\d/, 'Use a plain minus sign (-).'],
-  [/^```/, 'Remove this line: it came with text that was copied from a page.'],
+  [/^```/, 'Remove this line: it was copied from a web page along with the settings.'],
   [/^\s*(\/\/|;)/, 'Start a comment with #.'],
-  [/=\s*-?\d+,\d/, 'Write decimals with a point, as 2.5.'],
-  [/=\s*-?\.\d/, 'Put a zero before the point, as 0.5.'],
+  [/=\s*-?\d+,\d/, 'Write decimals with a point, such as 2.5.'],
+  [/=\s*-?\.\d/, 'Put a zero before the point, such as 0.5.'],
   [/=\s*(yes|no|on|off)\b/i, 'Write true or false.'],
   [/=\s*-?\d[\d.]* ?[a-zA-Z°%]/, "Write the number alone: its unit is in the key's name."],
-  [/"[^"]*\\/, "Put text that has a backslash in single quotes, as 'C:\\boat'."],
-  [/=\s*[a-zA-Z/+]/, 'Put text in quotes, as type = "uno".'],
+  [/"[^"]*\\/, "Put text that has a backslash in single quotes, such as 'C:\\boat'."],
+  [/=\s*[a-zA-Z/+]/, 'Put text in quotes, such as type = "uno".'],
   [/^\s*\w+\s*:/, 'Write key = value, with an equals sign.'],
 ];
 
@@ -46,7 +46,8 @@ function syntaxError(text: string, source: string, error: ParseError): UserError
   const code = line.replace(/\s#.*/, '');
   const advice = error.message.includes('multiple times')
     ? 'Keep one of the two.'
-    : (SYNTAX_ADVICE.find(([look]) => look.test(code))?.[1] ?? 'Each line is a [section] or key = value.');
+    : (SYNTAX_ADVICE.find(([look]) => look.test(code))?.[1] ??
+      'Each line must be a [section] or key = value.');
   const shown = line.replace(/\p{Cc}/gu, ' ');
   return new UserError(`${source}:${error.lineNumber}: ${error.message}, in: ${shown}\n  ${advice}`);
 }

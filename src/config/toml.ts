@@ -103,7 +103,7 @@ function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {
     case 'invalid_union':
       return Array.isArray(issue.options)
         ? adviseChoice(undefined, issue.options.map(String))
-        : `is ${showValue(issue.input)}, which is none of the forms that it can take.`;
+        : `is ${showValue(issue.input)}, which is not a form that this setting accepts.`;
     default:
       return undefined;
   }

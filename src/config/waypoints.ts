@@ -27,7 +27,8 @@ export const parseWaypoints = (text: string, name: string): WaypointFile =>
     if (file.points.length === 0) {
       throw new WaypointProblem(
         null,
-        'There are no waypoints. Draw a line, or give three or more, one to a row, under x,y or lat,lon.',
+        'There are no waypoints. Draw a line in a map program, or list three or more, one on each ' +
+          'row, under the header x,y or lat,lon.',
       );
     }
     const { origin, placed } = placePoints(file);
@@ -38,8 +39,13 @@ export const parseWaypoints = (text: string, name: string): WaypointFile =>
     };
     const noLoop = pathProblem(shape);
     if (noLoop)
-      throw new WaypointProblem(null, `${noLoop} A mission needs no loop: see twinhelm mission --help.`);
+      throw new WaypointProblem(
+        null,
+        `${noLoop} A mission does not have to be a loop: see twinhelm mission --help.`,
+      );
     const isPaced = file.end !== undefined || file.points.some(({ speedMps, waitS }) => speedMps ?? waitS);
-    const unused = isPaced ? ["A path has no speeds, waits or ending. Only a mission obeys the file's."] : [];
+    const unused = isPaced
+      ? ['A path ignores the speeds, waits and ending in this file. To use them, drive it as a mission.']
+      : [];
     return { shape, notes: [...file.notes, ...unused], hasFence: file.hasFence ?? false };
   });

@@ -8,16 +8,21 @@ export const isUsbSerial = (path: string): boolean => /^\/dev\/(tty(USB|ACM)\d+$
 export const FREE_THE_UART =
   'run `sudo raspi-config`, and under Interface Options, Serial Port say no to the login shell and yes to the hardware, then reboot';
 export const PI_5_UART =
-  "On a Pi 5 the header's port is /dev/ttyAMA0, and needs dtparam=uart0=on in config.txt.";
+  'On a Pi 5, the port on the 40-pin header is /dev/ttyAMA0, and it needs dtparam=uart0=on in config.txt.';
 
 /** More sentences for a port's problem, each after a space; empty if there is nothing to add. */
 export function portAdvice(path: string, kind: StreamProblem['kind'] | 'silent'): string {
   if (isHeaderUart(path) && kind !== 'unplugged') {
-    const advice = ` A Raspberry Pi's header UART is off or carries the login console until you ${FREE_THE_UART}.`;
+    const advice =
+      " The serial port (UART) on a Raspberry Pi's header is switched off, or used for the login " +
+      `console, until you ${FREE_THE_UART}.`;
     return kind === 'missing' || kind === 'silent' ? `${advice} ${PI_5_UART}` : advice;
   }
   if (!isUsbSerial(path)) return '';
   if (kind === 'missing' || kind === 'unplugged')
-    return ' If it is plugged in, brltty may have taken it, which `twinhelm doctor` can tell.';
+    return (
+      ' If it is plugged in, the braille service brltty may have taken its port. ' +
+      '`twinhelm doctor` checks for that.'
+    );
   return kind === 'busy' ? ' ModemManager also holds a new USB port for a while.' : '';
 }

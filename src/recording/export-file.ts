@@ -29,7 +29,8 @@ export function createExportFile(path: string, { name, startBytes, isOurs }: Exp
   };
   if (/\.mcap$/i.test(path) || holdsOtherData(path, startBytes, isOurs)) {
     throw new UserError(
-      `--${name} ${path} would overwrite a log or another file that is not an earlier export. Give a new name that ends in .${name}.`,
+      `--${name} ${path} would overwrite a log or some other file, and only an earlier export may be ` +
+        `replaced. Give a new name that ends in .${name}.`,
     );
   }
   const fd = attempt(2, () => openSync(path, 'w'));

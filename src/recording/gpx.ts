@@ -31,7 +31,8 @@ function whyNoTrack({ header }: Log): string {
   if (!header) return 'it was cut off before its first tick.';
   return header.control.position?.kind === 'gps'
     ? 'its GPS never had a usable fix. If the run has several logs, try a later one.'
-    : 'its craft had no GPS, so its place on Earth is not known. Use --csv for its place in metres.';
+    : 'its craft had no GPS, so its latitude and longitude are not known. ' +
+        'Use --csv to get its position in metres.';
 }
 
 /** Writes the GPS's fixes as a GPX 1.1 track. A log that has none leaves the file untouched. */

@@ -24,14 +24,15 @@ function parseHeader(path: string, body: Buffer): LogHeader {
   };
   if (Number(field('format')) > FORMAT_VERSION) {
     throw new UserError(
-      `${path} has log format ${field('format')}, and this twinhelm reads up to ${FORMAT_VERSION}. Update twinhelm.`,
+      `${path} has log format ${field('format')}, but this version of twinhelm only reads up to ` +
+        `${FORMAT_VERSION}. Update twinhelm.`,
     );
   }
   // A log from before the CRC was added can still show a page of zeros.
   const isSound = strings.includes('crc')
     ? field('crc') === headerCrc(field('rigText'), field('control'), field('scenery'))
     : !field('rigText').includes('\0');
-  if (!isSound) throw new Error('its settings fail their check');
+  if (!isSound) throw new Error('its settings are not valid');
   return {
     version: field('version'),
     // The first release did not write one.

@@ -89,15 +89,18 @@ export function describeReport(report: ReplayReport): string[] {
     const changes = differingFields(first.recorded, first.replayed).map(
       (field) => `${field} was ${String(first.recorded[field])} and is now ${String(first.replayed[field])}`,
     );
-    lines.push(`The first is at ${first.timeS.toFixed(3)} s: ${changes.join('; ')}.`);
-    lines.push(`The throttles differ by at most ${report.largestThrottleError.toPrecision(2)} of full.`);
+    lines.push(`The first mismatch is at ${first.timeS.toFixed(3)} s: ${changes.join('; ')}.`);
+    lines.push(
+      `The throttles differ by at most ${report.largestThrottleError.toPrecision(2)} (full throttle is 1).`,
+    );
     if (recordedBy !== packageVersion()) {
       lines.push(
         `The log is from twinhelm ${recordedBy ?? ''} and this is ${packageVersion()}, which may steer differently.`,
       );
     }
   }
-  if (report.firstTick > 0) lines.push(`The log takes up its run at ${report.fromS.toFixed(1)} s.`);
+  if (report.firstTick > 0)
+    lines.push(`This log starts partway through its run, at ${report.fromS.toFixed(1)} s.`);
   if (report.damagedChunks > 0) lines.push(`Damaged parts that were skipped: ${report.damagedChunks}.`);
   if (report.lostTicks > 0) lines.push(`${report.lostTicks} ticks are missing from the middle of the log.`);
   if (report.uncheckedTicks > 0) {

@@ -104,7 +104,10 @@ export class LogWriter {
 
   private async work(): Promise<void> {
     for (let job = this.jobs[0]; job; job = this.jobs[0]) {
-      const watch = setTimeout(() => this.trouble('the disk has stalled. Check the card.'), STALLED_MS);
+      const watch = setTimeout(
+        () => this.trouble('the disk has stalled. Check the SD card or drive.'),
+        STALLED_MS,
+      );
       const failure = await this.attempt(job).then(() => null, explainDiskError);
       clearTimeout(watch);
       if (failure === null) {
@@ -154,7 +157,7 @@ export class LogWriter {
     if (nowMs - this.troubleAtMs > RECOVERED_MS) {
       const place = 'dir' in this.place ? `in ${this.place.dir}` : this.place.file;
       this.listener.warn(
-        `The log ${place} cannot be written: ${cause} The craft runs on, and the log may have a gap.`,
+        `The log ${place} cannot be written: ${cause} The craft keeps running, but the log may have a gap.`,
       );
     }
     this.troubleAtMs = nowMs;

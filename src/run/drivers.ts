@@ -21,7 +21,10 @@ export const driversRule: Rule = (drivers) => {
       return `names the sensor ${shown(sensor)}, which ${adviseChoice(sensor, SENSORS)}`;
     const [type] = Object.entries(byType).find(([, driver]) => !isDriver(driver)) ?? [];
     if (type !== undefined)
-      return `has ${sensor} ${shown(type)}, which is no driver. A driver has i2c.run or serial.run: see docs/devices.md.`;
+      return (
+        `has ${sensor} ${shown(type)}, which is not a driver. ` +
+        'A driver must have an i2c.run or serial.run function: see docs/devices.md.'
+      );
   }
   return null;
 };

@@ -44,7 +44,8 @@ export async function startRun(setup: RunSetup): Promise<Run> {
   const actions = await loadFileActions(files, say);
   if (files.path !== null && !rig.control.position) {
     say(
-      'warning: A path needs a position source, so the path mode will refuse: add [position] to the rig file.',
+      'warning: A path needs a position source, so the path mode will refuse to start: ' +
+        'add [position] to the rig file.',
     );
   }
 

@@ -17,8 +17,8 @@ import { wiringTable } from './wiring.js';
 
 const CRAFTS = {
   boat: 'a hull in water',
-  hovercraft: 'slides, with a little drag',
-  'air-table': 'a puck, with almost none',
+  hovercraft: 'slides on a cushion of air, with a little drag',
+  'air-table': 'a puck on an air table, with almost no drag',
   'small-table': 'a small puck, for an air-hockey table of 2.1 by 1.2 m',
   'fixed-camera': 'a boat with no turret, which turns to look',
   'desk-turret': 'a turret alone, with no thrusters',
@@ -31,7 +31,7 @@ const BOARDS: Record<BoardType, string> = {
 };
 // A hull is about three times as long as its thrusters are apart, so this leaves most of a length ahead of the bow.
 const STANDOFF_WIDTHS = 4;
-const IMUS = { mpu6050: 'or a clone or relative', bno055: 'Bosch BNO055', none: 'manual driving only' };
+const IMUS = { mpu6050: 'or a clone or similar chip', bno055: 'Bosch BNO055', none: 'manual driving only' };
 const TRACKERS = {
   camera: 'a Pi camera or a USB webcam',
   pixy2: 'Pixy2 or 2.1, on I2C',
@@ -74,10 +74,10 @@ async function askAbout(person: Person, ports: Pick<Ports, 'list'>) {
   const imu = await person.choose(
     {
       flag: '--imu',
-      text: 'Which IMU?',
+      text: 'Which IMU (the motion sensor, with a gyro)?',
       ...(drive ? { usual: 'mpu6050' } : { usual: 'none', optional: true }),
     },
-    drive ? IMUS : { ...IMUS, none: 'a turret that stands still needs none' },
+    drive ? IMUS : { ...IMUS, none: 'a turret that stands still does not need one' },
   );
   const tracker = await person.choose({ flag: '--tracker', text: 'Which camera?', usual: 'pixy2' }, TRACKERS);
   const camera = tracker === 'camera' ? await askCamera(person, preset.follow.marker_size_m) : null;
@@ -107,8 +107,8 @@ type Answers = Awaited<ReturnType<typeof askAbout>>;
 
 const TURRET_SECTION = [
   '[turret]',
-  '# The angle is min_deg at min_us and max_deg at max_us: check that your servos turn that far.',
-  '# Pan is positive to the left, tilt upward. `twinhelm calibrate servos` finds direction and centre.',
+  '# The servo is at min_deg for a pulse of min_us, and at max_deg for max_us. Check that yours turn that far.',
+  '# Positive pan is left and positive tilt is up. `twinhelm calibrate servos` finds each direction and centre.',
   'pan = { pin = 5, min_us = 600, max_us = 2400, min_deg = -90, max_deg = 90, speed_dps = 350 }',
   'tilt = { pin = 6, min_us = 1200, max_us = 1950, min_deg = -30, max_deg = 45, speed_dps = 350 }',
 ];
@@ -118,13 +118,13 @@ function boardSection({ preset, board }: Answers): string[] {
   return [
     '[board]',
     setting('type', board, 'uno, nano, nano-old or mega'),
-    setting('port', 'auto', 'or a path'),
+    setting('port', 'auto', "or the port's path, such as /dev/ttyACM0"),
     ...(unusedPins
       ? [
           setting(
             'unused_pins',
             [...unusedPins],
-            'leave these unconnected; the firmware of release 0.1.0 pulses them',
+            'leave these unconnected, because the firmware of release 0.1.0 sends pulses on them',
           ),
         ]
       : []),
@@ -144,20 +144,30 @@ function rigText(name: string, answers: Answers): string {
       setting('type', tracker, 'camera, pixy2, huskylens, json-lines or none'),
       ...(answers.camera?.tracker ?? []),
       ...(trackerPort === null ? [] : [setting('port', trackerPort)]),
-      setting('horizontal_fov_deg', 60, '`twinhelm calibrate camera` measures it'),
-      ...(preset.hasTurret ? [] : [setting('tilt_deg', 0, 'how far above the deck the camera looks')]),
+      setting('horizontal_fov_deg', 60, 'the field of view; `twinhelm calibrate camera` measures it'),
+      ...(preset.hasTurret ? [] : [setting('tilt_deg', 0, "the camera's angle above level")]),
     ],
     [
       '[follow]',
       ...(answers.camera?.follow ?? [
         setting('marker_id', 1, 'the signature or id that you taught the camera'),
-        setting('marker_size_m', preset.follow.marker_size_m, 'a ball, or a square that faces the craft'),
+        setting(
+          'marker_size_m',
+          preset.follow.marker_size_m,
+          'the width of a ball, or of a square that faces the craft',
+        ),
       ]),
       ...(standoffM === null
-        ? [setting('search_s', preset.follow.search_s, 'how long it sweeps the room for an unseen marker')]
+        ? [
+            setting(
+              'search_s',
+              preset.follow.search_s,
+              'how long the turret searches for a marker that it cannot see',
+            ),
+          ]
         : [
-            setting('standoff_m', standoffM, "from the marker to the craft's centre"),
-            setting('law', 'steering', 'steering or turn-rate'),
+            setting('standoff_m', standoffM, "the craft's centre stops this far from the marker"),
+            setting('law', 'steering', 'how it steers to the marker: steering or turn-rate'),
           ]),
     ],
     ...(navigation
@@ -168,22 +178,23 @@ function rigText(name: string, answers: Answers): string {
             setting(
               'unattended_s',
               preset.safety.unattended_s,
-              'follow ends after this long with no sign of an operator',
+              'follow mode ends after this long with no sign of an operator',
             ),
           ],
         ]),
     ...(preset.sim.scenario
-      ? [['[sim]', setting('scenario', preset.sim.scenario, 'what `twinhelm sim` runs')]]
+      ? [['[sim]', setting('scenario', preset.sim.scenario, 'the scenario that `twinhelm sim` runs')]]
       : []),
     ...radioSections(answers.radio),
-    ['[kill_switch]', setting('pin', 2, 'held to GND; open or cut, the thrusters stop')].map((line) =>
-      killSwitch ? line : `# ${line}`,
-    ),
+    [
+      '[kill_switch]',
+      setting('pin', 2, 'the switch joins this pin to GND; if it opens or a wire breaks, the thrusters stop'),
+    ].map((line) => (killSwitch ? line : `# ${line}`)),
     [
       '# [battery]',
       `# ${setting('pin', 'A0')}`,
-      `# ${setting('divider', 4.03, '10 k from the battery to the pin, 3.3 k from the pin to GND')}`,
-      `# ${setting('low_v', 10.5, '3.5 V a cell')}`,
+      `# ${setting('divider', 4.03, 'resistors: 10 k from the battery to the pin, 3.3 k from the pin to GND')}`,
+      `# ${setting('low_v', 10.5, '3.5 V for each cell')}`,
     ],
     ['# [lock_led]', '# red_pin = 7', '# green_pin = 8'],
   ];
@@ -203,7 +214,7 @@ export async function composeRig(name: string, person: Person, ports: Pick<Ports
   const header = [
     'A twinhelm rig file. docs/rig-reference.md lists every key.',
     '',
-    'The wiring as first planned. Where the settings below differ, they are right.',
+    'This is the wiring that `twinhelm init` planned. If the settings below differ, trust the settings.',
     ...wiringTable(hardware).map((line) => `  ${line}`),
   ];
   return `${header.map((line) => `# ${line}`.trimEnd()).join('\n')}\n\n${text}`;

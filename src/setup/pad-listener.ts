@@ -34,7 +34,7 @@ const unmoved = ({ kind, number, value }: Pick<PadEvent, 'kind' | 'number' | 'va
 /** Follows a pad's raw axes and buttons, before any layout gives them a meaning. */
 export class PadListener {
   /** Why there is no pad; null while there is one. */
-  absence: string | null = 'The gamepad has not answered.';
+  absence: string | null = 'The gamepad has not answered. Check that it is connected and switched on.';
   path: string | null = null;
   identity: PadIdentity | null = null;
   readonly close: Cancel;

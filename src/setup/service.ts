@@ -9,7 +9,7 @@ export const RULES_NAME = '70-twinhelm.rules';
 function checkFits(text: string): void {
   if (!/[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}]/u.test(text)) return;
   throw new UserError(
-    `${JSON.stringify(text)} has a control character, which a unit cannot hold. Rename it.`,
+    `${JSON.stringify(text)} has a control character, which is not allowed in a systemd unit. Rename it.`,
   );
 }
 
@@ -41,7 +41,7 @@ export function serviceUnit(user: string, command: readonly string[], workingDir
   }
   const line = command.map((word, index) => quote(word, index === 0)).join(' ');
   return `# Made by \`twinhelm service\`. The craft starts disarmed.
-# It waits by itself for a board, sensor, pad or radio that is not there yet, so it depends on no device.
+# It waits by itself for a board, sensor, gamepad or radio that is not there yet, so it depends on no device.
 [Unit]
 Description=twinhelm craft controller
 StartLimitIntervalSec=0
@@ -56,7 +56,7 @@ StateDirectory=twinhelm
 Environment=XDG_STATE_HOME=/var/lib
 Restart=on-failure
 RestartSec=2
-# Status 2 is a wrong rig file or flag, which no restart will mend.
+# Exit status 2 means a mistake in the rig file or a flag, which a restart will not fix.
 RestartPreventExitStatus=2
 # SIGTERM goes to the controller alone, which stops the thrusters and then lets its recorder finish.
 KillMode=mixed

@@ -51,11 +51,15 @@ export function wiringTable(config: HardwareConfig): string[] {
   ];
   if (config.rc) rows.push(...radioRows(config.rc));
   if (killSwitch)
-    rows.push(['Kill switch', `Between ${label(killSwitch.pin)} and GND; closed lets it drive`]);
-  if (battery) rows.push(['Battery +', `A${battery.channel}, through a ${battery.divider} to 1 divider`]);
+    rows.push([
+      'Kill switch',
+      `Between ${label(killSwitch.pin)} and GND; the craft can only drive while it is closed`,
+    ]);
+  if (battery)
+    rows.push(['Battery +', `A${battery.channel}, through a ${battery.divider} to 1 voltage divider`]);
   if (imu ?? compass ?? (tracker && tracker.connection.kind !== 'camera'))
     rows.push(['Sensor power', "The board's 5V (check that each module takes 5 V)"]);
-  if (hasTurret(config)) rows.push(['Servo power', "A 5 V supply of their own, never the board's 5V"]);
+  if (hasTurret(config)) rows.push(['Servo power', "A separate 5 V supply, never the board's 5V pin"]);
   if (hasThrusters(config)) rows.push(["ESCs' red wires", 'Not connected to the board']);
   rows.push(['Every ground', "The board's GND"]);
   const width = Math.max(...rows.map(([from]) => from.length));

@@ -118,7 +118,10 @@ export class RunningSimulation implements Simulation, Omit<Workbench, 'close'> {
   }
 
   finish(): Result {
-    if (!this.scenario) throw new RangeError('With no scenario there is no end. Use advance().');
+    if (!this.scenario)
+      throw new RangeError(
+        'A simulation with no scenario never ends. Use advance() to run it for a set time.',
+      );
     while (!this.finalResult) this.advance(SAMPLE_S);
     return this.finalResult;
   }

@@ -33,7 +33,7 @@ export function describeFindings({ usedS, figures, changes }: TuneFindings): str
     '',
     parameterTable(figures),
     '',
-    'For the rig file, at the mass that it states:',
+    'These are the values for the rig file. They assume that its mass_kg is right:',
     ...keys,
   ].join('\n');
 }

@@ -36,8 +36,9 @@ function checkWaves({ explained }: HullFit, series: readonly Series[]): void {
   const rockingRad = Math.min(...series.map((part) => part.rockingRad));
   if (rockingRad <= MAX_ROCKING_RAD || explained.gyro >= EXPLAINED_DESPITE_WAVES) return;
   refuse(
-    `The water is too rough: waves rocked the craft by ${toDeg(rockingRad).toFixed(1)} degrees, and turned it too. ` +
-      `Wait for a calmer day or find shelter, where it rocks by under ${toDeg(MAX_ROCKING_RAD).toFixed(1)} degrees.`,
+    `The water is too rough: waves rocked the craft by ${toDeg(rockingRad).toFixed(1)} degrees, and ` +
+      'turned it too. Wait for a calmer day, or find a sheltered spot where it rocks by less than ' +
+      `${toDeg(MAX_ROCKING_RAD).toFixed(1)} degrees.`,
   );
 }
 
@@ -46,14 +47,16 @@ function checkHull({ parameters, explained }: HullFit): void {
   if (!(explained.gyro >= MIN_EXPLAINED.gyro)) {
     const percent = Math.round(100 * (explained.gyro > 0 ? explained.gyro : 0));
     refuse(
-      `The thrusters account for only ${percent}% of the turning, and ${100 * MIN_EXPLAINED.gyro}% is needed. ` +
-        'Turn both ways, with the craft floating free, out of the wind and waves; check the wiring with twinhelm calibrate.',
+      `The thrusters account for only ${percent}% of the turning, and tuning needs ` +
+        `${100 * MIN_EXPLAINED.gyro}%. Try again with turns both ways, and with the craft floating ` +
+        'free, out of the wind and waves. If that fails, check the wiring with twinhelm calibrate.',
     );
   }
   const backwards = explained.ahead >= MIN_EXPLAINED.ahead && thrustMps2.value < 0;
   if (turnRadps2.value < MIN_TURN_RADPS2 || backwards) {
     refuse(
-      'The craft moved against its commands: find the swapped or reversed thruster with twinhelm calibrate.',
+      'The craft moved against its commands, so a thruster is swapped or reversed. ' +
+        'Run twinhelm calibrate to find out which.',
     );
   }
   if (Math.abs(balance.value) >= MAX_IMBALANCE) {
@@ -63,7 +66,8 @@ function checkHull({ parameters, explained }: HullFit): void {
   }
   if (turnRadps2.deviation > 0.2 * turnRadps2.value) {
     refuse(
-      'The run is too even to tell thrust from drag. Make short turns both ways, some soft and some hard.',
+      'The driving was too steady to tell thrust from drag. ' +
+        'Try again with short turns both ways, some gentle and some hard.',
     );
   }
 }
@@ -73,8 +77,8 @@ export function fitCraft({ control, hardware }: Rig, segments: readonly Segment[
   const drivenS = segments.reduce((sum, segment) => sum + segment.drivenS, 0);
   if (drivenS < MIN_DRIVEN_S) {
     refuse(
-      `There are ${drivenS.toFixed(0)} s of unbroken driving with a working IMU, and ${MIN_DRIVEN_S} s are needed. ` +
-        'Let the manoeuvres finish, or record a longer drive.',
+      `There are only ${drivenS.toFixed(0)} s of unbroken driving with a working IMU, and tuning ` +
+        `needs ${MIN_DRIVEN_S} s. Let the manoeuvres finish, or record a longer drive.`,
     );
   }
   const series = segments.map((segment) => toSeries(segment, control.thrusters.pulseHz));

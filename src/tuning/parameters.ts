@@ -61,7 +61,7 @@ const ROWS = {
     unseenInFull: [THRUST_LIMIT, 0],
     endShift: meanShift,
     enough: [0.3, 0],
-    hint: 'it needs spurts ahead on calm water',
+    hint: 'measuring it needs short bursts ahead on calm water',
   },
   thrustPerInertia: {
     label: 'Thrust per inertia',
@@ -73,7 +73,7 @@ const ROWS = {
     unseenInFull: [THRUST_LIMIT, 0],
     endShift: meanShift,
     enough: [0.45, 0],
-    hint: 'it needs turns both ways',
+    hint: 'measuring it needs turns both ways',
   },
   balance: {
     label: 'Balance, left over right',
@@ -84,7 +84,7 @@ const ROWS = {
     unseenInFull: [0, 0.008],
     endShift: ({ left, right }) => (left - right) / 2,
     enough: [0, 0.04],
-    hint: 'it needs both thrusters on together',
+    hint: 'measuring it needs both thrusters on together',
   },
   reverse: {
     label: 'Reverse over forward',
@@ -97,7 +97,7 @@ const ROWS = {
     // What is gained ahead is lost astern.
     endShift: (shifts, value) => 2 * meanShift(shifts, value),
     enough: [0.2, 0],
-    hint: 'it needs some thrust astern',
+    hint: 'measuring it needs some reverse thrust',
   },
   deadband: {
     label: 'Dead band',
@@ -107,7 +107,7 @@ const ROWS = {
     unseen: [0, 0.6],
     unseenInFull: [0, 2],
     enough: [0, 12],
-    hint: 'it needs some very soft throttle, on flat water',
+    hint: 'measuring it needs some very gentle throttle, on flat water',
   },
   expo: {
     label: 'Thrust curve (expo)',
@@ -117,7 +117,7 @@ const ROWS = {
     unseen: [0, 0.01],
     unseenInFull: [0, 0.03],
     enough: [0, 0.2],
-    hint: 'it needs both soft and hard throttle',
+    hint: 'measuring it needs both gentle and hard throttle',
   },
   thrusterLag: {
     label: 'Thruster lag',
@@ -127,28 +127,28 @@ const ROWS = {
     unseen: [0, TIMING_S],
     unseenInFull: [0, UNEVEN_STARTS_S],
     enough: [0.3, 0.02],
-    hint: 'it needs sudden changes of throttle',
+    hint: 'measuring it needs sudden changes of throttle',
   },
   surgeDrag: {
     ...DRAG,
     label: 'Drag ahead, per mass',
     stated: ({ control: { craft } }, { surgeMps }) => dragFactor(craft.surgeDrag, surgeMps) / craft.massKg,
     fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.parameters.surgePerS : null),
-    hint: 'it was too small to feel in this run',
+    hint: 'it was too small to measure in this run',
   },
   swayDrag: {
     ...DRAG,
     label: 'Drag sideways, per mass',
     stated: ({ control: { craft } }, { swayMps }) => dragFactor(craft.swayDrag, swayMps) / craft.massKg,
     fitted: ({ hull, surgeKnown }) => (surgeKnown ? hull.parameters.swayPerS : null),
-    hint: 'it was too small to feel in this run',
+    hint: 'it was too small to measure in this run',
   },
   yawDrag: {
     ...DRAG,
     label: 'Drag in a turn, per inertia',
     stated: ({ control: { craft } }, { yawRadps }) => dragFactor(craft.yawDrag, yawRadps) / craft.inertiaKgm2,
     fitted: ({ hull }) => hull.parameters.yawPerS,
-    hint: 'it was too small to feel in this run',
+    hint: 'it was too small to measure in this run',
   },
   cameraDelay: {
     label: 'Camera delay',
@@ -158,7 +158,7 @@ const ROWS = {
     unseen: [0, TURRET_TIMING_S],
     unseenInFull: [0, TURRET_LIMIT_S],
     enough: [0.4, 0.015],
-    hint: 'it needs a still marker moving across the picture',
+    hint: 'measuring it needs the camera to sweep across a marker that is not moving',
   },
   servoLag: {
     label: 'Pan servo lag',
@@ -168,7 +168,7 @@ const ROWS = {
     unseen: [0, TURRET_TIMING_S],
     unseenInFull: [0, TURRET_LIMIT_S],
     enough: [0.3, 0.015],
-    hint: 'it needs turns with a still marker in view, on flat water',
+    hint: 'measuring it needs turns on flat water, in view of a marker that is not moving',
   },
 } as const satisfies Record<string, Row>;
 

@@ -126,7 +126,7 @@ describe('a Pi camera', () => {
 
   test('says when its program is missing, or its rows would be padded', async () => {
     piCamera('live');
-    await start({ source: 'pi', picture_px: [320, 240] }).says(/cannot give a picture 320 wide/);
+    await start({ source: 'pi', picture_px: [320, 240] }).says(/cannot give a picture 320 pixels wide/);
     setPath(scratchDir());
     await start({ source: 'pi' }).says(/^rpicam-vid is not installed: run "sudo apt install/);
   });

@@ -119,7 +119,7 @@ test('doctor names a camera that is missing, and warns of a recording', async ()
     position: {
       verdict: 'fail',
       detail: 'There is no camera at /dev/video999.',
-      fix: 'Plug it in, or correct the source.',
+      fix: "Plug it in, or correct the camera's source setting.",
     },
   });
   await vi.waitFor(() => expect(cameraProcessOf(process.pid)).toBeUndefined(), WAIT);

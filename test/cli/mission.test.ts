@@ -55,7 +55,7 @@ describe('twinhelm mission', () => {
     const at = lake({ ...GPS, 'fence.radius_m': 5 });
     const { stdout, stderr } = await inProcess(['mission', sample('survey.csv'), '--rig', at()]);
     expect(stdout).not.toMatch(/inside/);
-    expect(stderr).toMatch(/depends on the launch[^]*unattended_s/);
+    expect(stderr).toMatch(/depends on where the craft is launched[^]*unattended_s/);
   });
 });
 
@@ -78,7 +78,7 @@ describe("a rig's files", () => {
     expect(actionsOf(at, { mission: at('rtl') }, (text) => said.push(text))).toMatchObject([
       { end: 'repeat' },
     ]);
-    expect(said).toEqual([expect.stringMatching(/ends with return.*repeat/)]);
+    expect(said).toEqual([expect.stringMatching(/end with return.*repeat/)]);
     expect(actionsOf(lake(GPS), { mission: at('rtl') })).toMatchObject([{ end: 'return' }]);
   });
 

@@ -46,13 +46,13 @@ test('with nothing to play with, a real-time run prints its status, ends, and ex
 });
 
 test('--list names each scenario with its description', async () => {
-  expect((await inProcess(['sim', '--list'])).stdout).toMatch(/^arrive +From rest.*^wander +Follow/ms);
+  expect((await inProcess(['sim', '--list'])).stdout).toMatch(/^arrive +Find a marker.*^wander +Follow/ms);
 });
 
 test.each([
   [['folow'], /Did you mean follow\?/],
   [['--seed', '1.5'], /whole number/],
-  [['--runs', '2', '--record', 'x.mcap'], /one run/],
+  [['--runs', '2', '--record', 'x.mcap'], /a single run/],
 ])('sim %j is a wrong call', async (args, message) => {
   expect(await inProcess(['sim', ...args])).toEqual({
     status: 2,

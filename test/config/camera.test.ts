@@ -31,7 +31,7 @@ test.each(['red', 'orange', 'yellow', 'Green', 'blue', 'magenta', '#20C040'])(
 test.each([
   [tracker({ ball_colour: '#e0ac69' }), /ball_colour.*skin/s],
   [tracker({ ball_colour: 'constructor' }), /ball_colour.*"magenta", or a colour such as/s],
-  [tracker({ port: '/dev/video0' }), /tracker\.port.*name the camera in source/s],
+  [tracker({ port: '/dev/video0' }), /tracker\.port.*name the camera with the source setting/s],
   [tracker({ picture_px: [4000, 3000] }), /picture_px/],
   [{ ...tracker({}), 'follow.marker_id': 587 }, /follow\.marker_id.*0 to 586/s],
   [{ position: { type: 'camera' } }, /position\.marker_size_m.*is missing/s],

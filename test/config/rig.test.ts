@@ -175,14 +175,14 @@ describe('impossible rigs', () => {
     [{ 'thrusters.slew_per_s': 101 }, 'at most 100'],
     [{ 'turret.tilt.min_deg': 50 }, 'add reversed = true'],
     [{ 'turret.tilt.park_deg': 50 }, 'from min_deg to max_deg'],
-    [{ 'imu.forward': '-z' }, 'another axis than up'],
+    [{ 'imu.forward': '-z' }, 'a different axis from up'],
     [{ 'tracker.type': 'json-lines' }, 'tracker.port is missing'],
     [{ ...gps, 'tracker.port': '/dev/serial0' }, 'a port of its own'],
     [{ 'follow.marker_size_m': 9 }, 'inside the marker'],
     [{ 'home.marker_id': 1 }, 'an id of its own'],
     [{ 'home.type': 'arming position' }, 'needs a [position] section'],
     [{ 'fence.radius_m': 5 }, 'needs a position source'],
-    [{ 'path.waypoints_m': [0, 0, 0].map(() => [1, 1]) }, 'makes no loop'],
+    [{ 'path.waypoints_m': [0, 0, 0].map(() => [1, 1]) }, 'does not make a loop'],
     [{ 'path.file': 'a.csv', 'path.x_terms': [{ wave: 'sin', amplitude_m: 1 }] }, 'Keep one'],
     [{ 'gamepad.mapping.a': { axis: 1, button: 1 } }, 'either an axis or a button'],
     [{ 'craft.standoff_m': 1 }, 'belongs under [follow]'],
@@ -203,7 +203,7 @@ describe('impossible rigs', () => {
       'rig.toml:9: craft.mass_kg',
       'rig.toml:20: thrusters.right.pin',
       'rig.toml:28: thrusters.nuetral_us',
-      'rig.toml:50: follow.law',
+      'rig.toml:51: follow.law',
     ]);
   });
 });

@@ -219,7 +219,7 @@ describe('a drawing', () => {
 
   test('says once that it left the pins out, and that it has a fence', () => {
     expect(read(kml(pin(A), pin(B), line(A, C), polygon([A, B, C])))).toMatchObject({
-      notes: ["Read the file's line, not its 2 separate points."],
+      notes: ["The file's line was used, not its 2 separate points."],
       hasFence: true,
     });
   });
@@ -288,7 +288,7 @@ describe.each([
 
   test.each([
     ['a servo', [to(A), item(183, [9, 1900])], /Item 2 .*183 moves a servo/],
-    ['an unknown command', [to(A), item(31_010)], /Item 2 .*not known/],
+    ['an unknown command', [to(A), item(31_010)], /Item 2 .*not one that twinhelm knows/],
     ['a local frame', [{ ...to(A), frame: 1 }], /frame 1/],
     ['an endless jump to the middle', [to(A), to(B), to(C), item(177, [2, -1])], /only a whole route/],
     ['a jump to nowhere', [to(A), item(177, [9, 1])], /item 9, which is not/],

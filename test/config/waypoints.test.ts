@@ -86,9 +86,11 @@ describe('a table in metres', () => {
 
   test('says which lines it left out', () => {
     expect(parseWaypoints('name,x,y\nA,0,0\n#Old,1,1\nB,6,1\nC,8,3', 'a').notes.join(' ')).toMatch(
-      /remarks: 3\. To keep a row/,
+      /comments: 3\. To keep a row/,
     );
-    expect(parseWaypoints(`${CLEAN}#4,4\nn/a,n/a`, 'a').notes).toEqual(['Lines left out as remarks: 5, 6.']);
+    expect(parseWaypoints(`${CLEAN}#4,4\nn/a,n/a`, 'a').notes).toEqual([
+      'These lines were skipped as comments: 5, 6.',
+    ]);
   });
 });
 

@@ -59,7 +59,9 @@ describe('what if', () => {
     const report = replay(writeLog(flight), boatWith({ 'gains.yaw_rate': 1.01 }));
     expect(report.mismatches).toBeGreaterThan(1000);
     expect(report.largestThrottleError).toBeGreaterThan(0);
-    expect(describeReport(report)[1]).toMatch(/^The first is at \d.* (left|right) was .* and is now/);
+    expect(describeReport(report)[1]).toMatch(
+      /^The first mismatch is at \d.* (left|right) was .* and is now/,
+    );
   });
 
   test('keeps what a flag changed after the file was read, unless the other rig changes it too', () => {

@@ -174,7 +174,7 @@ testNeeding('/dev/full')('a full disk gives one warning, however long it stays f
   await vi.waitFor(() => expect(warnings).toHaveLength(1), PATIENCE);
   writer.add(flight.entries.slice(100, 200));
   await writer.close();
-  expect(warnings).toEqual([expect.stringMatching(/the disk is full.*The craft runs on/)]);
+  expect(warnings).toEqual([expect.stringMatching(/the disk is full.*The craft keeps running/)]);
 });
 
 test('a folder that cannot be made is named, with the fix', async () => {

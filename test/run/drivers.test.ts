@@ -58,7 +58,7 @@ test('tune drives through them', async () => {
 test.each([
   ['export const imu = {};', /default export of drivers\.ts must list drivers by sensor/],
   ['export default {', /drivers\.ts could not be loaded/],
-  ['export default { imu: { mine: {} } };', /imu 'mine', which is no driver/],
+  ['export default { imu: { mine: {} } };', /imu 'mine', which is not a driver/],
 ])('the file %s is refused', async (text, message) => {
   const refusal = await project(text)('doctor --drivers drivers.ts');
   expect(refusal).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });

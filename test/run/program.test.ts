@@ -26,7 +26,7 @@ test.each([
   [{ rig: 'boat', record: 7 }, /record is 7/],
   [{ rig: 'boat', drivers: { mine: { name: 'mine', i2c: { run() {} } } } }, /by sensor and then by type/],
   [{ rig: 'boat', drivers: { imus: {} } }, /Did you mean "imu"/],
-  [{ rig: 'boat', drivers: { imu: { mine: undefined } } }, /imu 'mine', which is no driver/],
+  [{ rig: 'boat', drivers: { imu: { mine: undefined } } }, /imu 'mine', which is not a driver/],
 ])('both calls refuse %j', async (options, message) => {
   await expect(runRig(options)).rejects.toThrow(message);
   expect(() => launch(options)).toThrow(message);

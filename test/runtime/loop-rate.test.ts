@@ -201,8 +201,8 @@ describe('a slow computer', () => {
 });
 
 test.each([
-  [1, 'ok', 'This computer holds 400 Hz, and the rig file asks for 200 Hz'],
-  [18, 'warning', 'This computer holds only 100 Hz, and the rig file asks for 200 Hz.'],
+  [1, 'ok', 'This computer can keep up 400 Hz, and the rig file asks for 200 Hz'],
+  [18, 'warning', 'This computer can keep up only 100 Hz, and the rig file asks for 200 Hz.'],
 ])('doctor says what rate a computer holds that is %i times slower', async (times, verdict, detail) => {
   const rig = rigWith();
   const simulated = new SimulatedSetup({ rig });

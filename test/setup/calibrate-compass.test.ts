@@ -97,10 +97,14 @@ test('with no GPS a mirrored axis is still caught, from any bearing, and the ver
 });
 
 test.each([
-  ['steel comes near', /strays from the gyro/, ({ faults }) => faults.set('compass-magnet', true, 15)],
+  ['steel comes near', /disagrees with the gyro/, ({ faults }) => faults.set('compass-magnet', true, 15)],
   ['the compass freezes', /frozen|empty|no readings/, ({ faults }) => faults.set('compass-frozen')],
   ['the gyro drops out', /MPU-6050|readings were lost/, ({ faults }) => faults.set('imu-brown-out')],
-  ['the deck leans', /no level readings/, ({ world }) => world.lean(toRad(25), 0)],
+  [
+    'the deck leans',
+    /tilted or turned too fast for part of the circle/,
+    ({ world }) => world.lean(toRad(25), 0),
+  ],
 ])('nothing is changed if %s during the circles', async (_what, reason, spoil) => {
   const workbench = simulateSetup({ rig: rigWith(PLAIN) });
   workbench.person.onTask = ({ kind }) =>

@@ -102,6 +102,6 @@ test('a missing pad fails the step when it was asked for, and a pad that nobody 
     'No gamepad',
   );
   await expect(simulateSetup({ cooperates: false }).calibrate(['gamepad'])).rejects.toThrow(
-    'Nothing new moved',
+    'showed no new movement',
   );
 });

@@ -47,9 +47,9 @@ describe('the thruster test', () => {
   });
 
   test.each([
-    [['left'], 'The one on pin 9 pushes astern'],
-    [['right'], 'The one on pin 10 pushes astern'],
-    [['left', 'right'], 'Each pushes astern'],
+    [['left'], 'The one on pin 9 pushes backwards'],
+    [['right'], 'The one on pin 10 pushes backwards'],
+    [['left', 'right'], 'Each pushes backwards'],
   ])(
     'forward-only motors wired backwards (%s) are named, since no setting fixes them',
     async (sides, message) => {
@@ -70,7 +70,7 @@ describe('the thruster test', () => {
 
   test.each([
     ['without leave', 'No motor was turned', { answers: { '--run-thrusters': false } }],
-    ['on stock Firmata', 'no command deadline', { board: 'stock' }],
+    ['on stock Firmata', 'cannot stop the motors if this computer crashes', { board: 'stock' }],
     ['with the IMU upside down', 'calibrate imu', { trueRig: rigWith({ 'imu.up': '-z' }) }],
     [
       'with the kill switch open',
@@ -90,7 +90,7 @@ describe('the thruster test', () => {
     workbench.clock.after(0.5, () => workbench.faults.set('host-frozen', false));
   };
   test.each([
-    ['B', 0.025, /gamepad's B/, (workbench) => workbench.pad.press('b')],
+    ['B', 0.025, /B was pressed on the gamepad/, (workbench) => workbench.pad.press('b')],
     ['a key', 0.025, /a key/, (workbench) => workbench.person.pressKey()],
     ['a signal', 0.025, /your request/, (_workbench, stopping) => stopping.abort()],
     ['losing the pad', 0.025, /disconnected/, fault('pad-unplugged')],

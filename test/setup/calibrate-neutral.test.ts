@@ -28,7 +28,7 @@ test.each([
 test('the thrusters are then tested from the new neutral, at which their ESCs arm', async () => {
   const workbench = withEscs(1530, 20, { both: { 'tracker.type': 'none' } });
   await workbench.calibrate(['neutral', 'thrusters']);
-  expect(workbench.person.heard).toContain('Both thrusters are on the right side and push ahead.');
+  expect(workbench.person.heard).toContain('Both thrusters are on the correct side and push forwards.');
   expect(workbench.world.truth().escsNeutral).toBe(true);
 });
 
@@ -48,7 +48,7 @@ test('keys that bounce are not taken for the edges', async () => {
 test('a key that was not asked for stops the motors, and none turns with its propeller on', async () => {
   const workbench = withEscs(1500, 25);
   workbench.clock.after(6, workbench.person.pressKey);
-  await expect(workbench.calibrate(['neutral'])).rejects.toThrow('Stopped by a key');
+  await expect(workbench.calibrate(['neutral'])).rejects.toThrow('Stopped because a key was pressed');
   const unsafe = withEscs(1500, 25, { answers: { '--propellers-off': false } });
   await expect(unsafe.calibrate(['neutral'])).rejects.toThrow('No motor was turned');
 });

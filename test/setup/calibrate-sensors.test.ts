@@ -47,7 +47,7 @@ describe('the IMU', () => {
   test.each([
     [
       'a craft that rocks',
-      'never kept still',
+      'did not stay still',
       (world) => world.swing('roll', { amplitudeRad: 0.05, hz: 0.5 }),
     ],
     ['a craft that leans', 'No axis of the IMU points up', (world) => world.lean(toRad(40), 0)],
@@ -179,7 +179,7 @@ describe('the rig file', () => {
       '--yes',
     ]);
     expect(stderr).toContain('imu.up = "-z"');
-    expect(stderr).toContain('Answer with --run-thrusters.');
+    expect(stderr).toContain('Give the answer with --run-thrusters.');
     expect([status, readFileSync(path, 'utf8')]).toEqual([2, loadRig('boat').text]);
   });
 });

@@ -126,7 +126,7 @@ describe('faults beyond the port', () => {
     workbench.clock.after(2.5, () => workbench.faults.set(fault, true, amount));
   const set = (fault) => (workbench) => workbench.faults.set(fault);
   test.each([
-    ['a stuck bus', 'i2c', 'fail', /short on SDA \(A4\)/, {}, set('i2c-stuck')],
+    ['a stuck bus', 'i2c', 'fail', /short circuit on SDA \(A4\)/, {}, set('i2c-stuck')],
     ['a noisy cable', 'link', 'warning', /shielded/, {}, later('link-corrupt', 0.0004)],
     ['a board that browns out', 'link', 'fail', /own power/, {}, later('board-reset')],
     [

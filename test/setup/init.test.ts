@@ -163,9 +163,9 @@ test('a file is replaced only with --force', async () => {
 });
 
 test.each([
-  [[], 'Answer with --craft'],
+  [[], 'Give the answer with --craft'],
   [['--yes', '--fence-m', '50'], 'A fence needs a GPS'],
-  [['--yes', '--home', 'launch'], 'The launch needs --gps'],
+  [['--yes', '--home', 'launch'], 'launch point needs --gps'],
   [['--yes', '--mass-kg', 'heavy'], '--mass-kg is heavy, but must be from'],
 ])('with no terminal, %j names the flag and writes nothing', async (flags, message) => {
   const path = join(scratchDir(), 'rig.toml');

@@ -81,7 +81,11 @@ test.each([
     { program: 'ModemManager', path: '/dev/ttyUSB1', device: '/dev/ttyUSB1' },
     /disable --now ModemManager/,
   ],
-  ['nothing while every port works', { program: 'ModemManager', works: true }, /^No sign/],
+  [
+    'nothing while every port works',
+    { program: 'ModemManager', works: true },
+    /^No login console or other program/,
+  ],
 ])(
   'doctor names %s',
   (

@@ -27,7 +27,7 @@ test('sim tune shows the procedure, and its log tunes a rig file only on the wor
   expect(JSON.parse(saved.stdout).written).toBe(rig);
   const { control, text } = loadRig(rig);
   expect(control.thrusters.maxForwardN / control.craft.massKg / truth).toBeCloseTo(1, 1);
-  expect(text).toContain('# first-order lag');
+  expect(text).toContain('# how long the thrust takes to respond');
 }, 120_000);
 
 test('tune --sim writes a tuned copy of a preset', async () => {

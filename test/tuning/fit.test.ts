@@ -97,7 +97,7 @@ describe('the fit', () => {
 
   const wired = (side) => ({ [`thrusters.${side}.reversed`]: true });
   test.each([
-    ['a few seconds of driving', {}, byHand(5), /10 s are needed/],
+    ['a few seconds of driving', {}, byHand(5), /tuning needs 10 s/],
     ['a craft that is held', {}, byHand(14, { each: (run) => run.world.hold(true) }), /Nothing was tuned/],
     [
       'a craft that waves turn',
@@ -121,7 +121,7 @@ describe('the fit', () => {
       'one steady throttle',
       {},
       byHand(14, { each: (run) => run.operator.move({ thrust: 0.5 }) }),
-      /Turn both ways|short turns/,
+      /Try again with turns both ways|short turns/,
     ],
   ])('refuses %s', async (_name, options, drive, message) => {
     expect(await record(options, drive)).toThrow(message);

@@ -34,12 +34,15 @@ export function describeOutcome({ result, notes }: JobResult): string {
       .trimEnd(),
   );
   const times = `${result.simulatedS.toFixed(0)} s simulated in ${result.wallS.toFixed(1)} s`;
-  const key = result.checks.some(({ unit }) => unit === 'S') ? '; S is the standoff' : '';
+  const key = result.checks.some(({ unit }) => unit === 'S')
+    ? '; distances in S are multiples of the standoff'
+    : '';
   return [
     notes,
     `${titleOf(result)} (${times}${key})`,
     ...rows,
-    result.heldBackS && `  The behaviour had to be held back for ${result.heldBackS.toFixed(1)} s.`,
+    result.heldBackS &&
+      `  The controller had to limit the behaviour's commands for ${result.heldBackS.toFixed(1)} s.`,
     !result.passed && `  ${result.problem ?? `At the end the craft said: ${result.reason}`}`,
   ]
     .filter(Boolean)

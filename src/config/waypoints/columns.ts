@@ -94,7 +94,7 @@ export function columnsFromHeader(header: CsvRow, letters: readonly number[]): C
       header.line,
       first && second
         ? `The columns ${quoted(first.name)} and ${quoted(second.name)} could both give the position. Remove or rename one.`
-        : `The column ${quoted(candidates[0]?.name ?? axis)} has no unit that is known here. ` +
+        : `The column ${quoted(candidates[0]?.name ?? axis)} has a unit that twinhelm does not know. ` +
             'Use m, cm, mm, km, in, ft or yd for x and y, and deg or rad for latitude and longitude.',
     );
   };
@@ -175,7 +175,7 @@ export function columnsFromNumbers(rows: readonly CsvRow[]): Columns {
     return {
       x: column(x, 'x', null),
       y: column(y, 'y', null),
-      notes: ['There is no header: read as x, then y.'],
+      notes: ['There is no header, so the columns were read as x, then y.'],
     };
   }
   if (likeness.includes('maybe')) {
@@ -186,7 +186,8 @@ export function columnsFromNumbers(rows: readonly CsvRow[]): Columns {
     x: column(lonFirst ? first : second, 'longitude', DEGREES),
     y: column(lonFirst ? second : first, 'latitude', DEGREES),
     notes: [
-      `There is no header: read as ${lonFirst ? 'longitude, then latitude' : 'latitude, then longitude'}.`,
+      'There is no header, so the columns were read as ' +
+        `${lonFirst ? 'longitude, then latitude' : 'latitude, then longitude'}.`,
     ],
   };
 }

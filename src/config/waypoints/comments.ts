@@ -88,6 +88,6 @@ export function checkOrder(above: readonly Line[], { x, y }: Columns): void {
   if (!nearest) return;
   throw new WaypointProblem(
     nearest.line,
-    `${quoted(nearest.text)} leaves the order of the columns in doubt. ${HEADER_FIX}`,
+    `${quoted(nearest.text)} leaves the order of the columns unclear. ${HEADER_FIX}`,
   );
 }

@@ -77,11 +77,13 @@ export function readCsv(text: string, use: Use): FilePoints {
   }));
   const lastLine = body.at(-1)?.line ?? 0;
   const skipped = [...leftOut, ...rows.map(({ line }) => line).filter((line) => line > lastLine)];
-  const remarks = skipped.length > 0 ? [`Lines left out as remarks: ${someOf(skipped)}.`] : [];
+  const remarks = skipped.length > 0 ? [`These lines were skipped as comments: ${someOf(skipped)}.`] : [];
   const hasHashedName = lines.some(({ line, text }) => /^ *#\p{L}/u.test(text) && leftOut.includes(line));
   if (onEarth && (hemispheres.x === null) !== (hemispheres.y === null)) {
     const [name, sign] = hemispheres.x === null ? [columns.x.name, 'east'] : [columns.y.name, 'north'];
-    remarks.push(`No column gives the hemisphere of ${quoted(name)}: a plain number is read as ${sign}.`);
+    remarks.push(
+      `No column gives the hemisphere of ${quoted(name)}, so a number with no sign is read as ${sign}.`,
+    );
   }
   if (hasHashedName) remarks.push('To keep a row whose name starts with #, put the name in quotation marks.');
   return { onEarth, points, notes: [...columns.notes, ...pace.notes, ...remarks] };

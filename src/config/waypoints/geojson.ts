@@ -19,7 +19,7 @@ export function addGeometry(shapes: Shape[], type: string, coordinates: unknown,
   if (!kind) {
     throw new WaypointProblem(
       feature.line,
-      `${shown(type)} is not a kind of shape that is known here. Use a Point, a LineString or a Polygon.`,
+      `${shown(type)} is not a kind of shape that twinhelm knows. Use a Point, a LineString or a Polygon.`,
     );
   }
   const what = `The coordinates of a ${kind}`;

@@ -55,7 +55,8 @@ export function findPointTags(text: string): PointTags[] {
       if (rest) landmarks.lastIndex = REST_OF_TAG.lastIndex;
       inExtensions = name === 'extensions' && !slash && !isEmpty;
       if (name === 'gpx') {
-        if (root && !slash) throw new WaypointProblem(line(), 'A second GPX file starts here. Keep one.');
+        if (root && !slash)
+          throw new WaypointProblem(line(), 'A second GPX file starts here. Keep one of them.');
         root = { prefix, closed: Boolean(slash) || isEmpty };
       }
       // A route's points are rtept, and a track's are trkpt.

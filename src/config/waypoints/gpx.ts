@@ -42,7 +42,7 @@ function readPoint({ attributes, line }: PointTag): FilePoint {
       typeof written === 'string'
         ? `${name}=${quoted(written)} is not a number`
         : `This point has no ${name}`;
-    throw new WaypointProblem(line(), `${cause}. Write it in degrees, as ${name}="52.1234".`);
+    throw new WaypointProblem(line(), `${cause}. Write it in degrees, such as ${name}="52.1234".`);
   };
   return { x: degrees('lon'), y: degrees('lat'), line };
 }
@@ -63,6 +63,6 @@ export function readGpx(text: string): FilePoints {
   return {
     onEarth: true,
     points: chosen.tags.map(readPoint),
-    notes: unused ? [`Read the file's ${chosen.name}, not its ${unused}.`] : [],
+    notes: unused ? [`The file's ${chosen.name} was used, not its ${unused}.`] : [],
   };
 }

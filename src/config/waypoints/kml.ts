@@ -44,7 +44,8 @@ function* pointsIn({ text, line, isTrack }: Coordinates): Generator<FilePoint> {
     if (numbers.length > 3 || [x, y, ...numbers].some(Number.isNaN)) {
       throw new WaypointProblem(
         lineOf(),
-        `${quoted(tuple)} is not a position. Write longitude,latitude with decimal points, as -0.1833,51.506, and a space before the next.`,
+        `${quoted(tuple)} is not a position. Write longitude,latitude with decimal points, such as ` +
+          '-0.1833,51.506, and put a space between positions.',
       );
     }
     yield { x, y, line: lineOf };
@@ -55,7 +56,10 @@ function pointsOf(kind: Shape['kind'], parts: readonly Coordinates[], line: numb
   const points: FilePoint[] = [];
   for (const part of parts) {
     if (/,\s*,/.test(part.text))
-      throw new WaypointProblem(part.line, 'A number is missing between two commas.');
+      throw new WaypointProblem(
+        part.line,
+        'A number is missing between two commas. Add it, or remove one comma.',
+      );
     for (const point of pointsIn(part))
       if (points.push(point) > MAX_WAYPOINTS) throw new WaypointProblem(null, TOO_MANY);
   }

@@ -147,7 +147,7 @@ class MissionRun {
         return null;
       default: {
         const kind = SKIPPED_KINDS.get(item.command);
-        const does = REFUSED.get(item.command) ?? 'is not known here';
+        const does = REFUSED.get(item.command) ?? 'is not one that twinhelm knows';
         if (!kind)
           throw itemProblem(
             item,

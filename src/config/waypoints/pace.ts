@@ -72,7 +72,8 @@ export function paceFields(
           `${quoted(rival.name)} and ${quoted(name)} mean the same. Remove or rename one.`,
         );
       } else {
-        if (unit === '') notes.push(`${quoted(name)} has no unit: read as ${key === 'waitS' ? 's' : 'm/s'}.`);
+        if (unit === '')
+          notes.push(`${quoted(name)} has no unit, so it was read as ${key === 'waitS' ? 's' : 'm/s'}.`);
         fields.push({ key, index, name, factor });
       }
     }
@@ -105,7 +106,10 @@ export function readPace(
     if (!quantity || quantity.unit || quantity.axis || size === undefined)
       throw refuse('This is not a number. Write one such as 1.5, or leave it empty.');
     if (quantity.ambiguous && quantity.mark === ',' && !commaIsDecimal)
-      throw refuse('The comma could be decimal, or mark thousands. Write a decimal point, or no mark.');
+      throw refuse(
+        'The comma could be a decimal comma or a thousands separator. ' +
+          'Use a decimal point, or leave the comma out.',
+      );
     const problem = paceProblem(key, quantity.value * size);
     if (problem) throw refuse(`${problem} Correct it, or leave it empty.`);
     if (quantity.value > 0) pace[key] = quantity.value * size;

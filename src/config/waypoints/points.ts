@@ -5,7 +5,7 @@ export { MAX_WAYPOINTS } from '../../control/paths/limits.js';
 
 /** Room for 10,000 points as wordy as a sports watch writes them. */
 export const MAX_BYTES = 8 * MEGABYTE;
-export const TOO_MANY = 'There are more than 10,000 waypoints. Thin them out.';
+export const TOO_MANY = 'There are more than 10,000 waypoints. Remove some of them.';
 
 /** What a file is read for. That decides which of its shapes is taken, and whether speeds and waits count. */
 export type Use = 'path' | 'mission' | 'fence';

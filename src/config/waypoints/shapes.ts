@@ -72,7 +72,7 @@ export function chooseShape(shapes: readonly Shape[], use: Use): FilePoints {
   // A polygon beside a route is taken for its fence, and a route beside a fence needs no remark.
   const pins = unused.find(([one]) => one?.kind === 'point');
   if (use !== 'fence' && pins)
-    notes.add(`Read the file's line, not its ${counted(pins.length, 'separate point')}.`);
+    notes.add(`The file's line was used, not its ${counted(pins.length, 'separate point')}.`);
   const hasFence = unused.some(([one]) => one?.kind === 'polygon');
   return { onEarth: true, points, notes: [...notes], hasFence };
 }

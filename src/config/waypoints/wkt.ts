@@ -156,5 +156,8 @@ export function readWkt(text: string): { shapes: Shape[]; notes: string[] } | nu
       );
     }
   }
-  return { shapes, notes: leftOut.length > 0 ? [`Lines left out as remarks: ${someOf(leftOut)}.`] : [] };
+  return {
+    shapes,
+    notes: leftOut.length > 0 ? [`These lines were skipped as comments: ${someOf(leftOut)}.`] : [],
+  };
 }

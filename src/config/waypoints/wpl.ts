@@ -83,11 +83,11 @@ export function readWpl(text: string, use: Use): FilePoints {
   if (version !== WITH_HOME && version !== '120')
     throw new WaypointProblem(
       lines[headerAt]?.line ?? null,
-      'This version of the format is not known here. Save it as QGC WPL 110.',
+      'twinhelm does not know this version of the format. Save it as QGC WPL 110.',
     );
   const body = lines.slice(headerAt + 1);
   const second = body.find((each) => HEADER.test(each.text));
-  if (second) throw new WaypointProblem(second.line, 'A second mission starts here. Keep one.');
+  if (second) throw new WaypointProblem(second.line, 'A second mission starts here. Keep one of them.');
 
   const all = body.filter((row) => !isRemark(row)).map(itemOf);
   if (use === 'fence') return fenceOfZones(zonesOf(all.filter(isFenceItem)));
@@ -97,7 +97,7 @@ export function readWpl(text: string, use: Use): FilePoints {
   const leftOut = body.filter((row) => isRemark(row) && /\d\s+\d/.test(row.text)).map(({ line }) => line);
   const notes = [
     ...(hasHome ? ["Skipped row 0, which is the planner's home."] : []),
-    ...(leftOut.length > 0 ? [`Lines left out as remarks: ${someOf(leftOut)}.`] : []),
+    ...(leftOut.length > 0 ? [`These lines were skipped as comments: ${someOf(leftOut)}.`] : []),
     ...route.notes,
   ];
   return { ...route, notes };
@@ -120,7 +120,7 @@ function zonesOf(items: readonly MissionItem[]): Zone[] {
       if (!(size > 0) || corners.filter((corner) => corner.command === command).length !== size)
         throw itemProblem(
           item,
-          `starts a polygon of ${size} corners, and they do not all follow. Save the fence again.`,
+          `starts a polygon of ${size} corners, but some of them are missing. Save the fence again.`,
         );
       zones.push({ isInclusion, corners: corners.map(placeOf), line });
       index += size - 1;

@@ -27,7 +27,7 @@ export function fenceOfZones(zones: readonly Zone[]): FilePoints {
   if (second)
     throw new WaypointProblem(
       second.line,
-      `The fence has ${zones.length} zones, and only one can be used. Keep one.`,
+      `The fence has ${zones.length} zones, and only one can be used. Remove the others.`,
     );
   if ('corners' in zone) return { onEarth: true, points: zone.corners, notes: [] };
 

@@ -103,7 +103,8 @@ export class CameraSensor<Sample> {
     const raw = this.use.read(result, this.config);
     if (typeof raw === 'string') return raw;
     const sample = this.rules.clean(raw, nowS);
-    if (sample === 'not-finite') return "The camera's lens gives no direction: calibrate it again.";
+    if (sample === 'not-finite')
+      return "The camera's lens settings cannot turn a pixel into a direction: calibrate the camera again.";
     return sample === 'late'
       ? "The camera's frames are too old to steer by: lower its picture_px, or raise its delay_s in the rig file."
       : sample;

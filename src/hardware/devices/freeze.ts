@@ -19,7 +19,7 @@ export function watchForFreeze(
   let repeats = 0;
   return (bytes) => {
     if (isBlank(bytes))
-      throw new Error(`The ${name} gives empty readings, as after a power cut: check its supply.`);
+      throw new Error(`The ${name} gives empty readings, as after a power cut: check its power supply.`);
     if (!last) last = Uint8Array.from(bytes);
     else if (noisy && sameBytes(bytes, last)) {
       if (++repeats > maxRepeats) throw frozen(name);
@@ -33,4 +33,6 @@ export function watchForFreeze(
 }
 
 export const frozen = (name: string): Error =>
-  new Error(`The ${name}'s readings are frozen: switch its power off and on, and replace it if this recurs.`);
+  new Error(
+    `The ${name}'s readings are frozen: switch its power off and on, and replace it if this keeps happening.`,
+  );

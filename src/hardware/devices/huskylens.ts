@@ -119,7 +119,7 @@ function* setAlgorithm(device: Device, channel: Channel): Steps {
 }
 
 const brokenAnswers = (): Error =>
-  new Error('The HuskyLens gives broken answers or none: check its wiring and its supply.');
+  new Error('The HuskyLens gives broken answers or none: check its wiring and its power supply.');
 
 interface Results {
   readonly frameNumber: number;
@@ -193,7 +193,7 @@ function* run(device: Device, channel: Channel, periodS: number): Steps {
 
 export const huskyLens: TrackerDriver = {
   name: 'HuskyLens',
-  hint: 'Its protocol type, under General Settings, must match.',
+  hint: 'Its protocol type, under General Settings in its menu, must match the way that it is wired.',
   i2c: {
     addresses: [0x32],
     // A request on the board's timer could come before the last was answered, which it refuses.

@@ -20,7 +20,7 @@ function faultOf(reply: I2cReply): Error {
   if (reply.ok || reply.problem === 'no-answer') return new NoAnswer();
   return new Error(
     reply.problem === 'bus-stuck'
-      ? 'The I2C bus is stuck: look for a short on SDA or SCL, or a sensor without power.'
+      ? 'The I2C bus is stuck: look for a short circuit on SDA or SCL, or a sensor without power.'
       : 'Sensor readings are being lost between the board and the computer: check the USB cable.',
   );
 }

@@ -6,6 +6,6 @@ export function wrongIdentity(part: string, address: number, identity: number): 
   return new Error(
     identity === 0x00 || identity === 0xff
       ? `${answer}, which is a wiring fault: check its power, ground, SDA and SCL.`
-      : `${answer}, so it is no ${part}: check imu.type in the rig file.`,
+      : `${answer}, so it is not the expected ${part}: check imu.type in the rig file.`,
   );
 }

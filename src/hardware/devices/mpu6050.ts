@@ -76,7 +76,7 @@ function filterFor(device: Device): typeof SLOWEST_FILTER {
 function* checkSettings(device: Device, name: string, filter: number): Steps {
   const wanted = Uint8Array.of(filter, GYRO_1000_DPS, ACCEL_16_G);
   if (sameBytes(yield* device.readRegisters(REGISTER.filter, wanted.length), wanted)) return;
-  throw new Error(`The ${name} does not keep its settings: check its supply and wiring.`);
+  throw new Error(`The ${name} does not keep its settings: check its power supply and wiring.`);
 }
 
 function decode(bytes: Uint8Array, capturedAtS: number): ImuSample {

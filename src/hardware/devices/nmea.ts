@@ -184,6 +184,8 @@ export const nmeaGps: PositionDriver = {
   name: 'GPS',
   // Most receivers leave the factory at one fix a second.
   silenceS: 2.5,
-  hint: 'It must send RMC or GGA sentences. Other usual bauds are tried too, unless position.configure is false.',
+  hint:
+    'It must send RMC or GGA sentences. ' +
+    'Other common baud rates are tried too, unless position.configure is false.',
   serial: { baud: 9600, run },
 };

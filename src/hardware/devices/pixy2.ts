@@ -116,7 +116,7 @@ function* run(device: Device, channel: Channel, { periodS, maxBlocks, restS }: t
     else badReplies++;
   }
   const slower =
-    config.connection.kind === 'i2c' ? ' If it goes on, lower board.i2c_khz in the rig file.' : '';
+    config.connection.kind === 'i2c' ? ' If this keeps happening, lower board.i2c_khz in the rig file.' : '';
   throw new Error(
     `The Pixy2 gives broken answers or none: check its wiring, and keep it away from the motor leads.${slower}`,
   );

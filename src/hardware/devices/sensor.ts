@@ -137,7 +137,7 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
     return bus$.pipe(
       switchMap((bus) => {
         this.lose(
-          bus ? `Waiting for the ${name} to start.` : `The ${name} is out of reach until the board connects.`,
+          bus ? `Waiting for the ${name} to start.` : `The ${name} cannot be read until the board connects.`,
         );
         if (!bus) return NEVER;
         return defer(() => tryEachAddress$(bus)).pipe(repeat({ delay: () => wait$(host.clock, RETRY_S) }));
@@ -192,7 +192,9 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
         delivered: () => this.options.onSample?.(),
         problem: (problem) => (this.problem = problem),
         silent: (isSequence) => {
-          const late = `The ${driver.name}'s readings are too old to steer by: make it quicker, or raise its delay_s in the rig file.`;
+          const late =
+            `The ${driver.name}'s readings are too old to steer by: ` +
+            'speed the sensor up, or raise its delay_s in the rig file.';
           onFault(new Error(host.clock.nowS() - this.lateAtS < silenceS ? late : silent));
           // A driver that only listens has nothing to set up again, and needs its memory to know a backlog.
           if (isSequence || config.connection.kind === 'i2c') subscriber.complete();

@@ -55,7 +55,7 @@ function describeProblem(name: string, path: string, { kind, detail }: StreamPro
     case 'missing':
       return `Waiting for the ${name} at ${path}: plug it in, or correct its port in the rig file.`;
     case 'unplugged':
-      return `The ${name} at ${path} has gone: check its cable, or the program that writes there.`;
+      return `The ${name} at ${path} has been disconnected: check its cable, or the program that writes there.`;
     case 'busy':
       return `Another program holds the ${name}'s port ${path}: stop it (often gpsd or a serial console).`;
     case 'forbidden':
@@ -76,7 +76,8 @@ export function serialContext<Config, Sample>(
   };
   const tooLong = (): void =>
     run.context.report(
-      `The ${name} sent a line of over ${MAX_LINE_BYTES / 1024} KB: check its baud, and that it ends each line.`,
+      `The ${name} sent a line of over ${MAX_LINE_BYTES / 1024} KB: ` +
+        'check its baud rate, and that it ends each line.',
     );
   return {
     ...run.context,

@@ -68,7 +68,8 @@ export function watchPad(config: GamepadConfig, { pads, clock }: Host, watcher: 
       },
       data(bytes) {
         const events = parse(bytes);
-        if (!events) end(explain(path, { kind: 'other', detail: 'what it sends are not joystick records' }));
+        if (!events)
+          end(explain(path, { kind: 'other', detail: 'the data that it sends is not from a joystick' }));
         else if (events.length > 0) watcher.events(events);
       },
       failed: (problem) => end(explain(path, problem)),

@@ -49,7 +49,9 @@ export function portFault(path: string, { kind, detail }: StreamProblem): LinkFa
 
 export const silent = (path: string): LinkFault => ({
   kind: 'silent',
-  reason: `The port ${path} opens but is silent: check that it is the board's, then load the firmware with ${FLASH}.`,
+  reason:
+    `The port ${path} opens but is silent: ` +
+    `check that it is the board's port, then load the firmware with ${FLASH}.`,
 });
 
 export const wrongBaud = (path: string): LinkFault => ({
@@ -68,18 +70,19 @@ export function stockRefusal(path: string, config: HardwareConfig, allowed: bool
     return {
       kind: 'stock-firmata',
       reason:
-        `The board on ${path} runs stock StandardFirmata, which cannot lower a pin when the link is lost, so it is ` +
-        `always refused for a rig with [spare_pins]: load our firmware with ${FLASH}.`,
+        `The board on ${path} runs stock StandardFirmata, which cannot switch a pin off when the ` +
+        'link is lost, so it is always refused for a rig with [spare_pins]: ' +
+        `load our firmware with ${FLASH}.`,
     };
   }
   const forwardOnly = config.escs.kind === 'forward-only';
   // With no thrusters there is nothing that a deadline would stop.
   if ((allowed || !hasThrusters(config)) && !forwardOnly) return stockClockRefusal(path, config);
   const why = forwardOnly
-    ? 'whose first pulse means half throttle to a forward-only ESC, and which cannot stop the thrusters when ' +
-      `this computer dies, so it is always refused with such ESCs: load our firmware with ${FLASH}.`
-    : `which cannot stop the thrusters when this computer dies: load our firmware with ${FLASH}, ` +
-      'or accept that risk with --allow-stock-firmata.';
+    ? 'which would start a forward-only ESC at half throttle and cannot stop the thrusters if this ' +
+      `computer crashes, so it is always refused with such ESCs: load our firmware with ${FLASH}.`
+    : 'which cannot stop the thrusters if this computer crashes: ' +
+      `load our firmware with ${FLASH}, or accept that risk with --allow-stock-firmata.`;
   return { kind: 'stock-firmata', reason: `The board on ${path} runs stock StandardFirmata, ${why}` };
 }
 
@@ -104,7 +107,10 @@ export function revisionRefusal(path: string, config: HardwareConfig, revision: 
   if (config.sparePins.length > 0) return tooOld("the rig file's [spare_pins]");
   if ((hasTurret(config) && hasThrusters(config)) || config.board.unusedPins) return null;
   const lacks = hasTurret(config) ? 'thrusters' : 'turret';
-  return tooOld(`a rig with no ${lacks}`, ', or give it two pins with nothing on them as board.unused_pins');
+  return tooOld(
+    `a rig with no ${lacks}`,
+    ', or list two unconnected pins as board.unused_pins in the rig file',
+  );
 }
 
 export const FELL_SILENT: LinkFault = {
@@ -115,5 +121,5 @@ export const FELL_SILENT: LinkFault = {
 export const WAS_RESET: LinkFault = {
   kind: 'reset',
   reason:
-    'The board was reset, most often by a dip in its supply: check that the servos have their own power.',
+    'The board was reset, most often by a dip in its power supply: check that the servos have their own power.',
 };

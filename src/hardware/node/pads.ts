@@ -108,7 +108,7 @@ function openPad(path: string, listener: StreamListener): Cancel {
     }
     socket = new Socket({ fd: pipe, readable: true, writable: false })
       .on('data', deliver)
-      .on('end', () => fail({ kind: 'unplugged', detail: 'its writer has closed it' }))
+      .on('end', () => fail({ kind: 'unplugged', detail: 'the program that wrote to it has closed it' }))
       .on('error', (error) => fail(problemOf(error)));
     listener.opened();
     deliver(bytes);

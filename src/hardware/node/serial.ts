@@ -48,7 +48,7 @@ export class SerialDevice implements Port {
   write(bytes: Uint8Array, sent?: () => void): void {
     if (this.closed) return;
     this.unsent.push({ bytes, sent });
-    if (this.unsent.length > MAX_UNSENT_WRITES) this.failSoon('it no longer takes data');
+    if (this.unsent.length > MAX_UNSENT_WRITES) this.failSoon('it has stopped accepting data');
     else this.flush();
   }
 
@@ -132,7 +132,7 @@ async function openBinding(
   const binding = await autoDetect().open({ path, baudRate, lock: true, ...FRAMINGS[framing] });
   if (!('poller' in binding)) {
     await binding.close();
-    throw new Error('twinhelm drives a real board from Linux only');
+    throw new Error('twinhelm can only drive a real board from Linux');
   }
   // An FTDI adapter otherwise holds short data for 16 ms. Where the flag is refused, doctor says so.
   const options = { dtr: true, rts: true, lowLatency: true };

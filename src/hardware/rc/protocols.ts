@@ -21,7 +21,8 @@ export const RC_PROTOCOLS: Record<RcConfig['protocol'], Protocol> = {
     framing: '8N1',
     decoder: crsfDecoder,
     garbageFix:
-      "set the receiver's output to CRSF, not inverted, and rc.baud to its baud. A CP2102 adapter cannot make 420000.",
+      "set the receiver's output to CRSF, not inverted, and set rc.baud to its baud rate. " +
+      'A CP2102 adapter cannot run at 420000 baud.',
   },
   sbus: {
     name: 'SBUS',

@@ -66,7 +66,8 @@ export function startRadio(config: RcConfig, host: Host, operator: Operator, cra
   }
 
   const underTravel =
-    `The radio's channel ${config.thrust.channel} is below its travel, which means failsafe: ` +
+    `The radio's channel ${config.thrust.channel} is below its normal range, which is how a receiver ` +
+    'signals failsafe: ' +
     'check that the transmitter is on and in range, or run `twinhelm calibrate radio`.';
   const receiver = new Receiver(config, host, {
     channels(channelsUs) {

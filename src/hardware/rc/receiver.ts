@@ -16,7 +16,7 @@ const DIAGNOSE_EVERY_S = 0.5;
 // Four frames' worth. Fewer may be a receiver's start-up noise.
 const GARBAGE_BYTES = 100;
 const LATE_TIMER_S = 0.02;
-const STALLED = 'This computer stalled, so what the radio sent meanwhile is too old to obey.';
+const STALLED = 'This computer stalled, so the radio commands that arrived meanwhile are too old to use.';
 
 export interface RadioAbsence {
   /** `unheard` is a transmitter that may only be switched off. The others are faults of the set-up. */
@@ -180,7 +180,10 @@ export class Receiver {
   }
 
   private backlogReason(): string {
-    return `Frames come from ${this.config.path} faster than a radio sends them, so they are old: check what writes there.`;
+    return (
+      `Frames come from ${this.config.path} faster than a radio sends them, so they are old: ` +
+      'check which program is writing to that port.'
+    );
   }
 
   private after(delayS: number, callback: () => void): void {

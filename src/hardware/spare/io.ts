@@ -17,7 +17,7 @@ const DIGITAL_INPUTS = ['input', 'pull-up'] as const;
 
 const refuse = (what: string) => (): never => {
   throw new UserError(
-    `Spare pins cannot do ${what}. They are on-off outputs, digital inputs and analog inputs.`,
+    `Spare pins cannot do ${what}. They can only be on-off outputs, digital inputs and analog inputs.`,
   );
 };
 

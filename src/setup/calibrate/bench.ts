@@ -150,7 +150,10 @@ export class CalibrationBench {
     const { state } = this.hardware.link;
     if (state.link === 'up' && state.dialect === 'stock') {
       const fix = 'Load our firmware with `twinhelm flash`.';
-      throw new UserError(`Stock Firmata has no command deadline, so no motor is tested on it. ${fix}`, 1);
+      throw new UserError(
+        `Stock Firmata cannot stop the motors if this computer crashes, so no motor is tested on it. ${fix}`,
+        1,
+      );
     }
     await this.until(armingS + 1, () => this.nowS() >= this.pulsesSinceS + armingS);
     if (this.killSwitchOpen) throw new UserError('The kill switch is open: close it, and run this again.', 1);

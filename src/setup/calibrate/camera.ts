@@ -50,35 +50,41 @@ const tapeMeasureStep: CalibrationStep = {
     const aheadM = await person.number({ flag: '--distance-m', text, usual: standoffM }, 0.2, 50);
     const fail = (message: string) => new UserError(bench.problemOf('camera') ?? message, 1);
 
-    const place = `Put marker ${markerId} dead ahead, level with the lens and exactly ${aheadM} m from it.`;
+    const place = `Put marker ${markerId} straight ahead, level with the lens and exactly ${aheadM} m from it.`;
     await prepare(person, place, { kind: 'marker', aheadM, leftM: 0 });
     const fromS = bench.nowS();
     const look = () => steadyMarker(bench, markerId, fromS, STEADY_S);
     const ahead = await bench.until(TIMEOUT_S, look);
     if (!ahead) throw fail(markerUnseen(rig));
     if (ahead.clipped)
-      throw fail("The picture's edge cuts the marker. Put it further away, and run this again.");
+      throw fail('Part of the marker is outside the picture. Put it further away, and run this again.');
 
     // Half way to the picture's edge.
     const leftM = rounded(aheadM * Math.tan(tracker.horizontalFovRad / 4), aheadM < 1 ? 2 : 1);
     const apartRad = Math.atan(leftM / aheadM);
-    const move = `Move the marker exactly ${leftM} m to the craft's left, square to the line from the lens.`;
+    const move = `Move the marker exactly ${leftM} m to the craft's left, keeping it the same distance ahead.`;
     await prepare(person, move, { kind: 'marker', aheadM, leftM });
     const aside = await bench.until(TIMEOUT_S, () => {
       const seen = look();
       return seen && Math.abs(seen.bearingRad - ahead.bearingRad) > apartRad / 4 && seen;
     });
     if (!aside)
-      throw fail('The marker did not come to rest in its second place, or left the picture. Try again.');
+      throw fail(
+        'The marker did not come to rest in its second position, or it left the picture. ' +
+          'Run this again, and keep the marker still and in view.',
+      );
     if (aside.bearingRad < ahead.bearingRad) {
       throw fail(
-        "The marker went right in the picture. If you moved it to the craft's left, the camera is upside down " +
-          'or mirrored: put that right, then calibrate again.',
+        "The marker went right in the picture. If you moved it to the craft's left, the camera is " +
+          'upside down or mirrored. Fix that, then calibrate again.',
       );
     }
     const factor = lensFactor(ahead.bearingRad, aside.bearingRad, apartRad);
     if (factor === null)
-      throw fail('No lens would give those two views. Measure both distances, and try again.');
+      throw fail(
+        'Those two views do not fit any lens, so a distance is probably wrong. ' +
+          'Measure both distances, and try again.',
+      );
 
     const fovDeg = rounded(toDeg(2 * Math.atan(factor * Math.tan(tracker.horizontalFovRad / 2))), 1);
     const radiusRad = Math.atan(factor * Math.tan(Math.asin(Math.min(oldSizeM / 2 / ahead.rangeM, 1))));
@@ -108,7 +114,7 @@ export const cameraStep: CalibrationStep = {
       );
     }
     if (host.computer || source !== undefined) return measureLens(context, section, connection.camera);
-    const summary = 'The simulator has no calibration board. To rehearse, name a clip of one with --source.';
+    const summary = 'The simulator has no calibration board. To practise, name a clip of one with --source.';
     return Promise.resolve({ summary, changes: {}, skipped: true });
   },
 };

@@ -87,7 +87,10 @@ function coversTheCircle(points: readonly CirclePoint[]): boolean {
 /** `startRad` is how far left of magnetic north the bow began. A string says why there is no fit, and what to do. */
 export function fitEllipse(points: readonly CirclePoint[], startRad: number): Ellipse | string {
   if (!coversTheCircle(points))
-    return 'Part of the circle has no level readings. Keep the deck level, and take ten seconds or more over each circle.';
+    return (
+      'The craft was tilted or turned too fast for part of the circle. ' +
+      'Keep the deck level, and take ten seconds or more over each circle.'
+    );
   const best = GYRO_SCALES.map((scale) => fitWith(points, startRad, scale)).reduce((a, b) =>
     b.errorRad < a.errorRad ? b : a,
   );
@@ -95,11 +98,15 @@ export function fitEllipse(points: readonly CirclePoint[], startRad: number): El
     return 'The compass did not follow the turn. Check that it is fixed to the craft, and run `twinhelm calibrate imu`.';
   if (!(best.errorRad <= MAX_ERROR_RAD)) {
     return (
-      `The compass strays from the gyro by ${Math.round(toDeg(best.errorRad))} degrees, and ${Math.round(toDeg(MAX_ERROR_RAD))} is the limit. ` +
-      'Move away from cars, railings and concrete with steel in it, put your phone down, and turn more evenly.'
+      `The compass disagrees with the gyro by ${Math.round(toDeg(best.errorRad))} degrees, and ` +
+      `${Math.round(toDeg(MAX_ERROR_RAD))} is the limit. Move away from cars, railings and concrete ` +
+      'with steel in it, put your phone down, and turn more evenly.'
     );
   }
   if (stretchOf(best) > MAX_STRETCH)
-    return `Iron on board stretches the field ${stretchOf(best).toFixed(1)} times. Move the compass away from motors and steel.`;
+    return (
+      `Iron on board stretches the magnetic field ${stretchOf(best).toFixed(1)} times. ` +
+      'Move the compass away from motors and steel.'
+    );
   return best;
 }

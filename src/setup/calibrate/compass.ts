@@ -15,7 +15,7 @@ const CIRCLES_WITHIN_S = 180;
 const NEARLY_STILL = { forS: 3, gyroRadps: toRad(2), accelMps2: 0.4 };
 // Chips' scales are good to a tenth or two. More than this is steel nearby.
 const MAX_STRENGTH_RATIO = 1.5;
-const UNCHANGED = 'The compass is not calibrated, and its settings are as they were.';
+const UNCHANGED = 'The compass is not calibrated. Its settings have not been changed.';
 
 const refusal = (reason: string): UserError => new UserError(`${reason} ${UNCHANGED}`, 1);
 
@@ -23,7 +23,7 @@ async function turnCircles({ person }: CalibrationContext, bench: CalibrationBen
   const fail = (message: string) => refusal(bench.problemOf('imu') ?? bench.problemOf('compass') ?? message);
   const fromS = bench.nowS();
   const rest = await bench.until(TIMEOUT_S, () => steadyPose(bench, fromS, NEARLY_STILL));
-  if (!rest) throw fail('The craft never kept still. Set it down, let go, and run this again.');
+  if (!rest) throw fail('The craft did not stay still. Set it down, let go, and run this again.');
 
   const recorder = new CircleRecorder(rest, bench.nowS() - NEARLY_STILL.forS);
   const record = (): void => recorder.add(bench.imuSince(recorder.untilS), bench.compassSince(fromS));
@@ -42,7 +42,10 @@ async function turnCircles({ person }: CalibrationContext, bench: CalibrationBen
   if (recorder.hasGap)
     throw fail("Some of the gyro's readings were lost. Check its wires, and run this again.");
   if (!done)
-    throw fail(`The craft turned through ${recorder.circles.toFixed(1)} circles, and must make ${CIRCLES}.`);
+    throw fail(
+      `The craft turned through ${recorder.circles.toFixed(1)} circles, but this step needs ` +
+        `${CIRCLES}. Run it again.`,
+    );
   const problem = bench.problemOf('compass');
   if (problem !== null) throw refusal(problem);
   return recorder.points;
@@ -57,7 +60,7 @@ async function findEarthField(
   const fromGps = () => bench.compassSince(0).at(-1)?.earthFieldUt;
   const known = fromGps() ?? (position?.origin && earthFieldUt(position.origin));
   if (known || position?.kind !== 'gps') return known ?? null;
-  person.say('Waiting for the GPS to find its place.');
+  person.say('Waiting for the GPS to find its position.');
   return bench.until(TIMEOUT_S, fromGps);
 }
 
@@ -84,8 +87,8 @@ export const compassStep: CalibrationStep = {
 
     await prepare(
       person,
-      'Set the craft level, 5 m or more from cars and railings. Point its bow at magnetic north by a hand compass, ' +
-        'or along any bearing that you can measure. Then take the hand compass away.',
+      'Set the craft level, 5 m or more from cars and railings. Use a hand compass to point the bow ' +
+        'at magnetic north, or along any bearing that you can measure. Then take the hand compass away.',
       { kind: 'face-north' },
     );
     const question = 'Which magnetic bearing does the bow point along, in degrees (0 is north, 90 east)?';
@@ -97,7 +100,8 @@ export const compassStep: CalibrationStep = {
     const levelUt = earthUt ? Math.hypot(earthUt.x, earthUt.y) : ellipse.radiusUt;
     if (Math.max(ellipse.radiusUt / levelUt, levelUt / ellipse.radiusUt) > MAX_STRENGTH_RATIO) {
       throw refusal(
-        `The level field reads ${ellipse.radiusUt.toFixed(0)} microtesla, but the Earth's is ${levelUt.toFixed(0)} here. ` +
+        `The horizontal magnetic field reads ${ellipse.radiusUt.toFixed(0)} microtesla, but the ` +
+          `Earth's is ${levelUt.toFixed(0)} here. ` +
           'Move away from steel and buildings, and run this again.',
       );
     }
@@ -105,12 +109,16 @@ export const compassStep: CalibrationStep = {
     const settings = compassSettings(ellipse, known, earthUt);
     const { forward, up, yaw_deg: yawDeg, mirrored } = settings;
     const summary = [
-      `The compass's ${forward} points ${Math.abs(yawDeg)} degrees ${yawDeg < 0 ? 'right' : 'left'} of the bow, and its ${up} up.`,
+      `The compass's ${forward} axis points ${Math.abs(yawDeg)} degrees ` +
+        `${yawDeg < 0 ? 'right' : 'left'} of the bow, and its ${up} axis points up.`,
       `It agrees with the gyro to ${toDeg(ellipse.errorRad).toFixed(1)} degrees.`,
-      mirrored && 'It turned against the gyro, so one axis is mirrored. That is now corrected.',
-      mirrored && 'If the chip is really the other way up, the heading is still right on the level.',
+      mirrored && 'It turned the opposite way to the gyro, so one axis is mirrored. That is now corrected.',
+      mirrored &&
+        'If the chip is really mounted the other way up, the heading will ' +
+          'still be right while the craft is level.',
       !earthUt &&
-        'With no place from a GPS, its vertical offset was not found, so it may be a few degrees out when the craft leans.',
+        "There was no GPS position, so the compass's vertical offset was not found. " +
+          'The heading may be a few degrees out when the craft leans.',
     ];
     return {
       summary: summary.filter(Boolean).join(' '),

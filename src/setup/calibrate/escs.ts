@@ -39,7 +39,10 @@ export const escsStep: CalibrationStep = {
   async run(context) {
     const { rig, person } = context;
     const { minUs, maxUs } = rig.hardware.escs;
-    person.say('The ESCs learn their range from a full-throttle pulse, which could run the motors flat out.');
+    person.say(
+      'This step could run the motors at full speed, because the ESCs learn ' +
+        'their range from a full-throttle pulse.',
+    );
     await confirmMotors(person, { flag: '--propellers-off', text: 'Are both propellers off their motors?' });
     person.say("Disconnect the ESCs' battery. Leave the board on USB.", { kind: 'disconnect-escs' });
     await confirmMotors(person, { flag: '--escs-unpowered', text: "Is the ESCs' battery disconnected?" });
@@ -49,10 +52,13 @@ export const escsStep: CalibrationStep = {
     const progress = { high: false, beeped: false };
     const onKey = (): void => {
       if (progress.high) progress.beeped = true;
-      else bench.halt('Stopped by a key.');
+      else bench.halt('Stopped because a key was pressed.');
     };
     const teach = async (): Promise<void> => {
-      person.say('Hands off while the pulse rises. B, any key or Ctrl-C stops it.');
+      person.say(
+        'Keep your hands clear while the pulse rises to full throttle. ' +
+          'To stop, press B on the gamepad, any key or Ctrl-C.',
+      );
       await bench.wait(1);
       const moved = watchForMotion(bench);
       const startS = bench.nowS();
@@ -66,17 +72,21 @@ export const escsStep: CalibrationStep = {
         }
         if (!progress.high && throttle === 1) {
           progress.high = true;
-          const text = `Connect the battery now, and press a key after the beeps. The pulse ends in ${MAX_HIGH_S} s.`;
+          const text =
+            'Connect the battery now, and press a key after the beeps. ' +
+            `The full-throttle pulse ends in ${MAX_HIGH_S} s.`;
           person.say(text, { kind: 'connect-escs' });
         }
         return progress.beeped ? null : [throttle, throttle];
       });
-      person.say('Now the stop pulse. Listen for the ESCs to confirm it.');
+      person.say('Sending the stop pulse. Listen for the ESCs to beep again.');
       await bench.wait(LOW_S + rig.control.thrusters.armingS);
     };
     await withStops(context, bench, teach, onKey);
     return {
-      summary: `The ESCs were shown ${maxUs} and ${minUs} us. If each beeped both times, it has stored that range.`,
+      summary:
+        `The ESCs were sent pulses of ${maxUs} and ${minUs} us. ` +
+        'An ESC that beeped both times has stored that range.',
       changes: {},
     };
   },

@@ -91,8 +91,13 @@ async function learnBindings(
     const binding = look();
     if (binding)
       found[binding.kind === 'axis' ? (request.asAxis ?? request.control) : request.control] = binding;
-    else if (!request.essential) person.say('Nothing new moved, so that one is skipped.');
-    else throw new UserError('Nothing new moved, and the craft needs that control. Run this again.', 1);
+    else if (!request.essential)
+      person.say('The gamepad showed no new movement, so that control is skipped.');
+    else
+      throw new UserError(
+        'The gamepad showed no new movement, and the craft needs that control. Run this again.',
+        1,
+      );
   }
   return found;
 }
@@ -106,7 +111,7 @@ export const gamepadStep: CalibrationStep = {
     try {
       await pollUntil(host.clock, FIND_PAD_S, () => pad.absence === null);
       if (pad.absence !== null) return { summary: `Skipped. ${pad.absence}`, changes: {}, skipped: true };
-      person.say(`If the pad lacks a control, wait ${EACH_S} s and it is skipped.`);
+      person.say(`If your gamepad does not have a control, wait ${EACH_S} s to skip it.`);
       const found = await learnBindings(context, pad);
       const mappedFor = pad.identity && padId(pad.identity);
       const { bindings } = layoutFor(pad.identity, { mapping: found, mappedFor });
@@ -135,8 +140,8 @@ export const gamepadStep: CalibrationStep = {
       else if (rig.hardware.gamepad.mappedFor) changes['gamepad.mapped_for'] = null;
       const summary =
         usual.name === null
-          ? `The pad has no known layout, so all ${count} of its controls are mapped.`
-          : `The pad differs from the ${usual.name} layout in ${count || 'none'} of its controls.`;
+          ? `The gamepad has no known layout, so all ${count} of its controls are mapped.`
+          : `The gamepad differs from the ${usual.name} layout in ${count || 'none'} of its controls.`;
       return { summary, changes };
     } finally {
       pad.close();

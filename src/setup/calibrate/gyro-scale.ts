@@ -50,7 +50,8 @@ export function gyroScaleProblem(scale: number): string | null {
   if (scale > 0.8 && scale < 1.25) return null;
   const fault = scale < 0 ? 'turned the wrong way' : `read ${scale.toFixed(2)} times the true turn`;
   return (
-    `The gyro ${fault} as the bow was lifted, so the craft would steer and aim wrongly. Check imu.type, ` +
-    'and run `twinhelm calibrate imu` again with one smooth lift. If it reads the same, replace the IMU.'
+    `The gyro ${fault} as the bow was lifted, so the craft would steer and aim wrongly. ` +
+    'Check imu.type, and run `twinhelm calibrate imu` again with one smooth lift. ' +
+    'If you get the same result, replace the IMU.'
   );
 }

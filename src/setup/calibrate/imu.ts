@@ -54,14 +54,16 @@ export const imuStep: CalibrationStep = {
     });
     const fromS = bench.nowS();
     const level = await bench.until(TIMEOUT_S, () => steadyPose(bench, fromS, AT_REST));
-    if (!level) throw fail('The craft never kept still. Set it on a table, let go, and run this again.');
+    if (!level) throw fail('The craft did not stay still. Set it on a table, let go, and run this again.');
     const { x, y, z } = level.gyroRadps;
     if ([x, y, z].some((rate) => Math.abs(rate) > MAX_BIAS_RADPS)) {
       throw fail('The gyro reads over 40 degrees a second at rest. If the craft was still, replace the IMU.');
     }
     const up = nearestAxis(level.accelMps2);
     if (!up)
-      throw fail('No axis of the IMU points up. Level the craft, and mount the IMU square to its deck.');
+      throw fail(
+        'No axis of the IMU points up. Level the craft, and mount the IMU flat or at a right angle to the deck.',
+      );
 
     const turn = new TurnIntegrator(level, bench.nowS());
     person.say('Lift the bow by 30 to 60 degrees, without leaning it sideways, and hold it.', {
@@ -80,7 +82,7 @@ export const imuStep: CalibrationStep = {
     const forward = nearestAxis(lift);
     if (!forward) {
       throw fail(
-        'No axis of the IMU points at the bow. Mount it square to the hull, and lift the bow straight up.',
+        'No axis of the IMU points at the bow. Mount it in line with the hull, and lift the bow straight up.',
       );
     }
 
@@ -96,10 +98,12 @@ export const imuStep: CalibrationStep = {
     const biasDps = [x, y, z].map((rate) => rounded(toDeg(rate), 2));
     const scaleNote =
       scale === null
-        ? 'Its scale was not checked, since readings were lost.'
+        ? 'Its scale was not checked, because some readings were lost.'
         : `Its scale is ${scale.toFixed(2)}.`;
     return {
-      summary: `The IMU's ${forward} points at the bow and its ${up} up. The gyro's bias is ${biasDps.join(', ')} deg/s. ${scaleNote}`,
+      summary:
+        `The IMU's ${forward} axis points at the bow, and its ${up} axis points up. ` +
+        `The gyro's bias is ${biasDps.join(', ')} deg/s. ${scaleNote}`,
       changes: { 'imu.forward': forward, 'imu.up': up, 'imu.gyro_bias_dps': biasDps },
       problem: (scale === null ? null : gyroScaleProblem(scale)) ?? undefined,
     };

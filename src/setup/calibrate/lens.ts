@@ -35,7 +35,8 @@ class Session {
     const { size } = (this.board ??= new BoardViews({ widthPx, heightPx }));
     if (size.widthPx !== widthPx || size.heightPx !== heightPx) {
       throw new UserError(
-        `The pictures are of two sizes, ${size.widthPx}x${size.heightPx} and ${widthPx}x${heightPx}: use only one.`,
+        `The pictures are of two sizes, ${size.widthPx}x${size.heightPx} and ${widthPx}x${heightPx}. ` +
+          'Use pictures of one size only.',
       );
     }
     return this.board.offer(frame, onlyStill);
@@ -99,8 +100,9 @@ async function gatherViews(config: CameraConfig, session: Session, person: Perso
   const kind = isFolder ? 'file' : (await findSource(config, signal)).kind;
   if (kind !== 'file') {
     person.say(
-      'Hold the board near enough to fill a third of the picture, tilted about 30 degrees. Keep it still until a ' +
-        'view is taken. Then move it and tilt it another way, until it has been to every edge and corner.',
+      'Hold the calibration board near enough to fill a third of the picture, tilted about 30 ' +
+        'degrees. Keep it still until a view is taken. ' +
+        'Then move it and tilt it another way, until it has been to every edge and corner.',
     );
   }
   if (kind === 'device') return watchCamera(config, session, person, signal);
@@ -121,7 +123,9 @@ export async function measureLens(
   if (!named && source === undefined) {
     const text = 'Do you have the printed calibration board?';
     if (!(await person.confirm({ flag: '--have-board', text, usual: false, optional: true }))) {
-      const summary = `The lens was not measured. That needs the board. ${PRINT_IT}, then run \`twinhelm calibrate camera\`.`;
+      const summary =
+        'The lens was not measured, because that needs the calibration board. ' +
+        `${PRINT_IT}, then run \`twinhelm calibrate camera\`.`;
       return { summary, changes: {}, skipped: true };
     }
   }
@@ -138,14 +142,16 @@ export async function measureLens(
   // A clip may come from another mode of the camera, and then the craft would refuse every frame.
   if (source !== undefined && !lensFromCalibration(camera, calibration)) {
     person.say(
-      `Warning: these pictures are ${widthPx}x${heightPx}, but ${section}.picture_px is ${camera.widthPx}x${camera.heightPx}, ` +
-        'which is another shape. The lens works only with their shape: change picture_px, or measure it again.',
+      `Warning: these pictures are ${widthPx}x${heightPx}, but ${section}.picture_px is ` +
+        `${camera.widthPx}x${camera.heightPx}, which is a different shape. The measurement only works ` +
+        'for pictures of the same shape, so change picture_px or measure the lens again.',
     );
   }
   return {
     summary:
-      `The view is ${fovDeg} degrees wide. In ${viewCount} views the corners fit to ${residualPx.toFixed(2)} ` +
-      `pixels, and the lens leaves ranges uncertain by ${(100 * rangeDeviation).toFixed(1)}%.`,
+      `The view is ${fovDeg} degrees wide. ` +
+      `In ${viewCount} views the corners fit to ${residualPx.toFixed(2)} pixels, so distances ` +
+      `measured with this lens are uncertain by ${(100 * rangeDeviation).toFixed(1)}%.`,
     changes: {
       [`${section}.horizontal_fov_deg`]: clamp(fovDeg, 10, 170),
       [`${section}.lens`]: {

@@ -41,8 +41,8 @@ export function markerUnseen({ hardware, control }: Rig): string {
   const connection = hardware.tracker?.connection;
   const fixes = {
     tag: 'Use the tag with that id, with all of its white margin in view',
-    ball: "Check that ball_colour is the ball's",
-    taught: 'Teach it the marker under that id',
+    ball: 'Check that ball_colour in the rig file matches the ball',
+    taught: 'Teach the camera the marker under that id',
   };
   const fix = fixes[connection?.kind === 'camera' ? connection.camera.marker : 'taught'];
   return `The camera has no steady view of marker ${control.follow.markerId}. ${fix}, and light the marker well.`;

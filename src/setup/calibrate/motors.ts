@@ -19,7 +19,7 @@ export async function withStops<Result>(
   { rig, host, person }: CalibrationContext,
   bench: CalibrationBench,
   work: () => Promise<Result>,
-  onKey = () => bench.halt('Stopped by a key.'),
+  onKey = () => bench.halt('Stopped because a key was pressed.'),
 ): Promise<Result> {
   let hadPad = false;
   const stopPad = startGamepad(rig.hardware.gamepad, host, {
@@ -27,10 +27,10 @@ export async function withStops<Result>(
       hadPad = true;
     },
     act({ kind }) {
-      if (kind === 'stop') bench.halt("Stopped by the gamepad's B.");
+      if (kind === 'stop') bench.halt('Stopped because B was pressed on the gamepad.');
     },
     // Whoever holds it may be counting on B.
-    leave(reason = 'The gamepad has gone.') {
+    leave(reason = 'Stopped because the gamepad was disconnected.') {
       if (hadPad) bench.halt(reason);
     },
   });

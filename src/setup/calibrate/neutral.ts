@@ -59,7 +59,7 @@ class Sweep {
     const usPerS = { arming: this.armingUsPerS, down: -CREEP_US_PER_S, up: CREEP_US_PER_S }[phase];
     this.offsetUs += usPerS * dtS;
     if (phase === 'arming' && this.offsetUs >= ARMING_OFFSET_US)
-      this.turn('down', 'Both should be turning now.');
+      this.turn('down', 'Both motors should be turning now.');
     const [, startUs] = edgesUs;
     if (
       phase === 'down' &&
@@ -83,8 +83,9 @@ function bandOf(edgesUs: readonly number[]): { centreUs: number; halfWidthUs: nu
   const [downStop = NaN, downStart = NaN, upStop = NaN, upStart = NaN] = edgesUs;
   if (edgesUs.length < 4) {
     throw new UserError(
-      'The motors were not seen to stop and start twice. Check that the ESCs have power and are set to be ' +
-        'reversible, and press the keys in a terminal. If the two never stop together, give both the same settings.',
+      'This step needs a key press each time the motors stop and start, twice over. ' +
+        'Check that the ESCs have power and are set to be reversible, and press the keys in a ' +
+        'terminal. If the two motors never stop together, give both ESCs the same settings.',
       1,
     );
   }
@@ -92,7 +93,7 @@ function bandOf(edgesUs: readonly number[]): { centreUs: number; halfWidthUs: nu
   const disagreementUs = Math.max(Math.abs(upStart - downStop), Math.abs(upStop - downStart));
   if (Math.min(...widthsUs) < MIN_BAND_US || disagreementUs > MAX_DISAGREEMENT_US)
     throw new UserError(
-      'The two crossings do not agree. Run this again, with one key for each stop and start.',
+      'The two measurements do not agree. Run this again, and press a key once for each stop and each start.',
       1,
     );
   return { centreUs: mean(edgesUs), halfWidthUs: mean(widthsUs) / 2 };
@@ -119,10 +120,11 @@ export const neutralStep: CalibrationStep = {
   async run(context): Promise<CalibrationResult> {
     const { rig, person, named } = context;
     const { escs } = rig.hardware;
-    const text = "Find the ESCs' true neutral? Do so if a motor creeps or an ESC never arms.";
+    const text =
+      'Find the exact pulse that stops the motors (neutral)? Do this if a motor creeps or an ESC never arms.';
     if (!named && !(await person.confirm({ flag: '--find-neutral', text, usual: false, optional: true })))
       return {
-        summary: `Skipped. The ESCs are taken to stop at ${escs.stopUs} us.`,
+        summary: `Skipped. The ESCs are assumed to stop at ${escs.stopUs} us.`,
         changes: {},
         skipped: true,
       };
@@ -135,18 +137,23 @@ export const neutralStep: CalibrationStep = {
     const { armingS } = rig.control.thrusters;
     const sweep = new Sweep(NARROW_BAND_US / Math.max(armingS, MIN_ARMING_S), person);
     const measure = async (): Promise<void> => {
-      person.say('Hands off while the ESCs arm. B or Ctrl-C stops the motors at any time.');
+      person.say(
+        'Keep your hands clear while the ESCs arm. ' +
+          'To stop the motors at any time, press B on the gamepad or Ctrl-C.',
+      );
       await bench.readyMotors(armingS);
       await run(bench, escs, sweep);
     };
     await withStops(context, bench, measure, () => {
-      if (!sweep.mark()) bench.halt('Stopped by a key.');
+      if (!sweep.mark()) bench.halt('Stopped because a key was pressed.');
     });
 
     const { centreUs, halfWidthUs } = bandOf(sweep.edgesUs);
     const [neutralUs, deadbandUs] = [Math.round(escs.stopUs + centreUs), Math.round(halfWidthUs)];
     return {
-      summary: `Both motors stand still within ${deadbandUs} us of ${neutralUs} us. Until the board is next connected, it sends the old stop pulse.`,
+      summary:
+        `Both motors stand still within ${deadbandUs} us of ${neutralUs} us. ` +
+        'The board keeps sending the old stop pulse until twinhelm next connects to it.',
       changes: { 'thrusters.neutral_us': neutralUs, 'thrusters.deadband_us': deadbandUs },
     };
   },

@@ -63,7 +63,7 @@ export class ChannelFinder {
     if (found) return found;
     const fix =
       "Check in the transmitter's mixer that this control has a channel of its own, and run this again.";
-    throw new UserError(`No channel went out and came back. ${fix}`, 1);
+    throw new UserError(`No channel moved and then came back. ${fix}`, 1);
   }
 
   /** Farthest first, since a thumb moves a stick's other axis a little too. */

@@ -26,13 +26,16 @@ function stickKeys(out: Movement, back: Movement | null): TomlValue {
 }
 
 async function learnChannels(finder: ChannelFinder, config: RcConfig, { person }: CalibrationContext) {
-  const ahead = await finder.need('ahead', 'Push the thrust stick fully ahead, and bring it back.');
+  const ahead = await finder.need('ahead', 'Push the thrust stick fully forward, and bring it back.');
   const astern = restsAtEnd(ahead)
     ? null
-    : await finder.need('astern', 'Pull it fully astern, and bring it back.', ahead);
+    : await finder.need('astern', 'Pull it fully back, and return it to where it was.', ahead);
   const right = await finder.need('right', 'Push the steering fully right, and let go.');
   if (restsAtEnd(right))
-    throw new UserError('The steering does not rest at its centre. Use a sprung stick.', 1);
+    throw new UserError(
+      'The steering does not rest at its centre. Use a stick that springs back to the centre.',
+      1,
+    );
   const left = await finder.need('left', 'Push it fully left, and let go.', right);
   const arm = await finder.need('arm', 'Turn the arm switch on, and off again. Nothing will arm.');
   // A switch that does not cross the middle could never stop the craft, or never arm it.
@@ -93,18 +96,23 @@ export const radioStep: CalibrationStep = {
     try {
       await prepare(
         person,
-        'Switch the transmitter on. Let go of the sticks, put a throttle with no spring where it should stop the ' +
-          'craft, turn the arm switch off, and put the mode switch at its manual end.',
+        'Switch the transmitter on and let go of the sticks. ' +
+          'If the throttle has no spring, put it where the craft should stop. ' +
+          'Turn the arm switch off, and move the mode switch to its manual end.',
         { kind: 'radio', move: 'switch-on' },
       );
       await pollUntil(host.clock, FIND_RADIO_S, () => radio.absence === null);
       if (radio.absence) return { summary: `Skipped. ${radio.absence.reason}`, changes: {}, skipped: true };
       const { changes, calibrated } = await learnChannels(new ChannelFinder(context, radio), config, context);
       if (await showsLoss(context, radio, calibrated))
-        return { summary: 'The channels are found, and the loss of the transmitter is noticed.', changes };
+        return {
+          summary: 'The channels are found, and the craft can tell when the transmitter is lost.',
+          changes,
+        };
       const problem =
-        `The receiver went on sending channels for ${TIMEOUT_S} s. If the transmitter was off, the craft would ` +
-        'drive on out of range: set the receiver\'s failsafe to "no pulses", and run this again.';
+        'The craft could keep driving when it is out of range: ' +
+        `the receiver went on sending channels for ${TIMEOUT_S} s. ` +
+        'If the transmitter was off, set the receiver\'s failsafe to "no pulses", and run this again.';
       return { summary: 'The channels are found.', changes, problem };
     } finally {
       radio.close();

@@ -9,7 +9,7 @@ import { markerUnseen, steadyMarker } from './marker.js';
 import { prepare, type CalibrationStep } from './step.js';
 
 const WORDS = {
-  pan: { ways: { left: 'to port', right: 'to starboard' }, plus: 'left', zero: 'straight ahead' },
+  pan: { ways: { left: 'to the left', right: 'to the right' }, plus: 'left', zero: 'straight ahead' },
   tilt: { ways: { up: 'toward the sky', down: 'toward the deck' }, plus: 'up', zero: 'level' },
 } as const;
 
@@ -106,8 +106,8 @@ async function calibrateServo(
     centred ||= !gauge.looksAgain;
   }
   if (!centred || Math.abs(wiring.trimUs) >= Math.min(MAX_TRIM_US, (maxUs - minUs) / 2)) {
-    const fix = `Refit its horn to point ${WORDS[name].zero}, and run this again.`;
-    throw new UserError(`The ${name} servo cannot be centred by a trim. ${fix}`, 1);
+    const fix = `Take its horn (the arm) off and refit it to point ${WORDS[name].zero}, and run this again.`;
+    throw new UserError(`The ${name} servo is too far off centre for a trim to correct. ${fix}`, 1);
   }
   await bench.point(name, wiring, 0);
   return wiring;
@@ -129,14 +129,18 @@ export const servosStep: CalibrationStep = {
 
     let byCamera = false;
     if (rig.hardware.tracker) {
-      const text = `Put marker ${markerId} dead ahead of the lens and level with it, about ${standoffM} m away.`;
+      const text = `Put marker ${markerId} straight ahead of the lens and level with it, about ${standoffM} m away.`;
       await prepare(person, `${text} The turret will move.`, { kind: 'marker', aheadM: standoffM, leftM: 0 });
       const fromS = bench.nowS();
       byCamera = (await bench.until(FIND_MARKER_S, () => steadyMarker(bench, markerId, fromS, 0.3))) !== null;
       if (!byCamera) person.say(bench.problemOf('camera') ?? markerUnseen(rig));
     }
     if (!byCamera)
-      await prepare(person, 'Watch the turret from astern: it will pan, then tilt.', { kind: 'level' });
+      await prepare(
+        person,
+        'Stand behind the craft and watch the turret. It will pan (turn sideways), then tilt.',
+        { kind: 'level' },
+      );
 
     const changes: Record<string, boolean | number> = {};
     const summaries: string[] = [];

@@ -113,8 +113,8 @@ async function push(
 }
 
 const rewire = (pins: string): string =>
-  `${pins} astern, and these ESCs cannot be reversed by a setting. Swap any two wires between ` +
-  'that motor and its ESC, then run `twinhelm calibrate thrusters` again.';
+  `${pins} backwards, and these ESCs cannot be reversed by a setting. ` +
+  'Swap any two wires between that motor and its ESC, then run `twinhelm calibrate thrusters` again.';
 
 async function findWiring(bench: CalibrationBench, rig: Rig, imu: ImuConfig): Promise<CalibrationResult> {
   const { kind, left, right } = rig.hardware.escs;
@@ -141,7 +141,11 @@ async function findWiring(bench: CalibrationBench, rig: Rig, imu: ImuConfig): Pr
   }
   const { surgeMps } = await push(bench, rig, imu, 1, opposed ? -1 : 1);
   if (Math.abs(surgeMps) < CLEAR.surgeMps) {
-    throw new UserError('The craft turns, but did not move ahead or astern. Untie it, and try again.', 1);
+    throw new UserError(
+      'The craft turns, but did not move forwards or backwards. ' +
+        'Make sure that it is not tied up or stuck, and try again.',
+      1,
+    );
   }
 
   const firstAhead = surgeMps > 0;
@@ -152,11 +156,11 @@ async function findWiring(bench: CalibrationBench, rig: Rig, imu: ImuConfig): Pr
   }
   const findings = [
     ...(swapped ? ['Left and right were swapped.'] : []),
-    ...(firstAhead ? [] : [`The thruster on pin ${left.pin} pushed astern.`]),
-    ...(secondAhead ? [] : [`The thruster on pin ${right.pin} pushed astern.`]),
+    ...(firstAhead ? [] : [`The thruster on pin ${left.pin} pushed backwards.`]),
+    ...(secondAhead ? [] : [`The thruster on pin ${right.pin} pushed backwards.`]),
   ];
   if (findings.length === 0)
-    return { summary: 'Both thrusters are on the right side and push ahead.', changes: {} };
+    return { summary: 'Both thrusters are on the correct side and push forwards.', changes: {} };
   const keys = (side: string, { pin, reversed }: EscWiring, ahead: boolean) => ({
     [`thrusters.${side}.pin`]: pin,
     [`thrusters.${side}.reversed`]: reversed === ahead,
@@ -183,8 +187,9 @@ export const thrustersStep: CalibrationStep = {
     const bench = await context.bench();
     await bench.needSensor('imu');
     person.say(
-      'With the ESCs unpowered, fit the propellers. Then power them and set the craft afloat or hovering, with ' +
-        'a metre clear all round. It will make three gentle pushes of up to a second each.',
+      "Disconnect the ESCs' power before you fit the propellers. " +
+        'Then reconnect it, and set the craft floating or hovering with a metre clear all round. ' +
+        'It will make three gentle pushes of up to a second each.',
       { kind: 'float' },
     );
     await confirmMotors(person, {
@@ -192,7 +197,7 @@ export const thrustersStep: CalibrationStep = {
       text: 'Is everyone clear? May the thrusters turn now?',
     });
     return withStops(context, bench, async () => {
-      person.say('B, any key or Ctrl-C stops them.');
+      person.say('To stop the thrusters, press B on the gamepad, any key or Ctrl-C.');
       await bench.readyMotors(rig.control.thrusters.armingS);
       return findWiring(bench, rig, imu);
     });

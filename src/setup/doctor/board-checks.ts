@@ -27,7 +27,7 @@ export function checkPort({ link, port }: Observations): CheckVerdict {
 export function checkPermission({ link }: Observations): CheckVerdict {
   if (link.link === 'down' && link.kind === 'forbidden') return fail(...causeAndFix(link.reason));
   return link.link === 'down' && PORT_FAULTS.includes(link.kind)
-    ? skip('Needs the port.')
+    ? skip('Not checked, because the port could not be opened.')
     : ok('The port opens.');
 }
 
@@ -38,7 +38,7 @@ export function checkFirmware(
 ): CheckVerdict {
   if (link.link === 'down') {
     return [...PORT_FAULTS, 'forbidden'].includes(link.kind)
-      ? skip('Needs the port.')
+      ? skip('Not checked, because the port could not be opened.')
       : fail(...causeAndFix(link.reason));
   }
   if (link.dialect === 'twinhelm') {
@@ -46,9 +46,9 @@ export function checkFirmware(
     const older = health.boardOverruns === null ? ', from release 0.1.0; `twinhelm flash` updates it' : '';
     return ok(`twinhelm, protocol ${PROTOCOL_VERSION}${older}`);
   }
-  if (!hasThrusters) return ok('StandardFirmata, which will do for a rig with no thrusters');
+  if (!hasThrusters) return ok('StandardFirmata, which is good enough for a rig with no thrusters');
   return (allowStock ? warning : fail)(
-    'The board runs stock StandardFirmata, which cannot stop the thrusters when this computer dies.',
+    'The board runs stock StandardFirmata, which cannot stop the thrusters if this computer crashes.',
     'Load our firmware with `twinhelm flash`.',
   );
 }
@@ -56,14 +56,16 @@ export function checkFirmware(
 export function checkLink({ link, dropped, health }: Observations): CheckVerdict {
   if (link.link === 'down') return NEEDS_BOARD;
   if (dropped !== null) return fail(...causeAndFix(dropped));
-  if (link.dialect === 'stock') return ok(`${STOCK_BAUD} baud; stock Firmata has no check for errors`);
+  if (link.dialect === 'stock') return ok(`${STOCK_BAUD} baud; stock Firmata cannot detect damaged messages`);
   const bad = health.badFrames + health.boardBadFrames;
   const overruns = health.boardOverruns ?? 0;
   const detail = `${LINK_BAUD} baud, ${health.goodFrames} good frames, ${bad} damaged`;
   if (bad + overruns === 0) return ok(detail);
   const judge = bad + overruns > MAX_BAD_SHARE * health.goodFrames ? fail : warning;
   if (overruns > 0) {
-    const fix = 'Close busy programs, which make commands arrive in bursts. If it goes on, please report it.';
+    const fix =
+      'Close any busy programs, because they make commands arrive in bursts. ' +
+      'If this keeps happening, please report it.';
     return judge(
       `${detail}, and ${overruns} lost to overruns: they came faster than the board could read them.`,
       bad > 0 ? `${fix} For the damaged frames, ${CABLE_FIX}.` : fix,
@@ -72,7 +74,8 @@ export function checkLink({ link, dropped, health }: Observations): CheckVerdict
   // Noise harms both directions, and an overrun only the way to the board.
   if (health.boardOverruns === null && health.badFrames === 0) {
     return judge(
-      `${detail}, all on the way to the board. Its older firmware can lose bytes to overruns.`,
+      `${detail}, all on the way to the board. ` +
+        'Its older firmware can lose bytes that arrive too quickly (overruns).',
       'Load the current firmware with `twinhelm flash`, then run doctor again.',
     );
   }
@@ -102,8 +105,8 @@ export function checkI2c({ scan, sensors }: Observations, { hardware }: Rig): Ch
   const wires = `SDA (${pinLabel(profile, profile.i2c.sda)}) and SCL (${pinLabel(profile, profile.i2c.scl)})`;
   if (scan.outcome === 'stuck') {
     return fail(
-      'The bus is stuck low.',
-      `Look for a short on ${wires}, or a device on them that has no power.`,
+      'The I2C bus is stuck low.',
+      `Look for a short circuit on ${wires}, or a device on them that has no power.`,
     );
   }
   if (scan.answering.length === 0) {
@@ -112,15 +115,15 @@ export function checkI2c({ scan, sensors }: Observations, { hardware }: Rig): Ch
     );
     return wanted
       ? fail('Nothing answers.', `Check the sensors' power and ground, and that ${wires} are not swapped.`)
-      : ok('Nothing answers, and nothing should.');
+      : ok('Nothing answers, which is right: the rig has no I2C sensors.');
   }
-  const partial = scan.outcome === 'unfinished' ? '; no time to try the rest' : '';
+  const partial = scan.outcome === 'unfinished' ? '; there was no time to try the other addresses' : '';
   const detail = `${scan.answering.map(hex).join(', ')} answer${scan.answering.length > 1 ? '' : 's'}${partial}`;
   for (const address of scan.answering) {
     const usual = USUAL_DEVICES.get(address);
     const sensor = usual && sensors[usual.section === 'tracker' ? 'camera' : usual.section];
     if (!usual || !sensor || sensor.name !== null || [usual.type, 'auto'].includes(sensor.type)) continue;
-    const fix = `If that is the one, set type = "${usual.type}" under [${usual.section}] in the rig file.`;
+    const fix = `If that is what you have fitted, set type = "${usual.type}" under [${usual.section}] in the rig file.`;
     return warning(
       `${detail}. A ${usual.type} answers at ${hex(address)}, but the rig file has ${sensor.type}.`,
       fix,
@@ -136,10 +139,16 @@ export function checkBattery({ board }: Observations, { control, hardware }: Rig
   const { channel, divider } = hardware.battery;
   const detail = `${board.batteryV.toFixed(1)} V`;
   if (board.batteryV < criticalV / 2) {
-    return fail(`${detail}, which is no battery.`, `Connect it, and check the divider on A${channel}.`);
+    return fail(
+      `${detail}, which means that no battery is connected.`,
+      `Connect it, and check the voltage divider on A${channel}.`,
+    );
   }
   if (board.batteryV > 4.99 * divider) {
-    return fail(`A${channel} is at 5 V or more, which can harm the board.`, 'Fit a larger divider.');
+    return fail(
+      `A${channel} is at 5 V or more, which can harm the board.`,
+      'Fit a voltage divider with a larger ratio.',
+    );
   }
   if (board.batteryV < criticalV) return fail(`${detail}, which is empty.`, 'Charge the battery.');
   return board.batteryV < lowV ? warning(`${detail}, which is low.`, 'Charge the battery.') : ok(detail);

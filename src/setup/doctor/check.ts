@@ -11,7 +11,7 @@ export const skip = (detail: string): CheckVerdict => ({ verdict: 'skip', detail
 export const warning = (detail: string, fix: string): CheckVerdict => ({ verdict: 'warning', detail, fix });
 export const fail = (detail: string, fix: string): CheckVerdict => ({ verdict: 'fail', detail, fix });
 
-export const NEEDS_BOARD = skip('Needs the board.');
+export const NEEDS_BOARD = skip('Not checked, because the board is not connected.');
 
 /** The hardware layer words a fault as "cause: fix". This parts the two. */
 export function causeAndFix(reason: string): [cause: string, fix: string] {

@@ -13,7 +13,7 @@ const UART_FIX = `To free it, ${FREE_THE_UART}.`;
 const USB_GRABBERS = [
   {
     program: 'brltty',
-    detail: 'brltty is running, and takes some USB serial adapters for braille displays.',
+    detail: 'brltty is running, and it mistakes some USB serial adapters for braille displays.',
     fix: 'Unless you use such a display, run `sudo apt remove brltty` and plug the device in again.',
   },
   {
@@ -36,7 +36,10 @@ function failingPaths({ link, sensors }: Pick<Observations, 'link' | 'sensors'>)
 function checkPiUart(path: string, realPath: string, { model }: Computer): CheckVerdict | null {
   if (!model.startsWith('Raspberry Pi') || !isHeaderUart(path)) return null;
   if (realPath === PI_5_DEBUG_UART)
-    return warning(`${path} is the debug connector, not the header's pins.`, PI_5_UART);
+    return warning(
+      `${path} is the debug connector, not the serial port on the Pi's 40-pin header.`,
+      PI_5_UART,
+    );
   const fix = /Pi (Compute Module )?5/.test(model) ? PI_5_UART : UART_FIX;
   return warning(`${path} is not working, and a Raspberry Pi's header UART is off by default.`, fix);
 }
@@ -68,7 +71,10 @@ export function checkComputer(
 
   if (rc && computer.model.startsWith('Raspberry Pi')) {
     if (real(rc.path) === PI_5_DEBUG_UART)
-      return warning(`${rc.path} is the debug connector, not the header's pins.`, PI_5_UART);
+      return warning(
+        `${rc.path} is the debug connector, not the serial port on the Pi's 40-pin header.`,
+        PI_5_UART,
+      );
     if (real(rc.path) === MINI_UART) {
       const fix =
         'Add dtoverlay=disable-bt to config.txt and reboot, or use another UART: see docs/radio.md.';
@@ -82,5 +88,7 @@ export function checkComputer(
   // Most desktops run these programs, so they are named only when a USB port has failed.
   const usbFails = observations.link.path === null || failing.map(real).some(isUsbSerial);
   const grabber = USB_GRABBERS.find(({ program }) => usbFails && computer.programs.includes(program));
-  return grabber ? warning(grabber.detail, grabber.fix) : ok('No sign of a console or program in the way.');
+  return grabber
+    ? warning(grabber.detail, grabber.fix)
+    : ok('No login console or other program seems to be using the ports.');
 }

@@ -48,7 +48,7 @@ export const checkImu = (observations: Observations): CheckVerdict =>
     const forceMps2 = mean3(observations.imuSamples.map(({ accelMps2 }) => accelMps2));
     const sizeG = length3(forceMps2) / GRAVITY_MPS2;
     if (Math.abs(sizeG - 1) > 0.25) {
-      const fix = 'Keep the craft still and try again. If it reads the same, replace the IMU.';
+      const fix = 'Keep the craft still and try again. If you get the same result, replace the IMU.';
       return warning(`${found}, but gravity reads ${sizeG.toFixed(2)} g.`, fix);
     }
     const leanRad = Math.acos(forceMps2.z / length3(forceMps2));
@@ -108,16 +108,16 @@ export function checkCompass(observations: Observations, { control }: Rig): Chec
 
 export function checkGamepad({ pad }: Observations, { hardware: { gamepad, rc } }: Rig): CheckVerdict {
   if (pad.absence !== null && rc && gamepad.path === null)
-    return skip('None is connected. The radio needs none.');
+    return skip('No gamepad is connected. You do not need one to drive by radio.');
   if (pad.absence !== null) return warning(...causeAndFix(pad.absence));
   const layout = layoutFor(pad.identity, gamepad);
   if (layout.problem !== null) return warning(...causeAndFix(layout.problem));
-  const name = pad.identity ? padName(pad.identity) : 'A pad';
+  const name = pad.identity ? padName(pad.identity) : 'A gamepad';
   const how = layout.mapped ? 'mapped by the rig file' : `${layout.name ?? 'unknown'} layout`;
   const found = `${name} at ${pad.path ?? ''}, ${how}`;
   const held = pad.notAtRest(layout.bindings, gamepad.deadZone);
   if (held) {
-    const fix = `Move each stick and trigger once, and let go. If that does not cure it, run \`${REMAP}\`.`;
+    const fix = `Move each stick and trigger once, and let go. If that does not fix it, run \`${REMAP}\`.`;
     return warning(`${found}, but ${held} seems to be held, so the craft will not arm.`, fix);
   }
   return ok(found);

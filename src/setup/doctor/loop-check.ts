@@ -81,26 +81,28 @@ export function checkLoop(
 ): CheckVerdict {
   const { loopHz } = hardware.board;
   if (!hardware.imu) return skip(`With no IMU the loop runs at ${LOOP_HZ.min} Hz.`);
-  if (imuProblem !== null) return skip('Needs the board and the IMU.');
+  if (imuProblem !== null) return skip('Not checked, because this needs both the board and the IMU.');
   if (trial === null || (!trial.held && trial.hz > loopHz))
-    return skip('It could not be measured in the time left.');
+    return skip('There was not enough time left to measure it.');
 
   const { hz, sampleHz, held } = trial;
   const asked = `the rig file asks for ${loopHz} Hz`;
   if (!held || hz < loopHz) {
-    const holds = held ? `holds only ${hz} Hz` : `does not hold ${hz} Hz`;
+    const holds = held ? `can keep up only ${hz} Hz` : `cannot keep up ${hz} Hz`;
     const lower = held ? `, or set loop_hz = ${hz} under [board]` : '';
     return warning(
       `This computer ${holds}, and ${asked}.`,
-      `Close busy programs and heed any warning about latency${lower}. An overloaded loop slows down by itself.`,
+      `Close any busy programs and fix any latency warning above${lower}. ` +
+        'An overloaded control loop slows down by itself.',
     );
   }
-  if (sampleHz >= MIN_TICK_SHARE * hz) return ok(`This computer holds ${hz} Hz, and ${asked}`);
-  const limited = `This computer holds the ${Math.round(sampleHz)} Hz that the IMU gives, and ${asked}`;
+  if (sampleHz >= MIN_TICK_SHARE * hz) return ok(`This computer can keep up ${hz} Hz, and ${asked}`);
+  const limited = `This computer can keep up the ${Math.round(sampleHz)} Hz that the IMU gives, and ${asked}`;
   return loopHz > LOOP_HZ.usual && sampleHz < MIN_TICK_SHARE * loopHz
     ? warning(
         `${limited}.`,
-        "Lower board.loop_hz. StandardFirmata gives 100 Hz at most, and an IMU's driver may too.",
+        'Lower board.loop_hz. ' +
+          'StandardFirmata gives at most 100 readings a second, and some IMU drivers have a limit too.',
       )
     : ok(limited);
 }

@@ -16,7 +16,7 @@ export function checkRadio(radio: RadioListener, config: RcConfig): CheckVerdict
   const found = `${RC_PROTOCOLS[config.protocol].name} at ${config.path}, ${Math.round(hz)} Hz${link}`;
 
   if (showsFailsafe(channelsUs, config)) {
-    const problem = `channel ${config.thrust.channel} is below its travel, which means failsafe`;
+    const problem = `channel ${config.thrust.channel} is below its normal range, which is how a receiver signals failsafe`;
     return warning(`${found}, but ${problem}.`, `Switch the transmitter on. If it is on, ${CALIBRATE}`);
   }
   const { thrust, turn, aimPan, aimTilt } = sticksOf(channelsUs, config);
@@ -34,7 +34,7 @@ export function checkRadio(radio: RadioListener, config: RcConfig): CheckVerdict
   const arm = armPosition(channelsUs, config);
   if (arm !== 'low') {
     const where = `the arm switch, on channel ${config.arm.channel}, is ${arm ? 'on' : 'neither on nor off'}`;
-    const fix = `Turn it off. If it is off, put a switch on that channel in the transmitter, or ${CALIBRATE}`;
+    const fix = `Turn it off. If it is off, assign a switch to that channel in the transmitter, or ${CALIBRATE}`;
     return warning(`${found}, but ${where}.`, fix);
   }
   if (hz < MIN_HZ || (statistics?.qualityPercent ?? 100) < MIN_QUALITY_PERCENT) {

@@ -35,8 +35,9 @@ function onlyBoard(ports: readonly PortInfo[]): string {
   const [first, ...others] = ports.filter(({ usbId }) => mayBeBoard(usbId)).map(({ path }) => path);
   if (first === undefined) {
     throw new UserError(
-      'No board is on USB. Plug it in with a data cable, or name its port with --port. ' +
-        'If it is plugged in, brltty may have taken it, which `twinhelm doctor` can tell.',
+      'No board is on USB. Plug it in with a data cable, or name its port with --port. If it is ' +
+        'plugged in, the braille service brltty may have taken its port. ' +
+        '`twinhelm doctor` checks for that.',
       1,
     );
   }

@@ -25,7 +25,7 @@ export async function flashBoard(options: FlashOptions): Promise<{ port: string;
 
   for (const type of types) {
     const profile = BOARD_PROFILES[type];
-    say(`Calling the bootloader on ${port}: ${profile.name}, ${profile.avrdude.baud} baud.`);
+    say(`Contacting the bootloader on ${port}: ${profile.name}, ${profile.avrdude.baud} baud.`);
     const result = await upload(profile, port, onProgress);
     if (result.outcome === 'verified') return { port, type };
     if (result.outcome !== 'no-answer') throw new UserError(explain(port, result), 1);
@@ -41,11 +41,11 @@ function explain(port: string, { outcome, detail }: Upload): string {
   const said = `(avrdude: ${detail.replace(/^avrdude:? ?/, '')})`;
   if (outcome === 'wrong-chip') {
     return (
-      `The board on ${port} has another chip, and nothing was written ${said}. ` +
+      `The board on ${port} has an unsupported chip, and nothing was written ${said}. ` +
       'Use an Uno or Nano with an ATmega328P, or a Mega 2560, and name it with --board.'
     );
   }
-  const what = outcome === 'mismatch' ? 'The firmware read back wrongly' : 'Flashing was cut off';
+  const what = outcome === 'mismatch' ? 'The firmware failed verification' : 'Flashing was cut off';
   return (
     `${what} on ${port} ${said}. The bootloader is unharmed, but the board will not run until this succeeds: ` +
     'unplug the servos, try another USB cable, and flash again.'

@@ -8,16 +8,16 @@ export interface CameraLines {
 }
 
 const MARKERS = {
-  tag: 'printed by `twinhelm marker`; the surer of the two',
+  tag: 'printed by `twinhelm marker`; more reliable than a ball',
   ball: 'strongly coloured; it looks the same from every side',
 };
 const COLOURS = {
-  magenta: 'the rarest outdoors',
-  green: 'not among green plants',
-  blue: 'not against a blue sky',
-  yellow: 'not beside yellow buoys',
-  orange: 'only a vivid one, since skin has this hue',
-  red: 'only a vivid one',
+  magenta: 'the colour least likely to be confused outdoors',
+  green: 'avoid it among green plants',
+  blue: 'avoid it against a blue sky',
+  yellow: 'avoid it near yellow buoys',
+  orange: 'it must be vivid, because skin has a similar hue',
+  red: 'it must be vivid',
 };
 // The largest tag that fits on A4 paper.
 const TAG_ON_A4_M = 0.16;
@@ -57,17 +57,27 @@ export async function askCamera(person: Person, ballM: number): Promise<CameraLi
   if (isTag) person.say(`Print the tag with: ${print}`);
   return {
     tracker: [
-      setting('source', source, 'auto, pi, a V4L2 device, a clip or a pipe; try it with `twinhelm camera`'),
+      setting(
+        'source',
+        source,
+        'auto, pi, a device such as /dev/video0, a clip or a pipe; try it with `twinhelm camera`',
+      ),
       setting('marker', marker, 'tag or ball'),
       ...(colour === null
         ? []
-        : [setting('ball_colour', colour, 'or "#rrggbb", which a tap in the cockpit gives')]),
+        : [
+            setting(
+              'ball_colour',
+              colour,
+              'or "#rrggbb"; tap the ball in the cockpit\'s video to pick its colour',
+            ),
+          ]),
     ],
     follow: [
       setting(
         'marker_id',
         MARKER_ID,
-        isTag ? `the tag that \`${print}\` prints` : 'the number that the ball goes by',
+        isTag ? `the tag that \`${print}\` prints` : 'the id that you give the ball',
       ),
       setting('marker_size_m', sizeM, size),
     ],

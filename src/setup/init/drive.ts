@@ -49,7 +49,7 @@ async function askPulses(person: Person, escs: ThrusterKind) {
 
 export async function askDrive(person: Person, preset: RigFile) {
   const escs = await person.choose(
-    { flag: '--escs', text: 'Which kind of ESC?', usual: preset.thrusters.kind },
+    { flag: '--escs', text: 'Which kind of ESC (motor controller)?', usual: preset.thrusters.kind },
     ESCS,
   );
   const pulses = await askPulses(person, escs);
@@ -59,13 +59,14 @@ export async function askDrive(person: Person, preset: RigFile) {
   const apart = 'How far apart are the thrusters, in metres?';
   const separationM = await askNumber('--separation-m', apart, preset.thrusters.separation_m, 0.03, 3);
   const guessN = Number(((preset.thrusters.max_forward_n * massKg) / preset.craft.mass_kg).toPrecision(2));
-  const thrust = "What is one thruster's full thrust, in newtons? (100 g is 1 N; a guess will do)";
+  const thrust =
+    "What is one thruster's full thrust, in newtons? (100 g of thrust is about 1 N; a guess will do)";
   const thrustN = await askNumber('--thrust-n', thrust, guessN, 0.01, 2000);
   const hull = scaledHull(preset, massKg, separationM);
   const maxSpeedMps = await person.number(
     {
       flag: '--max-speed-mps',
-      text: 'How fast may it drive itself, in m/s? (the suggestion is from its size and thrust)',
+      text: 'How fast may it go in automatic modes, in m/s? (the suggestion comes from its size and thrust)',
       usual: topSpeedMps(preset, hull, separationM, thrustN),
       optional: true,
     },
@@ -95,7 +96,7 @@ export function thrusterSection(
     setting(
       'neutral_us',
       pulses.neutralUs,
-      escs === 'reversible' ? 'stop; `twinhelm calibrate neutral` measures it' : 'stop',
+      escs === 'reversible' ? 'the stop pulse; `twinhelm calibrate neutral` measures it' : 'stop',
     ),
     setting('max_us', pulses.maxUs, 'full forward'),
     setting('deadband_us', pulses.deadbandUs, 'the motor starts this far from neutral_us'),
@@ -110,12 +111,30 @@ export function thrusterSection(
     setting('max_forward_n', thrustN, 'each'),
     ...(twoWay ?? oneWay),
     ...(escs === 'brake-first'
-      ? [setting('brake_s', BRAKE_S, 'brake, then neutral, each this long before reverse')]
+      ? [
+          setting(
+            'brake_s',
+            BRAKE_S,
+            'before reversing, it brakes for this long, then waits at neutral for as long again',
+          ),
+        ]
       : []),
     setting('expo', thrusters.expo, 'thrust = max * ((1 - expo) * u + expo * u^2) at throttle u'),
-    setting('spin_up_s', thrusters.spin_up_s, "the thrust's lag"),
-    setting('slew_per_s', thrusters.slew_per_s, 'full throttles per second; a stop is never slewed'),
-    setting('pwm_hz', 50, 'every ESC takes 50; 400 answers sooner, if yours take it'),
-    setting('arming_s', thrusters.arming_s, 'the stop pulse is held this long before the first thrust'),
+    setting('spin_up_s', thrusters.spin_up_s, 'how long the thrust takes to respond'),
+    setting(
+      'slew_per_s',
+      thrusters.slew_per_s,
+      'how fast the throttle may change, in full throttles per second; a stop is always immediate',
+    ),
+    setting(
+      'pwm_hz',
+      50,
+      'pulses per second: every ESC accepts 50, and 400 responds sooner if yours accept it',
+    ),
+    setting(
+      'arming_s',
+      thrusters.arming_s,
+      'the stop pulse is sent for this long first, so that the ESCs can arm',
+    ),
   ];
 }

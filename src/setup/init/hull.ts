@@ -58,5 +58,5 @@ export const craftSection = (hull: Hull): string[] => [
   setting('inertia_kgm2', hull.inertia_kgm2),
   '# Drag in N (yaw: N m) = linear * v + quadratic * v * |v|, with v in m/s (yaw: rad/s).',
   ...(['surge_drag', 'sway_drag', 'yaw_drag'] as const).map((key) => `${key} = ${formatValue(hull[key])}`),
-  setting('max_speed_mps', hull.max_speed_mps, 'the most that automatic modes use'),
+  setting('max_speed_mps', hull.max_speed_mps, 'the top speed in automatic modes'),
 ];

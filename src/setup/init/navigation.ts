@@ -6,8 +6,8 @@ import { setting } from './setting.js';
 export const HEADER_UART = '/dev/serial0';
 
 const COMPASSES: Record<(typeof DEVICE_TYPES.compass)[number], string> = {
-  none: 'with a GPS, the craft finds its heading by a short straight run',
-  auto: 'the one in a GPS puck: any of the next four',
+  none: 'with a GPS, the craft finds its heading by driving straight for a moment',
+  auto: 'the compass inside a GPS module: detects any of the next four',
   qmc5883l: 'QMC5883L',
   qmc5883p: 'QMC5883P',
   hmc5883l: 'HMC5883L',
@@ -25,7 +25,7 @@ async function askGpsPort(person: Person, trackerPort: string | null): Promise<s
   if (!(await person.confirm({ flag: '--gps', text: 'Is there a GPS?', usual: false, optional: true })))
     return null;
   const usual = trackerPort === HEADER_UART ? '/dev/ttyUSB0' : HEADER_UART;
-  const text = "Which serial port is it on? (a Pi 5's header is /dev/ttyAMA0)";
+  const text = "Which serial port is it on? (on a Pi 5's header pins it is /dev/ttyAMA0)";
   return person.text({ flag: '--gps-port', text, usual, optional: true });
 }
 
@@ -36,10 +36,10 @@ function askHome(person: Person, hasGps: boolean, hasCamera: boolean): Promise<s
       text: 'Where is home?',
       usual: hasGps ? 'launch' : 'none',
       optional: true,
-      advice: 'The launch needs --gps, and a marker needs a camera.',
+      advice: 'Home at the launch point needs --gps, and a home marker needs a camera.',
     },
     {
-      ...(hasGps && { launch: 'where it is first armed' }),
+      ...(hasGps && { launch: 'where the craft is first armed' }),
       ...(hasCamera && { marker: 'a second marker, with the id 2' }),
       none: 'it never returns by itself',
     },
@@ -53,7 +53,7 @@ export async function askNavigation(person: Person, { hasCamera, trackerPort }: 
     COMPASSES,
   );
   const home = await askHome(person, gpsPort !== null, hasCamera);
-  const text = 'How far from the launch may it go, in metres? (0 for no fence)';
+  const text = 'How far from the launch point may it go, in metres? (0 for no fence)';
   const fenceM =
     gpsPort === null
       ? 0
@@ -69,25 +69,40 @@ export function navigationSections({
 }: Awaited<ReturnType<typeof askNavigation>>): string[][] {
   const operatorLost =
     home === 'none'
-      ? setting('operator_lost', 'hold', 'out of range, it keeps its place; or stop, return or continue')
-      : setting('operator_lost', 'return', 'out of range, it drives home; or stop, hold or continue');
+      ? setting(
+          'operator_lost',
+          'hold',
+          'if it loses contact with you, it holds its position; or stop, return or continue',
+        )
+      : setting(
+          'operator_lost',
+          'return',
+          'if it loses contact with you, it drives home; or stop, hold or continue',
+        );
   return [
     gpsPort !== null && [
       '[position]',
       setting('type', 'nmea'),
-      setting('port', gpsPort, "on a Pi 5 the header's port is /dev/ttyAMA0"),
+      setting('port', gpsPort, 'on a Pi 5, the port on the 40-pin header is /dev/ttyAMA0'),
     ],
     compass !== 'none' && [
       '[compass]',
-      setting('type', compass, '`twinhelm calibrate compass` finds its mounting and iron'),
+      setting(
+        'type',
+        compass,
+        '`twinhelm calibrate compass` finds how it is mounted, and corrects for nearby iron',
+      ),
     ],
-    home === 'launch' && ['[home]', setting('type', 'arming-position', 'the launch')],
+    home === 'launch' && ['[home]', setting('type', 'arming-position', 'the launch point')],
     home === 'marker' && [
       '[home]',
       setting('marker_id', 2, 'teach the camera this marker too, or print this tag'),
     ],
-    gpsPort !== null && ['[hold]', setting('radius_m', 2, 'it drifts this far before it drives back')],
-    fenceM > 0 && ['[fence]', setting('radius_m', fenceM, 'from the launch')],
+    gpsPort !== null && [
+      '[hold]',
+      setting('radius_m', 2, 'in hold mode, the craft may drift this far before it drives back'),
+    ],
+    fenceM > 0 && ['[fence]', setting('radius_m', fenceM, 'how far the craft may go from the launch point')],
     gpsPort !== null && ['[safety]', operatorLost],
   ].filter((section) => section !== false);
 }

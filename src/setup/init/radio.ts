@@ -4,7 +4,7 @@ import { HEADER_UART } from './navigation.js';
 import { setting } from './setting.js';
 
 const RADIOS = {
-  none: 'a gamepad or the cockpit drives it',
+  none: 'you drive with a gamepad or the cockpit',
   crsf: 'ExpressLRS or Crossfire',
   sbus: 'FrSky, Futaba and others; it needs an inverter',
 };
@@ -17,7 +17,7 @@ export async function askRadio(person: Person, takenPorts: readonly (string | nu
   );
   if (protocol === 'none') return null;
   const usual = [HEADER_UART, '/dev/ttyUSB0', '/dev/ttyUSB1'].find((path) => !takenPorts.includes(path));
-  const text = "Which serial port is it on? (a Pi 5's header is /dev/ttyAMA0)";
+  const text = "Which serial port is it on? (on a Pi 5's header pins it is /dev/ttyAMA0)";
   return { protocol, port: await person.text({ flag: '--rc-port', text, usual, optional: true }) };
 }
 

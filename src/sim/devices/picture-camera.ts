@@ -115,7 +115,7 @@ class OpenCamera implements Camera {
   readonly teach: Camera['teach'] = (xShare, yShare, done) => {
     const { frame, problem } = this;
     if (frame && problem === null) done(this.tracker.teach(frame, xShare, yShare));
-    else done({ refusal: 'The camera gives no picture to take a colour from.' });
+    else done({ refusal: 'The camera is not sending a picture, so no colour can be picked.' });
   };
 
   close(): void {

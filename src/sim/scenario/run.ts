@@ -178,7 +178,7 @@ export class ScenarioRun {
     if (this.sawLast && !inLast) {
       this.end(null);
     } else if (timeS >= setup.durationS) {
-      const missed = `In ${timeS.toFixed(0)} s, "${last ?? ''}" had not ${this.sawLast ? 'ended' : 'begun'}.`;
+      const missed = `After ${timeS.toFixed(0)} s, "${last ?? ''}" had still not ${this.sawLast ? 'ended' : 'begun'}.`;
       this.end(last ? `${missed} ${this.telemetry().reason}` : null);
     }
   }

@@ -175,7 +175,7 @@ type ReportProblem = (key: string | null, message: string) => void;
 
 function checkMarker(entry: MarkerEntry, complain: ReportProblem): void {
   if (!entry.at && entry.range === undefined)
-    complain(null, 'has no place. Give it at = [x, y], or a range.');
+    complain(null, 'has no position. Give it at = [x, y], or a range.');
   for (const key of ['range', 'bearing_deg'] as const) {
     if (entry.at && entry[key] !== undefined) complain(key, 'cannot be given as well as at. Remove one.');
   }
@@ -217,7 +217,10 @@ export function checkScenario(file: ValidPart<ScenarioFile>): Problem[] {
   if (
     [file.marker, file.step, file.check, file.wall, file.obstacle].every((entries) => entries?.length === 0)
   ) {
-    problems.push({ path: [], message: 'sets nothing out. Add a [[marker]], a [[step]] or a [[check]].' });
+    problems.push({
+      path: [],
+      message: 'has nothing in it to run. Add a [[marker]], a [[step]] or a [[check]].',
+    });
   }
   file.marker?.forEach((entry, index) => checkMarker(entry, about('marker', index)));
   file.step?.forEach((entry, index) => checkStep(entry, about('step', index)));

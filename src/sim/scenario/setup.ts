@@ -108,14 +108,16 @@ export function setUpScenario(
     try {
       return place(entry, random.fork(`marker ${index}`));
     } catch (error) {
-      throw new UserError(`${source}: marker[${index + 1}] cannot be set out. ${messageOf(error)}`);
+      throw new UserError(`${source}: marker[${index + 1}] cannot be placed. ${messageOf(error)}`);
     }
   });
 
   const path = shape && curveOf(shape);
   const lapS = file.laps && (markers[0]?.lapS ?? (path && path.lengthM / rig.control.path.speedMps));
   if (lapS === null) {
-    throw new UserError(`${source}: laps needs a first marker that goes round, or a path. Use duration_s.`);
+    throw new UserError(
+      `${source}: laps needs a path, or a first marker that moves in a loop. Use duration_s instead.`,
+    );
   }
 
   const conditions = conditionsOf(file, design, random);

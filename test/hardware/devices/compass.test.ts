@@ -111,7 +111,10 @@ describe.each([
     if (overflow)
       expect(read(overflow)).toMatchObject({ samples: [], problem: expect.stringMatching(/too strong/) });
     const stranger = read(data, {});
-    expect(stranger).toMatchObject({ samples: [], problem: expect.stringMatching(/is no .*compass\.type/) });
+    expect(stranger).toMatchObject({
+      samples: [],
+      problem: expect.stringMatching(/is not the expected .*compass\.type/),
+    });
     expect(stranger.writes).toMatch(/^(07=00 ?)*$/);
   });
 });
@@ -186,7 +189,7 @@ test('a compass inside the IMU is mounted as the IMU is, unless the rig file say
 
 test.each([
   [{ 'compass.type': 'qmc5883' }, /compass\.type.*qmc5883[lp]/],
-  [{ 'compass.up': '-x' }, /must be two axes/],
+  [{ 'compass.up': '-x' }, /must be two different axes/],
   [{ 'compass.port': '/dev/ttyS1' }, /compass\.port.*I2C/],
   [{ 'compass.address': 0x68, 'imu.address': 0x68 }, /compass\.address/],
   [
@@ -197,7 +200,7 @@ test.each([
         [0, 0, 1],
       ],
     },
-    /soft_iron.*mirrors/,
+    /soft_iron.*mirror the/,
   ],
 ])('a rig file with %j is refused', (keys, message) => {
   expect(() => partsOf('auto', keys)).toThrow(message);

@@ -144,7 +144,7 @@ describe('an "MPU-6050"', () => {
   test.each([
     [0x00, /0x00.*wiring fault/],
     [0xff, /0xFF.*wiring fault/],
-    [0xea, /0xEA.*no MPU-6050.*imu\.type/],
+    [0xea, /0xEA.*not the expected MPU-6050.*imu\.type/],
   ])('that answers %i is refused, though its other address is empty', (imuIdentity, problem) => {
     const { samples, problems } = turning(imuOf('mpu6050'), { flaws: { imuIdentity } }).run(2).imu;
     expect(samples).toEqual([]);

@@ -427,7 +427,7 @@ describe('a pad whose axes are numbered differently', () => {
 test('bytes that are no records end the connection, and arm nothing', () => {
   const { heard, send } = withRecords();
   send(button(7, 1), Buffer.from('not a joystick!!'));
-  expect(heard).toMatchObject({ actions: [], absent: expect.stringMatching(/not joystick records/) });
+  expect(heard).toMatchObject({ actions: [], absent: expect.stringMatching(/not from a joystick/) });
 });
 
 test('whatever a pad sends, in whatever pieces, the controls stay in range', () => {

@@ -69,7 +69,7 @@ describe.each(['crsf', 'sbus'])('a radio on %s', (protocol) => {
     ['radio-lost', /link is lost/],
     ['radio-failsafe', /link is lost/],
     ['radio-stall', /link is lost/],
-    ['radio-unplugged', /receiver at \/dev\/ttyAMA2 has gone/],
+    ['radio-unplugged', /receiver at \/dev\/ttyAMA2 has been disconnected/],
   ])('%s ends thrust within 250 ms, and the radio comes back disarmed', (name, reason) => {
     const { radio, widthsUs, underWay, fault, arm } = start(protocol);
     underWay();
@@ -116,7 +116,7 @@ test("SBUS's failsafe flag acts at once", () => {
 test('a throttle under its travel is a failsafe, not full astern', () => {
   const { radio, then, widthsUs, underWay } = start('sbus');
   underWay();
-  expect(then(() => (radio.channelsUs[1] = 885), 0.08).reason).toMatch(/below its travel/);
+  expect(then(() => (radio.channelsUs[1] = 885), 0.08).reason).toMatch(/below its normal range/);
   expect(widthsUs()).toEqual(STOPPED);
 });
 
@@ -214,7 +214,7 @@ test('a rig file says what is wrong with its [rc]', () => {
   for (const [changes, message] of [
     [{ 'rc.protocol': 'ibus' }, /rc\.protocol.*crsf.*sbus/],
     [{ 'rc.port': null }, /rc\.port/],
-    [{ ...GPS, 'rc.port': '/dev/ttyAMA1' }, /rc\.port is also position\.port/],
+    [{ ...GPS, 'rc.port': '/dev/ttyAMA1' }, /rc\.port is the same as position\.port/],
     [{ 'rc.thrust.channel': 5 }, /rc\.thrust\.channel is 5, which rc\.arm uses/],
     [{ 'rc.turn.min_us': 1450 }, /rc\.turn needs min_us, centre_us and max_us to rise/],
     [{ 'rc.modes': ['manual', 'hold'] }, /rc\.modes.*three/],

@@ -38,10 +38,10 @@ describe('a scenario file', () => {
   });
 
   test.each([
-    ['format = 1', /sets nothing out/],
+    ['format = 1', /has nothing in it to run/],
     ['format = 2', /newer twinhelm/],
-    ['[[marker]]', /has no place/],
-    ['[[marker]]\nrange = "far"', /range .*\[least, most\]/],
+    ['[[marker]]', /has no position/],
+    ['[[marker]]\nrange = "far"', /range .*\[lowest, highest\]/],
     ['[[step]]\nat_s = 1', /does nothing/],
     ['[[step]]\nmove_to = [1, 1]', /marker 1, but the file has 0/],
     ['[[check]]\nmeasure = "closest"', /marker 1, but the file has 0/],

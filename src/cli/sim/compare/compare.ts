@@ -18,7 +18,8 @@ const nameOf = ({ rig, behaviour }: SimFlags, other: SimFlags): string =>
 /** Runs the job on some seeds, and the same again with `rival` in place of its rig or behaviour. True if all passed. */
 export async function runComparison(job: SimJob, flags: SimFlags, rival: string): Promise<boolean> {
   const { runs = USUAL_RUNS, seed, json, plot } = flags;
-  if (flags.record !== undefined) throw new UserError('--record writes one run. Leave out --compare.');
+  if (flags.record !== undefined)
+    throw new UserError('--record can only log a single run. Leave out --compare.');
   if (plot !== undefined && !/\.svg$/i.test(plot))
     throw new UserError(`The plot is an SVG file, so ${plot} must end in .svg.`);
   const rivalFlags = BEHAVIOUR_FILE.test(rival) ? { ...flags, behaviour: rival } : { ...flags, rig: rival };

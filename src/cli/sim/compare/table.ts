@@ -44,7 +44,9 @@ function firstFailure({ runs }: Side, index: number): string[] {
 export function comparisonTable(comparison: Comparison): string {
   const { title, sides } = comparison;
   const measures = measuresOf(comparison);
-  const key = measures.some(({ unit }) => unit === 'S') ? " S is each rig's standoff." : '';
+  const key = measures.some(({ unit }) => unit === 'S')
+    ? " Distances in S are multiples of each rig's standoff."
+    : '';
   return [
     title,
     ...sides.map(({ name }, index) => `  ${LETTERS[index] ?? ''}: ${name}`),
@@ -60,7 +62,7 @@ export function comparisonTable(comparison: Comparison): string {
       ]),
     ]),
     '',
-    `Each value is the median, then the least and the most.${key}`,
+    `Each value is the median, with the lowest and highest in brackets.${key}`,
     ...sides.flatMap(firstFailure),
   ].join('\n');
 }

@@ -60,11 +60,11 @@ function readingTaker(device: Device, name: string, readout: Readout): (reply: T
   return ({ bytes, atS }) => {
     const field = bytes.slice(0, FIELD_BYTES);
     if (isBlank(field))
-      throw new Error(`The ${name} gives empty readings, as after a power cut: check its supply.`);
+      throw new Error(`The ${name} gives empty readings, as after a power cut: check its power supply.`);
     const fieldUt = readout.decode(bytes);
     if (!fieldUt) {
       device.report(
-        `The field is too strong for the ${name}: move it away from magnets, motors and power wires.`,
+        `The magnetic field is too strong for the ${name}: move it away from magnets, motors and power wires.`,
       );
       return;
     }
@@ -91,7 +91,7 @@ export function* runChip(device: Device, chip: CompassChip): Steps {
     const startedAtS = device.nowS();
     if (readout.setting && startedAtS >= checkAtS) {
       if (!(yield* registerIs(device, ...readout.setting)))
-        throw new Error(`The ${name} does not keep its settings: check its supply and wiring.`);
+        throw new Error(`The ${name} does not keep its settings: check its power supply and wiring.`);
       checkAtS = startedAtS + RECHECK_S;
     }
     if (!timedByBoard) {

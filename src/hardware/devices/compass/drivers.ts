@@ -20,7 +20,9 @@ function driverFor(name: string, chips: readonly CompassChip[], hint?: string): 
       if (yield* chip.isThere(device)) yield* runChip(device, chip);
     }
     const names = chips.map((chip) => chip.name).join(' or ');
-    throw new Error(`The chip at ${hex(device.address)} is no ${names}: check compass.type in the rig file.`);
+    throw new Error(
+      `The chip at ${hex(device.address)} is not the expected ${names}: check compass.type in the rig file.`,
+    );
   }
   return { name, hint, silenceS: SILENCE_S, i2c: { addresses, run } };
 }

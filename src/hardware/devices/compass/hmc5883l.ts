@@ -15,7 +15,7 @@ const MAX_STEPS = 2048;
 export const hmc5883l: CompassChip = {
   name: 'HMC5883L',
   addresses: [0x1e],
-  hint: 'Most boards that are sold under this name carry another chip, which compass.type = "auto" finds.',
+  hint: 'Most boards that are sold under this name carry a different chip. Set compass.type = "auto" to detect it.',
   isThere: (device) => registerIs(device, REGISTER.identity, ...IDENTITY),
   *setUp(device) {
     yield* device.writeRegister(REGISTER.rate, MEAN_OF_8_AT_75_HZ);

@@ -51,8 +51,8 @@ export function welcomeFault(
     return {
       kind: 'wrong-version',
       reason:
-        `The firmware on ${path} speaks protocol ${protocol} and this twinhelm speaks ${PROTOCOL_VERSION}: ` +
-        'load the matching one with `twinhelm flash`.',
+        `The firmware on ${path} speaks protocol ${protocol}, but this twinhelm speaks ` +
+        `${PROTOCOL_VERSION}: load the matching firmware with \`twinhelm flash\`.`,
     };
   }
   if (chip === BOARD_PROFILES[config.board.type].chip) return null;
@@ -79,8 +79,9 @@ export const resetFault = ({ resetCause, trip }: BoardStatus): LinkFault =>
 export const TRIP_REASONS: Readonly<Record<Trip, string | null>> = {
   none: null,
   deadline:
-    'The board stopped the thrusters because commands came too late: check the cable and the load on this computer.',
+    'The board stopped the thrusters because commands came too late: ' +
+    'check the USB cable, and whether this computer is overloaded.',
   'kill-switch': 'The kill switch stopped the thrusters.',
   watchdog: 'The board hung and its watchdog stopped the thrusters: check its power and the I2C wiring.',
-  'new-session': 'The board stopped the thrusters because the connection began anew.',
+  'new-session': 'The board stopped the thrusters because the connection was restarted.',
 };

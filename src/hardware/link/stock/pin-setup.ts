@@ -110,13 +110,13 @@ export class PinSetup {
 const pinRefused = (pin: number): LinkFault => ({
   kind: 'settings-refused',
   reason:
-    `StandardFirmata does not take the set-up of pin ${pin}: check the board type and the pins in the rig file, ` +
-    'or load our firmware with `twinhelm flash`.',
+    `StandardFirmata does not accept the set-up of pin ${pin}: ` +
+    'check the board type and the pins in the rig file, or load our firmware with `twinhelm flash`.',
 });
 
 const pinLost = (pin: number): LinkFault => ({
   kind: 'reset',
   reason:
-    `StandardFirmata lost the set-up of pin ${pin}, most often through noise on the link: ` +
+    `StandardFirmata lost the set-up of pin ${pin}, most often because of noise on the link: ` +
     'use a short, shielded USB cable, and load our firmware with `twinhelm flash`.',
 });
