@@ -19,7 +19,7 @@ const SHARED = [
   'model/stopping',
   'sensing/(sample-age|sensors)',
   'estimation/attitude/attitude',
-  'faults/fault',
+  'faults/(fault|stall)',
   'guidance/route-check',
   'modes/(index|tune/(arena|tune))',
 ];

@@ -28,6 +28,10 @@ export interface Scene {
   /** Null for a real craft. */
   readonly scenery: Scenery | null;
   readonly menu: SimulatorMenu | null;
+  /** Its user has no rig file to edit, and no craft to run a command on. */
+  readonly isSimulatedPreset: boolean;
+  /** A log of this run is being written. */
+  readonly isLogged: boolean;
   /** Null if there is none. */
   readonly video: VideoSource | null;
   readonly replay: {
@@ -47,6 +51,8 @@ export interface TelemetryFrame {
   readonly homing: HomingStatus | null;
   /** Null while armed, and in a replay. */
   readonly arming: ArmingStatus | null;
+  /** The controller is not running, so nothing is known of the board or the sensors. */
+  readonly frozen?: true;
 }
 
 export type Update =

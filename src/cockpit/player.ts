@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { MIN_STALL_S } from '../control/faults/stall.js';
 import { clamp } from '../control/math/scalar.js';
 import type { ControlEvent } from '../control/outputs.js';
 import { describe, homingOf } from '../control/status.js';
@@ -7,6 +8,7 @@ import type { Log } from '../recording/reader.js';
 import { replayTicks, type Bookmark, type ReplayedTick } from '../recording/replay.js';
 import { checkLog, describeReport, type ReplayReport } from '../recording/report.js';
 import type { Rig } from '../runtime/types.js';
+import { whileFrozen } from './frozen.js';
 import { MapShapes } from './map-shapes.js';
 import { HISTORY_S, MAX_EVENTS, type TelemetryFrame, type Request, type Update } from './messages.js';
 
@@ -28,6 +30,8 @@ export class Player {
   private readonly events: ControlEvent[] = [];
   private ticks: Generator<ReplayedTick, unknown> | null = null;
   private tick: ReplayedTick | null = null;
+  /** The tick before `tick`, if the computer froze between the two. */
+  private beforeFreeze: ReplayedTick | null = null;
   private readonly shapes: MapShapes;
   private loopS = 0;
   private timeS = 0;
@@ -66,10 +70,20 @@ export class Player {
       verdict: describeReport(this.report).join(' '),
     };
     const { name, control: config } = this.rig;
+    const scenery = this.log.header?.scenery ?? null;
     return [
       {
         kind: 'scene',
-        scene: { name, config, scenery: this.log.header?.scenery ?? null, menu: null, video: null, replay },
+        scene: {
+          name,
+          config,
+          scenery,
+          menu: null,
+          isSimulatedPreset: scenery !== null,
+          isLogged: false,
+          video: null,
+          replay,
+        },
       },
       { kind: 'events', events: this.events },
     ];
@@ -114,7 +128,7 @@ export class Player {
     const place = this.places.findLast(({ timeS }) => timeS <= fromS);
     this.close();
     this.ticks = replayTicks(this.log, this.rig.control, place?.bookmark);
-    this.tick = null;
+    this.tick = this.beforeFreeze = null;
     const frames: TelemetryFrame[] = [];
     for (let timeS = fromS; timeS < toS; timeS += HISTORY_STEP_S) {
       const tick = this.runTo(timeS);
@@ -131,8 +145,11 @@ export class Player {
     while (!this.tick || this.tick.logged.inputs.timeS < timeS) {
       const next = this.ticks?.next();
       if (!next || next.done) break;
+      this.beforeFreeze = null;
       if (this.tick && next.value.missing === 0) {
-        longestS = Math.max(longestS, next.value.logged.inputs.timeS - this.tick.logged.inputs.timeS);
+        const gapS = next.value.logged.inputs.timeS - this.tick.logged.inputs.timeS;
+        if (gapS >= MIN_STALL_S) this.beforeFreeze = this.tick;
+        longestS = Math.max(longestS, gapS);
         this.loopS = longestS;
       }
       this.tick = next.value;
@@ -140,7 +157,14 @@ export class Player {
     return this.tick;
   }
 
-  private frame({ state, truth, inStep }: ReplayedTick): TelemetryFrame {
+  /** `tick` is the first at or after the present time. */
+  private frame(tick: ReplayedTick): TelemetryFrame {
+    if (!this.beforeFreeze || tick.logged.inputs.timeS <= this.timeS) return this.frameAt(tick);
+    const last = this.frameAt(this.beforeFreeze);
+    return whileFrozen({ ...last, telemetry: { ...last.telemetry, timeS: this.timeS } }, this.rig.control);
+  }
+
+  private frameAt({ state, truth, inStep }: ReplayedTick): TelemetryFrame {
     const status = describe(this.rig.control, state);
     const warnings = inStep ? status.warnings : [UNCHECKED];
     return {

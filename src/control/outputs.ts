@@ -67,11 +67,11 @@ export interface MapPlace {
 export interface Status {
   readonly timeS: number;
   readonly link: 'up' | 'down';
-  /** True when pressing Start would arm. */
+  /** True when the craft would arm if it were asked to. */
   readonly ready: boolean;
   readonly armed: boolean;
   readonly mode: ModeName;
-  /** One sentence: why it is in this state, or why it will not arm. */
+  /** Why it is in this state, or why it will not arm. A fault that is over comes last, in the past tense. */
   readonly reason: string;
   readonly warnings: readonly string[];
   /** The codes of the faults that are active. */

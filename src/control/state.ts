@@ -8,7 +8,7 @@ import { initialModeState, type ModeState } from './supervisor/mode-change.js';
 import { STARTING_UP, type StatusMessage } from './supervisor/status-message.js';
 
 /** Goes up with any change to what the stages remember, so that a log's checkpoints are never misread. */
-export const STATE_VERSION = 4;
+export const STATE_VERSION = 5;
 
 /** All that the controller remembers. Plain data, never changed in place, and the same after a trip through JSON. */
 export interface StageStates {

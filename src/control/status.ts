@@ -27,6 +27,7 @@ export function describe(config: ControlConfig, state: ControlState): Status {
   const context = { config, estimate, active, armed: command.armed };
   const { places } = estimate;
   const { route, progress } = plansOf(config, modeState);
+  const warnings = message.faults.filter(({ code }) => responseTo(context, code, modeState.mode) === 'warn');
   return {
     timeS: sensing.timeS ?? 0,
     link: message.link,
@@ -34,9 +35,8 @@ export function describe(config: ControlConfig, state: ControlState): Status {
     armed: command.armed,
     mode: modeState.mode,
     reason: message.reason,
-    warnings: message.faults
-      .filter(({ code }) => responseTo(context, code, modeState.mode) === 'warn')
-      .map(({ text }) => text),
+    // One stuck bus is the fault of every sensor on it, in the same words.
+    warnings: [...new Set(warnings.map(({ text }) => text))],
     faults: message.codes,
     home: config.position && mapPlace(places, config.home ? places.homeM : places.launchM),
     place: mapPlace(places, estimate.hasFix ? estimate.own.positionM : null),
@@ -64,6 +64,8 @@ export function describe(config: ControlConfig, state: ControlState): Status {
 export interface ArmingStatus {
   /** What would stop them from arming. That nobody else is at the controls would not. */
   readonly obstacle: string | null;
+  /** A request that has just been turned down. */
+  readonly refusal: string | null;
   /** Why the craft was last disarmed, which may be long past. */
   readonly lastStop: string | null;
 }
@@ -72,12 +74,13 @@ export interface ArmingStatus {
 export function armingOf(config: ControlConfig, state: ControlState): ArmingStatus | null {
   const { sensing, estimator, modeState, active, message } = stagesOf(state);
   if (modeState.mode !== 'disarmed') return null;
-  if (sensing.timeS === null) return { obstacle: message.reason, lastStop: null };
+  if (sensing.timeS === null) return { obstacle: message.reason, refusal: null, lastStop: null };
   const context = { config, estimate: estimateOf(config, estimator), active, armed: false };
   const faults = message.faults.filter(({ code }) => code !== 'operator');
   return {
     obstacle: worstFault(context, faults, 'disarmed', 'disarm')?.text ?? null,
-    lastStop: modeState.cause?.text ?? null,
+    refusal: message.refusal,
+    lastStop: message.cause.past ?? message.cause.present,
   };
 }
 

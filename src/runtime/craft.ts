@@ -1,7 +1,9 @@
 import { BehaviorSubject, Subject } from 'rxjs';
 import type { RigAction, Inputs } from '../control/inputs.js';
+import { deviceOf } from '../control/operator-names.js';
 import type { ControlEvent } from '../control/outputs.js';
 import { measureInSlices } from '../control/paths/curve.js';
+import { wordedFor } from '../control/phrases.js';
 import { describe } from '../control/status.js';
 import { type ControlState, initialState, step } from '../control/step.js';
 import type { CameraView } from '../hardware/camera.js';
@@ -30,6 +32,8 @@ export interface CraftOptions extends Omit<HardwareOptions, 'onImuSample' | 'loo
   readonly actions?: readonly RigAction[];
   /** Asked before each tick, for an action that no operator may give, such as the simulator's sliders. */
   readonly takeAction?: () => RigAction | null;
+  /** May add to the operators' actions before each tick. */
+  readonly amendActions?: (actions: readonly RigAction[]) => readonly RigAction[];
   /** Called after each tick's command has gone. It must return at once. */
   readonly onTick?: (tick: Tick) => void;
   readonly onLink?: (state: LinkState) => void;
@@ -61,6 +65,7 @@ class RunningCraft implements CraftRuntime {
   readonly disarmedStops$ = new Subject<string>();
   private readonly onTick: CraftOptions['onTick'];
   private readonly takeAction: CraftOptions['takeAction'];
+  private readonly amendActions: CraftOptions['amendActions'];
   private readonly outputs: Outputs | undefined;
   private readonly behaviour: BehaviourRunner | undefined;
   private readonly arbiter: OperatorArbiter;
@@ -84,6 +89,7 @@ class RunningCraft implements CraftRuntime {
     this.host = host;
     this.onTick = options.onTick;
     this.takeAction = options.takeAction;
+    this.amendActions = options.amendActions;
     this.outputs = options.outputs;
     this.behaviour = options.behaviour;
     this.state = initialState(rig.control);
@@ -140,8 +146,11 @@ class RunningCraft implements CraftRuntime {
   }
 
   telemetry(): Telemetry {
+    const status = describe(this.rig.control, this.state);
     return {
-      ...describe(this.rig.control, this.state),
+      ...status,
+      reason: this.worded(status.reason),
+      warnings: status.warnings.map((text) => this.worded(text)),
       ...(this.ending && { ready: false, reason: CLOSING }),
       operator: this.arbiter.driverName,
       loopS: this.longestLoopS,
@@ -187,6 +196,11 @@ class RunningCraft implements CraftRuntime {
     return this.closing;
   }
 
+  private worded(text: string): string {
+    const device = deviceOf(this.arbiter.driverName);
+    return device ? wordedFor(device, text) : text;
+  }
+
   // A subscriber may press stop from inside a tick: that gets a tick of its own, straight after.
   private readonly tick = (): void => {
     this.tickAgain = true;
@@ -215,7 +229,7 @@ class RunningCraft implements CraftRuntime {
     const given = this.takeAction?.();
     if (given) this.arbiter.enqueue(given);
     const { operator, actions: asked } = this.arbiter.drain(timeS);
-    const admitted = this.paths.admit(asked);
+    const admitted = this.paths.admit(this.amendActions?.(asked) ?? asked);
     const actions = this.behaviour?.admit(admitted, timeS) ?? admitted;
     const inputs: Inputs = compass
       ? { timeS, board, imu, camera, position, compass, operator, actions }
@@ -232,7 +246,7 @@ class RunningCraft implements CraftRuntime {
     this.longestLoopS = Math.max(this.longestLoopS, gapS);
     this.pacer.tickedAtS = timeS;
     this.onTick?.({ inputs, command, events, state });
-    for (const event of events) this.eventSubject.next(event);
+    for (const event of events) this.eventSubject.next({ ...event, text: this.worded(event.text) });
 
     const due = timeS >= this.telemetryDueS;
     if ((due || events.length > 0) && this.telemetrySubject.observed)

@@ -1,4 +1,6 @@
 import type { Action, Controls, OperatorInput, RigAction } from '../control/inputs.js';
+import { isPage, titleOf } from '../control/operator-names.js';
+import { capitalised } from '../control/sentences.js';
 import type { Clock } from '../hardware/host.js';
 import type { Operator } from '../hardware/operator.js';
 import {
@@ -36,7 +38,7 @@ export interface ArbiterListener {
 
 const NOBODY: OperatorInput = {
   present: false,
-  reason: 'Nobody is at the controls: plug in a gamepad or open the cockpit.',
+  reason: 'Nobody is at the controls. Plug in a gamepad, or open the cockpit.',
 };
 const NO_ACTIONS: readonly RigAction[] = [];
 // More than any hand can make in one tick.
@@ -90,7 +92,7 @@ export class OperatorArbiter {
       move: (controls) => this.move(slot, cleanControls(controls)),
       act: (action) => this.act(slot, checkAction(action)),
       leave: (reason) => {
-        if (this.leave(slot, cleanReason(reason) ?? `The ${name} has left the controls.`))
+        if (this.leave(slot, cleanReason(reason) ?? `${capitalised(titleOf(name))} has left the controls.`))
           this.listener.urgent();
       },
     };
@@ -114,7 +116,7 @@ export class OperatorArbiter {
       if (slot.timeoutS !== undefined && slot.input.present && timeS - slot.input.heardAtS > slot.timeoutS) {
         this.leave(
           slot,
-          `Nothing was heard from the ${slot.name} for ${slot.timeoutS} s: check its connection.`,
+          `Nothing was heard from ${titleOf(slot.name)} for ${slot.timeoutS} s. Check its connection.`,
         );
       }
     }
@@ -180,9 +182,10 @@ export class OperatorArbiter {
     const nowS = this.clock.nowS();
     if (!slot.person && nowS - slot.refusedAtS < REFUSE_EVERY_S) return;
     slot.refusedAtS = nowS;
-    const how = slot.person && !driver.person ? 'move a stick or choose a mode' : 'stop the craft';
+    const how = slot.person && !driver.person ? 'drive by hand or choose a mode' : 'stop the craft';
     const who = driver.input.present ? 'is driving' : 'took the controls';
-    this.listener.refused(`The ${driver.name} ${who}: ${how} to take over with the ${slot.name}.`);
+    const other = isPage(slot.name) && isPage(driver.name) ? 'another one' : titleOf(slot.name);
+    this.listener.refused(`${capitalised(titleOf(driver.name))} ${who}. To take over with ${other}, ${how}.`);
   }
 
   /** `drives` is false for what leaves the craft's course alone, such as aiming the camera or pressing Start. */
@@ -203,16 +206,21 @@ export class OperatorArbiter {
     this.driver = slot;
     // A takeover skips the arming check, and these controls would not have passed it.
     if (slot.mayArriveHeld && slot.heldSinceArrival) {
-      this.enqueue({ kind: 'stop', reason: `The ${slot.name} was connected with a control held.` });
+      this.enqueue({
+        kind: 'stop',
+        reason: `${capitalised(titleOf(slot.name))} was connected with a control held.`,
+      });
     } else if (slot.heldSinceArming && last?.input.present) {
       this.enqueue({
         kind: 'stop',
-        reason: `A control of the ${slot.name} was held as the craft was armed.`,
+        reason: `A control of ${titleOf(slot.name)} was held as the craft was armed.`,
       });
     } else if (program?.input.present) {
       this.actions = this.actions.filter(({ kind }) => !ORDERS.includes(kind));
       this.programsBarred = slot.person ?? false;
-      this.listener.tookOver(`The ${slot.name} has taken over from the ${program.name}.`);
+      this.listener.tookOver(
+        `${capitalised(titleOf(slot.name))} has taken over from ${titleOf(program.name)}.`,
+      );
     }
     return true;
   }

@@ -89,7 +89,7 @@ export class OverloadMonitor {
     const further = hz > LOOP_HZ.min ? ', and will go lower if it must' : '';
     this.warn(
       `This computer cannot keep up with a control loop of ${fromHz} Hz, so the loop has slowed to ${hz} Hz${further}. ` +
-        'Close busy programs, or lower board.loop_hz in the rig file.',
+        'Close busy programs. If that does not help, lower board.loop_hz in the rig file.',
     );
   }
 }

@@ -4,6 +4,7 @@ import { initialState, type ControlState } from '../control/step.js';
 import { LogCollector, logHeader } from '../recording/collector.js';
 import type { Entry, LogHeader } from '../recording/format.js';
 import type { CraftRuntime, Tick } from '../runtime/types.js';
+import { whileFrozen } from '../cockpit/frozen.js';
 import { MapShapes } from '../cockpit/map-shapes.js';
 import type { Request, Update } from '../cockpit/messages.js';
 import type { Simulator } from '../cockpit/simulator.js';
@@ -62,12 +63,14 @@ export class CraftFeed {
   }
 
   initialUpdates(): Update[] {
-    const { name, control: config } = this.craft.rig;
+    const { name, path, control: config } = this.craft.rig;
     const scene = {
       name,
       config,
       scenery: this.header.scenery,
       menu: this.simulator?.menu ?? null,
+      isSimulatedPreset: this.simulator !== undefined && path === null,
+      isLogged: this.collector !== null,
       video: this.video.source,
       replay: null,
     };
@@ -90,7 +93,9 @@ export class CraftFeed {
             homing: homingOf(craft.rig.control, this.state),
           }
         : { telemetry, truth: null, pace: null, homing: null };
-      updates.push({ kind: 'frame', frame: { ...frame, arming: armingOf(craft.rig.control, this.state) } });
+      const whole = { ...frame, arming: armingOf(craft.rig.control, this.state) };
+      const isFrozen = frame.pace?.faults.includes('host-frozen');
+      updates.push({ kind: 'frame', frame: isFrozen ? whileFrozen(whole, craft.rig.control) : whole });
     }
     this.events = [];
     this.taught = null;

@@ -121,7 +121,11 @@ const WORKBENCH_FAULTS = {
     label: 'Unplug the board',
     set: ({ board: { cable } }, on) => (on ? cable.unplug() : cable.plugIn()),
   },
-  'board-reset': { label: 'Brown the board out', momentary: true, set: ({ board }) => board.brownOut() },
+  'board-reset': {
+    label: "Dip the board's power, so that it resets",
+    momentary: true,
+    set: ({ board }) => board.brownOut(),
+  },
   'board-off': { label: "Cut the board's power", set: ({ board }, on) => board.power(!on) },
   'host-frozen': { label: 'Freeze the computer', set: ({ process }, on) => process.freeze(on) },
   'host-slow': {
@@ -129,7 +133,7 @@ const WORKBENCH_FAULTS = {
     range: [1, 100],
     set: ({ process }, on, times = USUAL_SLOWDOWN) => (process.processor.slowdown = on ? times : 0),
   },
-  'i2c-stuck': { label: 'Hold the I2C bus low', set: ({ board }, on) => (board.i2cStuck = on) },
+  'i2c-stuck': { label: 'Jam the I2C bus', set: ({ board }, on) => (board.i2cStuck = on) },
   'kill-switch': {
     label: 'Open the kill switch',
     needs: 'kill_switch',
@@ -137,7 +141,7 @@ const WORKBENCH_FAULTS = {
   },
   'pad-unplugged': { label: 'Unplug the gamepad', set: ({ pad }, on) => (on ? pad.unplug() : pad.plug()) },
   'pad-silent': {
-    label: "Lose the gamepad's radio",
+    label: "Cut the gamepad's wireless link",
     set: ({ pad }, on) => (on ? pad.fallSilent() : pad.resume()),
   },
   'radio-lost': radioFault('Take the radio out of range', (radio, on) => (radio.outOfRange = on)),
@@ -192,8 +196,24 @@ export type FaultName = keyof typeof WORKBENCH_FAULTS | SensorFaultName | LieNam
 
 const SENSOR_LABELS = { imu: 'IMU', camera: 'Camera', position: 'Position source', compass: 'Compass' };
 
+const FAILURE_LABELS: Record<SensorFault, string> = {
+  absent: 'has no power',
+  'brown-out': 'restarts after a power dip',
+  frozen: 'repeats its last reading',
+  zeros: 'reads only zeros',
+  garbage: 'sends garbage',
+  stopped: 'sends nothing new',
+  'late-burst': 'holds its data back',
+  empty: 'gives empty answers',
+  'cut-off': 'answers are cut short',
+  'bad-checksum': 'answers are corrupted',
+  blind: 'sees nothing',
+  halved: 'markers look half their size',
+  'no-fix': 'has no fix',
+};
+
 const sensorFault = (sensor: SensorKind, kind: SensorFault): InjectableFault => ({
-  label: `${SENSOR_LABELS[sensor]}: ${kind.replaceAll('-', ' ')}`,
+  label: `${SENSOR_LABELS[sensor]}: ${FAILURE_LABELS[kind]}`,
   needs: sensor,
   group: sensor,
   momentary: kind === 'brown-out',

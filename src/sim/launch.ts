@@ -16,6 +16,7 @@ import { conditionsOf } from './scenario/conditions.js';
 import { fitRig } from './scenario/fit-rig.js';
 import { handOver } from './scenario/hand-over.js';
 import { loadScenario, type Scenario } from './scenario/load.js';
+import { sampleSupplier } from './scenario/playground.js';
 import { ScenarioRun } from './scenario/run.js';
 import { scenarioSchema } from './scenario/schema.js';
 import { setUpScenario } from './scenario/setup.js';
@@ -40,6 +41,8 @@ export interface WorkbenchLaunchOptions
   readonly weather?: WeatherName;
   /** What the simulated person holds when there is no scenario. The radio needs [rc] in the rig file. */
   readonly operator?: 'gamepad' | 'radio';
+  /** Supplies a sample path or route when its mode is chosen and the craft has none. */
+  readonly lendsSamples?: boolean;
   /** Homes by the plain laws, with no braking and no standoff. */
   readonly plain?: boolean;
   /** The file of a behaviour that drives in place of `follow`, and of the scenario's own modes. */
@@ -143,6 +146,7 @@ export function launchOnWorkbench(options: WorkbenchLaunchOptions): RunningSimul
     rig: withLaws(rig, options),
     host: workbench.host,
     padYields: true,
+    amendActions: options.lendsSamples ? sampleSupplier(rig.control, scenario.file) : undefined,
     behaviour,
   });
 

@@ -32,5 +32,5 @@ test('arriving home does not say so twice in one sentence', () => {
   run.advance(0.2);
   const holding = lines.filter((line) => line.startsWith('hold: '));
   expect(holding[0]).toBe('hold: The craft is home.');
-  expect(holding[1]).toMatch(/^hold: The craft is home; holding/);
+  expect(holding[1]).toMatch(/^hold: The craft is home\. Holding/);
 });

@@ -28,8 +28,8 @@ describe.each(['desktop', 'phone'])('on a %s', (screen) => {
     await pointer.tap('#pause');
     await world(({ markers }) => expect(markers[0].positionM.y).toBeLessThan(before.y - 0.5));
 
-    await expectStop(() => pointer.tap('#stop'), 'was pressed in browser');
-    await shows('#reason', 'was pressed in browser');
+    await expectStop(() => pointer.tap('#stop'), 'Stop was pressed');
+    await shows('#reason', 'Stop was pressed');
 
     const arm = () => armIfDisarmed(() => pointer.press('#arm'), pointer.release);
     const timesArmed = () => watcher.events.filter(({ text }) => text.startsWith('Armed')).length;
@@ -122,7 +122,7 @@ test('the keyboard and a gamepad drive, and hiding the page stops the craft', WI
     await shows('#driver', 'You are driving');
   });
   await page.focus('#zoom-in');
-  await expectStop(() => page.keyboard.press('Space'), 'was pressed in browser');
+  await expectStop(() => page.keyboard.press('Space'), 'Stop was pressed');
   await page.keyboard.up('ArrowLeft');
 
   await page.evaluate(() => {
@@ -160,7 +160,7 @@ test('another craft is chosen, and sent round waypoints that are clicked', WITH_
   await soon(async () => expect(await page.title()).toMatch('boat'));
   await pointer.tap('#path-open');
   await page.selectOption('#speed', '4');
-  await shows('#mode', 'path');
+  await shows('#mode', 'follow');
   const { x, y, width, height } = await page.locator('#map').boundingBox();
   for (const [across, down] of [
     [-50, 50],

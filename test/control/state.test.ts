@@ -25,8 +25,8 @@ test("the state's fields do not change without its version", () => {
     .digest('hex');
   expect([STATE_VERSION, digest.slice(0, 8)]).toMatchInlineSnapshot(`
     [
-      4,
-      "fc1b09a1",
+      5,
+      "da6f9191",
     ]
   `);
 });

@@ -127,7 +127,7 @@ test('a steer is refused for its own reason, however soon after another refusal'
     for (let attempt = 0; attempt < 2; attempt++) {
       await expect(pilot.steer({ speedMps: 0.3, yawRateRadps: 0 }, 0.5)).rejects.toMatchObject({
         code: 'refused',
-        message: expect.stringMatching(/Cannot steer: the rig has no thrusters/),
+        message: expect.stringMatching(/Cannot steer: this craft has no thrusters/),
       });
     }
   });

@@ -175,7 +175,7 @@ test.each([
   pad.leave();
   for (let i = 0; i < 9; i++) program.act({ kind: 'steer', speedMps: 1, yawRateRadps: 0 });
   expect(tick()).toMatchObject({ operator: { present: false }, actions: [] });
-  expect(heard.refusals).toEqual([expect.stringMatching(/move a stick/), expect.stringMatching(/stop the/)]);
+  expect(heard.refusals).toEqual([expect.stringMatching(/drive by hand/), expect.stringMatching(/stop the/)]);
   arbiter.setArmed(false);
   program.act({ kind: 'arm' });
   expect(tick().actions).toEqual([{ kind: 'arm' }]);

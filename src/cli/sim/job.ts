@@ -10,6 +10,7 @@ import type { BoardKind } from '../../sim/workbench/board-socket.js';
 import { filesToRead, isBuiltIn, isRehearsal, withRigsOwn } from '../../sim/rehearsal.js';
 import type { RunningSimulation } from '../../sim/running.js';
 import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
+import { withLentParts } from '../../sim/scenario/playground.js';
 import { withWeather } from '../../sim/scenario/weather.js';
 import { routeIn } from '../../sim/site.js';
 import type { Result } from '../../sim/simulation.js';
@@ -40,6 +41,7 @@ export interface SimJob {
   readonly seed: number;
   readonly board: BoardKind;
   readonly plain?: boolean;
+  readonly lendsSamples?: boolean;
   readonly record?: string;
   /** Its file, which each run loads afresh. */
   readonly behaviour?: string;
@@ -94,6 +96,12 @@ export async function loadJob(
     record: flags.record,
     behaviour: flags.behaviour,
   };
+}
+
+/** A preset in a built-in scenario, fitted out for somebody to play with. The user's own files are run as they are. */
+export function forPlaying(job: SimJob): SimJob {
+  if (job.rig.path !== null || !isBuiltIn(job.scenario)) return job;
+  return { ...job, scenario: withLentParts(job.scenario, job.rig), lendsSamples: true };
 }
 
 export async function startJob(job: SimJob, live?: LiveSetup): Promise<StartedJob> {

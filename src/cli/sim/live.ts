@@ -1,3 +1,4 @@
+import { withoutSetUpAdvice } from '../../cockpit/advice.js';
 import { ALL_PRESETS, loadRig } from '../../config/rig.js';
 import { describeFinish } from '../../cockpit/race.js';
 import { messageOf, UserError } from '../../errors.js';
@@ -13,7 +14,7 @@ import { builtInScenarios, type Scenario } from '../../sim/scenario/load.js';
 import { whyUnsuited } from '../../sim/scenario/suits.js';
 import { WEATHER_NAMES } from '../../sim/weather-names.js';
 import { printChanges } from '../status-lines.js';
-import { loadJob, startJob, type SimJob, type SimFlags, type StartedJob } from './job.js';
+import { forPlaying, loadJob, startJob, type SimJob, type SimFlags, type StartedJob } from './job.js';
 import { KEY_HELP, startKeyboard } from './keyboard.js';
 import { describeOutcome } from './report.js';
 import { openScreen, statusLine } from './screen.js';
@@ -74,7 +75,7 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
     };
     // The sidecar keeps the log, since it begins a new file for each craft that the page chooses.
     const started = await startJob(
-      { ...job, record: undefined },
+      { ...(playsOn ? forPlaying(job) : job), record: undefined },
       {
         sidecar,
         keepsSidecar: true,
@@ -98,7 +99,7 @@ export async function runLive(firstJob: SimJob, flags: SimFlags): Promise<boolea
     shown = { rigName, usual: job.rig.scenario };
     const day = file.weather === 'still' ? '' : `, weather ${file.weather}`;
     say(`Simulating ${name} on the ${job.rig.name}${day}, seed ${job.seed}. ${description}`);
-    printChanges(sim.craft, say);
+    printChanges(sim.craft, job.rig.path === null ? (line) => say(withoutSetUpAdvice(line)) : say);
     if (playsOn) offerRace(sim, say);
     const watching = sim.telemetry$.subscribe(() => {
       if (!sim.ended) return;

@@ -6,6 +6,7 @@ import { FAULT_CODES, faultOf, type Fault } from './fault.js';
 import { glideFault } from './glide.js';
 import { stepMonitors, type Activity, type MonitorState } from './monitors.js';
 import { likelyCause, progressFault } from './progress.js';
+import { STALL_CUT_LINK, STALL_DELAYED_SENSOR, STALL_TRIPPED_BOARD } from './stall.js';
 
 // Presses queue up while the computer hangs, and an old Start must not arm.
 const WAKING_S = 0.3;
@@ -35,7 +36,7 @@ export function findFaults(
 
 function systemFaults(
   config: ControlConfig,
-  { limits, thrust, heldSilent }: MonitorState,
+  { limits, thrust, heldSilent, stall }: MonitorState,
   sensed: Sensed,
   estimated: Estimated,
   { armed }: Activity,
@@ -43,10 +44,12 @@ function systemFaults(
   const { timeS, board, operator } = sensed;
   const { wokeAtS } = sensed.state;
   const faults: Fault[] = [];
-  if (board.link === 'down') faults.push({ code: 'link', text: board.reason });
+  if (board.link === 'down')
+    faults.push({ code: 'link', text: stall?.cutLink ? STALL_CUT_LINK : board.reason });
   else if (board.killSwitchOpen) faults.push(faultOf('kill-switch'));
   // A trip stays latched on the board until it is armed again, so it must not stand in the way of that.
-  else if (armed && board.trip !== null) faults.push({ code: 'board-trip', text: board.trip });
+  else if (armed && board.trip !== null)
+    faults.push({ code: 'board-trip', text: stall ? STALL_TRIPPED_BOARD : board.trip });
   if (board.link === 'up' && !(timeS - board.pulsesSinceS >= config.thrusters.armingS))
     faults.push(faultOf('esc-arming'));
   if (wokeAtS !== null && timeS - wokeAtS < WAKING_S) faults.push(faultOf('host-stall'));
@@ -87,7 +90,7 @@ function navigationFaults(
   if (breach.breached)
     faults.push({
       code: 'fence-breach',
-      text: `The craft is well outside the fence and not coming back: ${likelyCause(config, estimate)}.`,
+      text: `The craft went well outside the fence and was not coming back: ${likelyCause(config, estimate)}.`,
     });
   const lacking =
     automatic &&
@@ -98,15 +101,18 @@ function navigationFaults(
 
 const unplacedPolygon = ({ map }: StateEstimate): string =>
   map
-    ? 'The polygon fence is not on the map: check that its file was loaded, and that corners in latitude and longitude have a GPS.'
-    : 'The polygon fence is not on the map yet: wait for a position fix.';
+    ? 'The polygon fence is not on the map. Check that its file was loaded. If its corners are in latitude and longitude, the craft needs a GPS.'
+    : 'The polygon fence is not on the map yet. Wait for a position fix.';
 
-function sensorFaults(config: ControlConfig, { frozen }: MonitorState, { state }: Sensed): Fault[] {
+function sensorFaults(config: ControlConfig, { frozen, stall }: MonitorState, { state }: Sensed): Fault[] {
   const faults: Fault[] = [];
   for (const sensor of SENSOR_KINDS) {
     const { freshness, problem } = state.health[sensor];
     if (problem !== null && freshness !== 'fresh' && isFitted(config, sensor))
-      faults.push({ code: `${sensor}-${freshness}`, text: problem });
+      faults.push({
+        code: `${sensor}-${freshness}`,
+        text: stall && freshness === 'late' ? STALL_DELAYED_SENSOR : problem,
+      });
   }
   if (frozen.sighting?.frozen === true || frozen.range?.frozen) faults.push(faultOf('camera-frozen'));
   if (frozen.position?.frozen) faults.push(faultOf('position-frozen'));

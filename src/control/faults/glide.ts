@@ -95,7 +95,7 @@ export function glideFault(
   return {
     code: 'runaway',
     text: estimate.hasFix
-      ? 'The craft may be gliding away, since its position does not move as the thrust should move it: check that the position source is in metres and is not late, and that nothing is pushing the craft.'
-      : 'The craft may be gliding away, since what the camera showed does not fit the thrust: check that its picture is not mirrored, turned or late, that the marker is the size in the rig file, and that the table is level.',
+      ? 'The craft might have been gliding away, because its position did not move as the thrust should have moved it. Check that the position source is in metres and is not late, and that nothing is pushing the craft.'
+      : 'The craft might have been gliding away, because what the camera showed did not fit the thrust. Check that its picture is not mirrored, turned or late, and that the table is level. The marker must also be the size that the rig file gives.',
   };
 }

@@ -10,6 +10,7 @@ import { applyDamage, burnFuel, FULL_GAUGES, type Gauges } from './gauges.js';
 import { stepGlide, type GlideMonitor } from './glide.js';
 import { stepLimits, WITHIN_LIMITS, type Limits } from './limits.js';
 import { NO_PROGRESS_YET, stepProgress, type Objective, type ProgressMonitor } from './progress.js';
+import { stepStall, type Stall } from './stall.js';
 import { RESPONDING, stepThrustMonitor, type Driving, type ThrustMonitor } from './thrust-monitor.js';
 
 /** What the monitors remember. */
@@ -23,6 +24,7 @@ export interface MonitorState {
   readonly glide: GlideMonitor | null;
   readonly course: CourseMonitor;
   readonly frozen: FrozenMonitor;
+  readonly stall: Stall | null;
   /** Set by silence with a thrust control held, until the controls are seen at rest. */
   readonly heldSilent: boolean;
 }
@@ -48,6 +50,7 @@ export const INITIAL_MONITORS: MonitorState = {
   glide: null,
   course: COURSE_AGREES,
   frozen: NOTHING_FROZEN,
+  stall: null,
   heldSilent: false,
 };
 
@@ -84,6 +87,7 @@ export function stepMonitors(
     glide: stepGlide(config, last.glide, estimate, { automatic, struck: inertial.struck, fixFrozen }, dtS),
     course: stepCourseMonitor(last.course, estimate, dtS),
     frozen: stepFrozen(config, last.frozen, sensed, estimate, objective),
+    stall: stepStall(last.stall, sensed),
     heldSilent: held && (last.heldSilent || quietS(sensed) > config.safety.heldSilenceS),
   };
 }

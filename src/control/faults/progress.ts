@@ -262,10 +262,10 @@ export function progressFault(
   if (isCircling || isStalled(config, place, MAX_STALLED_S))
     return {
       code: 'no-headway',
-      text: `The craft is getting no nearer to its goal: ${likelyCause(config, estimate)}.`,
+      text: `The craft was getting no nearer to its goal: ${likelyCause(config, estimate)}.`,
     };
   if (isStalled(config, marker, MAX_STALLED_S + config.follow.searchS))
-    return { code: 'no-headway', text: `The craft is getting no nearer to the marker: ${CHASE_CAUSE}.` };
+    return { code: 'no-headway', text: `The craft was getting no nearer to the marker: ${CHASE_CAUSE}.` };
   const allowedM = HEADING_RUN_MARGIN * headingRunM(config.position?.noiseM ?? 0);
   const allowedS = Math.max((2 * allowedM) / config.craft.maxSpeedMps, MIN_HEADING_RUN_S);
   return headingRun.distanceM > Math.max(allowedM, 2 * config.follow.standoffM) || headingRun.forS > allowedS

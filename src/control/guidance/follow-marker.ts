@@ -73,7 +73,11 @@ function approachOrSearch(input: ModeInput, state: FollowState, standoffM: numbe
     return {
       // The craft slows meanwhile, so the steering force must start again from the velocity that is left.
       state: { ...state, homing: { ...state.homing, velocityMps: null } },
-      setpoints: waiting(input, standoffM, 'The marker is out of sight: slowing down until it shows again.'),
+      setpoints: waiting(
+        input,
+        standoffM,
+        'The marker is out of sight, so the craft is slowing down until it shows again.',
+      ),
     };
   }
   const goal = goalOf(marker, standoffM);

@@ -12,7 +12,7 @@ export type RouteCheck = { readonly problem: string } | { readonly next: number 
 const SLICE_SIDES = 2000;
 const WAYPOINT_SIDES = 10;
 
-export const NEEDS_GPS = 'Latitude and longitude need a GPS: give places in metres.';
+export const NEEDS_GPS = 'Latitude and longitude need a GPS. Give the places in metres.';
 
 export const formatDistance = (awayM: number): string =>
   awayM < 2000 ? `${awayM.toFixed(0)} m` : `${(awayM / 1000).toFixed(1)} km`;
@@ -26,7 +26,7 @@ export function reachProblem(
 ): string | null {
   const awayM = distance(fromM, toM);
   if (awayM <= mission.maxDistanceM) return null;
-  return `is ${formatDistance(awayM)} from ${from}: check that its latitude and longitude are not swapped, or raise mission.max_distance_m.`;
+  return `is ${formatDistance(awayM)} from ${from}. Check that its latitude and longitude are not swapped. To allow this distance, raise mission.max_distance_m in the rig file.`;
 }
 
 /** Looks at a slice of the route, since a long one inside a long shore takes too long for one tick. */
@@ -59,10 +59,11 @@ export function checkRoute(config: ControlConfig, places: Places, route: Route, 
       isOutside ||= clear.radiusM <= 0;
       if (!isOutside && lastM && !isInClear(lastM) && !isClear(polygon, lastM, pointM, 0))
         return {
-          problem: `The leg to waypoint ${number} leaves the fence: add a waypoint that leads round.`,
+          problem: `The leg to waypoint ${number} leaves the fence. Add a waypoint to keep it inside.`,
         };
     }
-    if (isOutside) return { problem: `Waypoint ${number} is outside the fence: move it, or the fence.` };
+    if (isOutside)
+      return { problem: `Waypoint ${number} is outside the fence. Move the waypoint or the fence.` };
     lastM = pointM;
   }
   return { next: null };

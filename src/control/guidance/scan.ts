@@ -74,5 +74,5 @@ export const gaveUp = (everLocked: boolean): Setpoints =>
     'marker-lost',
     everLocked
       ? 'The marker was lost, and the search did not find it again.'
-      : 'The search found no marker: check that it is in sight, and that the tracker knows it by the right id.',
+      : 'The search found no marker. Check that it is in sight, and that the tracker knows it by the right id.',
   );

@@ -56,7 +56,7 @@ export function keepStation(input: ModeInput, station: Station): Stepped<Station
       setpoints: {
         drive: STOP,
         look: OPERATOR_AIMS,
-        doing: 'Holding the position, adrift inside hold.radius_m.',
+        doing: 'Holding the position, and drifting with the motors off while it is near enough.',
         objective: { kind: 'rest' },
       },
     };

@@ -42,7 +42,7 @@ export function stepVoyage(input: ModeInput, last: Voyage, ends: LegEnds, doing:
   if (!input.map?.aligned) return { state: last, passed: 0, setpoints: findingHeading(input) };
   const state = last.stage === 'legs' ? last : findWay(input, last, ends(0).placeM);
   if (!state) {
-    const reason = 'There is no way there inside the fence: drive by hand, or draw the fence wider.';
+    const reason = 'The craft found no way there inside the fence. Drive by hand, or make the fence wider.';
     return { state: last, passed: 0, setpoints: ended('failed', reason) };
   }
   if (state.stage !== 'legs') return { state, passed: 0, setpoints: SEARCHING };

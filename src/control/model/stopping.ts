@@ -8,7 +8,7 @@ const MAX_COAST_S = 20;
 export function stoppingProblem(config: ControlConfig): string | null {
   const { brakes, coastS } = derivedGainsOf(config);
   if (brakes || coastS <= MAX_COAST_S) return null;
-  return 'This craft has too little drag to coast to a stop, and its ESCs cannot reverse at once: fit reversible ESCs, or drive it by hand.';
+  return 'This craft has too little drag to coast to a stop, and its ESCs cannot reverse at once. Fit reversible ESCs, or drive it by hand.';
 }
 
 // Of the top speed: a marker that is carried or towed at a stroll. In simulation, a craft with no reverse needs this
@@ -26,6 +26,6 @@ export function standoffWarning(config: ControlConfig): string | null {
   if (follow.standoffM >= neededM) return null;
   return (
     `This craft has no reverse, so it cannot keep a standoff of ${follow.standoffM} m from a marker that stops dead or ` +
-    `comes at it. Raise follow.standoff_m to ${Math.ceil(2 * neededM) / 2} m, or move the marker only slowly and away from the craft.`
+    `comes at it. Move the marker only slowly and away from the craft. Or raise follow.standoff_m to ${Math.ceil(2 * neededM) / 2} m in the rig file.`
   );
 }

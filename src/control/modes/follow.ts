@@ -6,7 +6,7 @@ import { followMarker, type Mode } from './mode.js';
 export const follow: Mode<'follow', FollowState> = {
   name: 'follow',
   order: 3,
-  description: 'Go to the marker, and keep the standoff',
+  description: 'Go to the marker, and stay a set distance from it',
   automatic: true,
   keepsStation: false,
   endless: true,

@@ -39,7 +39,7 @@ const NO_GOAL = { kind: 'rest' } as const;
 const IDLE: Setpoints = {
   drive: STOP,
   look: OPERATOR_AIMS,
-  doing: 'Waiting for a goto or a steer.',
+  doing: 'Waiting to be told where to go.',
   objective: NO_GOAL,
 };
 const UNANSWERED: Setpoints = { ...IDLE, look: FIND, doing: 'Waiting for the behaviour.' };

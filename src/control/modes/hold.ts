@@ -16,7 +16,7 @@ const AT_STANDOFF_SHARE = 1.25;
 export const hold: Mode<'hold', HoldState> = {
   name: 'hold',
   order: 7,
-  description: 'Keep station here',
+  description: 'Stay here, against wind and current',
   automatic: true,
   keepsStation: true,
   endless: true,

@@ -1,6 +1,7 @@
 import type { ModeInput } from '../guidance/mode-input.js';
 import { OPERATOR_AIMS, STOP, type Setpoints } from '../guidance/setpoints.js';
 import { keyThrust } from '../laws/thrusters.js';
+import { PHRASES } from '../phrases.js';
 import { followMarker, type Mode } from './mode.js';
 
 /** The stick and the keys together. The turn does not depend on the thrust, so right is clockwise in reverse too. */
@@ -20,15 +21,15 @@ export function byHand(input: ModeInput): Setpoints {
   const { forceN, torqueNm } = stickThrust(input);
   const doing =
     input.config.thrusters.maxReverseN > 0
-      ? 'Driving by hand: it thrusts only while the left stick or a thruster key is held.'
-      : 'Driving by hand, with no reverse: push the left stick forward or hold a thruster key, and turn round to slow down.';
+      ? `Driving by hand. ${PHRASES.drive}`
+      : `Driving by hand, with no reverse, so turn round to slow down. ${PHRASES.drive}`;
   return { drive: { kind: 'force', forceN, torqueNm }, look: OPERATOR_AIMS, doing };
 }
 
 const AIMING: Setpoints = {
   drive: STOP,
   look: OPERATOR_AIMS,
-  doing: 'Aiming by hand: the right stick turns the turret, which otherwise stays on a marker that it sees.',
+  doing: `Aiming by hand. ${PHRASES.aim} Left alone, it stays on a marker that it sees.`,
 };
 
 /** It needs no sensor and outlasts the monitors, because it is what gets the craft back when they fail. */

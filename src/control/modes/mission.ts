@@ -25,7 +25,7 @@ const DETOUR_STANDOFFS = 10;
 const SPOT_SAMPLES = 100;
 const SPOT_TOLERANCES = 2;
 
-const NO_ROUTE = 'There is no route: give one with --mission, or draw one in the cockpit.';
+const NO_ROUTE = 'There is no route. Draw one in the cockpit, or give a route file with --mission.';
 const still = (doing: string): Setpoints => ({ drive: STOP, look: OPERATOR_AIMS, doing });
 
 /** Drives a route's straight legs. Its progress outlasts it, so that it resumes where it was interrupted. */
@@ -185,6 +185,6 @@ function wait(input: ModeInput, route: Route, last: MissionState & { stage: 'wai
 
 function routeEnd({ finishing }: ModeInput, { end }: Route): Setpoints {
   if (end === 'repeat' && finishing)
-    return ended('go-home', 'The round is finished, and nobody is at the controls.');
+    return ended('go-home', 'The lap is finished, and nobody is at the controls.');
   return ended(end === 'return' ? 'go-home' : 'done', 'The route is finished.');
 }

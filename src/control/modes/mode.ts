@@ -5,6 +5,7 @@ import type { WantedMarker } from '../estimation/track.js';
 import type { FaultClass, FaultCode, FaultResponse } from '../faults/fault.js';
 import type { ModeInput, Order, Plans } from '../guidance/mode-input.js';
 import type { Stepped } from '../guidance/setpoints.js';
+import { PHRASES } from '../phrases.js';
 import type { SensorKind } from '../sensing/sensors.js';
 
 /** What settles which sensors a mode needs, and whether it may start. */
@@ -51,10 +52,11 @@ export const followMarker = ({ follow }: ControlConfig): WantedMarker => ({
 export const homeMarker = ({ home }: ControlConfig): WantedMarker | null =>
   home?.kind === 'marker' ? { id: home.markerId, still: true } : null;
 
-export const HOME_UNKNOWN =
-  'Home is not known, since there was no good fix at the launch: drive back by hand, or set home.';
+export const HOME_UNKNOWN = `Home is not known, because there was no good position fix at the launch. You can drive back by hand. ${PHRASES.setHome}`;
+
+export const NO_HOME = 'This craft has no home to return to. Add [home] to the rig file.';
 
 export function refusalWithoutHome({ config: { home }, estimate, armed }: ModeContext): string | null {
-  if (!home) return 'The rig has no home: add [home] to the rig file.';
+  if (!home) return NO_HOME;
   return armed && home.kind !== 'marker' && !estimate.places.homeM ? HOME_UNKNOWN : null;
 }

@@ -36,6 +36,8 @@ const MAX_SLIDE_TOP_SPEEDS = 3;
 // The curve is joined within this many deviations of a fix, or within a second's travel.
 const JOINED_DEVIATIONS = 3;
 
+const NO_PATH = 'There is no path to follow. Give a waypoint file with --path.';
+
 /** Joins a closed curve at its nearest point, and travels it at the set speed. */
 export const path: Mode<'path', PathState> = {
   name: 'path',
@@ -48,9 +50,7 @@ export const path: Mode<'path', PathState> = {
   responses: {},
   needs: () => ['imu', 'position'],
   refusal: ({ config, estimate }, { path: shape }) =>
-    shape
-      ? (stoppingProblem(config) ?? distanceProblem(config, estimate, shape))
-      : 'There is no path: give one with --path, or click waypoints in the cockpit.',
+    shape ? (stoppingProblem(config) ?? distanceProblem(config, estimate, shape)) : NO_PATH,
   wantedMarker: followMarker,
   start: ({ timeS }) => ({
     place: null,
@@ -60,13 +60,12 @@ export const path: Mode<'path', PathState> = {
   }),
   step(input, state) {
     const { map, places, path } = input;
-    if (!path)
-      return { state, setpoints: ended('failed', 'There is no path to follow: give one with --path.') };
+    if (!path) return { state, setpoints: ended('failed', NO_PATH) };
     if (!map)
       return { state, setpoints: { drive: STOP, look: OPERATOR_AIMS, doing: 'Waiting for a position fix.' } };
     if (path.kind === 'waypoints' && path.origin && !places.origin) {
       const reason =
-        'The path is in latitude and longitude, which needs a GPS: give the waypoints in metres.';
+        'The path is in latitude and longitude, which needs a GPS. Give the waypoints in metres.';
       return { state, setpoints: ended('failed', reason) };
     }
     // A path may also be replaced while the mode runs.
@@ -86,7 +85,7 @@ function distanceProblem(
   const curve = curveOnMap(shape, places.origin);
   const awayM = distance(own.positionM, curve.at(curve.nearestAlongM(own.positionM)).positionM);
   if (awayM <= config.path.maxDistanceM) return null;
-  return `The path is ${formatDistance(awayM)} away: check that its latitude and longitude are not swapped, or raise path.max_distance_m.`;
+  return `The path is ${formatDistance(awayM)} away. Check that its latitude and longitude are not swapped. To allow this distance, raise path.max_distance_m in the rig file.`;
 }
 
 function travel(input: ModeInput, state: PathState, curve: Curve): Stepped<PathState> {

@@ -8,7 +8,7 @@ import { angleOf, distance, length, type Vec2 } from '../math/vector.js';
 import { stoppingProblem } from '../model/stopping.js';
 import { berthNear } from '../paths/fence.js';
 import { hold } from './hold.js';
-import { HOME_UNKNOWN, homeMarker, refusalWithoutHome, type Mode } from './mode.js';
+import { HOME_UNKNOWN, homeMarker, NO_HOME, refusalWithoutHome, type Mode } from './mode.js';
 
 export interface ReturnState {
   readonly homing: HomingState;
@@ -46,11 +46,7 @@ export const returnHome: Mode<'return', ReturnState> = {
   }),
   step(input, state) {
     const { home } = input.config;
-    if (!home)
-      return {
-        state,
-        setpoints: ended('failed', 'There is no home to return to: name one in the rig file.'),
-      };
+    if (!home) return { state, setpoints: ended('failed', NO_HOME) };
     const standoffM = home.kind === 'marker' && !isFencedOff(input, home.standoffM) ? home.standoffM : null;
     const onTheWay = state.voyage && throughPolygon(input, state.voyage, standoffM ?? 0);
     if (onTheWay) return { state: { ...state, voyage: onTheWay.state }, setpoints: onTheWay.setpoints };

@@ -23,7 +23,7 @@ const VISIT_S = 2;
 export const seek: Mode<'seek', SeekState> = {
   name: 'seek',
   order: 4,
-  description: 'Leave along the turret’s aim and look for a marker',
+  description: 'Set off the way the turret points, find a marker, and come home',
   automatic: true,
   keepsStation: false,
   endless: false,
@@ -55,7 +55,7 @@ export const seek: Mode<'seek', SeekState> = {
     );
     return {
       state: { ...state, velocity },
-      setpoints: { drive, look: FIND, doing: 'Running out, and looking for the marker.' },
+      setpoints: { drive, look: FIND, doing: 'Heading out, and looking for the marker.' },
     };
   },
 };

@@ -49,7 +49,7 @@ export const stabilized: Mode<'stabilized', StabilizedState> = {
       setpoints: {
         drive: atRest ? STOP : { kind: 'turn', forceN, yawRateRadps },
         look: OPERATOR_AIMS,
-        doing: 'Driving by hand: the gyro holds the heading while no turn is asked for.',
+        doing: 'Driving by hand. The gyro holds the heading whenever you are not steering.',
       },
     };
   },

@@ -73,7 +73,7 @@ function* measure(shape: PathShape): Work<Curve> {
     : cutIntoArcs(cyclicPieces({ ...shape, speedModifier: 1 }), (shape.x.length + shape.y.length) / 2);
   const lengthM = endOf(arcs);
   if (!(lengthM > 1e-12 && lengthM < Infinity)) {
-    throw new RangeError('The path has no length that can be travelled. Check its figures and their units.');
+    throw new RangeError('The path is too short or too long to drive. Check its values and their units.');
   }
   return curveOver(arcs, yield* chordTree(arcs));
 }

@@ -1,4 +1,5 @@
 import { clamp } from '../math/scalar.js';
+import { PHRASES } from '../phrases.js';
 
 /** Sticks run -1..1 and keys 0..1. All are exactly zero at rest. */
 export interface Controls {
@@ -34,15 +35,14 @@ export function controlsOf(operator: OperatorInput): Controls {
   };
 }
 
-/** The name of a control that asks for thrust, or null if none does. */
+/** If a control asks for thrust, the words that tell the user to let go of it. */
 export function heldThrustControl(controls: Controls): string | null {
-  if (controls.thrust !== 0) return 'the throttle (left stick)';
-  if (controls.turn !== 0) return 'the steering (left stick)';
-  if (controls.leftKey !== 0) return 'the left thruster key or trigger';
-  if (controls.rightKey !== 0) return 'the right thruster key or trigger';
+  if (controls.thrust !== 0) return PHRASES.throttle;
+  if (controls.turn !== 0) return PHRASES.steering;
+  if (controls.leftKey !== 0) return PHRASES.leftKey;
+  if (controls.rightKey !== 0) return PHRASES.rightKey;
   return null;
 }
 
 export const heldControl = (controls: Controls): string | null =>
-  heldThrustControl(controls) ??
-  (controls.aimPan !== 0 || controls.aimTilt !== 0 ? 'the aim (right stick)' : null);
+  heldThrustControl(controls) ?? (controls.aimPan !== 0 || controls.aimTilt !== 0 ? PHRASES.turret : null);

@@ -45,6 +45,7 @@ export interface SensingState {
   /** The newest, from this tick or an earlier one, while it is fresh. */
   readonly fix: PositionFix | null;
   readonly batteryV: number | null;
+  readonly linkIsUp: boolean;
 }
 
 /** One tick's readings, with all that is stale or invalid left out. */
@@ -54,6 +55,8 @@ export interface Sensed {
   readonly timeS: number;
   readonly dtS: number;
   readonly board: BoardInput;
+  /** In the last tick. */
+  readonly linkWasUp: boolean;
   readonly operator: OperatorInput;
   readonly controls: Controls;
   readonly imuSamples: readonly ImuSample[];
@@ -74,6 +77,7 @@ export const INITIAL_SENSING: SensingState = {
   health: { imu: UNHEARD, camera: UNHEARD, position: UNHEARD, compass: UNHEARD },
   fix: null,
   batteryV: null,
+  linkIsUp: false,
 };
 
 export function sense(config: ControlConfig, last: SensingState, readings: Readings): Sensed {
@@ -118,6 +122,7 @@ export function sense(config: ControlConfig, last: SensingState, readings: Readi
     health,
     fix: health.position.freshness === 'fresh' ? (fixes.at(-1) ?? last.fix) : null,
     batteryV: board.link === 'up' && Number.isFinite(board.batteryV) ? board.batteryV : null,
+    linkIsUp: board.link === 'up',
   };
   const dtS = Math.min(timeS - lastS, LONGEST_TICK_S);
   return {
@@ -125,6 +130,7 @@ export function sense(config: ControlConfig, last: SensingState, readings: Readi
     timeS,
     dtS,
     board,
+    linkWasUp: last.linkIsUp,
     operator,
     controls: controlsOf(operator),
     imuSamples: imu.samples,

@@ -38,7 +38,7 @@ const within = (value: number, max = 1e7): boolean => Number.isFinite(value) && 
 export const IMU_LIMITS: SensorLimits<ImuSample> = {
   lateS: 0.15,
   lostS: 0.5,
-  silence: 'The IMU sends no usable samples: check its wiring and power.',
+  silence: 'The IMU sends no usable readings. Check its wiring and power.',
   // Beyond the widest range of any hobby IMU: 4000 degrees/s and 32 g on every axis at once.
   isValid: (sample) => length3(sample.gyroRadps) < 125 && length3(sample.accelMps2) < 550,
 };
@@ -50,13 +50,13 @@ export const COMPASS_LIMITS: SensorLimits<CompassSample> = {
   // On stock Firmata there are ten samples a second.
   lateS: 0.5,
   lostS: 2,
-  silence: 'The compass sends no usable samples: check its wiring and power.',
+  silence: 'The compass sends no usable readings. Check its wiring and power.',
   isValid: ({ fieldUt, earthFieldUt }) =>
     within(length3(fieldUt)) && (!earthFieldUt || within(length3(earthFieldUt))),
   implausible: ({ fieldUt }) =>
     length3(fieldUt) >= PLAUSIBLE_FIELD_UT.min && length3(fieldUt) <= PLAUSIBLE_FIELD_UT.max
       ? null
-      : "The compass reads a field that is not the Earth's: move it away from magnets and motors, then run `twinhelm calibrate compass`.",
+      : 'The compass reads a field that is not the Earth\'s. Move it away from magnets and motors. Then run "twinhelm calibrate compass".',
 };
 
 // Nothing is nearer than this, and the filter divides by a range.
@@ -73,12 +73,13 @@ export const CAMERA_LIMITS: SensorLimits<CameraFrame> = {
   // With the camera's own delay and one ESC pulse, thrust ends within 300 ms of the last exposure.
   lateS: 0.22,
   lostS: 2,
-  silence: 'The camera sends no fresh frames: check its wiring and power, and tracker.delay_s if it is slow.',
+  silence:
+    'The camera sends no fresh frames. Check its wiring and power. If it is just slow, raise tracker.delay_s in the rig file.',
   isValid: (frame) => frame.sightings.every(isValidSighting),
   isEmpty: ({ sightings }) => sightings.length === 0,
   implausible: ({ sightings }, { follow }) =>
     sightings.some(({ rangeM }) => rangeM > Math.max(MAX_RANGE_STANDOFFS * follow.standoffM, NEAR_ENOUGH_M))
-      ? 'The camera reports a marker much farther off than it could see one: check that its ranges are in metres.'
+      ? 'The camera reports a marker much farther off than it could see one. Check that its ranges are in metres.'
       : null,
 };
 
@@ -110,10 +111,10 @@ export const isGoodFix = (fix: PositionFix | null): boolean =>
 const poorFix = (fix: PositionFix): string | null =>
   meets(fix, GOOD_ENOUGH_TO_STEER)
     ? null
-    : 'The GPS fix is too poor to steer by: give it a clear view of the sky, and a few minutes.';
+    : 'The GPS fix is too poor to steer by. Give it a clear view of the sky, and wait a few minutes.';
 
 const POSITION_SILENCE =
-  'The position source gives no fresh fix: check its port, and that it has a clear view.';
+  'The position source gives no fresh fix. Check its port, and that it has a clear view.';
 
 export const POSITION_LIMITS: Readonly<Record<'gps' | 'overhead', SensorLimits<PositionFix>>> = {
   // Many receivers give one fix a second.

@@ -29,12 +29,12 @@ function applyAction(context: DecisionContext, modeState: ModeState, action: Rig
       if (!isDrivingMode(mode)) return refuse(context, modeState, 'change mode', 'There is no such mode.');
       const why = modeRefusal(context, modeState, mode);
       return why
-        ? refuse(context, modeState, `start ${mode}`, why)
+        ? refuse(context, modeState, `start ${mode}`, why, mode)
         : changeMode(context, modeState, mode, null);
     }
     case 'reset':
       // The gauges have been refilled already, unless the craft was armed when the tick began.
-      if (context.armed) return refuse(context, modeState, 'reset fuel and health', 'Disarm first.');
+      if (context.armed) return refuse(context, modeState, 'reset fuel and health', 'Stop the craft first.');
       context.events.push({
         timeS: context.timeS,
         level: 'info',
@@ -44,8 +44,8 @@ function applyAction(context: DecisionContext, modeState: ModeState, action: Rig
       return modeState;
     case 'set-home':
       if (context.config.position && !context.hasGoodFix)
-        return refuse(context, modeState, 'set home', 'There is no good position fix.');
-      return { ...modeState, setsHome: true };
+        return refuse(context, modeState, 'set home', 'There is no good position fix.', 'good-fix');
+      return { ...modeState, setsHome: true, refusal: null };
     case 'path': {
       const why = pathProblem(action.shape);
       if (why) return refuse(context, modeState, 'use that path', why);
@@ -55,7 +55,12 @@ function applyAction(context: DecisionContext, modeState: ModeState, action: Rig
         kind: 'path',
         text: 'The path has changed.',
       });
-      return { ...modeState, path: action.shape, entered: modeState.entered || modeState.mode === 'path' };
+      return {
+        ...modeState,
+        path: action.shape,
+        entered: modeState.entered || modeState.mode === 'path',
+        refusal: null,
+      };
     }
     case 'mission':
       return setRoute(context, modeState, action);

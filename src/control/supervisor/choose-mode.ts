@@ -5,11 +5,11 @@ import { isDrivingMode, MODES } from '../modes/index.js';
 import type { ControlEvent } from '../outputs.js';
 import { heldThrustControl } from '../sensing/controls.js';
 import { applyActions } from './actions.js';
+import { compoundCause } from './cause.js';
 import { lastingFaults, responseTo, worstFault } from './failsafe.js';
 import { changeMode, type Cause, type DecisionContext, type ModeState } from './mode-change.js';
 import { coverAbsence } from './operator-lost.js';
 import { modeRefusal } from './refusals.js';
-import { joined } from './sentences.js';
 
 /** The operator's actions come first, then the faults, then the operator's absence, and last a stick that takes over. */
 export function chooseMode(
@@ -71,6 +71,12 @@ function goHome(
 ): ModeState {
   const why = modeRefusal(context, modeState, 'return');
   if (!why) return changeMode(context, modeState, 'return', cause, level);
-  const text = joined(cause.text, joined('the craft has stopped and cannot return', why), ';');
-  return changeMode(context, modeState, 'manual', { code: 'cannot-return', text }, level);
+  const stopped = compoundCause(
+    context,
+    'cannot-return',
+    cause,
+    'The craft has stopped and cannot return',
+    why,
+  );
+  return changeMode(context, modeState, 'manual', stopped, level);
 }

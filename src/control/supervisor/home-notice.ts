@@ -35,12 +35,12 @@ export function homeNotice(
   if (!launchM)
     return {
       level: 'warning',
-      text: `${name} is not known, since there has been no good fix at the launch.`,
+      text: `${name} is not known, because there has been no good position fix at the launch.`,
     };
   if (!hasFix)
     return {
       level: 'warning',
-      text: `${name} stays where it was, but with no fix its distance is not known.`,
+      text: `${name} stays where it was, but its distance is not known without a position fix.`,
     };
   const awayM = distance(own.positionM, launchM);
   return { level: 'info', text: `${name} is ${awayM.toFixed(awayM < 10 ? 1 : 0)} m away.` };

@@ -1,10 +1,10 @@
 import type { ControlConfig, GainScales, HomingParameters, PathShape } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
-import type { Fault } from '../faults/fault.js';
+import type { Fault, FaultCode } from '../faults/fault.js';
 import type { Order, Plans } from '../guidance/mode-input.js';
 import { rigParameters } from '../laws/homing-parameters.js';
 import type { Vec2 } from '../math/vector.js';
-import type { ModeName } from '../modes/index.js';
+import type { DrivingMode, ModeName } from '../modes/index.js';
 import type { ControlEvent, ModeChangeCode } from '../outputs.js';
 import { ROUTE_START, type Place, type Route, type RouteProgress } from '../paths/route.js';
 import { AT_REST, type Controls } from '../sensing/controls.js';
@@ -20,7 +20,7 @@ export interface ModeState {
   /** Why the mode changed, unless the operator simply chose it. */
   readonly cause: Cause | null;
   /** The last request that was turned down. */
-  readonly refusal: { readonly text: string; readonly atS: number } | null;
+  readonly refusal: Refusal | null;
   /** These two replace the rig file's. */
   readonly path: PathShape | null;
   readonly route: Route | null;
@@ -38,6 +38,16 @@ export interface ModeState {
   readonly absence: Absence | null;
 }
 
+/** What can go away and leave a refusal out of date: the reason that a mode could not start, or the want of a fix. */
+export type Obstacle = DrivingMode | 'fix' | 'good-fix';
+
+export interface Refusal {
+  readonly text: string;
+  readonly why: string;
+  readonly atS: number;
+  readonly obstacle: Obstacle | null;
+}
+
 /** How an armed craft has been getting on without its operator. */
 export interface Absence {
   readonly sinceS: number;
@@ -51,6 +61,8 @@ export interface Absence {
 export interface Cause {
   readonly code: ModeChangeCode;
   readonly text: string;
+  /** For a text that tells of several things: the faults among them, and what to say once any of those is over. */
+  readonly compound?: { readonly faults: readonly FaultCode[]; readonly past: string };
 }
 
 /** What one tick's decisions are made from, and where they are reported. */

@@ -2,9 +2,9 @@ import { definitionOf, type Fault } from '../faults/fault.js';
 import { distance, type Vec2 } from '../math/vector.js';
 import { MODES, type DrivingMode } from '../modes/index.js';
 import { berthNear } from '../paths/fence.js';
+import { compoundCause } from './cause.js';
 import { changeMode, type Absence, type Cause, type DecisionContext, type ModeState } from './mode-change.js';
 import { blockingFault, lastingRefusal, modeRefusal } from './refusals.js';
-import { joined } from './sentences.js';
 
 // What an armed craft does with nobody at the controls, where the rig file says that it is not simply to stop.
 
@@ -82,7 +82,7 @@ export function coverAbsence(context: DecisionContext, modeState: ModeState): Mo
       context,
       modeState,
       'disarmed',
-      { code: fault.code, text: joined(fault.text, joined('the craft has stopped', why), ';') },
+      compoundCause(context, fault.code, fault, 'The craft has stopped', why),
       'fault',
     );
   // What has just failed would only fail again.

@@ -11,7 +11,7 @@ import { outsideFencesM } from '../paths/fence.js';
 import { placeProblem, routeShapeProblem } from '../paths/route-problems.js';
 import { placeOnMap, ROUTE_START } from '../paths/route.js';
 import type { ActiveMode } from './failsafe.js';
-import { changeMode, type DecisionContext, type ModeState } from './mode-change.js';
+import { changeMode, type DecisionContext, type ModeState, type Obstacle } from './mode-change.js';
 import { missingSensor, modeRefusal } from './refusals.js';
 import { refuse, wasJustRefused } from './refuse.js';
 
@@ -37,7 +37,7 @@ export function setRoute(
     kind: 'mission',
     text: problem ? `${text} It cannot be driven. ${problem}` : text,
   });
-  const next = { ...modeState, route, progress: ROUTE_START };
+  const next = { ...modeState, route, progress: ROUTE_START, refusal: null };
   if (modeState.mode !== 'mission') return next;
   return problem
     ? changeMode(context, next, 'manual', { code: 'failed', text: problem }, 'fault')
@@ -46,13 +46,14 @@ export function setRoute(
 
 export function goTo(context: DecisionContext, modeState: ModeState, action: ActionOf<'goto'>): ModeState {
   const { config, estimate } = context;
-  const no = (why: string) => refuse(context, modeState, 'go there', why);
+  const no = (why: string, obstacle?: Obstacle) => refuse(context, modeState, 'go there', why, obstacle);
   const malformed = placeProblem(action);
   if (malformed) return no(`The place ${malformed}`);
-  const why =
-    missingSensor(config, 'position') ?? stoppingProblem(config) ?? modeRefusal(context, modeState, 'guided');
-  if (why) return no(why);
-  if (!estimate.hasFix) return no('There is no position fix.');
+  const lasting = missingSensor(config, 'position') ?? stoppingProblem(config);
+  if (lasting) return no(lasting);
+  const why = modeRefusal(context, modeState, 'guided');
+  if (why) return no(why, 'guided');
+  if (!estimate.hasFix) return no('There is no position fix.', 'fix');
   const placeM = placeOnMap(action, estimate.places.origin);
   if (!placeM) return no(NEEDS_GPS);
   const toleranceM = placeToleranceM(context);
@@ -69,21 +70,24 @@ export function goTo(context: DecisionContext, modeState: ModeState, action: Act
 
 export function steer(context: DecisionContext, modeState: ModeState, action: ActionOf<'steer'>): ModeState {
   const { speedMps, yawRateRadps } = action;
-  const why = [speedMps, yawRateRadps].every(Number.isFinite)
+  const isValid = [speedMps, yawRateRadps].every(Number.isFinite);
+  const why = isValid
     ? modeRefusal(context, modeState, 'guided')
     : 'It needs speedMps and yawRateRadps, as numbers.';
   if (!why) return obey(context, modeState, { kind: 'steer', speedMps, yawRateRadps });
-  return wasJustRefused(context, modeState, 'steer') ? modeState : refuse(context, modeState, 'steer', why);
+  if (wasJustRefused(context, modeState, 'steer')) return modeState;
+  return refuse(context, modeState, 'steer', why, isValid ? 'guided' : null);
 }
 
 /** Only an operator's choice starts a behaviour, so an answer that comes late cannot undo a takeover or a failsafe. */
 export function behave(context: DecisionContext, modeState: ModeState, action: BehaviourAction): ModeState {
   if (action.kind === 'start-behaviour') {
     const { config } = context;
-    const why = config.hasThrusters
-      ? (stoppingProblem(config) ?? modeRefusal(context, modeState, 'guided'))
-      : 'The rig has no thrusters, so run it without a behaviour.';
-    if (why) return refuse(context, modeState, 'start the behaviour', why);
+    const lasting = config.hasThrusters
+      ? stoppingProblem(config)
+      : 'This craft has no thrusters, so run it without a behaviour.';
+    const why = lasting ?? modeRefusal(context, modeState, 'guided');
+    if (why) return refuse(context, modeState, 'start the behaviour', why, lasting ? null : 'guided');
     return {
       ...changeMode(context, modeState, 'guided', null),
       order: { kind: 'behaviour', setpoints: null },

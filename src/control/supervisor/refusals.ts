@@ -1,29 +1,31 @@
 import type { ControlConfig } from '../config.js';
 import type { Fault } from '../faults/fault.js';
 import { MODES, worksWithoutThrusters, type DrivingMode } from '../modes/index.js';
+import { PHRASES } from '../phrases.js';
 import { heldControl, heldThrustControl } from '../sensing/controls.js';
 import { isFitted, type SensorKind } from '../sensing/sensors.js';
 import { lastingFaults, needsSensor, worstFault } from './failsafe.js';
 import { plansOf, type DecisionContext, type ModeState } from './mode-change.js';
 
 const MISSING: Readonly<Record<SensorKind, string>> = {
-  position: 'The rig has no position source: add [position] to the rig file.',
-  camera: 'The rig has no camera: add [tracker] to the rig file.',
-  imu: 'The rig has no IMU: add [imu] to the rig file.',
+  position: 'This craft has no position source, such as a GPS. Add [position] to the rig file.',
+  camera: 'This craft has no camera. Add [tracker] to the rig file.',
+  imu: 'This craft has no IMU. Add [imu] to the rig file.',
 };
 
-const NO_THRUSTERS = 'The rig has no thrusters: choose follow to track the marker, or manual to aim by hand.';
+const NO_THRUSTERS =
+  'This craft has no thrusters. Choose follow to track the marker, or manual to aim by hand.';
 
 export const missingSensor = (config: ControlConfig, sensor: SensorKind): string | null =>
   isFitted(config, sensor) ? null : MISSING[sensor];
 
-/** Why pressing Start would not arm, or null if it would. */
+/** Why the craft would not arm, or null if it would. */
 export function armingRefusal(context: DecisionContext): string | null {
   const { faults, controls } = context;
   const fault = worstFault(context, faults, 'disarmed', 'disarm');
   if (fault) return fault.text;
   const held = heldControl(controls);
-  return held && `Let go of ${held} before arming, or run \`twinhelm calibrate\` if nobody is touching it.`;
+  return held && `${held} ${PHRASES.beforeArming}`;
 }
 
 /** Why a mode cannot start whatever the faults and the sticks do, or null if it can. */
@@ -55,5 +57,5 @@ export function modeRefusal(
   const fault = blockingFault(context, mode);
   if (fault) return fault.text;
   const held = MODES[mode].automatic ? heldThrustControl(context.controls) : null;
-  return held && `Let go of ${held} first.`;
+  return held && `${held} first.`;
 }

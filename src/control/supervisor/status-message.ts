@@ -2,18 +2,23 @@ import { definitionOf, FAULT_CODES, SEVERITY, type Fault, type FaultCode } from 
 import type { Vec2 } from '../math/vector.js';
 import { MODES } from '../modes/index.js';
 import type { ControlEvent } from '../outputs.js';
+import { tellCause, type ToldCause } from './cause.js';
 import { responseTo } from './failsafe.js';
 import { homeNotice } from './home-notice.js';
 import type { DecisionContext, ModeState } from './mode-change.js';
 import { armingRefusal } from './refusals.js';
+import { currentRefusal } from './refuse.js';
 import type { ModeRun } from './run-mode.js';
-import { joined, withLastStop } from './sentences.js';
+import { paragraph } from '../sentences.js';
 
 /** What the user is being told. Any change to it is an event. */
 export interface StatusMessage {
   readonly link: 'up' | 'down';
   readonly ready: boolean;
   readonly reason: string;
+  /** Two parts of `reason`: a request that was turned down, and why the mode changed. */
+  readonly refusal: string | null;
+  readonly cause: ToldCause;
   readonly locked: boolean;
   /** Those that are worth an event, and the codes of all. */
   readonly faults: readonly Fault[];
@@ -21,8 +26,6 @@ export interface StatusMessage {
   readonly launchM: Vec2 | null;
 }
 
-// Long enough to be read.
-const REFUSAL_SHOWN_S = 5;
 // Sensors come up after the board does, and are not worth a warning until they have had time to.
 const STARTING: readonly FaultCode[] = ['link', 'host-stall', 'esc-arming'];
 
@@ -30,6 +33,8 @@ export const STARTING_UP: StatusMessage = {
   link: 'down',
   ready: false,
   reason: 'Starting up.',
+  refusal: null,
+  cause: { present: null, past: null },
   locked: false,
   faults: [],
   codes: [],
@@ -37,21 +42,17 @@ export const STARTING_UP: StatusMessage = {
 };
 
 function reasonFor(
-  context: DecisionContext,
   { modeState, pausedBy, setpoints }: ModeRun,
   notReady: string | null,
+  refused: string | null,
+  { present, past }: ToldCause,
 ): string {
-  const { mode, cause, refusal } = modeState;
-  const refused = refusal && context.timeS - refusal.atS < REFUSAL_SHOWN_S ? refusal.text : null;
-  if (mode === 'disarmed') {
-    const now = notReady ?? refused ?? 'Ready to arm.';
-    return cause ? withLastStop(now, cause.text) : now;
-  }
-  if (pausedBy) return pausedBy.text;
-  if (refused) return refused;
-  if (cause === null) return setpoints.doing;
+  const { mode, entered } = modeState;
+  if (mode === 'disarmed') return paragraph(notReady ?? refused ?? 'Ready to arm.', refused, present, past);
+  if (pausedBy ?? refused) return paragraph(pausedBy?.text ?? null, refused);
   // In the tick that a mode is entered, `doing` may still be that of the last one.
-  return MODES[mode].automatic && !modeState.entered ? joined(cause.text, setpoints.doing, ';') : cause.text;
+  if (entered) return modeState.cause?.text ?? setpoints.doing;
+  return paragraph(present, present && !MODES[mode].automatic ? null : setpoints.doing, past);
 }
 
 function worthReporting(context: DecisionContext, modeState: ModeState): readonly Fault[] {
@@ -72,7 +73,7 @@ function activeCodes({ faults }: DecisionContext, { mode, cause }: ModeState): r
   return ended && definitionOf(ended).endsWithMode && !codes.includes(ended) ? [ended, ...codes] : codes;
 }
 
-/** Works out the one sentence, and adds an event for whatever differs from the last message. */
+/** Works out the reason, and adds an event for whatever differs from the last message. */
 export function updateMessage(
   context: DecisionContext,
   run: ModeRun,
@@ -84,7 +85,9 @@ export function updateMessage(
   const locked = run.input.marker?.status === 'locked';
   const notReady = modeState.mode === 'disarmed' ? armingRefusal(context) : null;
   const ready = modeState.mode === 'disarmed' && notReady === null;
-  const reason = reasonFor(context, run, notReady);
+  const told = tellCause(context, modeState.mode, modeState.cause);
+  const refusal = currentRefusal(context, modeState);
+  const reason = reasonFor(run, notReady, refusal, told);
   const faults = worthReporting(context, modeState);
   const report = (level: ControlEvent['level'], kind: string, text: string) =>
     events.push({ timeS, level, kind, text });
@@ -92,7 +95,7 @@ export function updateMessage(
   if (link === 'up' && last.link === 'down') report('info', 'link', 'The board is connected.');
   for (const { code, text } of faults) {
     // A fault whose wording has changed, as a link's does, is reported again.
-    if (last.faults.some((told) => told.code === code && told.text === text)) continue;
+    if (last.faults.some((known) => known.code === code && known.text === text)) continue;
     const endedMode = modeState.cause?.code === code && !MODES[modeState.mode].automatic;
     report(code === 'esc-arming' ? 'info' : endedMode ? 'fault' : 'warning', code, text);
   }
@@ -107,6 +110,8 @@ export function updateMessage(
     link,
     ready,
     reason,
+    refusal,
+    cause: told,
     locked,
     faults,
     codes: activeCodes(context, modeState),

@@ -1,6 +1,8 @@
 import type { Subscription } from 'rxjs';
 import type { Action } from '../../control/inputs.js';
+import { titleOf } from '../../control/operator-names.js';
 import type { ControlEvent } from '../../control/outputs.js';
+import { capitalised } from '../../control/sentences.js';
 import { messageOf } from '../../errors.js';
 import type { Operator } from '../../hardware/operator.js';
 import type { CraftRuntime, Telemetry } from '../types.js';
@@ -66,7 +68,7 @@ export class Helm {
     this.checkInterruption();
     const { timeS: givenAtS, armed, operator } = this.craft.telemetry();
     if (armed && !this.inCharge) {
-      const driver = operator === null ? 'Somebody else' : `The ${operator}`;
+      const driver = operator === null ? 'Somebody else' : capitalised(titleOf(operator));
       throw new ScriptInterrupted(
         'refused',
         `${driver} armed the craft. Stop it, and let the script arm it.`,

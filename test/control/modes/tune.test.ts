@@ -141,7 +141,7 @@ describe('the manoeuvres end', () => {
   });
 
   test.each([
-    ['too near', { standoffs: 1.2 }, /1\.8 m away: start tuning between/],
+    ['too near', { standoffs: 1.2 }, /1\.8 m away\. Start tuning between/],
     ['behind the craft', { bearingRad: Math.PI }, /found no marker 1/],
   ])('before any thrust, with the marker %s', (_name, options, reason) => {
     const { run, endings } = startTuning('boat', options);

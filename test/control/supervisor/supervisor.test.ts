@@ -31,11 +31,11 @@ describe('arming', () => {
   });
 
   test.each([
-    ['thrust', /throttle \(left stick\)/],
-    ['turn', /left stick/],
+    ['thrust', /throttle/],
+    ['turn', /steering/],
     ['leftKey', /left thruster key/],
     ['rightKey', /right thruster key/],
-    ['aimTilt', /right stick/],
+    ['aimTilt', /turret/],
   ])('is refused while %s is held, and names it', (control, name) => {
     const harness = new ControlHarness(boat);
     harness.move({ [control]: 0.7 });

@@ -161,7 +161,7 @@ test.each(PRESETS)('the %s with its thrusters swapped stops before it spins up',
   run.operator.move({ turn: 0.3 });
   run.until('driving', (truth) => !truth.escsNeutral, { withinS: 0.5 });
   run.until('stopped', (truth) => truth.escsNeutral, { withinS: 4, forS: 0.5 });
-  expect(run.craft.telemetry().reason).toMatch(/turns against the command/);
+  expect(run.craft.telemetry().reason).toMatch(/turned against the command/);
 });
 
 test('a boat that rocks, with 20 degrees/s of gyro bias, arms on time and holds its heading', () => {

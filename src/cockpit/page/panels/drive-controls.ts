@@ -2,6 +2,7 @@ import { DRIVING_MODES, MODES, worksWithoutThrusters } from '../../../control/mo
 import { button, byId, find, make, onDrag, setPressed } from '../dom.js';
 import { ARM_HOLD_MS, type PageOperator } from '../input/page-operator.js';
 import type { PageSession } from '../session.js';
+import { useTuneDialog } from './tune.js';
 
 function useStopButton(stop: HTMLElement, operator: PageOperator): void {
   // At the press: a click waits for the release, and a second finger makes none at all.
@@ -27,7 +28,7 @@ export function showDriveControls(session: PageSession, operator: PageOperator):
   useStopButton(button('stop'), operator);
   useStopButton(button('tune-stop'), operator);
   button('reset').addEventListener('click', () => operator.act({ kind: 'reset' }));
-  button('tune-start').addEventListener('click', () => operator.act({ kind: 'mode', mode: 'tune' }));
+  useTuneDialog(session, operator);
 
   // `guided` needs somewhere to go, which a tap on the map gives it.
   const modeButtons = DRIVING_MODES.filter((mode) => mode !== 'guided').map((mode) => {

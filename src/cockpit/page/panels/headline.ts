@@ -1,14 +1,15 @@
+import { isPage, titleOf } from '../../../control/operator-names.js';
 import type { ArmingStatus } from '../../../control/status.js';
+import { paragraph, splitReason } from '../../../control/sentences.js';
 import type { Telemetry } from '../../../runtime/types.js';
 import { FRAME_EVERY_MS, type Scene, type TelemetryFrame } from '../../messages.js';
-import { byId, setText } from '../dom.js';
+import { byId, make, setText } from '../dom.js';
 import type { PageSession } from '../session.js';
+import { DEMONSTRATORS, forReader } from './wording.js';
 
 const READY = 'Ready: hold to arm.';
 /** Long enough to look back from the craft and read it. After that, the event list has it. */
 const LAST_STOP_SHOWN_MS = 15_000;
-/** The operators through which a scenario drives. They give way to anyone. */
-const DEMONSTRATORS = ['gamepad', 'scenario'];
 
 const ARM_LABELS = { ready: 'Hold to arm', waiting: 'Cannot arm', armed: 'Armed' };
 
@@ -22,16 +23,17 @@ interface Headline {
 function driverText({ operator, armed }: Telemetry, you: string, simulated: boolean): string {
   if (!armed || operator === null) return '';
   if (simulated && DEMONSTRATORS.includes(operator)) return 'Demo: drive to take over';
-  return operator === you ? 'You are driving' : `Watching: the ${operator} is driving`;
+  if (operator === you) return 'You are driving';
+  return `Watching: ${isPage(operator) ? 'another page' : titleOf(operator)} is driving`;
 }
 
 /** The craft judges the controls of only one operator, so what it says of them counts when they are this page's. */
 function ownObstacle({ operator, ready, reason }: Telemetry, you: string): string | null {
-  return operator === you && !ready ? reason : null;
+  return operator === you && !ready ? splitReason(reason).present : null;
 }
 
 function headlineOf(
-  { telemetry, arming }: TelemetryFrame,
+  { telemetry, arming, frozen }: TelemetryFrame,
   { menu }: Scene,
   you: string,
   lastStop: string | null,
@@ -39,13 +41,9 @@ function headlineOf(
   const { mode, reason } = telemetry;
   if (!arming) return { mode, reason, driver: driverText(telemetry, you, menu !== null), arm: 'armed' };
   const obstacle = arming.obstacle ?? ownObstacle(telemetry, you);
-  const present = obstacle ?? READY;
   return {
-    mode,
-    reason:
-      lastStop && !present.includes(lastStop) && present !== reason
-        ? `${present} Last stop: ${lastStop}`
-        : present,
+    mode: frozen ? 'frozen' : mode,
+    reason: paragraph(obstacle ?? READY, arming.refusal, lastStop),
     driver: '',
     arm: obstacle ? 'waiting' : 'ready',
   };
@@ -67,11 +65,17 @@ function recentStops(): (arming: ArmingStatus | null) => string | null {
 /** The mode and its reason, who is driving, and the Arm button, all as they stand for this page. */
 export function showHeadline(session: PageSession): void {
   const recentStop = recentStops();
+  const headline = Object.assign(make('div'), { id: 'headline' });
+  const reasonLine = byId('reason');
+  reasonLine.replaceWith(headline);
+  headline.append(reasonLine, Object.assign(make('p'), { id: 'earlier' }));
   session.onFrame((frame, scene) => {
     const { mode, reason, driver, arm } = headlineOf(frame, scene, session.you, recentStop(frame.arming));
     document.body.classList.toggle('armed', frame.telemetry.armed);
     setText(byId('mode'), mode);
-    setText(byId('reason'), reason);
+    const { present, past } = splitReason(forReader(session, reason));
+    setText(byId('reason'), present);
+    setText(byId('earlier'), past);
     setText(byId('driver'), driver);
     byId('arm').dataset.state = arm;
     setText(byId('arm-text'), ARM_LABELS[arm]);

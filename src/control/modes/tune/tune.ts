@@ -57,34 +57,34 @@ const metres = (valueM: number): string => `${valueM.toFixed(1)} m`;
 export function roomProblem(config: ControlConfig): string | null {
   const { craft, follow, tune } = config;
   if (!config.hasTurret && config.thrusters.kind === 'forward-only')
-    return 'With no reverse the manoeuvres run side-on to the marker, where a fixed camera cannot see it: record a drive by hand, and tune from that.';
+    return 'A craft with no reverse makes the manoeuvres side-on to the marker, where a fixed camera cannot see it. Record a drive by hand, and tune from that.';
   const roomy = arenaOf(config).speedMps >= 0.1 * craft.maxSpeedMps && tune.maxRangeM >= 2 * follow.standoffM;
   return roomy
     ? null
-    : 'There is too little room to stop in: raise tune.max_range_m, or record a drive by hand and tune from that.';
+    : 'The craft has too little room to stop in. Raise tune.max_range_m in the rig file, or record a drive by hand and tune from that.';
 }
 
 function startRangeProblem(config: ControlConfig, rangeM: number): string | null {
   const { startNearM, startFarM } = arenaOf(config);
   if (rangeM >= startNearM && rangeM <= startFarM) return null;
-  return `The marker is ${metres(rangeM)} away: start tuning between ${metres(startNearM)} and ${metres(startFarM)} from it.`;
+  return `Tuning did not begin, because the marker was ${metres(rangeM)} away. Start tuning between ${metres(startNearM)} and ${metres(startFarM)} from it.`;
 }
 
 /** Why the manoeuvres must end early, if they must. */
 function abortReason(config: ControlConfig, filter: MarkerFilter, input: ModeInput): string | null {
-  if (input.struck) return 'Tuning stopped because the craft struck something: find clearer space.';
+  if (input.struck) return 'Tuning stopped because the craft struck something. Find a clearer space.';
   if (input.timeS - filter.seenAtS > LOST_S) {
-    return 'Tuning stopped because the marker went out of sight: keep it still and in clear view, on calm water.';
+    return 'Tuning stopped because the marker went out of sight. Keep it still and in clear view, on calm water.';
   }
   // The range is only a guess while blind, and the thrusters are off already, so the next sighting decides.
   if (isBlind(filter, input)) return null;
   const { innerM, outerM } = arenaOf(config);
   const rangeM = length(filter.toMarkerM);
   if (rangeM < innerM) {
-    return 'Tuning stopped because the craft was nearing the standoff: start further out, in calmer conditions.';
+    return 'Tuning stopped because the craft was nearing the standoff. Start farther out, in calmer conditions.';
   }
   if (rangeM > outerM) {
-    return 'Tuning stopped because the craft was nearing tune.max_range_m: raise that, or wait for calmer conditions.';
+    return 'Tuning stopped because the craft was getting too far from the marker. Wait for calmer conditions. To allow more room, raise tune.max_range_m in the rig file.';
   }
   return null;
 }
@@ -142,7 +142,7 @@ function prepare(config: ControlConfig, state: TuneState, input: ModeInput, moti
       ? idle({ ...state, stageFromS: ageS }, 'Looking for the marker to tune by.')
       : fail(
           state,
-          `Tuning found no marker ${id}: put it in front of the craft, and try again. If wind turns the craft away, wait for calm.`,
+          `Tuning found no marker ${id}. Put it in front of the craft, and try again. If wind turns the craft away, wait for calm.`,
         );
   }
   const doing = 'Watching the marker before tuning.';
