@@ -18,11 +18,13 @@ async function replay(file: string, flags: Flags): Promise<void> {
   const { checkLog, describeReport } = await import('../recording/report.js');
   const { exportCsv } = await import('../recording/csv.js');
   const { exportGpx } = await import('../recording/gpx.js');
+  const { whatIfOf } = await import('../cockpit/what-if.js');
   const { Player } = await import('../cockpit/player.js');
 
   const log = openLog(file);
-  const whatIf = flags.rig === undefined ? undefined : loadRig(flags.rig, { driverTypes: 'any' });
-  const rig = log.header && loggedRig(log.header, whatIf);
+  const otherRig = flags.rig === undefined ? undefined : loadRig(flags.rig, { driverTypes: 'any' });
+  const rig = log.header && loggedRig(log.header, otherRig);
+  const whatIf = log.header && otherRig ? whatIfOf(log.header, otherRig) : null;
   if (flags.gpx !== undefined) {
     const { points, segments } = exportGpx(log, flags.gpx);
     const parts =
@@ -31,7 +33,7 @@ async function replay(file: string, flags: Flags): Promise<void> {
   }
   const csv = flags.csv === undefined ? null : exportCsv(flags.csv);
   const onTick = csv && rig ? (tick: ReplayedTick) => csv.add(tick, rig.control) : undefined;
-  const player = flags.cockpit && rig ? new Player(log, rig, onTick) : null;
+  const player = flags.cockpit && rig ? new Player(log, rig, onTick, whatIf) : null;
   const report = player?.report ?? checkLog(log, rig?.control ?? null, onTick);
   csv?.close();
 

@@ -13,13 +13,23 @@ import type { Taught, VideoSource } from './video/messages.js';
 // What passes between the page and its server. Both ship together, so this is free to change.
 
 export const MAX_DRAWN_WAYPOINTS = 40;
+/** Of a running craft. A replay has all of its events, which the page fetches from the path below. */
 export const MAX_EVENTS = 500;
+export const REPLAY_EVENTS_PATH = '/events.json';
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8] as const;
 export const FRAME_EVERY_MS = 50;
 /** An order from a page whose picture is older than this is not obeyed. */
 export const STALE_MS = 1000;
 /** How much of the past the plots and the trail show. */
 export const HISTORY_S = 20;
+
+/** A replay with another rig than the one that was recorded. */
+export interface WhatIf {
+  /** Its file, or else its name. */
+  readonly rig: string;
+  /** One line for each key or section of the rig file that differs. */
+  readonly differences: readonly string[];
+}
 
 /** What stays the same from frame to frame. */
 export interface Scene {
@@ -39,6 +49,8 @@ export interface Scene {
     readonly fromS: number;
     readonly toS: number;
     readonly verdict: string;
+    /** Null when the rig is the recorded one. */
+    readonly whatIf: WhatIf | null;
   } | null;
 }
 
@@ -115,6 +127,7 @@ export type WorldRequest =
   | { readonly kind: 'fault'; readonly name: string; readonly on: boolean }
   | { readonly kind: 'marker'; readonly index: number; readonly positionM: Vec2 }
   | { readonly kind: 'homing'; readonly parameters: HomingParameters }
+  | { readonly kind: 'demonstrate' }
   | { readonly kind: 'choose'; readonly rig: string; readonly scenario: string; readonly weather: string };
 
 /** A tap on the video, at these shares of its width and height. */

@@ -4,13 +4,13 @@ import { clamp } from '../control/math/scalar.js';
 import type { ControlEvent } from '../control/outputs.js';
 import { describe, homingOf } from '../control/status.js';
 import { initialState } from '../control/step.js';
-import type { Log } from '../recording/reader.js';
+import { keepOpen, type Log } from '../recording/reader.js';
 import { replayTicks, type Bookmark, type ReplayedTick } from '../recording/replay.js';
 import { checkLog, describeReport, type ReplayReport } from '../recording/report.js';
 import type { Rig } from '../runtime/types.js';
 import { whileFrozen } from './frozen.js';
 import { MapShapes } from './map-shapes.js';
-import { HISTORY_S, MAX_EVENTS, type TelemetryFrame, type Request, type Update } from './messages.js';
+import { HISTORY_S, type TelemetryFrame, type Request, type Update, type WhatIf } from './messages.js';
 
 /** When there would be more, every other one is dropped: a longer log is slower to jump in, and no larger. */
 const MAX_BOOKMARKS = 256;
@@ -26,8 +26,10 @@ interface Place {
 /** Plays a log to the cockpit, by running the controller again. Every page sees the same moment. */
 export class Player {
   readonly report: ReplayReport;
+  /** All of them, oldest first. */
+  readonly events: ControlEvent[] = [];
+  private readonly log: ReturnType<typeof keepOpen>;
   private places: Place[] = [];
-  private readonly events: ControlEvent[] = [];
   private ticks: Generator<ReplayedTick, unknown> | null = null;
   private tick: ReplayedTick | null = null;
   /** The tick before `tick`, if the computer froze between the two. */
@@ -41,13 +43,15 @@ export class Player {
 
   /** Reads the whole log once. `onTick` sees that pass. */
   constructor(
-    private readonly log: Log,
+    log: Log,
     private readonly rig: Rig,
     onTick?: (tick: ReplayedTick) => void,
+    private readonly whatIf: WhatIf | null = null,
   ) {
+    this.log = keepOpen(log);
     this.shapes = new MapShapes(rig.control);
     let gapS = FIRST_BOOKMARK_GAP_S;
-    this.report = checkLog(log, rig.control, (tick) => {
+    this.report = checkLog(this.log, rig.control, (tick) => {
       const { timeS } = tick.logged.inputs;
       if (tick.bookmark && timeS >= (this.places.at(-1)?.timeS ?? -Infinity) + gapS) {
         if (this.places.push({ timeS, bookmark: tick.bookmark }) > MAX_BOOKMARKS) {
@@ -55,7 +59,7 @@ export class Player {
           gapS *= 2;
         }
       }
-      if (this.events.push(...(tick.inStep ? tick : tick.logged).events) > MAX_EVENTS) this.events.shift();
+      this.events.push(...(tick.inStep ? tick : tick.logged).events);
       onTick?.(tick);
     });
     this.seekS = this.report.fromS;
@@ -68,6 +72,7 @@ export class Player {
       fromS,
       toS,
       verdict: describeReport(this.report).join(' '),
+      whatIf: this.whatIf,
     };
     const { name, control: config } = this.rig;
     const scenery = this.log.header?.scenery ?? null;
@@ -85,7 +90,6 @@ export class Player {
           replay,
         },
       },
-      { kind: 'events', events: this.events },
     ];
   }
 
@@ -120,13 +124,12 @@ export class Player {
   }
 
   close(): void {
-    this.ticks?.return(undefined);
+    this.log.close();
   }
 
   private seek(toS: number): TelemetryFrame[] {
     const fromS = Math.max(toS - HISTORY_S, this.report.fromS);
     const place = this.places.findLast(({ timeS }) => timeS <= fromS);
-    this.close();
     this.ticks = replayTicks(this.log, this.rig.control, place?.bookmark);
     this.tick = this.beforeFreeze = null;
     const frames: TelemetryFrame[] = [];

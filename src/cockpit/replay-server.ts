@@ -18,7 +18,8 @@ export async function serveReplay(options: CockpitOptions, player: Player): Prom
     viewers: () => player.refresh(),
   });
   for (const update of player.initialUpdates()) pages.broadcast(update);
-  const server = await serveCockpit(options, pages);
+  // A long log's events come to megabytes, and frames must not queue behind them on the socket.
+  const server = await serveCockpit({ ...options, replayEvents: JSON.stringify(player.events) }, pages);
   let open = true;
 
   async function play(): Promise<void> {
@@ -30,7 +31,7 @@ export async function serveReplay(options: CockpitOptions, player: Player): Prom
         await sleep(FRAME_EVERY_MS);
       }
     } catch (error) {
-      throw new UserError(`The log can no longer be read (${messageOf(error)}). Was it moved?`, 1);
+      throw new UserError(`The log can no longer be read (${messageOf(error)}). Start the replay again.`, 1);
     } finally {
       server.close();
       player.close();

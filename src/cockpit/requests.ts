@@ -82,6 +82,7 @@ const request: z.ZodType<Request | Ping> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('fault'), name, on: z.boolean() }),
   z.object({ kind: z.literal('marker'), index: z.int().min(0), positionM: place }),
   z.object({ kind: z.literal('homing'), parameters: homingParameters }),
+  z.object({ kind: z.literal('demonstrate') }),
   z.object({ kind: z.literal('choose'), rig: name, scenario: name, weather: name }),
   z.object({ kind: z.literal('teach'), xShare: share, yShare: share, seenMs: z.number() }),
 ]);

@@ -7,6 +7,7 @@ import { WebSocketServer } from 'ws';
 import { codeOf, messageOf, UserError } from '../errors.js';
 import { packagePath } from '../package.js';
 import { errorPage, isManual, manualPage, NOT_FOUND, type Reply } from './documents.js';
+import { REPLAY_EVENTS_PATH } from './messages.js';
 import type { PageConnections } from './page-connections.js';
 import { DEFAULT_PORT, type CockpitOptions } from './options.js';
 import { isLoopback, refusal, type AccessRules } from './guards.js';
@@ -75,7 +76,7 @@ function splitUrl({ url = '/' }: IncomingMessage): { path: string; token: string
 
 /** Serves the page and admits its sockets. `oldToken` keeps the printed link working after a restart. */
 export async function serveCockpit(
-  options: CockpitOptions,
+  options: CockpitOptions & { readonly replayEvents?: string },
   pages: PageConnections,
   oldToken: string | null = null,
   video?: VideoViewers,
@@ -108,6 +109,8 @@ export async function serveCockpit(
     const refused = refusal(request.headers, isPublic ? access.token : token, access);
     if (refused) reply(errorPage(403, refused));
     else if (isManual(path)) void manualPage(path).then(reply);
+    else if (path === REPLAY_EVENTS_PATH && options.replayEvents)
+      reply({ status: 200, type: 'application/json', body: options.replayEvents });
     else reply(file ? { status: 200, ...file } : NOT_FOUND);
   });
 

@@ -7,12 +7,21 @@ import type { CraftRuntime, Tick } from '../runtime/types.js';
 import { whileFrozen } from '../cockpit/frozen.js';
 import { MapShapes } from '../cockpit/map-shapes.js';
 import type { Request, Update } from '../cockpit/messages.js';
-import type { Simulator } from '../cockpit/simulator.js';
+import type { Simulator, SimulatorMenu } from '../cockpit/simulator.js';
 import type { Taught } from '../cockpit/video/messages.js';
 import { BrowserOperators } from './browser-operators.js';
 import { VideoFeed, type VideoFeedListener } from './video-feed.js';
 
 const MAX_WAITING_EVENTS = 100;
+
+/** A page must not be able to name a file. */
+const isOnMenu = (
+  menu: SimulatorMenu,
+  { rig, scenario, weather }: Extract<Request, { kind: 'choose' }>,
+): boolean =>
+  menu.rigs.includes(rig) &&
+  menu.scenarios.some(({ name }) => name === scenario) &&
+  menu.weathers.includes(weather);
 
 /** The sidecar's side of one craft: it gathers what the pages and the log need, and passes on what pages ask. */
 export class CraftFeed {
@@ -130,8 +139,9 @@ export class CraftFeed {
       case 'speed':
         return simulator?.setSpeed(request.speed);
       case 'fault':
-        if (!simulator?.menu.faults.some(({ name }) => name === request.name)) return;
-        simulator.setFault(request.name, request.on);
+        if (simulator?.menu.faults.some(({ name }) => name === request.name))
+          simulator.setFault(request.name, request.on);
+        else this.warn('That fault cannot be simulated on this craft.');
         return;
       case 'marker':
         if (simulator?.truth().markers[request.index]) simulator.moveMarker(request.index, request.positionM);
@@ -139,11 +149,15 @@ export class CraftFeed {
       case 'homing':
         return simulator?.setHoming(request.parameters);
       case 'choose':
-        // Only what is on the menu: a page must not be able to name a file.
-        if (!simulator?.menu.rigs.includes(request.rig)) return;
-        if (!simulator.menu.scenarios.some(({ name }) => name === request.scenario)) return;
-        if (!simulator.menu.weathers.includes(request.weather)) return;
-        return simulator.choose(request.rig, request.scenario, request.weather);
+        if (!simulator) return;
+        if (isOnMenu(simulator.menu, request))
+          return simulator.choose(request.rig, request.scenario, request.weather);
+        this.warn(
+          `The scenario ${request.scenario} cannot be chosen for this craft, so nothing has changed.`,
+        );
+        return;
+      case 'demonstrate':
+        return simulator?.demonstrate();
       case 'seek':
         return;
     }

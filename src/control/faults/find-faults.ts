@@ -3,6 +3,7 @@ import type { Estimated, StateEstimate } from '../estimation/estimator.js';
 import { quietS, type Sensed } from '../sensing/sense.js';
 import { isFitted, SENSOR_KINDS } from '../sensing/sensors.js';
 import { FAULT_CODES, faultOf, type Fault } from './fault.js';
+import { impactFault } from './gauges.js';
 import { glideFault } from './glide.js';
 import { stepMonitors, type Activity, type MonitorState } from './monitors.js';
 import { likelyCause, progressFault } from './progress.js';
@@ -31,6 +32,7 @@ export function findFaults(
     ...compassFaults(config, sensed, estimated),
     ...supplyFaults(config, state),
   ];
+  if (estimated.inertial.struck) faults.push(impactFault(last.gauges, state.gauges));
   return { state, faults: faults.sort((a, b) => FAULT_CODES.indexOf(a.code) - FAULT_CODES.indexOf(b.code)) };
 }
 
@@ -60,7 +62,6 @@ function systemFaults(
   if (heldSilent) faults.push(faultOf('held-silence'));
 
   if (limits.capsized.on) faults.push(faultOf('capsize'));
-  if (estimated.inertial.struck) faults.push(faultOf('impact'));
   if (thrust.turn.wrong) faults.push(faultOf('wrong-turn'));
   if (thrust.stuck.forS > config.safety.stuckS) faults.push(faultOf('stuck'));
   return faults;

@@ -2,6 +2,7 @@ import type { ControlConfig } from '../config.js';
 import type { Impact } from '../estimation/impact.js';
 import { impactDamage } from '../laws/damage.js';
 import type { Pair } from '../model/thrust-curve.js';
+import { faultOf, type Fault } from './fault.js';
 
 /** Each of 100. They stay full on a rig that does not count them. */
 export interface Gauges {
@@ -25,4 +26,13 @@ export function applyDamage(config: ControlConfig, gauges: Gauges, impact: Impac
   if (!config.health) return gauges;
   const damage = impactDamage(impact.speedMps, impact.yawRateRadps, config.health);
   return { fuel: gauges.fuel, health: Math.max(gauges.health - damage, 0) };
+}
+
+/** Health is shown rounded up, so the cost is worked out from the figures that the user sees. */
+export function impactFault(before: Gauges, after: Gauges): Fault {
+  const left = Math.ceil(after.health);
+  const lost = Math.ceil(before.health) - left;
+  return lost > 0
+    ? { code: 'impact', text: `The craft was struck, which cost ${lost} health and leaves ${left}.` }
+    : faultOf('impact');
 }

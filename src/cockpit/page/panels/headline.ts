@@ -20,8 +20,13 @@ interface Headline {
   readonly arm: keyof typeof ARM_LABELS;
 }
 
-function driverText({ operator, armed }: Telemetry, you: string, simulated: boolean): string {
+function driverText(
+  { telemetry: { operator, armed }, pace }: TelemetryFrame,
+  you: string,
+  simulated: boolean,
+): string {
   if (!armed || operator === null) return '';
+  if (pace?.race?.offersDemo) return 'Waiting for you to drive';
   if (simulated && DEMONSTRATORS.includes(operator)) return 'Demo: drive to take over';
   if (operator === you) return 'You are driving';
   return `Watching: ${isPage(operator) ? 'another page' : titleOf(operator)} is driving`;
@@ -32,14 +37,10 @@ function ownObstacle({ operator, ready, reason }: Telemetry, you: string): strin
   return operator === you && !ready ? splitReason(reason).present : null;
 }
 
-function headlineOf(
-  { telemetry, arming, frozen }: TelemetryFrame,
-  { menu }: Scene,
-  you: string,
-  lastStop: string | null,
-): Headline {
+function headlineOf(frame: TelemetryFrame, { menu }: Scene, you: string, lastStop: string | null): Headline {
+  const { telemetry, arming, frozen } = frame;
   const { mode, reason } = telemetry;
-  if (!arming) return { mode, reason, driver: driverText(telemetry, you, menu !== null), arm: 'armed' };
+  if (!arming) return { mode, reason, driver: driverText(frame, you, menu !== null), arm: 'armed' };
   const obstacle = arming.obstacle ?? ownObstacle(telemetry, you);
   return {
     mode: frozen ? 'frozen' : mode,

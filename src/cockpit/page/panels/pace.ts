@@ -32,8 +32,6 @@ export function showPace(session: PageSession): void {
     if (!replay) return;
     slider.min = String(replay.fromS);
     slider.max = String(replay.toS);
-    setText(byId('log-name'), replay.file);
-    setText(byId('verdict'), replay.verdict);
   });
   session.onFrame(({ pace, telemetry: { timeS } }, { replay }) => {
     if (!pace) return;

@@ -6,6 +6,8 @@ import { says } from '../../../control/sentences.js';
 
 /** Longer than any sensor takes to go from late to lost. */
 const SAME_FAULT_S = 5;
+/** Looking back no further keeps a long log quick, however thickly its events lie. */
+const MAX_NEIGHBOURS = 30;
 const FAULT_KINDS = new Set<string>(FAULT_CODES);
 
 const isRepeatable = ({ kind }: ControlEvent): boolean => kind === 'reason' || FAULT_KINDS.has(kind);
@@ -14,8 +16,8 @@ const isRepeatable = ({ kind }: ControlEvent): boolean => kind === 'reason' || F
 export function withoutRepeats(events: readonly ControlEvent[]): ControlEvent[] {
   const kept: ControlEvent[] = [];
   for (const event of events) {
-    const from = kept.findLastIndex(({ timeS }) => event.timeS - timeS > SAME_FAULT_S) + 1;
-    const recent = kept.splice(from);
+    const { length } = kept.slice(-MAX_NEIGHBOURS).filter(({ timeS }) => event.timeS - timeS <= SAME_FAULT_S);
+    const recent = kept.splice(kept.length - length);
     const repeats = (earlier: ControlEvent) =>
       says(earlier.text, event.text) ||
       (event.kind === 'reason' &&

@@ -43,7 +43,10 @@ function setShare(id: string, percent: number | null): void {
 function showScene({ name, menu, replay }: Scene): void {
   document.title = `${name} · twinhelm`;
   document.body.dataset.kind = replay ? 'replay' : menu ? 'sim' : 'run';
-  setText(byId('source'), replay ? 'Replay' : menu ? 'Simulation' : 'Real craft');
+  setText(
+    byId('source'),
+    replay ? (replay.whatIf ? 'What-if replay' : 'Replay') : menu ? 'Simulation' : 'Real craft',
+  );
   setText(byId('craft-name'), name);
 }
 
