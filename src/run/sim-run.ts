@@ -57,7 +57,11 @@ export function startSimRun({ record, live, ...options }: SimRunSetup): RunningS
     },
   });
   const { craft } = sim;
-  craft.lockstep = { isStill: () => sim.pacer === null, advance: (durationS) => sim.advance(durationS) };
+  craft.lockstep = {
+    isStill: () => sim.pacer === null,
+    isPaused: () => sim.pacer?.paused ?? false,
+    advance: (durationS) => sim.advance(durationS),
+  };
   if (record !== undefined) {
     const world = truthSourceOf(sim);
     try {

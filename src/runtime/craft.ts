@@ -101,6 +101,7 @@ class RunningCraft implements CraftRuntime {
     );
     this.arbiter = new OperatorArbiter(host.clock, {
       urgent: this.tick,
+      isPaused: () => this.lockstep?.isPaused() ?? false,
       refused: (text) =>
         this.eventSubject.next({ timeS: host.clock.nowS(), level: 'warning', kind: 'refused', text }),
       tookOver: (text) => {

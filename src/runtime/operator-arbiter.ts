@@ -30,6 +30,8 @@ export interface ArbiterListener {
   /** Something that must not wait for the next tick. */
   urgent(): void;
   refused(text: string): void;
+  /** Whether this is a simulation that has been paused. */
+  isPaused?(): boolean;
   /** Somebody has taken the controls from a program. */
   tookOver(text: string): void;
   /** A stop that changes no mode, so the controller makes no event of it. */
@@ -168,6 +170,13 @@ export class OperatorArbiter {
       if (!this.armed) this.listener.stoppedWhileDisarmed?.(action.reason ?? 'Stopped by the operator.');
       this.enqueue(action);
       this.listener.urgent();
+      return;
+    }
+    // Kept until time ran again, it would surprise whoever had long forgotten the press.
+    if (slot.person && !slot.yields && this.listener.isPaused?.()) {
+      this.listener.refused(
+        'Cannot do that while the simulation is paused. Press Play (P in the terminal) first.',
+      );
       return;
     }
     const isOrder = ORDERS.includes(action.kind);

@@ -78,6 +78,8 @@ export type Outputs = Pick<Craft, 'cockpitUrl' | 'logPath' | 'close'>;
 export interface Lockstep {
   /** False while the simulation keeps pace with the wall clock by itself. */
   isStill(): boolean;
+  /** True while somebody has paused a simulation that keeps pace. */
+  isPaused(): boolean;
   advance(durationS: number): void;
 }
 
