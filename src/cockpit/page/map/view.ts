@@ -142,6 +142,8 @@ export class MapView {
 
   private resize(): void {
     const { canvas, viewport } = this;
+    // A view that is held still for drawing would lose its edges when the phone is turned.
+    if (viewport.follows && viewport.widthPx !== canvas.clientWidth) this.drawnAtMs = -Infinity;
     viewport.widthPx = canvas.clientWidth;
     viewport.heightPx = canvas.clientHeight;
     canvas.width = viewport.widthPx * devicePixelRatio;
