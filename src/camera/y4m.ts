@@ -4,7 +4,7 @@ import { UserError } from '../errors.js';
 import type { Frame, PictureSize } from '../vision/index.js';
 import { type FrameFormat, FrameReader } from './frame-reader.js';
 
-export const Y4M_SIGNATURE = 'YUV4MPEG2';
+const Y4M_SIGNATURE = 'YUV4MPEG2';
 const FRAME_LINE = 'FRAME\n';
 const NEWLINE = 10;
 const MAX_LINE_BYTES = 1024;

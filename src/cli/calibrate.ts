@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import type { CalibrateOptions } from '../setup/calibrate/calibrate.js';
 import { STEP_NAMES, type StepName } from '../setup/calibrate/names.js';
-import { DRIVERS_FLAG } from './flags.js';
+import { DRIVERS_FLAG, JOYSTICK_FLAG, PORT_FLAG } from './flags.js';
 
 interface CalibrateFlags {
   readonly rig: string;
@@ -26,11 +26,8 @@ export function addCalibrateCommand(program: Command): void {
     )
     .requiredOption('--rig <file>', 'the rig file')
     .option(...DRIVERS_FLAG)
-    .option('--port <path>', "the board's serial port (default: the one in the rig file)")
-    .option(
-      '--joystick <path>',
-      "the gamepad's device, such as /dev/input/js0, or a named pipe (default: the first gamepad)",
-    )
+    .option(...PORT_FLAG)
+    .option(...JOYSTICK_FLAG)
     .option(
       '--allow-stock-firmata',
       'accept a board that runs StandardFirmata, but only for steps that turn no motor',

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Drivers } from '../hardware/devices/driver.js';
 import type { Rig } from '../runtime/types.js';
 import type { DoctorReport } from '../setup/doctor/doctor.js';
-import { RIG_HELP, DRIVERS_FLAG } from './flags.js';
+import { RIG_HELP, DRIVERS_FLAG, JOYSTICK_FLAG, PORT_FLAG } from './flags.js';
 
 interface DoctorFlags {
   readonly rig: string;
@@ -22,11 +22,8 @@ export function addDoctorCommand(program: Command): void {
     )
     .requiredOption('--rig <rig>', RIG_HELP)
     .option(...DRIVERS_FLAG)
-    .option('--port <path>', "the board's serial port (default: the one in the rig file)")
-    .option(
-      '--joystick <path>',
-      "the gamepad's device, such as /dev/input/js0, or a named pipe (default: the first gamepad)",
-    )
+    .option(...PORT_FLAG)
+    .option(...JOYSTICK_FLAG)
     .option('--allow-stock-firmata', 'count StandardFirmata as a warning, not a failure')
     .option('--sim', 'check a simulated craft')
     .option('--json', 'print the report as JSON')

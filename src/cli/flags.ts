@@ -12,13 +12,23 @@ export const DRIVERS_FLAG = [
   'a .js or .ts file that has your own sensor drivers as its default export',
 ] as const;
 
+export const PORT_FLAG = [
+  '--port <path>',
+  "the board's serial port (default: the one in the rig file)",
+] as const;
+
+export const JOYSTICK_FLAG = [
+  '--joystick <path>',
+  "the gamepad's device, such as /dev/input/js0, or a named pipe (default: the first gamepad)",
+] as const;
+
 /** The flags that say where the cockpit listens. */
 export const addListenFlags = (command: Command): Command =>
   command
     .option(
       '--cockpit-host <address>',
-      'the address to serve the cockpit on: 0.0.0.0 lets a phone connect, using a token (default: ' +
-        'this computer only)',
+      'the address to serve the cockpit on: 0.0.0.0 lets a phone connect, using a token ' +
+        '(default: this computer only)',
     )
     .option('--cockpit-port <number>', `the cockpit's port (default: ${DEFAULT_PORT})`, wholeNumber(0, 65535))
     .option('--cockpit-token', 'ask for a token even from a browser on this computer');

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addCockpitFlags, addLogFlags, RIG_HELP, DRIVERS_FLAG } from './flags.js';
+import { addCockpitFlags, addLogFlags, RIG_HELP, DRIVERS_FLAG, JOYSTICK_FLAG, PORT_FLAG } from './flags.js';
 import type { DriveFlags } from './drive.js';
 
 /** The flags of every command that drives a real board with the controller. */
@@ -8,11 +8,8 @@ export const addRunFlags = (command: Command): Command =>
     addCockpitFlags(
       command
         .option(...DRIVERS_FLAG)
-        .option('--port <path>', "the board's serial port (default: the one in the rig file)")
-        .option(
-          '--joystick <path>',
-          "the gamepad's device, such as /dev/input/js0, or a named pipe (default: the first gamepad)",
-        )
+        .option(...PORT_FLAG)
+        .option(...JOYSTICK_FLAG)
         .option(
           '--allow-stock-firmata',
           'dangerous: accept StandardFirmata, which cannot stop the craft if this computer crashes',

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { addCockpitFlags, RIG_HELP } from './flags.js';
+import { addCockpitFlags, JOYSTICK_FLAG, RIG_HELP } from './flags.js';
 import { WEATHER_NAMES } from '../sim/weather-names.js';
 import { wholeNumber } from './whole-number.js';
 import type { SimFlags } from './sim/job.js';
@@ -52,10 +52,7 @@ export function addSimCommand(program: Command): void {
       '--behaviour <file>',
       "a JavaScript or TypeScript file whose function drives the craft instead of the scenario's mode",
     )
-    .option(
-      '--joystick <path>',
-      "the gamepad's device, such as /dev/input/js0, or a named pipe (default: the first gamepad)",
-    )
+    .option(...JOYSTICK_FLAG)
     .option('--list', 'list the built-in scenarios');
   addCockpitFlags(command).action(async (named: string | undefined, flags: SimFlags) => {
     const { simulate } = await import('./simulate.js');

@@ -5,12 +5,12 @@ import type { RcConfig, RcStick, RcSwitch } from '../hardware/rc/config.js';
 import { CHANNEL_COUNT } from '../hardware/rc/frames.js';
 import { choice, type Problem, problem, type ValidPart } from './toml.js';
 
-export const USUAL_CHANNELS = { turn: 1, thrust: 2, pan: 4, tilt: 3, arm: 5, mode: 6 } as const;
+const USUAL_CHANNELS = { turn: 1, thrust: 2, pan: 4, tilt: 3, arm: 5, mode: 6 } as const;
 export type RcInput = keyof typeof USUAL_CHANNELS;
 
 const STICKS = ['turn', 'thrust', 'pan', 'tilt'] as const;
 // With less travel than this, a transmitter's jitter would be a large share of full thrust.
-export const MIN_TRAVEL_US = 100;
+const MIN_TRAVEL_US = 100;
 const OUTDOOR_MODES = ['manual', 'mission', 'return'] as const;
 const INDOOR_MODES = ['manual', 'stabilized', 'follow'] as const;
 // These two need more than a switch can say.

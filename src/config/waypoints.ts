@@ -15,8 +15,6 @@ export interface WaypointFile {
 }
 
 /** Reads a file of waypoints as a closed path. Every failure is a UserError that names the line and the fix. */
-export const loadWaypoints = (path: string): PathShape => readWaypointFile(path).shape;
-
 export const readWaypointFile = (path: string): WaypointFile =>
   parseWaypoints(textOfFile(path, 'path'), path);
 

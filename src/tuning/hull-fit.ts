@@ -38,7 +38,7 @@ const FREEWHEELS_S = [0.015, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.6, 1];
 const EDGE_OFFSETS = Array.from({ length: 41 }, (_, index) => 0.004 * (index - 20));
 
 /** About what the manoeuvres reach, so that a drag at this speed is measured and not extrapolated. */
-export const typicalSpeeds = ({ craft }: ControlConfig): TypicalSpeeds => ({
+const typicalSpeeds = ({ craft }: ControlConfig): TypicalSpeeds => ({
   surgeMps: 0.4 * craft.maxSpeedMps,
   swayMps: 0.1 * craft.maxSpeedMps,
   yawRadps: 0.7,

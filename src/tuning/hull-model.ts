@@ -10,7 +10,7 @@ export interface TypicalSpeeds {
 }
 
 /** Errors are means over this many steps, which quiets vibration and still shows the lag. */
-export const BLOCK_STEPS = 10;
+const BLOCK_STEPS = 10;
 /** The accelerometer's errors lose their mean over this many blocks, and with it bias and slow tilt. */
 export const WINDOW_BLOCKS = 40;
 export const SENSORS = { gyro: 0, ahead: 1, leftward: 2 } as const;

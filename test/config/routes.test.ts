@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { ROUTE_WRITERS, zipOf } from '../../src/benchmarks/route-formats.js';
 import { parseFence } from '../../src/config/fence-file.js';
 import { parseRoute, readRouteFile } from '../../src/config/route-file.js';
-import { loadWaypoints, parseWaypoints } from '../../src/config/waypoints.js';
+import { parseWaypoints, readWaypointFile } from '../../src/config/waypoints.js';
 import { UserError } from '../../src/errors.js';
 import { scratchDir } from '../support/cli.js';
 
@@ -81,7 +81,7 @@ describe('every format', () => {
       expect({ format, waypoints, end }).toEqual({ format, waypoints: places, end: null });
       expect(pointsM[2].x).toBeCloseTo(eastM / 1000, 2);
       expect(pointsM[2].y).toBeCloseTo(northM / 1000, 2);
-      expect(loadWaypoints(path).waypoints).toEqual(pointsM);
+      expect(readWaypointFile(path).shape.waypoints).toEqual(pointsM);
     }
   });
 

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { loadWaypoints, parseWaypoints } from '../../src/config/waypoints.js';
+import { parseWaypoints, readWaypointFile } from '../../src/config/waypoints.js';
 import { UserError } from '../../src/errors.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
@@ -75,11 +75,11 @@ describe('a table in metres', () => {
   ])('reads a file with %s', (_name, bytes) => {
     const path = join(scratchDir(), 'course.csv');
     writeFileSync(path, bytes);
-    expect(loadWaypoints(path).waypoints).toEqual(POINTS);
+    expect(readWaypointFile(path).shape.waypoints).toEqual(POINTS);
   });
 
   test('keeps the rows whose names start with #', () => {
-    expect(loadWaypoints(sample('names-with-hash.csv')).waypoints.map(({ x }) => x)).toEqual([
+    expect(readWaypointFile(sample('names-with-hash.csv')).shape.waypoints.map(({ x }) => x)).toEqual([
       0, 6, 8, 3, -1,
     ]);
   });
@@ -171,7 +171,7 @@ describe('places on Earth', () => {
     ['hemisphere-in-header.csv', 3, 51.506, -0.1833],
     ['unclosed-point.gpx', 4, 51.50512, -0.16983],
   ])('are all read from %s, west of Greenwich', (name, count, latDeg, lonDeg) => {
-    const { waypoints, origin } = loadWaypoints(sample(name));
+    const { waypoints, origin } = readWaypointFile(sample(name)).shape;
     expect(waypoints).toHaveLength(count);
     expect((origin.latRad * 180) / Math.PI).toBeCloseTo(latDeg, 9);
     expect((origin.lonRad * 180) / Math.PI).toBeCloseTo(lonDeg, 9);
@@ -183,7 +183,9 @@ describe('places on Earth', () => {
   });
 
   test('are the same from GPX as from CSV', () => {
-    expect(loadWaypoints(sample('route.gpx'))).toEqual(loadWaypoints(sample('degrees.csv')));
+    expect(readWaypointFile(sample('route.gpx')).shape).toEqual(
+      readWaypointFile(sample('degrees.csv')).shape,
+    );
   });
 
   test('may straddle the date line', () => {

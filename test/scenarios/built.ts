@@ -6,8 +6,9 @@ const load = (path) => createRequire(import.meta.url)(`../../dist/${path}.js`);
 
 export const { launchOnWorkbench } = load('sim/launch');
 export const { builtInScenarios, parseScenario } = load('sim/scenario/load');
-export const { loadRig, parseRig, PRESETS } = load('config/rig');
-export const { setKeys } = load('config/edit');
+export const { loadRig, PRESETS } = load('config/rig');
+const { parseRig } = load('config/rig');
+const { setKeys } = load('config/edit');
 export const library = load('sim/index');
 export const { FAULT_NAMES } = load('sim/faults');
 

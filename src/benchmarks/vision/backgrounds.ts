@@ -52,7 +52,7 @@ export function lake(size: PictureSize, random: Random): Canvas {
 }
 
 /** A part of a photograph, mirrored, so that any tags in it are no longer tags. */
-export function mirroredCrop(size: PictureSize, random: Random, photograph: Frame): Canvas {
+function mirroredCrop(size: PictureSize, random: Random, photograph: Frame): Canvas {
   const zoom = Math.min(1, photograph.widthPx / size.widthPx, photograph.heightPx / size.heightPx);
   const left = random.between(0, photograph.widthPx - zoom * size.widthPx);
   const top = random.between(0, photograph.heightPx - zoom * size.heightPx);

@@ -18,7 +18,7 @@ export const FULL_SIZE = { widthPx: 640, heightPx: 480 };
 /** 60 degrees across 640 pixels. */
 export const OPTICS = { focalPx: 554 };
 export const SIZE_M = 0.25;
-export const BALL_COLOURS = ['#20b040', '#2050e0', '#e020b0', '#ff6a00', '#e01818', '#f0d800'];
+const BALL_COLOURS = ['#20b040', '#2050e0', '#e020b0', '#ff6a00', '#e01818', '#f0d800'];
 
 export interface TagCase extends Exposure {
   /** The black square's side. */
@@ -84,7 +84,7 @@ export function tagTrial(
   return { id, rangeM, lens: lensFor(size), frame: canvas.expose(random, tag), earlier };
 }
 
-export const tagFinderFor = ({ lens, id }: TagTrial) =>
+const tagFinderFor = ({ lens, id }: TagTrial) =>
   createMarkerFinder({ marker: 'tag', lens, markers: [{ id, sizeM: SIZE_M }] });
 
 /** A search has this one frame to go by. Tracking has seen the frame before. */

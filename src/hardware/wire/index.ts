@@ -1,5 +1,5 @@
 export * from './firmata.js';
-export { type FrameParser, NONE } from './frame.js';
+export { NONE } from './frame.js';
 export * from './from-board.js';
 export * from './messages.js';
 export * from './to-board.js';

@@ -108,7 +108,7 @@ export function thrusterSection(
     `left = { pin = ${leftPin}, reversed = false }`,
     `right = { pin = ${rightPin}, reversed = false }`,
     setting('separation_m', separationM),
-    setting('max_forward_n', thrustN, 'each'),
+    setting('max_forward_n', thrustN, 'of one thruster'),
     ...(twoWay ?? oneWay),
     ...(escs === 'brake-first'
       ? [

@@ -10,29 +10,13 @@ const FULL = 32767;
 // About as long as a thumb takes.
 const PRESS_S = 0.05;
 
-export type SimButton =
-  | 'a'
-  | 'b'
-  | 'x'
-  | 'y'
-  | 'leftBumper'
-  | 'rightBumper'
-  | 'back'
-  | 'start'
-  | 'dpadUp'
-  | 'dpadDown'
-  | 'dpadLeft'
-  | 'dpadRight';
+type SimAxis = 'leftX' | 'leftY' | 'rightX' | 'rightY' | 'leftTrigger' | 'rightTrigger' | 'dpadX' | 'dpadY';
+export type SimButton = Exclude<PadControl, SimAxis>;
 export type SimSticks = Partial<Pick<Controls, 'thrust' | 'turn' | 'aimPan' | 'aimTilt'>>;
 
 /** The numbers that the pad's driver gives its controls. */
 export interface SimPadWiring {
-  readonly axes: Readonly<
-    Record<
-      'leftX' | 'leftY' | 'rightX' | 'rightY' | 'leftTrigger' | 'rightTrigger' | 'dpadX' | 'dpadY',
-      number
-    >
-  >;
+  readonly axes: Readonly<Record<SimAxis, number>>;
   readonly buttons: Readonly<Record<Exclude<SimButton, `dpad${string}`>, number>>;
 }
 

@@ -1,4 +1,4 @@
-import { add, angleOf, distance, rotate, scale, subtract, type Vec2 } from '../../control/math/vector.js';
+import { add, distance, rotate, scale, subtract, type Vec2 } from '../../control/math/vector.js';
 import type { Random } from '../random.js';
 
 /** Where a marker is, some seconds after it set off. Time never goes back. */
@@ -13,17 +13,6 @@ export const still =
 export function glide(fromM: Vec2, toM: Vec2, speedMps: number): Route {
   const takesS = distance(fromM, toM) / speedMps;
   return (timeS) => (timeS < takesS ? add(fromM, scale(subtract(toM, fromM), timeS / takesS)) : toM);
-}
-
-/** Any closed curve, moved and turned so that it leaves `startM` along `headingRad`. */
-export function leaving(
-  curve: { at(t: number): { position: Vec2; velocity: Vec2 } },
-  startM: Vec2,
-  headingRad: number,
-): Route {
-  const first = curve.at(0);
-  const turnRad = headingRad - angleOf(first.velocity);
-  return (timeS) => add(startM, rotate(subtract(curve.at(timeS).position, first.position), turnRad));
 }
 
 /** x = A sin wt, y = (A/2) sin 2wt, where A is `reachM` and A w is `speedMps`. */

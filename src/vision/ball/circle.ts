@@ -12,7 +12,7 @@ export function missPx(circle: Circle, { xPx, yPx }: Pixel): number {
 }
 
 /** Kasa's least squares. Null for points in a line. */
-export function fitCircle(points: readonly Pixel[]): Circle | null {
+function fitCircle(points: readonly Pixel[]): Circle | null {
   let meanX = 0;
   let meanY = 0;
   for (const { xPx, yPx } of points) {

@@ -23,7 +23,7 @@ const MIN_CHROMA = 20;
 const PATCH_RADIUS = 2;
 const SAME_HUE_RAD = 0.35;
 
-export const hueOf = ({ u, v }: Yuv): number => Math.atan2(v, u);
+const hueOf = ({ u, v }: Yuv): number => Math.atan2(v, u);
 export const chromaOf = ({ u, v }: Yuv): number => Math.sqrt(u * u + v * v);
 export const saturationOf = (colour: Yuv): number => chromaOf(colour) / Math.max(colour.y, 1);
 export const hasSkinHue = (colour: Yuv): boolean =>

@@ -5,7 +5,7 @@ import { createAvrBoard } from '../../../src/sim/board/avr.js';
 import { createVirtualBoard } from '../../../src/sim/board/virtual.js';
 import { SimClock } from '../../../src/sim/clock.js';
 
-export const CHIP_ADDRESS = 0x68;
+const CHIP_ADDRESS = 0x68;
 export const KILL_PIN = 2;
 export const [PAN_PIN, TILT_PIN] = [5, 6];
 export const STOP_US = 1500;
