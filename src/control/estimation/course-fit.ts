@@ -12,7 +12,7 @@ import {
   ZERO,
   type Vec2,
 } from '../math/vector.js';
-import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
+import { derivedGainsOf } from '../model/derived-gains.js';
 import type { MapFix } from './fixes.js';
 
 // Does the craft move on the map as its thrust and gyro say that it should? A running least-squares fit of
@@ -124,8 +124,8 @@ export function stepCourseFit(
 ): CourseFit {
   const armedAtS = last.armedAtS ?? fix.capturedAtS;
   const newSpan = { from: fix, reckoned, count: 0, measuredMps: ZERO, reckonedMps: ZERO };
-  const { coastS } = derivedGainsOf(config);
-  const settlingS = coastS < GLIDE_S ? Math.min(coastS, MAX_SETTLING_S) : 0;
+  const { coastS, glides } = derivedGainsOf(config);
+  const settlingS = glides ? 0 : Math.min(coastS, MAX_SETTLING_S);
   if (!last.span || fix.capturedAtS - armedAtS < settlingS) return { ...last, armedAtS, span: newSpan };
 
   const span = fix.velocityMps

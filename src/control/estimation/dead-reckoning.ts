@@ -47,7 +47,7 @@ export function stepDeadReckoning(
     y: settle(surgeMps * forward.y + swayMps * forward.x),
   };
   // With no drag to forget it by, a steady push against a slope would add up to a speed that the craft does not have.
-  const staleShare = derivedGainsOf(config).coastS < GLIDE_S ? 0 : touched ? 1 : dtS / (GLIDE_S + dtS);
+  const staleShare = !derivedGainsOf(config).glides ? 0 : touched ? 1 : dtS / (GLIDE_S + dtS);
   const changeMps = subtract(subtract(velocityMps, last.velocityMps), scale(last.accelMps2, dtS));
   const { x, y } = add(last.accelMps2, scale(changeMps, 1 / (ACCEL_LAG_S + dtS)));
   return {

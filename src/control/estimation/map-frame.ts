@@ -12,7 +12,7 @@ import {
   ZERO,
   type Vec2,
 } from '../math/vector.js';
-import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
+import { derivedGainsOf } from '../model/derived-gains.js';
 import { showsTurn, type Course } from './course-fit.js';
 import {
   CURRENT,
@@ -152,7 +152,7 @@ export function forgetWhatHeadingTaught(
 ): void {
   const deviationMps = RELEARN_SPEED_SHARE * config.craft.maxSpeedMps;
   // Nothing carries a craft with no drag, so its drift is velocity that dead reckoning has missed.
-  const glides = derivedGainsOf(config).coastS > GLIDE_S;
+  const { glides } = derivedGainsOf(config);
   restartVector(draft, VELOCITY, glides ? add(reckonedMps, driftMps) : reckonedMps, deviationMps);
   if (!glides) restartVector(draft, CURRENT, driftMps, deviationMps);
   forgetScales(draft);

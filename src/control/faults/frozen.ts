@@ -2,7 +2,7 @@ import type { ControlConfig } from '../config.js';
 import { drivenVelocityMps } from '../estimation/dead-reckoning.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import { add, length, scale, ZERO, type Vec2 } from '../math/vector.js';
-import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
+import { derivedGainsOf } from '../model/derived-gains.js';
 import type { Sighting } from '../sensing/samples.js';
 import type { Sensed } from '../sensing/sense.js';
 import type { Objective } from './progress.js';
@@ -85,7 +85,7 @@ export function stepFrozen(
     const minTravelM = camera.countsFrames
       ? FAR_STANDOFFS * follow.standoffM
       : TRAVEL_RANGE_SHARE * Math.min(rangeM, FAR_STANDOFFS * follow.standoffM);
-    const maxThrustS = derivedGainsOf(config).coastS > GLIDE_S ? MAX_GLIDING_THRUST_S : Infinity;
+    const maxThrustS = derivedGainsOf(config).glides ? MAX_GLIDING_THRUST_S : Infinity;
     sighting = step(
       last.sighting,
       values,

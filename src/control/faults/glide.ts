@@ -1,7 +1,7 @@
 import type { ControlConfig } from '../config.js';
 import type { StateEstimate } from '../estimation/estimator.js';
 import { add, length, scale, subtract, ZERO, type Vec2 } from '../math/vector.js';
-import { derivedGainsOf, GLIDE_S } from '../model/derived-gains.js';
+import { derivedGainsOf } from '../model/derived-gains.js';
 import { distanceToSegment } from '../paths/segment.js';
 import type { Fault } from './fault.js';
 
@@ -38,8 +38,6 @@ const SEEN_S = 15;
 const SHARE_LAG_S = 4;
 const MAX_PARTED_STANDOFFS = 6;
 
-export const glides = (config: ControlConfig): boolean => derivedGainsOf(config).coastS > GLIDE_S;
-
 function beginCoasting({ own, reckoning }: StateEstimate): Coasting {
   const { velocityMps, pushMps2, thrustScale } = own;
   const extraMps = subtract(velocityMps, scale(reckoning.velocityMps, thrustScale));
@@ -62,7 +60,7 @@ export function stepGlide(
   { automatic, struck, fixFrozen }: Readonly<Record<'automatic' | 'struck' | 'fixFrozen', boolean>>,
   dtS: number,
 ): GlideMonitor | null {
-  if (!automatic || struck || !glides(config)) return null;
+  if (!automatic || struck || !derivedGainsOf(config).glides) return null;
   const { marker, hasFix } = estimate;
   const seen = hasFix ? !fixFrozen : marker?.status === 'locked' && marker.unseenS < BREAK_S;
   if (!last || last.steadyS > STEADY_S[hasFix ? 'fixes' : 'camera'] || last.seenS > SEEN_S) {

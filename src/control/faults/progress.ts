@@ -4,8 +4,8 @@ import type { StateEstimate } from '../estimation/estimator.js';
 import { headingRunM } from '../estimation/map-frame.js';
 import { add, distance, length, scale, type Vec2 } from '../math/vector.js';
 import { HEADING_AGREES_RAD, headingErrorRad } from './course.js';
+import { derivedGainsOf } from '../model/derived-gains.js';
 import { faultOf, type Fault } from './fault.js';
-import { glides } from './glide.js';
 
 // Is the craft getting nearer? This goes by the distance that a sensor measures, which a wrong heading, a mirrored
 // map or a diverged filter does not change.
@@ -105,7 +105,7 @@ export function stepProgress(
   const drivenM = length(drivenVelocityMps(estimate.reckoning)) * dtS;
   const { track } = estimate.measured;
   // Dead reckoning takes a glider's leaning on a slope for travel.
-  const travelledM = track ? length(track.velocityMps) * dtS : glides(config) ? 0 : drivenM;
+  const travelledM = track ? length(track.velocityMps) * dtS : derivedGainsOf(config).glides ? 0 : drivenM;
   switch (objective?.kind) {
     case undefined:
       return last;
@@ -177,7 +177,7 @@ function isFarFromMarker(
 ): boolean {
   if (!marker || !seen) return false;
   const { standoffM } = config.follow;
-  const gliding = glides(config) && !estimate.measured.track;
+  const gliding = derivedGainsOf(config).glides && !estimate.measured.track;
   // Dead reckoning takes a glider's leaning on a slope for speed, so only what it has added since counts.
   const fromM = gliding ? add(seen.atM, scale(seen.reckonedMps, seen.agoS)) : seen.atM;
   const movedM = distance(whereM(estimate), fromM);

@@ -97,7 +97,7 @@ export function stepHoming(
 
 /** A share of the gains. On station at a goal that stands still, full gains would only pass on the sensors' noise. */
 function urgencyOf({ config, derived, own }: ModeInput, goal: Goal): number {
-  if (!goal.solid || !derived.brakes || derived.coastS > GLIDE_S) return 1;
+  if (!goal.solid || !derived.brakes || derived.glides) return 1;
   const busyMps = BUSY_SPEED_SHARE * config.craft.maxSpeedMps;
   const busy = Math.max(
     Math.abs(length(goal.offsetM) - goal.standoffM) / goal.toleranceM,

@@ -1,6 +1,6 @@
 import { drivenVelocityMps } from '../estimation/dead-reckoning.js';
 import { dot, fromAngle, length } from '../math/vector.js';
-import { dragOf, GLIDE_S } from '../model/derived-gains.js';
+import { dragOf } from '../model/derived-gains.js';
 import type { ModeInput } from './mode-input.js';
 import type { Drive } from './setpoints.js';
 
@@ -24,10 +24,9 @@ export function limitSpeed(
   const { massKg, surgeDrag, maxSpeedMps } = config.craft;
   const groundMps = hasFix && measured.track ? length(measured.track.velocityMps) : 0;
   const overMps = Math.max(groundMps - MARGIN * maxSpeedMps, 0);
-  const limitMps =
-    derived.coastS > GLIDE_S
-      ? GLIDING_MARGIN * maxSpeedMps
-      : Math.max(MARGIN * maxSpeedMps - OVERSPEED_GAIN * overMps, MIN_SHARE * maxSpeedMps);
+  const limitMps = derived.glides
+    ? GLIDING_MARGIN * maxSpeedMps
+    : Math.max(MARGIN * maxSpeedMps - OVERSPEED_GAIN * overMps, MIN_SHARE * maxSpeedMps);
   const way = Math.sign(drive.forceN);
   const speedMps = way * dot(fromAngle(pose.headingRad), drivenVelocityMps(reckoning));
   const maxN = Math.max(

@@ -21,6 +21,8 @@ export interface DerivedGains {
   /** How long a slow drift takes to die away, along the bow and across it. */
   readonly coastS: number;
   readonly slideS: number;
+  /** Too little drag along the bow to slow it, as on an air table. */
+  readonly glides: boolean;
   /** The drag that only sideways motion meets, in N per m/s. It lets a boat go where it points. */
   readonly keelNsPerM: number;
   readonly maxAccelMps2: number;
@@ -115,6 +117,7 @@ function derive({ craft, thrusters, turret, hasTurret, camera }: ControlConfig):
     lagS,
     coastS: glideS(surgeNsPerM),
     slideS: glideS(swayNsPerM),
+    glides: glideS(surgeNsPerM) > GLIDE_S,
     keelNsPerM: Math.max(swayNsPerM - surgeNsPerM, 0),
     maxAccelMps2: (2 * thrusters.maxForwardN) / craft.massKg,
     brakeMps2: (BRAKE_SHARE * 2 * thrusters.maxReverseN) / craft.massKg,
