@@ -1,6 +1,7 @@
 import { adviseChoice } from '../config/names.js';
 import type { Drivers } from '../hardware/devices/driver.js';
-import { isObject, type Rule, shown } from './options.js';
+import { isObject, shown } from '../runtime/user-code.js';
+import type { Rule } from './options.js';
 
 const SENSORS = Object.keys({ imu: 0, tracker: 0, position: 0, compass: 0 } satisfies Record<
   keyof Drivers,

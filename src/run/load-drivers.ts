@@ -4,24 +4,15 @@ import { driverTypesOf } from '../config/driver-types.js';
 import { type LoadedRig, loadRig } from '../config/rig.js';
 import { messageOf, UserError } from '../errors.js';
 import type { Drivers } from '../hardware/devices/driver.js';
-import { packagePath } from '../package.js';
+import { importUserFile } from '../runtime/user-code.js';
 import { driversRule } from './drivers.js';
 
 async function loadDrivers(path: string): Promise<Drivers> {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile())
     throw new UserError(`There is no drivers file at ${path}. Give a .js or .ts file.`);
-  const { createJiti } = await import('jiti');
-  // The alias gives the laws to a file that lies outside any project.
-  const alias = { 'twinhelm/control': packagePath('dist/control/index.js') };
-  const { default: drivers } = await createJiti(import.meta.url, {
-    fsCache: false,
-    interopDefault: false,
-    alias,
-  })
-    .import<{ default?: unknown }>(resolve(path))
-    .catch((error: unknown) => {
-      throw new UserError(`${path} could not be loaded: ${messageOf(error)}`);
-    });
+  const drivers = await importUserFile(resolve(path)).catch((error: unknown) => {
+    throw new UserError(`${path} could not be loaded: ${messageOf(error)}`);
+  });
   const problem = driversRule(drivers);
   if (problem) throw new UserError(`The default export of ${path} ${problem}`);
   return drivers as Drivers;

@@ -1,16 +1,13 @@
 // Users' programs call runRig and launch, and plain JavaScript can pass anything.
-import { inspect } from 'node:util';
 import { adviseChoice, listOf, nearestName } from '../config/names.js';
 import { UserError } from '../errors.js';
+import { isObject, shown } from '../runtime/user-code.js';
 
 /** Null for a good value. Otherwise the rest of a sentence that begins "It", such as "must be text." */
 export type Rule = (value: unknown) => string | null;
 
 /** A rule for each option, so that a new one does not compile without its check. */
 export type Rules<Options> = Readonly<Record<keyof Options, Rule>>;
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const mustBe =
   (wanted: string, holds: (value: unknown) => boolean): Rule =>
@@ -30,9 +27,6 @@ export const oneOf =
   (names: readonly string[]): Rule =>
   (value) =>
     typeof value === 'string' && names.includes(value) ? null : adviseChoice(value, names);
-
-export const shown = (value: unknown): string =>
-  inspect(value, { depth: 0, maxStringLength: 60, maxArrayLength: 4, breakLength: Infinity }).slice(0, 100);
 
 /** The options that were given. One that is undefined or null counts as left out. */
 export function checkOptions<Options extends object>(

@@ -7,6 +7,7 @@ import { placeProblem, routeShapeProblem, waypointProblem } from '../control/pat
 import { isOnMap, type Place, type Waypoint } from '../control/paths/route.js';
 import { messageOf, UserError } from '../errors.js';
 import type { OperatorOptions } from './types.js';
+import { isObject } from './user-code.js';
 
 // Users' programs call the operator interface, and plain JavaScript can pass anything.
 
@@ -17,9 +18,6 @@ const MAX_TEXT_CHARACTERS = 1000;
 // Adding zero turns -0, which JSON cannot hold, into 0.
 const clean = (value: number | undefined, min: number): number =>
   value !== undefined && Number.isFinite(value) ? clamp(value, min, 1) + 0 : 0;
-
-const isObject = (value: unknown): boolean =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export function cleanControls(controls: Partial<Controls> = {}): Controls {
   if (!isObject(controls)) {

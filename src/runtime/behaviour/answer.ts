@@ -1,13 +1,7 @@
-import { inspect } from 'node:util';
+import { isObject, shown } from '../user-code.js';
 import type { Reply } from './messages.js';
 
 const FORMS = 'Return { speedMps, yawRateRadps }, { velocityMps: { x, y } }, or null to coast.';
-
-export const shown = (value: unknown): string =>
-  inspect(value, { depth: 1, maxStringLength: 40, maxArrayLength: 4, breakLength: Infinity }).slice(0, 150);
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const isNumber = (value: unknown): value is number => Number.isFinite(value);
 

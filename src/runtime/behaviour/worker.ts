@@ -2,10 +2,9 @@
 import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
 import { workerData } from 'node:worker_threads';
-import { createJiti } from 'jiti';
 import type { BehaviourEstimate } from '../../control/behaviour.js';
-import { packagePath } from '../../package.js';
-import { replyFor, shown } from './answer.js';
+import { importUserFile, shown } from '../user-code.js';
+import { replyFor } from './answer.js';
 import type { Message, Reply, ThreadData } from './messages.js';
 
 // An endless loop that prints must not fill the memory.
@@ -47,12 +46,6 @@ for (const stream of [process.stdout, process.stderr]) {
 process.on('uncaughtException', (error) => fail(`threw an error${describeError(error)}`));
 process.on('exit', () => fail('called process.exit.'));
 
-async function load(): Promise<unknown> {
-  // The alias gives the laws to a file that lies outside any project.
-  const alias = { 'twinhelm/control': packagePath('dist/control/index.js') };
-  return createJiti(import.meta.url, { fsCache: false, alias }).import(path, { default: true });
-}
-
 let behaviour: unknown;
 
 async function answer(estimate: BehaviourEstimate): Promise<void> {
@@ -66,7 +59,7 @@ async function answer(estimate: BehaviourEstimate): Promise<void> {
 
 port.on('message', (estimate: BehaviourEstimate) => void answer(estimate));
 try {
-  behaviour = await load();
+  behaviour = await importUserFile(path);
   if (typeof behaviour === 'function') reply({ kind: 'loaded' });
   else fail('has no function as its default export. Write: export default (estimate) => ...');
 } catch (error) {
