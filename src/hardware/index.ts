@@ -17,7 +17,7 @@ export interface HardwareOptions extends LinkOptions, Pick<SensorsOptions, 'driv
 
 export interface Hardware {
   readonly link: Pick<BoardLink, 'state' | 'state$' | 'bus$' | 'health'>;
-  readonly sensors: Pick<Sensors, 'describe' | 'view'>;
+  readonly sensors: Pick<Sensors, 'describe' | 'view' | 'loopHz'>;
   readonly loopRate: LoopRate;
   /** For a user's components. What they write leaves with the next command. */
   readonly spareBoard: Board;

@@ -155,7 +155,7 @@ class RunningCraft implements CraftRuntime {
       ...(this.ending && { ready: false, reason: CLOSING }),
       operator: this.arbiter.driverName,
       loopS: this.longestLoopS,
-      loopHz: this.hardware.loopRate.value,
+      loopHz: this.hardware.sensors.loopHz(),
       linkErrors: this.hardware.link.health().badFrames,
     };
   }

@@ -5,7 +5,7 @@ export interface Telemetry extends Status {
   readonly operator: string | null;
   /** The longest time between two ticks since the last telemetry. */
   readonly loopS: number;
-  /** The rig file's `loop_hz`, 50 with no IMU, or what the loop has slowed to. A replay has none. */
+  /** The rig file's `loop_hz`, or less: with no IMU, on StandardFirmata, or on a slow computer. A replay has none. */
   readonly loopHz?: number;
   /** Frames from the board that failed their check. */
   readonly linkErrors: number;

@@ -77,9 +77,10 @@ describe('loop_hz', () => {
     [50, 50],
     [400, 100],
   ])('%i on StandardFirmata gives %i Hz', (hz, givenHz) => {
-    const { follow, rates } = start(rigAt(hz), { board: 'stock' });
+    const { run, follow, rates } = start(rigAt(hz), { board: 'stock' });
     follow();
     expect(rates().samples).toEqual(near(givenHz));
+    expect(run.craft.telemetry().loopHz).toBe(givenHz);
   });
 
   test('a driver that keeps to 200 Hz gives a loop of 50 Hz every sample', () => {

@@ -1,4 +1,4 @@
-import { distinctUntilChanged, map, Observable, switchMap } from 'rxjs';
+import { distinctUntilChanged, map, Observable, switchMap, tap } from 'rxjs';
 import type { Cancel } from '../host.js';
 import type { I2cBus, I2cReply } from '../i2c.js';
 import type { LoopRate } from '../loop-rate.js';
@@ -30,6 +30,7 @@ export function i2cContext<Config, Sample>(
   bus: I2cBus,
   address: number,
   loopRate: LoopRate,
+  onPollHz: (hz: number) => void,
 ): I2cContext<Config, Sample> {
   function* transfer(exchange: I2cExchange): Steps<TimedBytes> {
     for (let losses = 0; ; losses++) {
@@ -69,9 +70,10 @@ export function i2cContext<Config, Sample>(
     pollAtLoopRate(exchange, each, maxHz = Infinity) {
       const polling = loopRate
         .pipe(
-          map((hz) => 1 / Math.min(hz, maxHz, bus.slow ? SLOW_BUS_HZ : Infinity)),
+          map((hz) => Math.min(hz, maxHz, bus.slow ? SLOW_BUS_HZ : Infinity)),
           distinctUntilChanged(),
-          switchMap((periodS) => new Observable(() => poll(exchange, periodS, each))),
+          tap(onPollHz),
+          switchMap((hz) => new Observable(() => poll(exchange, 1 / hz, each))),
         )
         .subscribe({
           error: run.guard((error: unknown) => {

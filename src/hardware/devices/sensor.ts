@@ -62,6 +62,8 @@ export const NO_SAMPLES: SensorInput<never> = { problem: null, samples: [] };
 
 /** Keeps one driver running through every fault, and holds its samples until the next tick. */
 export class Sensor<Config extends { readonly type: string; readonly connection: Connection }, Sample> {
+  /** For a driver that polls at the loop's rate: what its bus and its chip allow of that. */
+  pollHz = Infinity;
   private samples: Sample[] = [];
   private sampleCount = 0;
   private lateAtS = -Infinity;
@@ -118,7 +120,7 @@ export class Sensor<Config extends { readonly type: string; readonly connection:
       let found = false;
       const tryAddress$ = (address: number, index: number): Observable<unknown> =>
         this.run$({
-          start: (run) => i2c.run(i2cContext(run, bus, address, loopRate)),
+          start: (run) => i2c.run(i2cContext(run, bus, address, loopRate, (hz) => (this.pollHz = hz))),
           silent,
           onFound: () => {
             found = true;

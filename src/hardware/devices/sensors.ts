@@ -33,6 +33,8 @@ export interface Sensors {
   readonly view: CameraView | null;
   /** What has arrived since the last call. A sensor that the rig lacks has no samples and no problem; a compass is left out. */
   drain(): SensorInputs;
+  /** The rate at which the IMU paces the loop. A slow bus may hold it below the rate that is asked for. */
+  loopHz(): number;
   /** Null for a sensor that the rig lacks. */
   describe(): Record<keyof SensorInputs, SensorDescription | null>;
   close(): void;
@@ -106,6 +108,7 @@ export function startSensors(
       position: position?.drain() ?? NO_SAMPLES,
       ...(compass && earth && { compass: earth.attachTo(compass.drain()) }),
     }),
+    loopHz: () => Math.round(Math.min(shared.loopRate.value, imu?.pollHz ?? Infinity)),
     describe: () => ({
       imu: imu?.describe() ?? null,
       camera: camera?.describe() ?? null,
