@@ -1,5 +1,6 @@
 // Loading a user's own file, and looking at what it or their program hands over, which may be anything.
 import { inspect } from 'node:util';
+import type { Jiti } from 'jiti';
 import { packagePath } from '../package.js';
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
@@ -9,11 +10,10 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 export const shown = (value: unknown): string =>
   inspect(value, { depth: 1, maxStringLength: 60, maxArrayLength: 4, breakLength: Infinity }).slice(0, 150);
 
-/** The default export of a JavaScript or TypeScript file, or all its exports if it has none. */
-export async function importUserFile(path: string): Promise<unknown> {
+/** Imports JavaScript or TypeScript with no build step. With `interopDefault`, a file with no default is its own. */
+export async function userFileLoader({ interopDefault }: { interopDefault: boolean }): Promise<Jiti> {
   const { createJiti } = await import('jiti');
   // The alias gives the laws to a file that lies outside any project.
   const alias = { 'twinhelm/control': packagePath('dist/control/index.js') };
-  const jiti = createJiti(import.meta.url, { fsCache: false, interopDefault: false, alias });
-  return jiti.import(path, { default: true });
+  return createJiti(import.meta.url, { fsCache: false, interopDefault, alias });
 }

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
 import { workerData } from 'node:worker_threads';
 import type { BehaviourEstimate } from '../../control/behaviour.js';
-import { importUserFile, shown } from '../user-code.js';
+import { shown, userFileLoader } from '../user-code.js';
 import { replyFor } from './answer.js';
 import type { Message, Reply, ThreadData } from './messages.js';
 
@@ -59,7 +59,8 @@ async function answer(estimate: BehaviourEstimate): Promise<void> {
 
 port.on('message', (estimate: BehaviourEstimate) => void answer(estimate));
 try {
-  behaviour = await importUserFile(path);
+  const loader = await userFileLoader({ interopDefault: true });
+  behaviour = await loader.import(path, { default: true });
   if (typeof behaviour === 'function') reply({ kind: 'loaded' });
   else fail('has no function as its default export. Write: export default (estimate) => ...');
 } catch (error) {
