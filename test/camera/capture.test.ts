@@ -141,17 +141,18 @@ testNeeding('ffmpeg')(
       `read state <$DIR/state
     [ $state = busy ] && echo '[video4linux2,v4l2 @ 0x1] [error] ioctl(VIDIOC_S_FMT): Device or resource busy' >&2 && exit 1
     while [ "$1" != -i ]; do shift; done; shift 2
+    stamp=$('${process.execPath}' -p '(Number(process.hrtime.bigint()) / 1e9).toFixed(6)'); echo $stamp >>$DIR/stamps
     for n in $(seq 20); do head -c 38400 /dev/urandom; sleep 0.04; done |
-      '${findProgram('ffmpeg')}' -loglevel level+info -probesize 32 -copyts -itsoffset $state \\
+      '${findProgram('ffmpeg')}' -loglevel level+info -probesize 32 -copyts -itsoffset $stamp \\
         -f rawvideo -pixel_format yuyv422 -video_size 160x120 -framerate 1000 -i - "$@"
     echo '[video4linux2,v4l2 @ 0x1] [error] ioctl(VIDIOC_DQBUF): No such device' >&2`,
     );
     setState(dir, 'busy');
     const camera = start({ source: '/dev/null' });
     await camera.says(/^The webcam \/dev\/null is busy/);
-    const stampS = monotonicS();
-    setState(dir, stampS.toFixed(6));
+    setState(dir, 'free');
     await camera.works();
+    const stampS = parseFloat(readFileSync(join(dir, 'stamps'), 'utf8'));
     expect(camera.frames.at(-1)).toMatchObject({
       widthPx: 160,
       fullRange: false,

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Led, runRig, UserError } from '../../src/index.js';
+import { runRig, UserError } from '../../src/index.js';
 import { packagePath } from '../../src/package.js';
 import { launch } from '../../src/sim/index.js';
 import { example } from '../support/behaviour.js';
@@ -108,14 +108,15 @@ test('a program with a cockpit and a log ends by itself once it has closed the c
   expect(await replayOf(log)).toMatchObject({ mismatches: 0 });
 });
 
-test('a launch whose log cannot be written leaves no board behind', async () => {
+test('a launch whose log cannot be written leaves no board behind', () => {
   const record = join(scratchDir(), 'absent', 'run.mcap');
-  expect(() => launch({ rig: 'boat', record })).toThrow('cannot be written');
-  const sim = launch({ rig: packagePath('examples/headlight.toml') });
+  const sim = launch({ rig: 'boat' });
   onTestFinished(() => sim.close());
-  new Led(8).on();
-  await sim.sparePins.settle();
-  expect(sim.sparePins.isHigh(8)).toBe(true);
+  // A component that names no board takes the first of these.
+  const { cache } = sim.craft.board.constructor;
+  const count = cache.length;
+  expect(() => launch({ rig: 'boat', record })).toThrow('cannot be written');
+  expect(cache.length).toBe(count);
 });
 
 test('a scenario does not score a behaviour on a rig that it cannot drive', () => {
