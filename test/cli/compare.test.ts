@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SaxesParser } from 'saxes';
 import { expect, test } from 'vitest';
+import { checkPlotPath } from '../../src/cli/sim/compare/plot.js';
 import { behaviourFile, example } from '../support/behaviour.js';
 import { scratchDir, twinhelm } from '../support/cli.js';
 
@@ -27,6 +28,7 @@ test('runs two behaviours on the same seeds, and keeps their names as text', asy
   parser.on('opentag', ({ name }) => tags.add(name));
   parser.write(readFileSync(plot, 'utf8')).close();
   expect([...tags].sort()).toEqual(['circle', 'g', 'path', 'polyline', 'rect', 'svg', 'text']);
+  expect(() => checkPlotPath(plot)).not.toThrow();
 });
 
 test('runs two rigs, with a line of JSON for each run', async () => {
@@ -56,4 +58,13 @@ test('runs two rigs, with a line of JSON for each run', async () => {
 test('will not write its plot over a file of another kind', async () => {
   const { status, stderr } = await twinhelm(['sim', '--compare', 'hovercraft', '--plot', short()]);
   expect([status, stderr]).toEqual([2, expect.stringMatching(/must end in \.svg/)]);
+});
+
+test('will not write its plot over a drawing, and finds a missing folder before it runs', async () => {
+  const art = '<svg xmlns="http://www.w3.org/2000/svg" width="10" height="10"/>';
+  const drawing = behaviourFile(art, 'art.svg');
+  const { status, stderr } = await twinhelm(['sim', short(), '--compare', 'hovercraft', '--plot', drawing]);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/would overwrite/)]);
+  expect(readFileSync(drawing, 'utf8')).toBe(art);
+  expect(() => checkPlotPath(join(scratchDir(), 'none', 'plot.svg'))).toThrow('folder does not exist');
 });

@@ -6,7 +6,7 @@ import { BEHAVIOUR_FILE } from '../../../runtime/behaviour/runner.js';
 import { progressOf, runJobs } from '../../../sim/pool.js';
 import { loadJob, type SimFlags, type SimJob } from '../job.js';
 import { LETTERS, type Comparison } from './comparison.js';
-import { comparisonPlot } from './plot.js';
+import { checkPlotPath, comparisonPlot } from './plot.js';
 import { comparisonTable } from './table.js';
 import { runTraced, type TracedResult } from './traced-run.js';
 
@@ -20,8 +20,7 @@ export async function runComparison(job: SimJob, flags: SimFlags, rival: string)
   const { runs = USUAL_RUNS, seed, json, plot } = flags;
   if (flags.record !== undefined)
     throw new UserError('--record can only log a single run. Leave out --compare.');
-  if (plot !== undefined && !/\.svg$/i.test(plot))
-    throw new UserError(`The plot is an SVG file, so ${plot} must end in .svg.`);
+  if (plot !== undefined) checkPlotPath(plot);
   const rivalFlags = BEHAVIOUR_FILE.test(rival) ? { ...flags, behaviour: rival } : { ...flags, rig: rival };
   const rivalJob = await loadJob(rivalFlags.rig, job.scenario.source, rivalFlags, (text) =>
     console.error(`B: ${text}`),

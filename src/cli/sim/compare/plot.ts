@@ -1,4 +1,8 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Vec2 } from '../../../control/math/vector.js';
+import { UserError } from '../../../errors.js';
+import { holdsOtherData } from '../../../recording/replaceable.js';
 import { CHART, drawChart, label, type Chart, type Series } from './chart.js';
 import { LETTERS, measuresOf, passedOf, titleOf, type Comparison, type Measured } from './comparison.js';
 import type { TracePoint } from './traced-run.js';
@@ -10,6 +14,16 @@ const STYLES = [
 ] as const;
 const MARKER_COLOUR = '#999';
 const HEADER_HEIGHT = 80;
+const OPENING = '<svg xmlns="http://www.w3.org/2000/svg" class="twinhelm-plot"';
+
+/** Throws unless a plot may take this name, so that a slip is found before the runs. */
+export function checkPlotPath(path: string): void {
+  if (!/\.svg$/i.test(path)) throw new UserError(`The plot is an SVG file, so ${path} must end in .svg.`);
+  if (!existsSync(dirname(path)))
+    throw new UserError(`Cannot write ${path}: its folder does not exist. Make it first.`);
+  if (holdsOtherData(path, OPENING.length, (start) => start.toString() === OPENING))
+    throw new UserError(`${path} is not a twinhelm plot, and --plot would overwrite it. Give another name.`);
+}
 
 /** What the first seed looked like. */
 function traceCharts({ sides }: Comparison): Chart[] {
@@ -59,7 +73,7 @@ export function comparisonPlot(comparison: Comparison): string {
   const width = 2 * CHART.width;
   const height = HEADER_HEIGHT + CHART.height * Math.ceil(charts.length / 2);
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="12">`,
+    `${OPENING} width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="12">`,
     `<rect width="${width}" height="${height}" fill="#fff"/>`,
     label(20, 28, `${comparison.title}. Dashed lines are limits.`, 'font-size="16"'),
     ...comparison.sides.map((side, index) => {
