@@ -42,9 +42,17 @@ async function checkCommand(program: Command, name: string, extra: string[], rig
   const { operands = [], unknown = [] } = command?.parseOptions(extra) ?? {};
   const stray = name === 'sim' ? unknown[0] : (unknown[0] ?? operands[0]);
   if (stray) throw new UserError(`twinhelm ${name} does not take "${stray}". See twinhelm ${name} --help.`);
-  const { mission, behaviour, drivers } = command?.opts<Record<string, string | undefined>>() ?? {};
+  const { path, mission, behaviour, drivers } = command?.opts<Record<string, string | undefined>>() ?? {};
   const { rig } = await loadRigAndDrivers(rigName, drivers);
-  await loadFileActions({ ...filesOf(rig, { mission }), path: null }, console.error);
+  const files = filesOf(rig, { path, mission });
+  try {
+    await loadFileActions(files, console.error);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    // A path file that cannot be read is only a warning, so this throws again unless it is the cause.
+    await loadFileActions({ ...files, path: null }, () => undefined);
+    console.error(`warning: ${error.message}\nThe service will not start until this is fixed.`);
+  }
   const { BehaviourRunner } = await import('../runtime/behaviour/runner.js');
   if (behaviour !== undefined) new BehaviourRunner(behaviour, { lockstep: false }).close();
   return rig;

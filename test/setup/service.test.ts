@@ -33,6 +33,12 @@ test('a flag that run does not take is refused now, not at the next boot', async
   expect([status, stderr]).toEqual([2, expect.stringContaining('does not take "--no-cockpot"')]);
 });
 
+test('a path file that run could not read gets a warning', async () => {
+  const args = ['service', '--rig', 'boat', '--user', 'pi', '--', '--path', 'missing.csv'];
+  const { status, stderr } = await twinhelm(args, { cwd: scratchDir() });
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/^warning: .*missing\.csv/m)]);
+});
+
 test('a flag for run that comes before the -- is refused with where it goes', async () => {
   const args = ['service', '--rig', 'boat', '--out', scratchDir(), '--behaviour', 'mine.ts'];
   const { status, stderr } = await twinhelm(args);
