@@ -79,6 +79,7 @@ const HULL_FLAGS =
 /** The flag was given, and says that the rig has something which only a moving craft has. */
 function isForHull(option: Option, flags: InitFlags): boolean {
   const answer: unknown = Reflect.get(flags, option.attributeName());
+  if (option.long === '--fence-m') return Number(answer ?? 0) !== 0;
   return HULL_FLAGS.test(option.long ?? '') && Boolean(answer) && answer !== 'none';
 }
 

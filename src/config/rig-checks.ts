@@ -114,7 +114,10 @@ function* checkDevices(file: File, driverTypes: DriverTypes): Problems {
     if (type === 'none' || (type === 'camera' && !hasOwnCamera(driverTypes))) continue;
     if (!type && driverTypes !== 'any' && !matchName(device.type, driverTypes)) {
       const advice = adviseChoice(device.type, [...DEVICE_TYPES[name], ...driverTypes]);
-      const own = driverTypes.length === 0 ? ' To use a driver of your own, add --drivers FILE.' : '';
+      const own =
+        driverTypes.length === 0
+          ? ' To use a driver of your own, give --drivers FILE to run, doctor, calibrate or tune.'
+          : '';
       yield problem(`${name}.type`, `${is(device.type)} ${advice}${own}`);
     }
     if (device.port === undefined) {

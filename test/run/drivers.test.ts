@@ -39,6 +39,16 @@ test('doctor checks the sensors through them, and without them says how to give 
   });
 });
 
+test('sim, which has no --drivers, names the commands that do', async () => {
+  const cwd = scratchDir();
+  writeFileSync(
+    join(cwd, 'rig.toml'),
+    `${readFileSync(packagePath('rigs/boat.toml'), 'utf8')}\n[position]\ntype = "beacon"\nport = "beacon"\n`,
+  );
+  const { stderr } = await inProcess(['sim', '--rig', 'rig.toml'], { cwd });
+  expect(stderr).toMatch(/--drivers FILE to run, doctor, calibrate or tune/);
+});
+
 test('calibrate measures through them', async () => {
   const { stdout, stderr } = await project()('calibrate imu --drivers drivers.ts --yes --json');
   expect(stdout, stderr).not.toBe('');

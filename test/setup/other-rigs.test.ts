@@ -27,6 +27,7 @@ test.each([
 
 test.each([
   [['init', 'rig.toml', '--craft', 'desk-turret', '--yes', '--mass-kg', '2'], /no use for --mass-kg/],
+  [['init', 'rig.toml', '--craft', 'desk-turret', '--yes', '--fence-m', '5'], /no use for --fence-m/],
   [['calibrate', 'thrusters', '--sim', '--rig', 'desk-turret'], /has no thrusters/],
   [['calibrate', 'servos', '--sim', '--rig', 'fixed-camera'], /has no turret/],
   [['tune', '--sim', '--rig', 'desk-turret'], /hull and its thrusters/],
