@@ -5,6 +5,7 @@ import { toRad } from '../control/math/scalar.js';
 import type { CameraConfig } from '../hardware/camera.js';
 import { colourProblem } from '../vision/ball/colour.js';
 import { listOf, matchName } from './names.js';
+import { between } from './sections/fields.js';
 import { choice } from './toml.js';
 
 /** Tag36h11 has 587 codes. */
@@ -32,7 +33,6 @@ function checkColour(written: string, context: z.RefinementCtx): void {
   else if (refusal !== null) context.addIssue(`cannot be followed. ${refusal}`);
 }
 
-const between = (min: number, max: number) => z.number().min(min).max(max);
 const side = (max: number) => z.int().min(64).max(max).multipleOf(2, 'must be an even number.');
 
 export const captureKeys = {

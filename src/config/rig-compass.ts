@@ -1,10 +1,10 @@
 import type { ControlConfig } from '../control/config.js';
 import { cross3, dot3 } from '../control/math/space.js';
 import { toRad } from '../control/math/scalar.js';
-import type { Vec3 } from '../control/math/vector.js';
 import type { CompassConfig, Connection } from '../hardware/config.js';
 import { matchName } from './names.js';
 import type { RigFile } from './rig-schema.js';
+import { vec3 } from './sections/fields.js';
 import { type Problem, problem, type ValidPart } from './toml.js';
 
 // The rig file's [compass]: its checks, and what control and the hardware layer are told of it.
@@ -20,7 +20,6 @@ const NO_SOFT_IRON: NonNullable<Compass['soft_iron']> = [
 // A correction that shrinks the field's volume further than this leaves little but noise on one axis.
 const MIN_DETERMINANT = 0.05;
 
-const vec3 = ([x, y, z]: readonly [number, number, number]): Vec3 => ({ x, y, z });
 const fitted = ({ compass }: RigFile): Compass | null =>
   compass && compass.type !== 'none' ? compass : null;
 const declinationRad = ({ declination_deg: deg }: Compass): number | null =>

@@ -1,14 +1,14 @@
 import type { ControlConfig, HomeConfig, PathShape, ServoConfig, Term } from '../control/config.js';
 import { clamp, toRad } from '../control/math/scalar.js';
-import type { Vec2, Vec3 } from '../control/math/vector.js';
+import type { Vec2 } from '../control/math/vector.js';
 import type { Place } from '../control/paths/route.js';
 import { compassControl } from './rig-compass.js';
 import type { RigFile } from './rig-schema.js';
+import { vec3 } from './sections/fields.js';
 
 type Servo = RigFile['turret']['pan'];
 
 const vec2 = ([x, y]: readonly [number, number]): Vec2 => ({ x, y });
-export const vec3 = ([x, y, z]: readonly [number, number, number]): Vec3 => ({ x, y, z });
 
 /** A trimmed pulse still keeps to min_us and max_us, so the trim takes that much off one end of the travel. */
 function reachDeg({ min_deg: min, max_deg: max, min_us, max_us, trim_us, reversed }: Servo) {

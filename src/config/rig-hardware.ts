@@ -9,12 +9,12 @@ import type {
 } from '../hardware/config.js';
 import { cameraSettings } from './rig-camera.js';
 import { compassHardware } from './rig-compass.js';
-import { parkRad, positionDelayS, stopUs, vec3 } from './rig-control.js';
+import { parkRad, positionDelayS, stopUs } from './rig-control.js';
 import { PAD_KEYS } from './rig-names.js';
 import { rcHardware } from './rig-rc.js';
 import type { RigFile } from './rig-schema.js';
 import { sparePins } from './rig-spare.js';
-import { analogChannel } from './sections/fields.js';
+import { analogChannel, vec3 } from './sections/fields.js';
 
 const unlessAuto = (path: string): string | null => (path.toLowerCase() === 'auto' ? null : path);
 

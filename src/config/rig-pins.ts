@@ -5,8 +5,6 @@ import type { RigFile } from './rig-schema.js';
 import { analogChannel } from './sections/fields.js';
 import { type Problem, problem, type ValidPart } from './toml.js';
 
-export { pinLabel };
-
 const verb = (key: string) => (key.startsWith('spare_pins') ? 'has' : 'is');
 const clash = (key: string, user: string) =>
   key === user ? 'it is listed twice' : `${user} uses that pin too`;

@@ -1,4 +1,3 @@
-import { pinLabel } from '../config/rig-pins.js';
 import {
   type CameraConnection,
   type Connection,
@@ -7,7 +6,7 @@ import {
   hasTurret,
   NO_PIN,
 } from '../hardware/config.js';
-import { BOARD_PROFILES } from '../hardware/profiles.js';
+import { BOARD_PROFILES, pinLabel } from '../hardware/profiles.js';
 import type { RcConfig } from '../hardware/rc/config.js';
 
 type Row = readonly [from: string, to: string];

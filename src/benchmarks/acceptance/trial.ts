@@ -1,6 +1,6 @@
 import { loadRig, type ALL_PRESETS, type PRESETS } from '../../config/rig.js';
 import type { Rig } from '../../runtime/types.js';
-import type { CheckResult } from '../../sim/scenario/judge.js';
+import type { CheckResult } from '../../sim/scenario/verdict.js';
 import { loadScenario, type Scenario } from '../../sim/scenario/load.js';
 import type { Alarm } from './alarms.js';
 

@@ -1,4 +1,4 @@
-import type { CheckResult } from '../../sim/scenario/judge.js';
+import type { CheckResult } from '../../sim/scenario/verdict.js';
 import type { Result } from '../../sim/simulation.js';
 import type { JobResult } from './job.js';
 

@@ -1,5 +1,6 @@
 // The kinds of value that a rig file's keys take.
 import * as z from 'zod';
+import type { Vec3 } from '../../control/math/vector.js';
 
 export const table = z.strictObject;
 export const between = (min: number, max: number) => z.number().min(min).max(max);
@@ -9,6 +10,7 @@ export const text = z.string().trim().min(1).max(4096);
 export const metres = between(-100_000, 100_000);
 export const point = z.tuple([metres, metres]);
 export const triple = (max: number) => z.tuple([between(-max, max), between(-max, max), between(-max, max)]);
+export const vec3 = ([x, y, z]: readonly [number, number, number]): Vec3 => ({ x, y, z });
 export const pin = whole(0, 69);
 export const analogPin = z
   .string()

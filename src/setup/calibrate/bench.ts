@@ -125,7 +125,7 @@ export class CalibrationBench {
     if (problem !== null) throw new UserError(problem, 1);
   }
 
-  /** Like `waitFor`, but throws as soon as the calibration has been stopped. */
+  /** Like `pollUntil`, but throws as soon as the calibration has been stopped. */
   until<Found>(withinS: number, look: () => Found | false | null | undefined): Promise<Found | null> {
     return pollUntil(this.host.clock, withinS, () => {
       if (this.halted !== null) throw new UserError(this.halted, 1);

@@ -1,7 +1,6 @@
 import { hex } from '../../hardware/devices/bytes.js';
-import { BOARD_PROFILES } from '../../hardware/profiles.js';
+import { BOARD_PROFILES, pinLabel } from '../../hardware/profiles.js';
 import { LINK_BAUD, PROTOCOL_VERSION, STOCK_BAUD } from '../../hardware/wire/index.js';
-import { pinLabel } from '../../config/rig-pins.js';
 import type { Rig } from '../../runtime/types.js';
 import { causeAndFix, fail, NEEDS_BOARD, ok, skip, type CheckVerdict, warning } from './check.js';
 import { type Observations, USUAL_DEVICES } from './examine.js';

@@ -4,8 +4,6 @@ import { MEASURES, type Context, type Measure, type Meter } from './measures.js'
 import type { CheckEntry } from './schema.js';
 import type { CheckResult } from './verdict.js';
 
-export type { CheckResult };
-
 /** Measures one of a scenario's checks as the run goes by. */
 export class Check {
   private readonly meter: Meter;
