@@ -43,7 +43,9 @@ export function showMission(path: string, flags: { rig?: string; json?: boolean 
     if (origin) console.log(`North is up. Waypoint 1 is at ${origin.latDeg}, ${origin.lonDeg}.\n`);
     console.log(`${tableOf(route, pointsM)}\n`);
     console.log(`Waypoints  ${pointsM.length}`);
-    console.log(`Length     ${lengthM.toFixed(1)} m`);
+    const [backM = 0] = legLengthsM(pointsM, route.end === 'repeat');
+    const back = backM > 0 ? `, and ${backM.toFixed(1)} m back to the start` : '';
+    console.log(`Length     ${lengthM.toFixed(1)} m${back}`);
     if (files) console.log(`Time       at least ${(routeTimeS(files.control, route) / 60).toFixed(1)} min`);
     console.log(`Then it    ${ENDINGS[route.end]}`);
     if (onRig?.isInsideFence) console.log('Fence      the whole route is inside it');

@@ -35,6 +35,12 @@ describe('twinhelm mission', () => {
     expect((await inProcess(['mission', lake({}, { route: text })('route')])).stdout).toMatch(shown);
   });
 
+  test('gives the closing leg of a route that repeats', async () => {
+    const at = lake({ ...GPS, 'mission.end': 'repeat' }, { route: 'x,y\n0,0\n3,0\n3,4' });
+    const { stdout } = await inProcess(['mission', at('route'), '--rig', at()]);
+    expect(stdout).toMatch(/Length +7.0 m, and 5.0 m back to the start/);
+  });
+
   test("checks a route against the rig's fence", async () => {
     const at = lake(
       { ...GPS, 'fence.file': 'pond.kml' },
