@@ -7,6 +7,7 @@ interface InitFlags {
   readonly name?: string;
   readonly sim?: boolean;
   readonly fenceM?: string;
+  readonly neutralUs?: string;
 }
 
 const forCamera = (flags: string, description: string) =>
@@ -107,6 +108,10 @@ async function runInit(file: string, flags: InitFlags, command: Command): Promis
     : command.options.find((option) => isForHull(option, flags));
   if (needless)
     throw new UserError(`A turret on a desk has no use for ${needless.long ?? ''}. Leave it out.`);
+  if (hardware.escs.kind === 'forward-only' && flags.neutralUs !== undefined)
+    throw new UserError(
+      'A forward-only ESC stops at its lowest pulse, so it has no --neutral-us. Check --escs, or leave the flag out.',
+    );
   if (!hardware.position && Number(flags.fenceM ?? 0) !== 0)
     throw new UserError('A fence needs a GPS. Add --gps, or leave out --fence-m.');
   saveFile(file, Buffer.from(text));

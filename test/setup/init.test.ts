@@ -165,6 +165,7 @@ test('a file is replaced only with --force', async () => {
 test.each([
   [[], 'Give the answer with --craft'],
   [['--yes', '--fence-m', '50'], 'A fence needs a GPS'],
+  [['--yes', '--escs', 'forward-only', '--neutral-us', '1480'], 'has no --neutral-us'],
   [['--yes', '--home', 'launch'], 'launch point needs --gps'],
   [['--yes', '--mass-kg', 'heavy'], '--mass-kg is heavy, but must be from'],
 ])('with no terminal, %j names the flag and writes nothing', async (flags, message) => {
