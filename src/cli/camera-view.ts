@@ -12,6 +12,7 @@ import { toDeg, toRad } from '../control/math/scalar.js';
 import { UserError } from '../errors.js';
 import type { CameraConfig, SeenMarker } from '../hardware/camera.js';
 import type { Frame } from '../vision/index.js';
+import { TAG_ON_A4_M } from '../setup/marker/paper.js';
 
 export interface CameraFlags {
   readonly json?: boolean;
@@ -21,8 +22,6 @@ export interface CameraFlags {
   readonly drivers?: string;
 }
 
-// The largest tag that fits on A4 paper.
-const USUAL_SIZE_M = 0.16;
 const USUAL_FOV_DEG = 60;
 const LIVE_LINE_S = 0.5;
 
@@ -43,7 +42,7 @@ async function viewOfRig({ rig, drivers }: CameraFlags): Promise<View> {
     ...z.object(turretCameraKeys).parse({}),
     horizontal_fov_deg: tracker ? toDeg(tracker.horizontalFovRad) : USUAL_FOV_DEG,
   };
-  const markers = tracker?.markers ?? [{ id: 0, sizeM: USUAL_SIZE_M }];
+  const markers = tracker?.markers ?? [{ id: 0, sizeM: TAG_ON_A4_M }];
   return { config: cameraSettings(keys, { delayS: 0.03, markers }, '.'), overhead: false };
 }
 

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { UserError } from '../errors.js';
 import { printable } from '../printable.js';
 import type { Artwork } from '../setup/marker/artwork.js';
-import { type Paper, paperName, PAPERS } from '../setup/marker/paper.js';
+import { type Paper, paperName, PAPERS, TAG_ON_A4_M } from '../setup/marker/paper.js';
 import { TAG_COUNT } from '../vision/tag/cells.js';
 import { numberFrom } from './camera.js';
 import { askToReplace } from './new-file.js';
@@ -17,8 +17,6 @@ interface MarkerFlags {
   readonly paper?: Paper;
 }
 
-// With its margin, this fits on A4 paper.
-const USUAL_SIZE_M = 0.16;
 // A PDF's page may be at most 5.08 m wide.
 const MAX_SIZE_M = 4;
 
@@ -37,7 +35,7 @@ export function addMarkerCommand(program: Command): void {
       '--size-m <metres>',
       "the side of the tag's black square",
       numberFrom(0.005, MAX_SIZE_M),
-      USUAL_SIZE_M,
+      TAG_ON_A4_M,
     )
     .addOption(
       new Option('--board', 'make the calibration board instead of a tag').conflicts(['id', 'sizeM']),

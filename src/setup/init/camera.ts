@@ -1,5 +1,6 @@
 // The questions about a Pi camera or a webcam, and their lines of the rig file.
 import type { Person } from '../person.js';
+import { TAG_ON_A4_M } from '../marker/paper.js';
 import { setting } from './setting.js';
 
 export interface CameraLines {
@@ -19,8 +20,6 @@ const COLOURS = {
   orange: 'it must be vivid, because skin has a similar hue',
   red: 'it must be vivid',
 };
-// The largest tag that fits on A4 paper.
-const TAG_ON_A4_M = 0.16;
 const MARKER_ID = 1;
 
 /** `ballM` is the size of ball that suits this kind of craft. */

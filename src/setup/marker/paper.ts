@@ -11,3 +11,6 @@ export const PAPERS = {
 export type Paper = keyof typeof PAPERS;
 
 export const paperName = (paper: Paper): string => paper.charAt(0).toUpperCase() + paper.slice(1);
+
+/** The largest tag that fits on A4 paper, with its margin. */
+export const TAG_ON_A4_M = 0.16;
