@@ -97,7 +97,7 @@ export interface Ping {
 }
 
 /** How a page came to leave the controls. */
-export type Departure = 'hidden' | 'closed' | 'reset' | 'silent' | 'slow' | 'shutdown';
+export type Departure = 'hidden' | 'closed' | 'reset' | 'silent' | 'slow' | 'hung' | 'shutdown';
 
 /** A route comes in parts, so that a heartbeat or a stop never waits behind a long one. */
 export interface RoutePart {

@@ -74,7 +74,7 @@ const request: z.ZodType<Request | Ping> = z.discriminatedUnion('kind', [
     seenMs: z.number(),
   }),
   z.object({ kind: z.literal('stop') }),
-  z.object({ kind: z.literal('leave'), why: z.enum(['hidden', 'closed', 'slow']) }),
+  z.object({ kind: z.literal('leave'), why: z.enum(['hidden', 'closed', 'slow', 'hung']) }),
   z.object({ kind: z.literal('ping'), sentMs: z.number() }),
   z.object({ kind: z.literal('pause'), paused: z.boolean() }),
   z.object({ kind: z.literal('speed'), speed: z.literal(SPEEDS) }),

@@ -14,6 +14,7 @@ const REASONS: Record<Departure, string> = {
   reset: "The driving page's connection was reset: check the Wi-Fi.",
   silent: 'The driving page went silent: check the Wi-Fi.',
   slow: "The driving page's connection stalled or became too slow: check the Wi-Fi.",
+  hung: 'The driving page let go of the controls when twinhelm stopped answering it.',
   shutdown: 'The cockpit stopped.',
 };
 

@@ -1,10 +1,10 @@
-import { byId } from './dom.js';
 import { PageOperator } from './input/page-operator.js';
 import { useGamepad } from './input/gamepad.js';
 import { useKeyboard } from './input/keyboard.js';
 import { useSecondFinger } from './input/second-finger.js';
 import { useSticks } from './input/sticks.js';
 import { MapView } from './map/view.js';
+import { showContact } from './panels/contact.js';
 import { showEvents } from './panels/events.js';
 import { showDriveControls } from './panels/drive-controls.js';
 import { showHeadline } from './panels/headline.js';
@@ -27,8 +27,6 @@ import { useRouteEditor } from './route/editor.js';
 import { useGoto } from './route/goto.js';
 import { showProgress } from './route/progress.js';
 
-const CONTACT_CHECK_MS = 250;
-
 const session = new PageSession();
 const operator = new PageOperator(session);
 const view = new MapView(session);
@@ -43,6 +41,7 @@ usePathTool(session, view, operator);
 useRouteEditor(session, view, operator);
 useGoto(session, view, operator);
 showProgress(session, view);
+showContact(session);
 showHeadline(session);
 showStatus(session);
 showDriveControls(session, operator);
@@ -57,10 +56,5 @@ showReplayEvents(session);
 showPlots(session);
 showVideo(session);
 showManual();
-
-setInterval(() => {
-  byId('offline').hidden = session.inContact;
-  document.body.classList.toggle('offline', !session.inContact);
-}, CONTACT_CHECK_MS);
 
 session.start();

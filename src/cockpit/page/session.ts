@@ -11,12 +11,8 @@ import {
 } from '../messages.js';
 import { unpackRoute, type PackedRoute } from '../packed-route.js';
 import type { Taught } from '../video/messages.js';
-
-const RECONNECT_MS = 500;
-/** Twenty frames. */
-const SILENT_MS = 1000;
-/** A connection can die without closing, as when a phone leaves the Wi-Fi. */
-const DEAD_MS = 4000;
+import { Connection, type Contact } from './connection.js';
+import { Presses } from './presses.js';
 
 /** All that the page knows, kept up to date from the server. */
 export class PageSession {
@@ -31,24 +27,24 @@ export class PageSession {
   events: readonly ControlEvent[] = [];
   /** The server's stamp on the newest update. */
   seenMs = 0;
-  private heardAtMs = performance.now();
-  private triedAtMs = 0;
-  private socket: WebSocket | null = null;
+  readonly connection = new Connection({
+    message: (message) => this.read(message),
+    replaced: () => this.presses.loseSocket(),
+    checked: (before) => this.noteContact(before),
+  });
+  readonly presses: Presses = new Presses(this.connection);
   private readonly listeners = {
     scene: [] as ((scene: Scene) => void)[],
     frame: [] as ((frame: TelemetryFrame, scene: Scene) => void)[],
     route: [] as ((route: PackedRoute | null) => void)[],
     taught: [] as ((taught: Taught) => void)[],
     lost: [] as (() => void)[],
+    checked: [] as (() => void)[],
   };
-
-  get inContact(): boolean {
-    return performance.now() - this.heardAtMs < SILENT_MS;
-  }
 
   /** True while what was sent before has not all left. */
   get isBackedUp(): boolean {
-    return (this.socket?.bufferedAmount ?? 0) > 0;
+    return this.connection.isBackedUp;
   }
 
   onScene(listener: (scene: Scene) => void): void {
@@ -67,13 +63,19 @@ export class PageSession {
     this.listeners.taught.push(listener);
   }
 
+  /** Told when the connection stops being good enough to drive. */
   onLost(listener: () => void): void {
     this.listeners.lost.push(listener);
   }
 
-  /** Nothing is kept for later: a request that cannot go now must never go. */
+  /** Told several times a second, whether or not frames are coming. */
+  onCheck(listener: () => void): void {
+    this.listeners.checked.push(listener);
+  }
+
+  /** For what the user has pressed. They are told if it does not get through. */
   send(request: Request): void {
-    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(request));
+    this.presses.send(request);
   }
 
   /** Moves a simulated craft that has no position source to a scenario that gives it one. */
@@ -84,26 +86,18 @@ export class PageSession {
   }
 
   start(): void {
-    this.connect();
-    setInterval(() => {
-      const quietMs = performance.now() - Math.max(this.heardAtMs, this.triedAtMs);
-      if (this.socket?.readyState === WebSocket.CLOSED || quietMs > DEAD_MS) this.connect();
-    }, RECONNECT_MS);
+    this.connection.start();
   }
 
-  private connect(): void {
-    this.socket?.close();
-    const socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
-    this.socket = socket;
-    this.triedAtMs = performance.now();
-    for (const listener of this.listeners.lost) listener();
-    socket.addEventListener('message', (event: MessageEvent<string>) => {
-      if (socket === this.socket) this.read(JSON.parse(event.data) as ToPage);
-    });
+  private noteContact(before: Contact): void {
+    const { contact, isLive } = this.connection;
+    if (!isLive) this.presses.loseContact();
+    if (before === 'good' && contact !== 'good') for (const listener of this.listeners.lost) listener();
+    for (const listener of this.listeners.checked) listener();
   }
 
   private read(message: ToPage): void {
-    this.heardAtMs = performance.now();
+    this.presses.hear(message);
     if ('stampMs' in message) this.seenMs = message.stampMs ?? this.seenMs;
     switch (message.kind) {
       case 'welcome':

@@ -1,6 +1,6 @@
 import type { Action, Controls } from '../../../control/inputs.js';
 import { clamp } from '../../../control/math/scalar.js';
-import type { RoutePart } from '../../messages.js';
+import type { Departure, RoutePart } from '../../messages.js';
 import { onInterruption } from '../dom.js';
 import type { PageSession } from '../session.js';
 
@@ -8,11 +8,15 @@ const HEARTBEAT_MS = 50;
 /** Longer than a slip of the thumb. */
 export const ARM_HOLD_MS = 800;
 
+const isHeld = (controls: Partial<Controls>): boolean => Object.values(controls).some((value) => value !== 0);
+
 /** Gathers the keyboard, the sticks and the gamepad into one operator. */
 export class PageOperator {
   /** Told when the hold to arm begins and ends. */
   onArming: (holding: boolean) => void = () => undefined;
   private readonly sources = new Map<string, Partial<Controls>>();
+  /** Sources that were held while the page could not drive. They count again once they have been at rest. */
+  private readonly stale = new Set<string>();
   private readonly releases: (() => void)[] = [];
   private readonly holders = new Set<string>();
   private armTimer: number | undefined;
@@ -26,11 +30,15 @@ export class PageOperator {
     });
     addEventListener('pagehide', () => this.leave('closed'));
     onInterruption(() => this.releaseAll());
-    session.onLost(() => this.leave('closed'));
+    session.onLost(() => this.leave(session.connection.contact === 'hung' ? 'hung' : 'slow'));
   }
 
   get canDrive(): boolean {
     return this.session.scene?.replay === null && !document.hidden;
+  }
+
+  private get inContact(): boolean {
+    return this.session.connection.contact === 'good';
   }
 
   /** `release` must put the source's own state at rest. */
@@ -39,22 +47,25 @@ export class PageOperator {
   }
 
   set(source: string, controls: Partial<Controls>): void {
-    this.sources.set(source, controls);
-    if (this.engaged || !Object.values(controls).some((value) => value !== 0)) return;
+    if (!isHeld(controls)) this.stale.delete(source);
+    else if (!this.inContact) this.stale.add(source);
+    const counts = !this.stale.has(source);
+    this.sources.set(source, counts ? controls : {});
+    if (this.engaged || !counts || !isHeld(controls)) return;
     this.engaged = this.canDrive;
     this.sendHeartbeat();
   }
 
   act(action: Action): void {
     if (!this.canDrive) return;
-    this.engaged = true;
+    this.engaged = this.inContact;
     this.sendHeartbeat();
     this.session.send({ kind: 'act', action, seenMs: this.session.seenMs });
   }
 
   sendRoutePart(part: Omit<RoutePart, 'kind' | 'seenMs'>): void {
     if (!this.canDrive) return;
-    this.engaged = true;
+    this.engaged = this.inContact;
     this.session.send({ kind: 'route-part', ...part, seenMs: this.session.seenMs });
   }
 
@@ -69,6 +80,11 @@ export class PageOperator {
     this.cancelArming();
     if (!held) return void this.holders.delete(source);
     this.holders.add(source);
+    // A hold that outlasted the trouble would arm as the page reconnects.
+    if (!this.inContact) {
+      this.session.presses.refuse();
+      return;
+    }
     if (this.session.frame?.telemetry.armed) return;
     this.onArming(true);
     this.armTimer = setTimeout(() => {
@@ -94,7 +110,7 @@ export class PageOperator {
       aimPan: total('aimPan'),
       aimTilt: total('aimTilt'),
     };
-    this.session.send({ kind: 'move', controls, seenMs: this.session.seenMs });
+    this.session.connection.send({ kind: 'move', controls, seenMs: this.session.seenMs });
   }
 
   private cancelArming(): void {
@@ -107,9 +123,11 @@ export class PageOperator {
     for (const release of this.releases) release();
   }
 
-  private leave(why: 'hidden' | 'closed'): void {
-    if (this.engaged) this.session.send({ kind: 'leave', why });
+  private leave(why: Departure): void {
+    if (this.engaged) this.session.connection.send({ kind: 'leave', why });
     this.engaged = false;
+    for (const [source, controls] of this.sources) if (isHeld(controls)) this.stale.add(source);
+    this.sources.clear();
     this.releaseAll();
   }
 }

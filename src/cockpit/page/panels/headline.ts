@@ -5,13 +5,21 @@ import type { Telemetry } from '../../../runtime/types.js';
 import { FRAME_EVERY_MS, type Scene, type TelemetryFrame } from '../../messages.js';
 import { byId, make, setText } from '../dom.js';
 import type { PageSession } from '../session.js';
+import { contactText } from './contact.js';
 import { DEMONSTRATORS, forReader } from './wording.js';
 
 const READY = 'Ready: hold to arm.';
+const DRIVING = 'You are driving';
 /** Long enough to look back from the craft and read it. After that, the event list has it. */
 const LAST_STOP_SHOWN_MS = 15_000;
 
-const ARM_LABELS = { ready: 'Hold to arm', waiting: 'Cannot arm', armed: 'Armed' };
+const ARM_LABELS = {
+  ready: 'Hold to arm',
+  waiting: 'Cannot arm',
+  armed: 'Armed',
+  slow: 'Too slow',
+  unknown: 'No contact',
+};
 
 interface Headline {
   readonly mode: string;
@@ -28,7 +36,7 @@ function driverText(
   if (!armed || operator === null) return '';
   if (pace?.race?.offersDemo) return 'Waiting for you to drive';
   if (simulated && DEMONSTRATORS.includes(operator)) return 'Demo: drive to take over';
-  if (operator === you) return 'You are driving';
+  if (operator === you) return DRIVING;
   return `Watching: ${isPage(operator) ? 'another page' : titleOf(operator)} is driving`;
 }
 
@@ -47,6 +55,22 @@ function headlineOf(frame: TelemetryFrame, { menu }: Scene, you: string, lastSto
     reason: paragraph(obstacle ?? READY, arming.refusal, lastStop),
     driver: '',
     arm: obstacle ? 'waiting' : 'ready',
+  };
+}
+
+/** The headline of the last frame, less what the connection does not let this page know or do. */
+function asKnown(last: Headline | null, { connection, scene }: PageSession): Headline {
+  const trouble = contactText(connection);
+  if (!last || !connection.isLive)
+    return { mode: last ? 'unknown' : '…', reason: trouble, driver: '', arm: 'unknown' };
+  if (!trouble || scene?.replay) return last;
+  const { present, past } = splitReason(last.reason);
+  if (connection.contact === 'good') return { ...last, reason: paragraph(present, trouble, past) };
+  return {
+    mode: last.mode,
+    reason: paragraph(trouble, present.replace(READY, '').trim(), past),
+    driver: last.driver === DRIVING ? '' : last.driver,
+    arm: 'slow',
   };
 }
 
@@ -70,15 +94,25 @@ export function showHeadline(session: PageSession): void {
   const reasonLine = byId('reason');
   reasonLine.replaceWith(headline);
   headline.append(reasonLine, Object.assign(make('p'), { id: 'earlier' }));
-  session.onFrame((frame, scene) => {
-    const { mode, reason, driver, arm } = headlineOf(frame, scene, session.you, recentStop(frame.arming));
-    document.body.classList.toggle('armed', frame.telemetry.armed);
+  let last: Headline | null = null;
+
+  function show(): void {
+    const { mode, reason, driver, arm } = asKnown(last, session);
+    const { notice } = session.presses;
+    document.body.classList.toggle('armed', last?.arm === 'armed' && session.connection.isLive);
+    byId('status').classList.toggle('undelivered', notice !== '');
     setText(byId('mode'), mode);
     const { present, past } = splitReason(forReader(session, reason));
-    setText(byId('reason'), present);
+    setText(byId('reason'), paragraph(notice, present));
     setText(byId('earlier'), past);
     setText(byId('driver'), driver);
     byId('arm').dataset.state = arm;
     setText(byId('arm-text'), ARM_LABELS[arm]);
+  }
+
+  session.onCheck(show);
+  session.onFrame((frame, scene) => {
+    last = headlineOf(frame, scene, session.you, recentStop(frame.arming));
+    show();
   });
 }
