@@ -21,8 +21,8 @@ const QUIET = [
 ];
 
 /** Opens the cockpit. The test fails if the page throws, or asks for anything from elsewhere. */
-export async function browse(link, screen) {
-  const browser = await chromium.launch({ executablePath: findProgram('chromium'), args: QUIET });
+export async function browse(link, screen, executablePath = findProgram('chromium')) {
+  const browser = await chromium.launch({ executablePath, args: QUIET });
   // With less motion the map is drawn once a frame, which spares a small machine.
   const context = await browser.newContext({ ...SCREENS[screen], reducedMotion: 'reduce' });
   const page = await context.newPage();

@@ -188,3 +188,13 @@ test('a request that was held up on the way is dropped, but a stop never is', as
   page.send({ kind: 'stop', seenMs });
   await soon(() => expect(requests).toEqual([{ kind: 'stop' }]));
 });
+
+test.each([
+  ['closed', ({ socket }) => socket.close()],
+  ['reset', ({ socket }) => socket.terminate()],
+  ['shutdown', (_, server) => server.close()],
+])('a connection that ends is reported as what it was: %s', async (why, end) => {
+  const { link, requests, server } = await startServer();
+  end(await openPage(link), server);
+  await soon(() => expect(requests).toEqual([{ kind: 'leave', why }]));
+});

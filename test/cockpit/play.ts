@@ -2,6 +2,7 @@
 // as it should. So getting under way may be repeated, but a stop is made and judged only once.
 import { expect } from 'vitest';
 import { browse } from './browser.js';
+import { startProxy } from './proxy.js';
 import { openPage, serve, soon } from './support.js';
 
 const MAX_SET_UP_ATTEMPTS = 6;
@@ -10,7 +11,8 @@ const STARVED_MS = 300;
 /** How far from a stop a starved page can have had a part in it. */
 const AROUND_STOP_MS = 1500;
 
-const wentSilent = (frame) => frame?.telemetry.reason.includes('page went silent') ?? false;
+const wentSilent = (frame) =>
+  /page went silent|connection stalled|stopped answering it/.test(frame?.telemetry.reason ?? '');
 const idle = ({ leftN, rightN }) => expect(Math.abs(leftN) + Math.abs(rightN)).toBeLessThan(0.05);
 
 /** Runs in the page. Notes, at each message that it sends, how old the last heartbeat's frame has become. */
@@ -20,7 +22,7 @@ function recordDelays() {
   let clockOffsetMs = Infinity;
   window.delays = [];
   WebSocket.prototype.send = function (text) {
-    if (this.url.includes('/video')) return send.call(this, text);
+    if (this.url.includes('/video') || text.includes('"ping"')) return send.call(this, text);
     const atMs = Date.now();
     if (seenMs !== undefined) window.delays.push({ atMs, delayMs: atMs - seenMs - clockOffsetMs });
     ({ seenMs } = JSON.parse(text));
@@ -30,10 +32,11 @@ function recordDelays() {
 }
 
 /** The simulator, a browser on it, and a second viewer through which the test sees the simulated world. */
-export async function play(screen, args = []) {
-  const { link } = await serve(['sim', ...args]);
+export async function play(screen, args = [], { proxied = false } = {}) {
+  const { link, child } = await serve(['sim', ...args]);
   const watcher = await openPage(link);
-  const { page, pointer } = await browse(link, screen);
+  const proxy = proxied ? await startProxy(link) : null;
+  const { page, pointer } = await browse(proxy?.link ?? link, screen);
   await page.evaluate(recordDelays);
 
   /** Whether the craft has lost the page's heartbeat. Each attempt at a set-up clears it. */
@@ -100,5 +103,5 @@ export async function play(screen, args = []) {
     }
   }
 
-  return { page, pointer, watcher, shows, world, setUp, expectStop, armIfDisarmed };
+  return { child, proxy, page, pointer, watcher, shows, world, setUp, expectStop, armIfDisarmed };
 }

@@ -10,9 +10,10 @@ export const AT_REST = { thrust: 0, turn: 0, leftKey: 0, rightKey: 0, aimPan: 0,
 /** Waits long enough for a machine that is busy with other tests. */
 export const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
 
-/** Starts a command that serves the cockpit, and waits for its link. */
-export async function serve(args, options = {}) {
-  const child = spawn(process.execPath, [CLI, ...args, '--cockpit-port', '0'], {
+/** Starts a command that serves the cockpit, and waits for its link. `under` is a command that runs it. */
+export async function serve(args, { under = [], ...options } = {}) {
+  const [program, ...rest] = [...under, process.execPath, CLI, ...args, '--cockpit-port', '0'];
+  const child = spawn(program, rest, {
     stdio: ['ignore', 'ignore', 'pipe'],
     ...options,
   });

@@ -40,6 +40,8 @@ test.each([
   ['silent', 450, () => undefined],
   ['hidden', 40, () => operators.handle(1, { kind: 'leave', why: 'hidden' })],
   ['closed', 40, () => operators.handle(1, { kind: 'leave', why: 'closed' })],
+  ['reset', 40, () => operators.handle(1, { kind: 'leave', why: 'reset' })],
+  ['slow', 40, () => operators.handle(1, { kind: 'leave', why: 'slow' })],
 ])('a driving page that is %s stops the thrusters within %i ms, for good', (word, withinMs, vanish) => {
   driveFromSeatOne();
   vanish();
@@ -88,4 +90,24 @@ test('a route counts only when it is whole, and only from the driver', () => {
   // One that was given up half way is not mixed into the next, and nor is another page's.
   expect(countAfter(() => (part(1, 0, 5), part(1, 0, 2), part(2, 1, 2)))).toBeUndefined();
   expect(countAfter(() => part(1, 1, 2))).toBe(2);
+});
+
+test('a page that only presses STOP is never missed', () => {
+  const texts = [];
+  sim.craft.events$.subscribe(({ text }) => texts.push(text));
+  sim.craft.addOperator('program').act({ kind: 'arm' });
+  pass(50);
+  operators.handle(1, { kind: 'stop' });
+  operators.handle(2, { kind: 'stop' });
+  expect(sim.craft.telemetry()).toMatchObject({ armed: false, operator: 'program' });
+  pass(600);
+  expect(texts.join()).not.toContain('silent');
+});
+
+test("a watching page's stick is refused once for each push", () => {
+  const refusals = [];
+  sim.craft.events$.subscribe(({ kind, text }) => kind === 'refused' && refusals.push(text));
+  driveFromSeatOne();
+  for (const thrust of [-1, 0, -1]) pass(150, { beat: () => (ahead(), move(2, { thrust })) });
+  expect(refusals).toEqual(Array(2).fill(expect.stringContaining('is driving')));
 });

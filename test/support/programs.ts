@@ -12,10 +12,14 @@ export function findProgram(name) {
 
 /** Like `test`, but skipped with the missing program in its name. In CI a missing program fails instead. */
 export function testNeeding(...programs) {
-  const missing = programs.filter((name) => !findProgram(name)).join(', ');
+  return testUnlessMissing(programs.filter((name) => !findProgram(name)).join(', '));
+}
+
+/** The same for anything else, such as a right. `missing` names it, or is empty. */
+export function testUnlessMissing(missing) {
   if (!missing) return test;
   return (name, ...rest) =>
     process.env.CI
-      ? test(name, () => Promise.reject(new Error(`CI must install ${missing}`)))
+      ? test(name, () => Promise.reject(new Error(`CI must have ${missing}`)))
       : test.skip(`${name} (needs ${missing})`, ...rest);
 }
