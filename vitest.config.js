@@ -20,6 +20,7 @@ const LONG = [
   'cockpit/route-page',
   'cockpit/strain',
   'cockpit/touch-page',
+  'cockpit/watching-page',
   'control/modes/tune',
   'e2e/network',
   'e2e/other-rigs',

@@ -1,50 +1,14 @@
-// A page whose connection goes bad, and a second viewer with a good one that sees what really happens.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { scratchDir } from '../support/cli.js';
 import { testNeeding } from '../support/programs.js';
 import { look } from './browser.js';
-import { play } from './play.js';
+import { isDisarmed, playByProxy } from './play-by-proxy.js';
 import { soon } from './support.js';
 
 const test = testNeeding('chromium');
 const SLOW = { timeout: 180_000 };
-
-async function playByProxy(screen, args = []) {
-  const game = await play(screen, args, { proxied: true });
-  const { page, pointer, watcher, shows, world, setUp, armIfDisarmed } = game;
-  await shows('#driver', 'Demo');
-  return {
-    ...game,
-    /** Leaves the stick held ahead. */
-    drive: () =>
-      setUp(async () => {
-        await pointer.release();
-        await armIfDisarmed(() => pointer.press('#arm'), pointer.release);
-        await pointer.press('#drive-stick');
-        await pointer.moveBy(0, -35);
-        await shows('#driver', 'You are driving');
-        await world(({ leftN, rightN }) => expect(leftN + rightN).toBeGreaterThan(1));
-      }),
-    /** Checks every frame for longer than a hold to arm takes. */
-    async always(check) {
-      const untilS = watcher.frame.telemetry.timeS + 1.5;
-      while (watcher.frame.telemetry.timeS < untilS) {
-        check(watcher.frame);
-        await new Promise((resolve) => watcher.socket.once('message', resolve));
-      }
-    },
-    async claimsNothing() {
-      await shows('#mode', 'unknown');
-      const said = await page.evaluate(() => document.body.innerText);
-      expect(said).not.toMatch(/You are driving|^Armed$|Locked [\d.]+ m/m);
-      expect(await page.locator('#modes [aria-pressed="true"], .chip[data-tone="good"]').count()).toBe(0);
-    },
-  };
-}
-
-const isDisarmed = ({ telemetry }) => expect(telemetry.armed).toBe(false);
 
 describe('a driving page', () => {
   test('says what became of its connection, which the log names too', SLOW, async () => {
@@ -134,53 +98,4 @@ describe('a driving page', () => {
       });
     },
   );
-});
-
-describe('a watching page', () => {
-  test('says what became of its STOP', SLOW, async () => {
-    const { proxy, page, pointer, watcher, shows, claimsNothing } = await playByProxy('phone');
-    proxy.reset();
-    await claimsNothing();
-    await shows('#offline', 'The craft may still be moving');
-    await pointer.tap('#stop');
-    await shows('#reason', /^STOP was not sent/);
-    await look(page, 'phone-stop-not-sent');
-    proxy.restore();
-    await shows('#reason', /^STOP was not sent\. Press it again/);
-    expect(watcher.frame.telemetry.armed).toBe(true);
-
-    // Pressed before the page can know of the stall, and obeyed however late it comes.
-    proxy.stall();
-    await pointer.tap('#stop');
-    await shows('#reason', /^STOP (is not confirmed|may not have reached)/);
-    expect(watcher.frame.telemetry.armed).toBe(true);
-    proxy.restore();
-    await soon(() => isDisarmed(watcher.frame));
-    await shows('#reason', /^Ready: hold to arm/);
-  });
-
-  test('says that an order came too late, that twinhelm has hung, and that it has ended', SLOW, async () => {
-    const { child, proxy, page, watcher, shows, claimsNothing } = await playByProxy('desktop');
-    await shows('#mode', 'follow');
-    proxy.stall(['up']);
-    await page.dispatchEvent('#modes button:text-is("stabilized")', 'click');
-    const { timeS } = watcher.frame.telemetry;
-    await soon(() => expect(watcher.frame.telemetry.timeS).toBeGreaterThan(timeS + 1.2));
-    proxy.restore();
-    await shows('#reason', /^Your last press (arrived too late|was not sent)/);
-    expect(watcher.frame.telemetry.mode).not.toBe('stabilized');
-
-    child.kill('SIGSTOP');
-    try {
-      await shows('#reason', 'twinhelm is not answering');
-      await claimsNothing();
-    } finally {
-      child.kill('SIGCONT');
-    }
-    await shows('#mode', /follow|manual|disarmed/);
-
-    child.kill('SIGTERM');
-    await shows('#reason', 'twinhelm has been closed');
-    await claimsNothing();
-  });
 });
