@@ -2,6 +2,7 @@ import { DRIVING_MODES, MODES, worksWithoutThrusters } from '../../../control/mo
 import { button, byId, find, make, onDrag, setPressed } from '../dom.js';
 import { ARM_HOLD_MS, type PageOperator } from '../input/page-operator.js';
 import type { PageSession } from '../session.js';
+import { showPaused } from './paused.js';
 import { useTuneDialog } from './tune.js';
 
 function useStopButton(stop: HTMLElement, operator: PageOperator): void {
@@ -29,13 +30,14 @@ export function showDriveControls(session: PageSession, operator: PageOperator):
   useStopButton(button('tune-stop'), operator);
   button('reset').addEventListener('click', () => operator.act({ kind: 'reset' }));
   useTuneDialog(session, operator);
+  showPaused(session);
 
   // `guided` needs somewhere to go, which a tap on the map gives it.
   const modeButtons = DRIVING_MODES.filter((mode) => mode !== 'guided').map((mode) => {
     const element = make('button', '', mode);
     element.title = MODES[mode].description;
     element.addEventListener('click', () => {
-      if (mode === 'tune') find('tune-dialog', HTMLDialogElement).showModal();
+      if (mode === 'tune') find('tune-dialog', HTMLDialogElement).show();
       else operator.act({ kind: 'mode', mode });
     });
     byId('modes').append(element);
