@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { parseRigFile } from '../config/rig.js';
 import { isTable } from '../config/toml-document.js';
 import type { LogHeader } from '../recording/format.js';
@@ -30,6 +31,6 @@ function keysOf(text: string): object {
 }
 
 export const whatIfOf = (header: LogHeader, rig: Rig): WhatIf => ({
-  rig: rig.path ?? rig.name,
+  rig: rig.path === null ? rig.name : basename(rig.path),
   differences: differences('', keysOf(header.rigText), keysOf(rig.text)),
 });

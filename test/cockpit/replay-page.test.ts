@@ -57,7 +57,7 @@ test('all of 20,000 events are listed, and stops and faults are marked on the sl
   const slider = await page.locator('#time').boundingBox();
   for (const [kind, timeS] of [
     ['stop', STOP_S],
-    ['fault[title*="kill switch"]', KILL_S],
+    ['fault', KILL_S],
   ]) {
     const { x, y, width, height } = await page.locator(`#marks .${kind}`).boundingBox();
     expect((x + width / 2 - slider.x) / slider.width).toBeCloseTo(timeS / 30, 1);

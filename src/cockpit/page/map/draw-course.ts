@@ -9,7 +9,7 @@ const CRASH_SHOWN_S = 8;
 
 /** Beside one end of the line, so that a craft on the middle of it does not hide the name. */
 function labelLine(painter: Painter, name: string, { fromM, toM }: Line, colour: string): void {
-  painter.badge(name, blend(fromM, toM, 0.82), 0, colour);
+  painter.badge(name, blend(fromM, toM, 0.15), 0, colour);
 }
 
 export function drawCourse(painter: Painter, { start, finish }: NonNullable<Scenery['course']>): void {
@@ -27,12 +27,17 @@ export function drawCourse(painter: Painter, { start, finish }: NonNullable<Scen
   labelLine(painter, 'finish', finish, COLOURS.hull);
 }
 
-/** The health that the latest crash cost, where it happened. */
+/** The health that has just been lost, where the last of it went. A hull that bounces is struck several times. */
 export function drawCrash(painter: Painter, history: readonly TelemetryFrame[]): void {
+  const fromS = (history.at(-1)?.telemetry.timeS ?? 0) - CRASH_SHOWN_S;
   const shownAt = (at: number) => Math.ceil(history[at]?.telemetry.health ?? 0);
-  const at = history.findLastIndex((_, index) => shownAt(index) < shownAt(index - 1));
-  const [crash, now] = [history[at], history.at(-1)];
-  if (!crash || !now || now.telemetry.timeS - crash.telemetry.timeS > CRASH_SHOWN_S) return;
-  const { positionM } = crash.truth ?? crash.telemetry.estimate;
-  painter.badge(`−${shownAt(at - 1) - shownAt(at)} health`, positionM, -34, COLOURS.red);
+  const hits = history.flatMap(({ telemetry, truth }, at) => {
+    const lost = shownAt(at - 1) - shownAt(at);
+    return lost > 0 && telemetry.timeS > fromS
+      ? [{ lost, atM: (truth ?? telemetry.estimate).positionM }]
+      : [];
+  });
+  const last = hits.at(-1);
+  const total = hits.reduce((sum, { lost }) => sum + lost, 0);
+  if (last) painter.badge(`−${total} health`, last.atM, -34, COLOURS.red);
 }

@@ -51,8 +51,9 @@ export function framingOf(
 ): { pointsM: [Vec2, ...Vec2[]]; roomM: number } {
   const { craft, trueMarkers, seenMarkers, goalM, homeM } = snapshot;
   const markersM = [...trueMarkers, ...seenMarkers].map(({ positionM }) => positionM);
-  const wallsM = scene.scenery?.walls.flatMap(({ fromM, toM }) => [fromM, toM]) ?? [];
-  const placesM = [...wallsM, ...pathM, ...boundsOf(routeM)];
+  const { walls = [], course } = scene.scenery ?? {};
+  const lines = course ? [...walls, course.start, course.finish] : walls;
+  const placesM = [...lines.flatMap(({ fromM, toM }) => [fromM, toM]), ...pathM, ...boundsOf(routeM)];
   // Someone who is about to tap a place needs more to choose from than the water beside the hull.
   const isBare = scene.config.position !== null && !isLooking && markersM.length + placesM.length === 0;
   if (isBare || (isEditing && routeM.length < 2)) placesM.push(...cruisingAreaM(snapshot, polygonM, scene));

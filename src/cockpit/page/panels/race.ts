@@ -8,7 +8,7 @@ function raceText(race: RaceState, armed: boolean, isOut: boolean): string {
   if (isOut) return 'The race is over. Press Restart to try again.';
   if (race.timeS !== null)
     return `${race.isDemo ? 'Demonstration' : 'Race to the finish'}: ${race.timeS.toFixed(0)} s`;
-  return `${armed ? 'Drive' : 'Once armed, drive'} to the finish. The clock starts when you do.`;
+  return `${armed ? 'Drive' : 'Arm, and drive'} to the finish.`;
 }
 
 /** The start, the clock and the result of a scenario that has a course. */

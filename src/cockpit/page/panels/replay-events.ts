@@ -16,7 +16,13 @@ type Replay = NonNullable<Scene['replay']>;
 const isStop = ({ mode }: ControlEvent): boolean => mode === 'disarmed';
 const isFault = ({ level, kind }: ControlEvent): boolean =>
   level === 'fault' || (level === 'warning' && FAULT_CODES.some((code) => code === kind));
-const isMarked = (event: ControlEvent): boolean => isStop(event) || isFault(event);
+
+/** Every log begins by waiting for the board, which is no fault. */
+function faultsIn(events: readonly ControlEvent[]): ControlEvent[] {
+  const connectedAt = events.findIndex(({ kind, level }) => kind === 'link' && level === 'info');
+  const isStarting = ({ kind }: ControlEvent, at: number) => kind === 'link' && at < connectedAt;
+  return events.filter((event, at) => isFault(event) && (event.level === 'fault' || !isStarting(event, at)));
+}
 
 async function fetchEvents(): Promise<readonly ControlEvent[]> {
   const response = await fetch(REPLAY_EVENTS_PATH + location.search);
@@ -56,11 +62,14 @@ export function showReplayEvents(session: PageSession): void {
   let past = 0;
 
   function listEvents(): void {
-    rows = (filter.checked ? events.filter(isMarked) : events).map((event) => {
-      const element = eventRow(session, event, 'button');
-      element.dataset.timeS = String(event.timeS);
-      return { timeS: event.timeS, element };
-    });
+    const faults = new Set(faultsIn(events));
+    rows = events
+      .filter((event) => !filter.checked || isStop(event) || faults.has(event))
+      .map((event) => {
+        const element = eventRow(session, event, 'button');
+        element.dataset.timeS = String(event.timeS);
+        return { timeS: event.timeS, element };
+      });
     past = rows.length;
     const groups = Array.from({ length: Math.ceil(rows.length / ROWS_PER_GROUP) }, (_, at) => {
       const members = rows
@@ -86,7 +95,7 @@ export function showReplayEvents(session: PageSession): void {
     if (!loaded) setText(byId('event-count'), 'could not be loaded. Reload the page to try again.');
     byId('marks').replaceChildren(
       ...marksOf(events.filter(isStop), replay, 'stop'),
-      ...marksOf(events.filter(isFault), replay, 'fault'),
+      ...marksOf(faultsIn(events), replay, 'fault'),
     );
   }
 
