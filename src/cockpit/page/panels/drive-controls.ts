@@ -27,7 +27,6 @@ export function showDriveControls(session: PageSession, operator: PageOperator):
     end: () => operator.holdArm('button', false),
   });
   useStopButton(button('stop'), operator);
-  useStopButton(button('tune-stop'), operator);
   button('reset').addEventListener('click', () => operator.act({ kind: 'reset' }));
   useTuneDialog(session, operator);
   showPaused(session);

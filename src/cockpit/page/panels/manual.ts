@@ -16,7 +16,6 @@ function passKeysOn({ contentWindow }: HTMLIFrameElement): void {
 export function showManual(): void {
   const link = find('manual-open', HTMLAnchorElement);
   const dialog = find('manual', HTMLDialogElement);
-  byId('stage').after(dialog);
 
   link.addEventListener('click', (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
