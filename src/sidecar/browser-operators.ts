@@ -60,7 +60,7 @@ export class BrowserOperators {
     this.operators.set(pageId, page);
     if (request.kind === 'stop') {
       // A page that only watches sends no heartbeat, so none is waited for.
-      page.operator.act({ kind: 'stop', reason: `Stop was pressed in ${operatorName(pageId)}.` });
+      page.operator.act({ kind: 'stop', reason: 'Stop was pressed in the cockpit.' });
       return;
     }
     if (request.kind === 'move') page.operator.move(request.controls);

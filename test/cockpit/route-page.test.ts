@@ -231,9 +231,9 @@ test(
   'on a phone on its side, Route gives a craft with no GPS one, and leaves STOP in view',
   SLOW,
   async () => {
-    const { link } = await serve(['sim']);
+    const { link } = await serve(['sim', 'return']);
     const { page, shows, press, expectStopInView } = await openMap(link, 'sideways');
-    await shows('#mode', 'follow');
+    await shows('#mode', 'manual');
     await press('#route-open');
     await shows('#route-hint', /^\d+ waypoints/);
     await shows('#mode', 'mission');

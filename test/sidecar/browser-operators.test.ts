@@ -64,7 +64,7 @@ test('a second page cannot drive or end the drive by leaving, but can stop it', 
   operators.handle(3, { kind: 'stop' });
   pass(40, { beat: ahead });
   expect(sim.truth().escsNeutral).toBe(true);
-  expect(sim.craft.telemetry().reason).toContain('browser 3');
+  expect(sim.craft.telemetry().reason).toContain('Stop was pressed in the cockpit');
 });
 
 test.each([0, 0.25, 8])('silence is timed by the wall clock in a simulation at speed %d', (speed) => {

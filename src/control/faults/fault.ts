@@ -66,8 +66,8 @@ const FAULTS = {
   'board-trip': { class: 'critical' },
   'host-stall': {
     class: 'critical',
-    text: 'The computer hung for over a second. Check its load and its power supply.',
-    past: 'the computer hung for over a second',
+    text: 'The computer froze for over a second. Check its load and its power supply.',
+    past: 'the computer froze for over a second',
   },
   'not-finite': {
     class: 'critical',

@@ -112,7 +112,7 @@ function sensorFaults(config: ControlConfig, { frozen, stall }: MonitorState, { 
     if (problem !== null && freshness !== 'fresh' && isFitted(config, sensor))
       faults.push({
         code: `${sensor}-${freshness}`,
-        text: stall && freshness === 'late' ? STALL_DELAYED_SENSOR : problem,
+        text: stall ? STALL_DELAYED_SENSOR : problem,
       });
   }
   if (frozen.sighting?.frozen === true || frozen.range?.frozen) faults.push(faultOf('camera-frozen'));
