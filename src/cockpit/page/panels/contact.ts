@@ -1,5 +1,5 @@
 import type { Connection, Contact } from '../connection.js';
-import { byId, make, setPressed, setText } from '../dom.js';
+import { byId, setPressed, setText } from '../dom.js';
 import type { PageSession } from '../session.js';
 
 /** A driver feels a delay of this much. */
@@ -45,9 +45,6 @@ function outlook({ scene, frame, connection }: PageSession, wasDriving: boolean)
 
 /** While no frames come, covers the map with a notice and takes back what the chips and the mode buttons claim. */
 export function showContact(session: PageSession): void {
-  const detail = make('span');
-  byId('offline').replaceChildren(make('strong', '', 'No contact with twinhelm.'), ' ', detail);
-
   session.onCheck(() => {
     const { connection, frame, you } = session;
     const isOffline = !connection.isLive && connection.contact !== 'connecting';
@@ -55,7 +52,10 @@ export function showContact(session: PageSession): void {
     document.body.classList.toggle('offline', isOffline);
     if (!isOffline) return;
     const wasDriving = frame !== null && frame.telemetry.armed && frame.telemetry.operator === you;
-    setText(detail, `${outlook(session, wasDriving)} ${connection.contact === 'lost' ? TRYING : ''}`.trim());
+    setText(
+      byId('outlook'),
+      `${outlook(session, wasDriving)} ${connection.contact === 'lost' ? TRYING : ''}`.trim(),
+    );
     for (const chip of document.querySelectorAll<HTMLElement>('#lock, #devices .chip'))
       chip.dataset.tone = 'idle';
     setText(byId('lock'), '');
