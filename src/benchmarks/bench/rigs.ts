@@ -16,6 +16,8 @@ export const QUICK_BOAT = setKeys(loadRig('boat').text, {
   'thrusters.slew_per_s': 100,
   // The bench's hull never moves, which is what being stuck looks like.
   'safety.stuck_s': 600,
+  // Nobody touches the pad, for up to an hour.
+  'safety.unattended_s': 86_400,
 });
 
 type Measure<T> = (bench: Unobench, pid: number) => Promise<T>;
