@@ -3,7 +3,7 @@ import type { ArmingStatus } from '../../../control/status.js';
 import { paragraph, splitReason } from '../../../control/sentences.js';
 import type { Telemetry } from '../../../runtime/types.js';
 import { FRAME_EVERY_MS, type Scene, type TelemetryFrame } from '../../messages.js';
-import { byId, make, setText } from '../dom.js';
+import { byId, setText } from '../dom.js';
 import type { PageSession } from '../session.js';
 import { contactText } from './contact.js';
 import { DEMONSTRATORS, forReader } from './wording.js';
@@ -90,10 +90,6 @@ function recentStops(): (arming: ArmingStatus | null) => string | null {
 /** The mode and its reason, who is driving, and the Arm button, all as they stand for this page. */
 export function showHeadline(session: PageSession): void {
   const recentStop = recentStops();
-  const headline = Object.assign(make('div'), { id: 'headline' });
-  const reasonLine = byId('reason');
-  reasonLine.replaceWith(headline);
-  headline.append(reasonLine, Object.assign(make('p'), { id: 'earlier' }));
   let last: Headline | null = null;
 
   function show(): void {

@@ -1,5 +1,5 @@
 import type { Scene } from '../../messages.js';
-import { button, byId } from '../dom.js';
+import { button, byId, setText } from '../dom.js';
 import type { PageOperator } from '../input/page-operator.js';
 import type { PageSession } from '../session.js';
 
@@ -23,7 +23,7 @@ const demonstrates = ({ isSimulatedPreset, menu }: Scene): boolean =>
 export function useTuneDialog(session: PageSession, operator: PageOperator): void {
   session.onScene((scene) => {
     const text = demonstrates(scene) ? DEMONSTRATION : `${MANOEUVRES} ${scene.isLogged ? WITH_LOG : NO_LOG}`;
-    byId('tune-dialog').querySelector('p')?.replaceChildren(text);
+    setText(byId('tune-text'), text);
   });
   button('tune-start').addEventListener('click', () => {
     const { scene } = session;
