@@ -202,8 +202,8 @@ describe('a slow computer', () => {
 });
 
 test.each([
-  [1, 'ok', 'This computer can keep up 400 Hz, and the rig file asks for 200 Hz'],
-  [18, 'warning', 'This computer can keep up only 100 Hz, and the rig file asks for 200 Hz.'],
+  [1, 'ok', 'This computer can keep up with 400 Hz, and the rig file asks for 200 Hz'],
+  [18, 'warning', 'This computer can keep up with only 100 Hz, and the rig file asks for 200 Hz.'],
 ])('doctor says what rate a computer holds that is %i times slower', async (times, verdict, detail) => {
   const rig = rigWith();
   const simulated = new SimulatedSetup({ rig });

@@ -88,7 +88,7 @@ export function checkLoop(
   const { hz, sampleHz, held } = trial;
   const asked = `the rig file asks for ${loopHz} Hz`;
   if (!held || hz < loopHz) {
-    const holds = held ? `can keep up only ${hz} Hz` : `cannot keep up ${hz} Hz`;
+    const holds = held ? `can keep up with only ${hz} Hz` : `cannot keep up with ${hz} Hz`;
     const lower = held ? `, or set loop_hz = ${hz} under [board]` : '';
     return warning(
       `This computer ${holds}, and ${asked}.`,
@@ -96,8 +96,8 @@ export function checkLoop(
         'An overloaded control loop slows down by itself.',
     );
   }
-  if (sampleHz >= MIN_TICK_SHARE * hz) return ok(`This computer can keep up ${hz} Hz, and ${asked}`);
-  const limited = `This computer can keep up the ${Math.round(sampleHz)} Hz that the IMU gives, and ${asked}`;
+  if (sampleHz >= MIN_TICK_SHARE * hz) return ok(`This computer can keep up with ${hz} Hz, and ${asked}`);
+  const limited = `This computer can keep up with the ${Math.round(sampleHz)} Hz that the IMU gives, and ${asked}`;
   return loopHz > LOOP_HZ.usual && sampleHz < MIN_TICK_SHARE * loopHz
     ? warning(
         `${limited}.`,
