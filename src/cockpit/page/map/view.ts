@@ -26,7 +26,7 @@ import { interpolate, snapshotOf, type MapSnapshot } from './snapshot.js';
 import { tracePath } from './trace-path.js';
 
 const ZOOM_STEP = 1.4;
-/** On a narrow map the sticks would cover the bottom of a route, unless this much more is kept clear. */
+/** On a narrow map the sticks would cover the bottom of a route or a course, unless this much more is kept clear. */
 const NARROW_PX = 560;
 const STICKS_PX = 70;
 const calm = matchMedia('(prefers-reduced-motion: reduce)');
@@ -177,7 +177,12 @@ export class MapView {
     const { viewport } = this;
     const { pointsM, roomM } = framingOf(snapshot, sights, scene);
     const isCovered = !this.tool && !scene.replay && viewport.widthPx < NARROW_PX;
-    viewport.fit(pointsM, roomM, dtS, isCovered && sights.routeM.length > 0 ? STICKS_PX : 0);
+    viewport.fit(
+      pointsM,
+      roomM,
+      dtS,
+      isCovered && (sights.routeM.length > 0 || scene.scenery?.course) ? STICKS_PX : 0,
+    );
   }
 
   private draw(snapshot: MapSnapshot, frame: TelemetryFrame, scene: Scene): void {
