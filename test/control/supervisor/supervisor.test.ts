@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DRIVING_MODES } from '../../../src/control/inputs.js';
+import { wordedFor } from '../../../src/control/phrases.js';
 import { AT_REST } from '../../../src/control/sensing/controls.js';
 import { rigWith } from '../../support/rigs.js';
 import { ControlHarness, sighting } from '../harness.js';
@@ -41,7 +42,7 @@ describe('arming', () => {
     harness.move({ [control]: 0.7 });
     expect(harness.run(3, () => harness.press('arm').command.armed || harness.thrusting)).toBe(false);
     expect(harness.status.reason).toMatch(name);
-    expect(harness.status.reason).toMatch(/twinhelm calibrate/);
+    expect(wordedFor('gamepad', harness.status.reason)).toMatch(/twinhelm calibrate/);
     harness.move();
     harness.run(1);
     expect(harness.status).toMatchObject({ armed: false, ready: true });
