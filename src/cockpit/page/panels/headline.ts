@@ -48,7 +48,13 @@ function ownObstacle({ operator, ready, reason }: Telemetry, you: string): strin
 function headlineOf(frame: TelemetryFrame, { menu }: Scene, you: string, lastStop: string | null): Headline {
   const { telemetry, arming, frozen } = frame;
   const { mode, reason } = telemetry;
-  if (!arming) return { mode, reason, driver: driverText(frame, you, menu !== null), arm: 'armed' };
+  if (!arming)
+    return {
+      mode,
+      reason,
+      driver: driverText(frame, you, menu !== null),
+      arm: telemetry.armed ? 'armed' : 'waiting',
+    };
   const obstacle = arming.obstacle ?? ownObstacle(telemetry, you);
   return {
     mode: frozen ? 'frozen' : mode,
