@@ -18,6 +18,7 @@ const LONG = [
   'cockpit/laws-page',
   'cockpit/layout-page',
   'cockpit/page',
+  'cockpit/presses-page',
   'cockpit/ready-page',
   'cockpit/replay-page',
   'cockpit/route-page',

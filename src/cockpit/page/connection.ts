@@ -138,8 +138,9 @@ export class Connection {
     if (message.kind === 'frame') {
       this.frameAtMs = this.heardAtMs;
       this.farewell = '';
+      // First, since a panel may answer the frame with a request.
+      if (!this.isLive) this.judge();
     }
     this.listener.message(message);
-    if (message.kind === 'frame' && !this.isLive) this.judge();
   }
 }

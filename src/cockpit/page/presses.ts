@@ -45,7 +45,8 @@ export class Presses {
       connection.ping();
       return;
     }
-    const mayGo = 'seenMs' in request ? connection.contact === 'good' : connection.isLive;
+    const { contact, isLive } = connection;
+    const mayGo = 'seenMs' in request ? contact === 'good' : isLive || contact === 'connecting';
     if (mayGo && connection.send(request)) this.pendingMs = nowMs;
     else this.refuse();
   }

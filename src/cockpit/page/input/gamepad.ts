@@ -33,22 +33,28 @@ export function useGamepad(operator: PageOperator): void {
   let homeTimer: number | undefined;
   /** Whether the pad has been used. If such a pad goes, its stop button has gone with it. */
   let inUse = false;
+  /** A stick that was held while the pad did not count must come to rest before it gives thrust. */
+  let wasAway = false;
 
   function poll(): void {
     // With any other layout a trigger might read as full thrust.
     const pad = navigator.getGamepads().find((candidate) => candidate?.mapping === 'standard');
+    const now = pad?.buttons.map((button) => button.pressed) ?? [];
+    const was = before;
+    before = now;
+    const pressed = (button: number) => now[button] === true && !was[button];
+    if (pressed(BUTTON.b) && operator.canStop) operator.stop();
     // Some browsers stop updating a pad while the window has no focus, and a stick would seem to be held.
     if (!pad || !operator.canDrive || !document.hasFocus()) {
       if (!pad && inUse && operator.canDrive) operator.stop();
       inUse &&= Boolean(pad);
+      wasAway = Boolean(pad);
       operator.set('gamepad', {});
       operator.holdArm('gamepad', false);
       clearTimeout(resetTimer);
       clearTimeout(homeTimer);
       return;
     }
-    const now = pad.buttons.map((button) => button.pressed);
-    const pressed = (button: number) => now[button] === true && !before[button];
     const axis = (number: number) => pastDeadZone(-(pad.axes[number] ?? 0));
     const key = (...buttons: number[]) =>
       pastDeadZone(Math.max(...buttons.map((at) => pad.buttons[at]?.value ?? 0)));
@@ -58,19 +64,17 @@ export function useGamepad(operator: PageOperator): void {
       leftKey: key(BUTTON.leftBumper, BUTTON.leftTrigger),
       rightKey: key(BUTTON.rightBumper, BUTTON.rightTrigger),
     };
-    inUse ||= now.includes(true) || Object.values(thrust).some((value) => value !== 0);
-    operator.set('gamepad', { ...thrust, aimPan: axis(2), aimTilt: axis(3) });
-    operator.holdArm('gamepad', now[BUTTON.start] === true);
+    const thrusts = Object.values(thrust).some((value) => value !== 0);
+    inUse ||= now.includes(true) || thrusts;
+    wasAway &&= thrusts;
+    operator.set('gamepad', { ...(!wasAway && thrust), aimPan: axis(2), aimTilt: axis(3) });
+    if (pressed(BUTTON.start) || !now[BUTTON.start]) operator.holdArm('gamepad', pressed(BUTTON.start));
     for (const [button, mode] of MODE_BUTTONS) if (pressed(button)) operator.act({ kind: 'mode', mode });
-    if (pressed(BUTTON.b)) {
-      operator.stop();
-      resetTimer = setTimeout(() => operator.act({ kind: 'reset' }), RESET_HOLD_MS);
-    }
+    if (pressed(BUTTON.b)) resetTimer = setTimeout(() => operator.act({ kind: 'reset' }), RESET_HOLD_MS);
     if (!now[BUTTON.b]) clearTimeout(resetTimer);
     if (pressed(BUTTON.dpadLeft))
       homeTimer = setTimeout(() => operator.act({ kind: 'set-home' }), SET_HOME_HOLD_MS);
     if (!now[BUTTON.dpadLeft]) clearTimeout(homeTimer);
-    before = now;
   }
 
   setInterval(poll, POLL_MS);

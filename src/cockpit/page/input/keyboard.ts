@@ -21,8 +21,8 @@ export function useKeyboard(operator: PageOperator): void {
   }
 
   addEventListener('keydown', (event) => {
-    if (!operator.canDrive) return;
     const { code } = event;
+    if (code === 'Space' ? !operator.canStop : !operator.canDrive) return;
     if (code === 'Space') {
       // Whatever has the focus.
       if (!event.repeat) operator.stop();
@@ -50,7 +50,7 @@ export function useKeyboard(operator: PageOperator): void {
   }
 
   addEventListener('keyup', (event) => {
-    if (event.code === 'Space' && operator.canDrive) event.preventDefault();
+    if (event.code === 'Space' && operator.canStop) event.preventDefault();
     if (event.key === 'Enter') operator.holdArm('keyboard', false);
     // macOS reports no release for a key that is let go while Command is down.
     if (event.key === 'Meta') releaseAll();

@@ -37,6 +37,11 @@ export class PageOperator {
     return this.session.scene?.replay === null && !document.hidden;
   }
 
+  /** True from the page's first moment, before it knows what it is showing. */
+  get canStop(): boolean {
+    return !this.session.scene?.replay;
+  }
+
   private get inContact(): boolean {
     return this.session.connection.contact === 'good';
   }

@@ -36,7 +36,6 @@ export function usePathTool(session: PageSession, view: MapView, operator: PageO
       draft.handOver();
       if (view.tool === tool) view.setTool(null);
     },
-    failed: (why) => (problem = why),
   });
 
   function shape(): PathShape {
@@ -47,7 +46,11 @@ export function usePathTool(session: PageSession, view: MapView, operator: PageO
   function hint(): string {
     if (sender.sentShare !== null) return 'Sending the path…';
     const needed = MIN_WAYPOINTS - draft.route.waypoints.length;
-    return problem ?? (needed > 0 ? `Place ${needed} more on the map` : 'Place more, or press Go');
+    return (
+      problem ??
+      sender.problem ??
+      (needed > 0 ? `Place ${needed} more on the map` : 'Place more, or press Go')
+    );
   }
 
   function show(): void {
@@ -57,7 +60,7 @@ export function usePathTool(session: PageSession, view: MapView, operator: PageO
     setPressed(button('path-open'), isOpen);
     button('path-open').classList.toggle('unsent', count > 0);
     setText(byId('path-hint'), hint());
-    byId('path-hint').classList.toggle('problem', problem !== null);
+    byId('path-hint').classList.toggle('problem', (problem ?? sender.problem) !== null);
     button('path-undo').disabled = !draft.isChanged;
     button('path-clear').disabled = count === 0;
     button('path-go').disabled = count < MIN_WAYPOINTS || sender.sentShare !== null;

@@ -9,6 +9,7 @@ import { contactText } from './contact.js';
 import { DEMONSTRATORS, forReader } from './wording.js';
 
 const READY = 'Ready: hold to arm.';
+const PAUSED = 'The simulation is paused. Press Play before you arm.';
 const DRIVING = 'You are driving';
 /** Long enough to look back from the craft and read it. After that, the event list has it. */
 const LAST_STOP_SHOWN_MS = 15_000;
@@ -46,7 +47,7 @@ function ownObstacle({ operator, ready, reason }: Telemetry, you: string): strin
 }
 
 function headlineOf(frame: TelemetryFrame, { menu }: Scene, you: string, lastStop: string | null): Headline {
-  const { telemetry, arming, frozen } = frame;
+  const { telemetry, arming, frozen, pace } = frame;
   const { mode, reason } = telemetry;
   if (!arming)
     return {
@@ -55,7 +56,7 @@ function headlineOf(frame: TelemetryFrame, { menu }: Scene, you: string, lastSto
       driver: driverText(frame, you, menu !== null),
       arm: telemetry.armed ? 'armed' : 'waiting',
     };
-  const obstacle = arming.obstacle ?? ownObstacle(telemetry, you);
+  const obstacle = arming.obstacle ?? (pace?.paused ? PAUSED : ownObstacle(telemetry, you));
   return {
     mode: frozen ? 'frozen' : mode,
     reason: paragraph(obstacle ?? READY, arming.refusal, lastStop),

@@ -4,6 +4,7 @@ import type { PageOperator } from '../input/page-operator.js';
 import type { Chart } from '../map/chart.js';
 import { handlesOf } from '../map/draw-route.js';
 import type { MapView } from '../map/view.js';
+import { forReader } from '../panels/wording.js';
 import type { PageSession } from '../session.js';
 import { routeCsv } from './csv.js';
 import { RouteDraft } from './draft.js';
@@ -44,7 +45,6 @@ export function useRouteEditor(session: PageSession, view: MapView, operator: Pa
       note = `The craft has the route.${session.frame?.telemetry.armed ? '' : ' Arm it, and choose Mission.'}`;
     },
     started: () => view.tool === tool && view.setTool(null),
-    failed: (why) => (note = why),
   });
 
   const canEdit = () => session.scene?.config.position?.kind === 'overhead' || view.chart.origin !== null;
@@ -71,7 +71,7 @@ export function useRouteEditor(session: PageSession, view: MapView, operator: Pa
   function hint(): string {
     const { sentShare } = sender;
     if (sentShare !== null) return `Sending the route: ${Math.round(100 * sentShare)}%`;
-    if (note) return note;
+    if (sender.problem ?? note) return sender.problem ?? note;
     if (!canEdit()) return 'A route can be drawn once the GPS has a fix.';
     const picture = tool.picture();
     const count = picture.pointsM.length;
@@ -101,9 +101,9 @@ export function useRouteEditor(session: PageSession, view: MapView, operator: Pa
     const { waypoints, end } = draft.route;
     const text = routeCsv(waypoints, view.chart);
     if (text) download(text);
-    const rest =
-      end === 'hold' ? '' : ` It holds no ending, so put end = "${end}" under [mission] in the rig file.`;
-    note = text ? `Saved as ${FILE_NAME}.${rest}` : 'This route can be saved once the GPS has a fix.';
+    const ending = ` The file does not say "then ${end}". Put end = "${end}" under [mission] in the rig file.`;
+    const saved = forReader(session, `Saved as ${FILE_NAME}.${end === 'hold' ? '' : ending}`);
+    note = text ? saved : 'This route can be saved once the GPS has a fix.';
   }
 
   function start(): void {

@@ -23,8 +23,6 @@ export interface SenderListener {
   /** The craft has the drawing. */
   taken?(): void;
   started(): void;
-  /** The drawing was not taken, cannot be driven, or was not started. */
-  failed(why: string): void;
 }
 
 interface Sending {
@@ -43,6 +41,7 @@ interface Sending {
 /** Sends a drawing, and starts it only once the craft has it: after a refusal, the mode would drive the old one. */
 export class DrawingSender {
   private sending: Sending | null = null;
+  private failure: { readonly why: string; readonly circumstances: string } | null = null;
 
   constructor(
     private readonly session: PageSession,
@@ -52,6 +51,7 @@ export class DrawingSender {
     session.onLost(() => this.fail(NO_ANSWER));
     session.onScene(() => this.cancel());
     session.onFrame(({ telemetry, pace }) => {
+      if (this.failure?.circumstances !== this.circumstances) this.failure = null;
       const { sending } = this;
       if (!sending) return;
       // A stop, a takeover or a failsafe that came meanwhile must stand.
@@ -59,6 +59,17 @@ export class DrawingSender {
       if (pace?.paused) sending.sentAtMs = performance.now();
       if (sending.sentParts === sending.drawing.parts.length) this.readAnswer(sending);
     });
+  }
+
+  /** Why the last drawing was not taken, cannot be driven, or was not started. */
+  get problem(): string | null {
+    return this.failure?.why ?? null;
+  }
+
+  /** A problem is forgotten when these change, since they may have been its cause. */
+  private get circumstances(): string {
+    const { frame } = this.session;
+    return [frame?.telemetry.armed, frame?.pace?.paused].join();
   }
 
   /** Of the drawing that is on its way, or null. */
@@ -88,6 +99,7 @@ export class DrawingSender {
   cancel(): void {
     clearInterval(this.sending?.timer);
     this.sending = null;
+    this.failure = null;
   }
 
   private advance(): void {
@@ -133,6 +145,6 @@ export class DrawingSender {
   private fail(why: string): void {
     if (!this.sending) return;
     this.cancel();
-    this.listener.failed(why);
+    this.failure = { why, circumstances: this.circumstances };
   }
 }
