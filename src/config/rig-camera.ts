@@ -8,7 +8,7 @@ import { listOf, matchName } from './names.js';
 import { between } from './sections/fields.js';
 import { choice } from './toml.js';
 
-/** Tag36h11 has 587 codes. */
+/** Tag36h11 has 587 codes. Counting them would load the detector with every rig file. */
 export const MAX_TAG_ID = 586;
 
 const BALL_COLOURS: Readonly<Record<string, string>> = {

@@ -6,7 +6,7 @@ import { MAX_WAYPOINTS } from '../../control/paths/limits.js';
 import { checkAction } from '../../runtime/operator-input.js';
 import { PathQueue } from '../../runtime/path-queue.js';
 import { Random } from '../../sim/random.js';
-import { percentile, type BenchRow } from './report.js';
+import { percentile, timeMs, type BenchRow } from './report.js';
 
 /** Half of the board's deadline. */
 const MAX_BLOCK_MS = 80;
@@ -21,12 +21,6 @@ const waypoints = (pointAt: (index: number) => Vec2): PathShape => ({
 const sine = (numerator: number, denominator: number): Term[] => [
   { wave: 'sin', amplitude: 500, numerator, denominator, phase: 0 },
 ];
-
-function timeMs(work: () => unknown): number {
-  const startMs = performance.now();
-  work();
-  return performance.now() - startMs;
-}
 
 /** Paths at the limits: how long each holds up the control thread, and how long a search of it takes. */
 export function longPaths(): BenchRow[] {

@@ -13,6 +13,12 @@ export function percentile(values: ArrayLike<number>, share: number): number {
   return sorted[Math.max(Math.ceil(share * sorted.length) - 1, 0)] ?? NaN;
 }
 
+export function timeMs(work: () => unknown): number {
+  const startMs = performance.now();
+  work();
+  return performance.now() - startMs;
+}
+
 export const BENCH_HEADER = '| What | Baseline | twinhelm | Target | Met |\n| --- | --- | --- | --- | --- |';
 
 export const formatRow = ({ what, baseline, ours, target }: BenchRow): string =>

@@ -1,12 +1,12 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setKeys } from '../../config/edit.js';
 import { loadRig } from '../../config/rig.js';
 import { packagePath } from '../../package.js';
 import { type Unobench, type UnobenchOptions, fetchStockFirmata, startUnobench } from '../unobench/index.js';
 import { DrivenRun } from '../driven-run.js';
+import { inScratch } from './scratch.js';
 
 // The programs that are compared, each on an emulated Uno of its own.
 
@@ -37,22 +37,29 @@ export const withTwinhelm = <T>(
   measure: (bench: Unobench, pid: number, run: DrivenRun) => Promise<T>,
   rig = QUICK_BOAT,
 ): Promise<T> =>
-  onBench({}, async (bench) => {
-    const dir = mkdtempSync(join(tmpdir(), 'twinhelm-bench-'));
-    writeFileSync(join(dir, 'rig.toml'), rig);
-    const run = new DrivenRun(['--rig', join(dir, 'rig.toml'), '--port', bench.port, '--cockpit-port', '0']);
-    try {
-      await run.arm();
-      run.press('y');
-      await run.until('stabilized', ({ mode }) => mode === 'stabilized');
-      const result = await measure(bench, run.child.pid ?? 0, run);
-      await run.until('still stabilized', ({ mode }) => mode === 'stabilized');
-      return result;
-    } finally {
-      await run.close();
-      rmSync(dir, { recursive: true });
-    }
-  });
+  onBench({}, (bench) =>
+    inScratch(async (dir) => {
+      writeFileSync(join(dir, 'rig.toml'), rig);
+      const run = new DrivenRun([
+        '--rig',
+        join(dir, 'rig.toml'),
+        '--port',
+        bench.port,
+        '--cockpit-port',
+        '0',
+      ]);
+      try {
+        await run.arm();
+        run.press('y');
+        await run.until('stabilized', ({ mode }) => mode === 'stabilized');
+        const result = await measure(bench, run.child.pid ?? 0, run);
+        await run.until('still stabilized', ({ mode }) => mode === 'stabilized');
+        return result;
+      } finally {
+        await run.close();
+      }
+    }),
+  );
 
 const withProgram = <T>(
   name: string,

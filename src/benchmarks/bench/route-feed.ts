@@ -11,7 +11,7 @@ import { Outbox } from '../../sidecar/batch-lists.js';
 import { BrowserOperators } from '../../sidecar/browser-operators.js';
 import type { Batch } from '../../sidecar/ipc-messages.js';
 import { launchOnWorkbench } from '../../sim/launch.js';
-import { percentile, type BenchRow } from './report.js';
+import { percentile, timeMs, type BenchRow } from './report.js';
 
 const DRIVEN_S = 600;
 const REPEATS = 21;
@@ -24,12 +24,6 @@ const routeOf = (count: number): Waypoint[] =>
     lonDeg: -0.1833 + at * 3e-5,
     speedMps: 0.5,
   }));
-
-function timeMs(work: () => unknown): number {
-  const startMs = performance.now();
-  work();
-  return performance.now() - startMs;
-}
 
 async function drive(waypoints: Waypoint[]): Promise<{ logBytes: number; checkpoint: Entry[] }> {
   let checkpoint: Entry[] = [];

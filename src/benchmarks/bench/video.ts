@@ -1,6 +1,5 @@
 // What the cockpit's video gives its viewers, and what it costs each process.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WebSocket } from 'ws';
 import { DRAWN, LENGTH_BYTES, VIDEO_PATH } from '../../cockpit/video/messages.js';
@@ -16,6 +15,7 @@ import { cameraProcessOf, childrenOf, peakMb } from '../processes.js';
 import type { Unobench } from '../unobench/index.js';
 import type { BenchRow } from './report.js';
 import { QUICK_BOAT, withTwinhelm } from './rigs.js';
+import { inScratch } from './scratch.js';
 
 const MIN_FRAME_HZ = 10;
 const WARM_UP_MS = 15_000;
@@ -111,17 +111,13 @@ async function measure(bench: Unobench, control: number, port: string, seconds: 
   ];
 }
 
-export async function video(seconds: number): Promise<BenchRow[]> {
-  const dir = mkdtempSync(join(tmpdir(), 'twinhelm-bench-'));
-  const clip = join(dir, 'pond.y4m');
-  const rigText = setKeys(QUICK_BOAT, { 'tracker.type': 'camera', 'tracker.source': clip });
-  try {
+export const video = (seconds: number): Promise<BenchRow[]> =>
+  inScratch((dir) => {
+    const clip = join(dir, 'pond.y4m');
+    const rigText = setKeys(QUICK_BOAT, { 'tracker.type': 'camera', 'tracker.source': clip });
     writeFileSync(clip, pondClip(rigText));
-    return await withTwinhelm(
+    return withTwinhelm(
       (bench, pid, run) => measure(bench, pid, /Cockpit: \S+:(\d+)/.exec(run.stderr)?.[1] ?? '', seconds / 4),
       rigText,
     );
-  } finally {
-    rmSync(dir, { recursive: true });
-  }
-}
+  });

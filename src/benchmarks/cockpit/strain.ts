@@ -1,14 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  createReadStream,
-  createWriteStream,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
+import { createReadStream, createWriteStream, mkdtempSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -19,6 +11,7 @@ import { openLog } from '../../recording/reader.js';
 import { checkLog, type ReplayReport } from '../../recording/report.js';
 import { startUnobench, type Unobench } from '../unobench/index.js';
 import { DrivenRun } from '../driven-run.js';
+import { childrenOf, residentMb } from '../processes.js';
 import { watchForStalls } from './stalls.js';
 
 const [LEFT_PIN, RIGHT_PIN] = [9, 10];
@@ -50,13 +43,6 @@ export interface StrainResult {
   readonly diskWarnings: number;
   readonly logs: readonly ReplayReport[];
 }
-
-const childOf = (pid: number): number => parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'));
-
-const residentMb = (pid: number): number =>
-  pid > 0
-    ? (Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6
-    : NaN;
 
 /** Opens pages, and opens again each that has closed, as a browser does. */
 function refill(pages: (WebSocket | undefined)[], port: string): void {
@@ -104,12 +90,13 @@ async function drive(bench: Unobench, run: DrivenRun, strain: Strain, durationS:
       refill(pages, port);
       run.axis('leftY', -0.8 - 0.1 * (step % 2));
       await sleep(STEP_MS);
-      if (strain.killsCockpit && (step * STEP_MS) % KILL_EVERY_MS === 2 * STEP_MS && childOf(pid) > 0) {
+      const [child] = childrenOf(pid);
+      if (strain.killsCockpit && (step * STEP_MS) % KILL_EVERY_MS === 2 * STEP_MS && child) {
         kills++;
-        process.kill(childOf(pid), 'SIGKILL');
+        process.kill(child, 'SIGKILL');
       } else if (step % (steps / 2) === 0) {
         controlMb.push(residentMb(pid));
-        cockpitMb.push(residentMb(childOf(pid)));
+        cockpitMb.push(child ? residentMb(child) : NaN);
       }
     }
   } finally {

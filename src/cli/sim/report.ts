@@ -5,10 +5,12 @@ import type { JobResult } from './job.js';
 const formatMeasurement = (value: number | null, unit: string): string =>
   value === null ? 'never' : `${Number(value.toPrecision(3))} ${unit}`.trim();
 
-function limitsOf({ atLeast, atMost }: CheckResult): string {
-  if (atLeast !== null && atMost !== null) return `(${atLeast} to ${atMost})`;
-  return atLeast !== null ? `(at least ${atLeast})` : atMost !== null ? `(at most ${atMost})` : '';
+export function limitsOf({ atLeast, atMost }: Pick<CheckResult, 'atLeast' | 'atMost'>): string {
+  if (atLeast !== null && atMost !== null) return `${atLeast} to ${atMost}`;
+  return atLeast !== null ? `at least ${atLeast}` : atMost !== null ? `at most ${atMost}` : '';
 }
+
+const bracketed = (text: string): string => text && `(${text})`;
 
 const titleOf = ({ scenario, rig, seed, passed }: Result): string =>
   `${scenario ?? 'free play'}, ${rig}, seed ${seed}: ${passed ? 'passed' : 'FAILED'}`;
@@ -17,7 +19,9 @@ const titleOf = ({ scenario, rig, seed, passed }: Result): string =>
 export function describeBriefly(result: Result): string {
   const failures = result.checks
     .filter((check) => !check.passed)
-    .map((check) => `${check.name} ${formatMeasurement(check.value, check.unit)} ${limitsOf(check)}`.trim());
+    .map((check) =>
+      `${check.name} ${formatMeasurement(check.value, check.unit)} ${bracketed(limitsOf(check))}`.trim(),
+    );
   return [titleOf(result), ...failures, ...(result.problem ? [result.problem] : [])].join('; ');
 }
 
@@ -28,7 +32,7 @@ export function describeOutcome({ result, notes }: JobResult): string {
       check.passed ? '  ok  ' : '  FAIL',
       check.name.padEnd(width),
       formatMeasurement(check.value, check.unit).padEnd(10),
-      limitsOf(check),
+      bracketed(limitsOf(check)),
     ]
       .join('  ')
       .trimEnd(),

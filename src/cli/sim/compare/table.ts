@@ -1,4 +1,5 @@
 import { inColumns } from '../../../columns.js';
+import { limitsOf } from '../report.js';
 import {
   formatNumber,
   LETTERS,
@@ -28,11 +29,6 @@ function pairedOf({ values: [a = [], b = []] }: Measured): string {
   const count = (sign: number) => signs.filter((each) => each === sign).length;
   return `${count(-1)} / ${count(1)}`;
 }
-
-const limitsOf = ({ atLeast, atMost }: Measured): string =>
-  [atLeast === null ? [] : `at least ${atLeast}`, atMost === null ? [] : `at most ${atMost}`]
-    .flat()
-    .join(', ');
 
 function firstFailure({ runs }: Side, index: number): string[] {
   const { result } = runs.find((run) => !run.result.passed) ?? {};
