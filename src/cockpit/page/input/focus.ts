@@ -44,11 +44,12 @@ export function manageFocus(): void {
   addEventListener('change', ({ target }) => {
     if (target instanceof HTMLSelectElement) dropFocus();
   });
-  // A list that closes hands the focus from its option back to itself.
-  addEventListener('focusin', ({ target, relatedTarget }) => {
-    if (target instanceof HTMLSelectElement && relatedTarget instanceof HTMLOptionElement) dropFocus();
+  // A list that closes hands the focus back to itself, and a dialog to the button that opened it.
+  addEventListener('focusin', ({ target, relatedTarget: from }) => {
+    const isFromList = target instanceof HTMLSelectElement && from instanceof HTMLOptionElement;
+    if (isFromList || (from instanceof Element && from.closest('dialog:not([open])'))) dropFocus();
   });
-  // So does a dialog, to the button that opened it.
+  // This comes a moment later, for a focus that was in the manual's own frame.
   addEventListener('close', dropFocus, true);
 
   addEventListener('keydown', (event) => {
