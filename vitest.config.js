@@ -59,8 +59,8 @@ export default defineConfig(({ mode }) => ({
     globalSetup: 'test/support/build.ts',
     server: { deps: { external: [/\/dist\//] } },
     isolate: false,
-    // Several tests mostly wait on a clock, so there is work for one more than there are cores.
-    maxWorkers: availableParallelism() + 1,
+    // Several quick tests mostly wait on a clock, which leaves room for one more. A browser needs a core to keep time.
+    maxWorkers: availableParallelism() + (mode === 'long' ? 0 : 1),
     restoreMocks: true,
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -38,7 +38,9 @@ export async function browse(link, screen, executablePath = findProgram('chromiu
   await page.goto(link);
   // Video would double what each test costs, so those that want it call `showVideo`.
   await page.dispatchEvent('#video-hide', 'click');
-  return { page, pointer: await pointerOf(page, screen) };
+  const textOf = async (selector) => (await page.textContent(selector)).replace(/\s+/g, ' ').trim();
+  const shows = (selector, text) => soon(async () => expect(await textOf(selector)).toMatch(text));
+  return { page, pointer: await pointerOf(page, screen), shows };
 }
 
 /** A mouse at a desk, and a finger on a phone. */

@@ -34,9 +34,8 @@ async function openMap(scenario, screen = 'desktop') {
   writeFileSync(join(cwd, 'idle.toml'), IDLE);
   const { link } = await serve(['sim', scenario, '--rig', 'rig.toml'], { cwd });
   const watcher = await openPage(link);
-  const { page, pointer } = await browse(link, screen);
+  const { page, pointer, shows } = await browse(link, screen);
   const labels = await watchLabels(page);
-  const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
   async function draw(...offsetsPx) {
     await labels();
     const { x, y, width, height } = await page.locator('#map').boundingBox();

@@ -65,8 +65,7 @@ test('the replay of a freeze shows it, and does not blame the cable', SLOW, asyn
   const log = join(scratchDir(), 'freeze.mcap');
   await inProcess(['sim', 'host-freeze', '--headless', '--record', log]);
   const { link } = await serve(['replay', log, '--cockpit']);
-  const { page } = await browse(link, 'desktop');
-  const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
+  const { page, shows } = await browse(link, 'desktop');
   await shows('#verdict', 'no mismatch');
   await shows('#events', /computer froze/);
   expect(await page.textContent('#events')).not.toMatch(/cable/);

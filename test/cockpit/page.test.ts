@@ -68,9 +68,7 @@ describe.each(['desktop', 'phone'])('on a %s', (screen) => {
       writeLog({ ...flight, header: { ...flight.header, rigName } }),
       '--cockpit',
     ]);
-    const { page, pointer } = await browse(link, screen);
-    const shows = (selector, text) =>
-      soon(async () => expect(await page.textContent(selector)).toMatch(text));
+    const { page, pointer, shows } = await browse(link, screen);
     await shows('#verdict', 'no mismatch');
     await shows('#mode', 'disarmed');
     expect(await page.textContent('#craft-name')).toBe(rigName);
@@ -130,14 +128,13 @@ test('the keyboard and a gamepad drive, and hiding the page stops the craft', WI
     window.pad = { mapping: 'standard', axes: [0, 0, 0, 0], buttons };
     navigator.getGamepads = () => [null, window.pad];
   });
-  const pressStart = () =>
-    page.evaluate(async () => {
-      window.pad.axes[1] = 0;
-      // Long enough for the page to poll the pad, and see that Start was let go.
-      await new Promise((resolve) => setTimeout(resolve, 100));
-      window.pad.buttons[9].pressed = true;
-    });
+  const pressStart = () => page.evaluate(() => (window.pad.buttons[9].pressed = true));
   const driveByPad = async () => {
+    await page.evaluate(async () => {
+      window.pad.axes[1] = 0;
+      // Long enough for the page to poll the pad, and see that all was let go.
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    });
     await armIfDisarmed(pressStart, () => page.evaluate(() => (window.pad.buttons[9].pressed = false)));
     await page.evaluate(() => (window.pad.axes[1] = -1));
     await world(({ leftN, rightN }) => expect(Math.min(leftN, rightN)).toBeGreaterThan(2));
@@ -187,10 +184,15 @@ test('another craft is chosen, and sent round waypoints that are clicked', WITH_
 test('the page says how far off home is, and its button moves home to the craft', WITH_SET_UPS, async () => {
   const { page, pointer, watcher, shows } = await play('desktop', ['gps-path']);
   await shows('#home-text', /^Home is [3-9] m away$/);
+  const { home: launch } = watcher.frame.telemetry;
+  watcher.trail.length = 0;
   await pointer.tap('#set-home');
   await soon(() => expect(watcher.events.filter(({ kind }) => kind === 'home')).toHaveLength(1));
+  await soon(() => expect(watcher.frame.telemetry.home).not.toEqual(launch));
   const { home } = watcher.frame.telemetry;
-  expect(distance({ x: home.xM, y: home.yM }, watcher.frame.truth.positionM)).toBeLessThan(2.5);
+  // The craft has driven on since the press.
+  const awayM = watcher.trail.map((placeM) => distance({ x: home.xM, y: home.yM }, placeM));
+  expect(Math.min(...awayM)).toBeLessThan(1);
   await look(page, 'desktop-home');
 });
 

@@ -27,8 +27,7 @@ async function openRun(screen, batteryV) {
   const flags = ['--port', bench.port, '--joystick', join(dir, 'no-pad'), '--log-dir', dir];
   const { link } = await serve(['run', '--rig', rig, ...flags]);
   const watcher = await openPage(link);
-  const { page, pointer } = await browse(link, screen);
-  const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
+  const { page, pointer, shows } = await browse(link, screen);
   const armState = () => page.getAttribute('#arm', 'data-state');
   return { link, watcher, page, pointer, shows, armState, charge };
 }

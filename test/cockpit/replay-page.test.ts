@@ -34,8 +34,7 @@ function eventfulLog() {
 
 async function openReplay(screen, ...args) {
   const served = await serve(['replay', ...args, '--cockpit', '--cockpit-token']);
-  const { page, pointer } = await browse(served.link, screen);
-  const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
+  const { page, pointer, shows } = await browse(served.link, screen);
   await shows('#event-count', /^all \d+/);
   return { ...served, page, pointer, shows };
 }

@@ -42,9 +42,8 @@ const toDegrees = ({ x, y }) => ({ latDeg: 51.506 + y / 111_258, lonDeg: -0.1833
 const toMetres = (latDeg, lonDeg) => ({ x: (lonDeg + 0.1833) * 69_432, y: (latDeg - 51.506) * 111_258 });
 
 async function openMap(link, screen) {
-  const { page, pointer } = await browse(link, screen);
+  const { page, pointer, shows } = await browse(link, screen);
   const labels = await watchLabels(page);
-  const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
   /** Finds places of the world on the screen, by two labels whose places are known. */
   async function rulerBy(known) {
     const drawn = await labels();
@@ -179,7 +178,7 @@ describe.each(['desktop', 'phone'])('on a %s', (screen) => {
       const atPx = (await rulerBy(BUOYS)).toPx(atM);
       for (let count = 0; count < 2; count++) await pointer.tapAt(atPx);
     };
-    const goalM = { x: -8, y: -20 };
+    const goalM = { x: -8, y: -10 };
     await doubleTap(goalM);
     await shows('#pin-go', /^Go here, 1[234] m$/);
     await look(page, `${screen}-pin`);
@@ -224,6 +223,7 @@ test('under an overhead tracker, a route has typed values and is saved in metres
   await press('#route-start');
   const [xM, yM] = row.split(',').map(Number);
   await shows('#events', 'Now in mission');
+  await page.selectOption('#speed', '4');
   await eventually(() => distance(watcher.frame.truth.positionM, { x: xM, y: yM }) < 0.05);
 });
 

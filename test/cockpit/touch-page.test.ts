@@ -62,11 +62,14 @@ test('a finger pans the map and a pinch zooms it, with a stick held, and never t
   expect(await page.evaluate(() => visualViewport.scale)).toBe(1);
 
   // As in a browser that is set to allow every zoom.
-  await page.evaluate(
-    () =>
-      (document.querySelector('[name=viewport]').content =
-        'width=device-width, maximum-scale=5, user-scalable=yes'),
+  const markup = await (await page.request.get(page.url())).text();
+  await page.route(page.url(), (route) =>
+    route.fulfill({
+      contentType: 'text/html',
+      body: markup.replace('maximum-scale=1, user-scalable=no,', ''),
+    }),
   );
+  await page.reload();
   await soon(async () => {
     await fingers.session.send('Emulation.setPageScaleFactor', { pageScaleFactor: 3 });
     expect(await page.evaluate(() => visualViewport.scale)).toBe(3);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { UNOBENCH_NEEDS } from '../../src/benchmarks/unobench/index.js';
 import { browse, look } from '../cockpit/browser.js';
-import { serve, soon } from '../cockpit/support.js';
+import { serve } from '../cockpit/support.js';
 import { scratchDir } from '../support/cli.js';
 import { makeNetwork, testOnNetwork } from '../support/network.js';
 import { comesToStop, expectStopped, LEFT, onBench, RIGHT, widthUsOn } from './support.js';
@@ -19,8 +19,7 @@ test('a phone needs the token, drives, goes out of range and comes back', { time
     under: network.onCraft,
   });
   expect(new URL(link).hostname).toBe(network.craftAddress);
-  const { page, pointer } = await browse(link, 'phone', network.phoneChromium);
-  const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
+  const { page, pointer, shows } = await browse(link, 'phone', network.phoneChromium);
   await shows('#reason', /^Ready: hold to arm/);
 
   const stranger = await page.context().newPage();

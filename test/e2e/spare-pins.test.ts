@@ -68,7 +68,12 @@ testNeeding(...UNOBENCH_NEEDS)(
     script.stdout.on('data', (text) => (printed += text));
 
     const edgesUnderWay = () => edgesOn(bench, LAMP).filter(within(drivenSpells(bench))).length;
-    await vi.waitFor(() => expect(edgesUnderWay()).toBeGreaterThan(WANTED_EDGES), WAIT);
+    let looks = 0;
+    await vi.waitFor(async () => {
+      // A marker that never moved would soon be taken for a frozen camera.
+      await bench.send(`blocks 1 ${158 + (looks++ % 2)} 104 ${20 + (looks % 2)} 20 1`);
+      expect(edgesUnderWay()).toBeGreaterThan(WANTED_EDGES);
+    }, WAIT);
     expect(printed).toMatch(/^counts 51[12]$/m);
     expect(edgesOn(bench, BEACON)).toEqual([]);
     await bench.send('pin 3 0');

@@ -62,8 +62,10 @@ test("a phone sees a real run's video, and teaches it a ball", { timeout: 180_00
     '--cockpit-token',
   ]);
   onTestFinished(() => run.close());
-  const { page, pointer } = await browse(await soon(() => /Cockpit: (\S+)/.exec(run.stderr)[1]), 'phone');
-  const shows = (selector, text) => soon(async () => expect(await page.textContent(selector)).toMatch(text));
+  const { page, pointer, shows } = await browse(
+    await soon(() => /Cockpit: (\S+)/.exec(run.stderr)[1]),
+    'phone',
+  );
 
   await showVideo(page, pointer);
   await pointer.tap('#video-grow');

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { closeSync, openSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MCAP_MAGIC } from '@mcap/core';
@@ -21,7 +21,9 @@ const checkpointOf = (waypoints) => ({ topic: '/checkpoint', state: { route: { w
 const batchOf = (...entries) => ({ kind: 'batch', updates: [], entries });
 /** A checkpoint's state is a string, so its quotes are escaped. */
 function timesInLog(path, xM) {
-  const text = [...readChunks(path, MCAP_MAGIC.length)].map(({ records }) => records).join('');
+  const fd = openSync(path, 'r');
+  const text = [...readChunks(fd, MCAP_MAGIC.length)].map(({ records }) => records).join('');
+  closeSync(fd);
   return text.replaceAll('\\"', '"').split(`{"xM":${xM},`).length - 1;
 }
 
