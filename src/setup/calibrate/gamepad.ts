@@ -141,7 +141,9 @@ export const gamepadStep: CalibrationStep = {
       const summary =
         usual.name === null
           ? `The gamepad has no known layout, so all ${count} of its controls are mapped.`
-          : `The gamepad differs from the ${usual.name} layout in ${count || 'none'} of its controls.`;
+          : count === 0
+            ? `The gamepad has the usual ${usual.name} layout, so nothing needs mapping.`
+            : `The gamepad differs from the ${usual.name} layout in ${count} of its controls.`;
       return { summary, changes };
     } finally {
       pad.close();
