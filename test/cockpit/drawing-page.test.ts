@@ -130,6 +130,8 @@ test(
     await shows('#route-hint', drawn);
     await afresh(() => page.selectOption('#scenario', 'path'));
     await shows('#route-hint', drawn);
+    // A change of mode while the route is on its way would cancel the start.
+    await shows('#mode', 'path');
     await page.click('#route-start');
     await shows('#mode', 'mission');
     expect(watcher.routes.at(-1).rows).toHaveLength(2);
