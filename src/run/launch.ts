@@ -34,6 +34,9 @@ const RULES: Rules<LaunchOptions> = {
   record: mustBe("a file's path, such as 'run.mcap'", (value) => value === false || isText(value)),
 };
 
+// Released programs may pass one object to both calls, so these of runRig's cannot be refused.
+const IGNORED = ['port', 'allowStockFirmata'];
+
 function liveSetup(options: LaunchOptions): LiveSetup | undefined {
   const { rig, scenario = 'your program', weather = 'still', joystick } = options;
   const cockpit = cockpitOf(options);
@@ -52,7 +55,7 @@ function liveSetup(options: LaunchOptions): LiveSetup | undefined {
  * watching, so its time keeps pace with the wall clock from the start.
  */
 export function launch(options: LaunchOptions): Simulation {
-  const given = checkOptions('launch', "{ rig: 'boat' }", options, RULES);
+  const given = checkOptions('launch', "{ rig: 'boat' }", options, RULES, IGNORED);
   const record = given.record === false ? undefined : given.record;
   const live = liveSetup(given);
   try {

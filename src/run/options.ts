@@ -34,10 +34,11 @@ export function checkOptions<Options extends object>(
   example: string,
   options: Options,
   rules: Rules<Options>,
+  ignored: readonly string[],
 ): Options {
   if (!isObject(options)) throw new UserError(`${call} takes options, such as ${example}.`);
   const known = Object.keys(rules);
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  const unknown = Object.keys(options).find((name) => !known.includes(name) && !ignored.includes(name));
   if (unknown !== undefined) {
     const meant = nearestName(unknown, known);
     const fix = meant ? `Did you mean ${meant}?` : `Its options are ${listOf(known, 'and')}.`;

@@ -30,12 +30,15 @@ const RULES: Rules<RunOptions> = {
   ),
 };
 
+// Released programs may pass one object to both calls, so these of launch's cannot be refused.
+const IGNORED = ['trueRig', 'scenario', 'seed', 'board'];
+
 /**
  * Runs a rig on real hardware. The craft starts disarmed and waits for devices that are absent.
  * Its thrusters stop when this process ends, whether by a signal, an uncaught error or `process.exit`.
  */
 export async function runRig(options: RunOptions): Promise<Craft> {
-  const given = checkOptions('runRig', "{ rig: 'boat' }", options, RULES);
+  const given = checkOptions('runRig', "{ rig: 'boat' }", options, RULES, IGNORED);
   const { record, logDir, logCapMb } = given;
   const file = typeof record === 'string' ? record : undefined;
   const log = (record ?? logDir) ? logOptions({ record: file, logDir, logCapMb }) : null;

@@ -33,9 +33,20 @@ test.each([
   expect(() => launch(options)).toThrow(UserError);
 });
 
-test('neither call takes an option that only the other has', async () => {
-  await expect(runRig({ rig: 'boat', seed: 1 })).rejects.toThrow(/no option 'seed'/);
-  expect(() => launch({ rig: 'boat', port: '/dev/null' })).toThrow(/no option 'port'/);
+test('one object with the options of 0.1.0 serves both calls', async () => {
+  const simulated = { trueRig: 'boat', scenario: 'follow', seed: 2, board: 'virtual' };
+  const options = { ...unplugged(scratchDir()), allowStockFirmata: true, ...simulated };
+  const real = await runRig(options);
+  onTestFinished(() => real.close());
+  const { craft } = launch(options);
+  onTestFinished(() => craft.close());
+  await vi.waitFor(() => expect(JSON.stringify(real.telemetry())).toContain('no-board'), 10_000);
+  expect(JSON.stringify(craft.telemetry())).not.toContain('no-board');
+});
+
+test("neither call takes the other's newer options", async () => {
+  await expect(runRig({ rig: 'boat', weather: 'breeze' })).rejects.toThrow(/no option 'weather'/);
+  expect(() => launch({ rig: 'boat', logDir: 'logs' })).toThrow(/no option 'logDir'/);
   expect(() => launch({ rig: 'boat', board: 'firmwear' })).toThrow(/Did you mean "firmware"/);
 });
 
