@@ -197,6 +197,7 @@ const FAULTS = {
 
 export type FaultCode = keyof typeof FAULTS;
 export const FAULT_CODES = Object.keys(FAULTS) as readonly FaultCode[];
+export const isFaultCode = (name: string): name is FaultCode => Object.hasOwn(FAULTS, name);
 
 export interface Fault {
   readonly code: FaultCode;

@@ -1,4 +1,4 @@
-import { definitionOf, FAULT_CODES, type FaultCode } from '../faults/fault.js';
+import { definitionOf, isFaultCode, type FaultCode } from '../faults/fault.js';
 import type { ModeName } from '../modes/index.js';
 import type { Cause, DecisionContext } from './mode-change.js';
 import { clause, EARLIER, joined } from '../sentences.js';
@@ -10,7 +10,7 @@ const IN_OWN_WORDS: readonly FaultCode[] = ['link', 'operator'];
 const PRESENT_TENSE = /\b(is|are|does|cannot|comes?|hears|waiting)\b/i;
 const ADVICE = /[:.] (check|plug|switch|use|run) .*/i;
 
-const faultCodeOf = ({ code }: Cause): FaultCode | undefined => FAULT_CODES.find((known) => known === code);
+const faultCodeOf = ({ code }: Cause): FaultCode | undefined => (isFaultCode(code) ? code : undefined);
 
 /** Follows "because". */
 function pastOf(cause: Cause): string {

@@ -1,4 +1,4 @@
-import { definitionOf, FAULT_CODES, SEVERITY, type Fault, type FaultCode } from '../faults/fault.js';
+import { definitionOf, isFaultCode, SEVERITY, type Fault, type FaultCode } from '../faults/fault.js';
 import type { Vec2 } from '../math/vector.js';
 import { MODES } from '../modes/index.js';
 import type { ControlEvent } from '../outputs.js';
@@ -69,7 +69,7 @@ function worthReporting(context: DecisionContext, modeState: ModeState): readonl
 /** A fault that ends with its mode stays listed for as long as it is why the craft is disarmed. */
 function activeCodes({ faults }: DecisionContext, { mode, cause }: ModeState): readonly FaultCode[] {
   const codes = faults.map(({ code }) => code);
-  const ended = mode === 'disarmed' ? FAULT_CODES.find((code) => code === cause?.code) : undefined;
+  const ended = mode === 'disarmed' && cause && isFaultCode(cause.code) ? cause.code : undefined;
   return ended && definitionOf(ended).endsWithMode && !codes.includes(ended) ? [ended, ...codes] : codes;
 }
 

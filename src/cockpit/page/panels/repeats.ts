@@ -1,4 +1,4 @@
-import { FAULT_CODES } from '../../../control/faults/fault.js';
+import { isFaultCode } from '../../../control/faults/fault.js';
 import type { ControlEvent } from '../../../control/outputs.js';
 import { says } from '../../../control/sentences.js';
 
@@ -8,9 +8,8 @@ import { says } from '../../../control/sentences.js';
 const SAME_FAULT_S = 5;
 /** Looking back no further keeps a long log quick, however thickly its events lie. */
 const MAX_NEIGHBOURS = 30;
-const FAULT_KINDS = new Set<string>(FAULT_CODES);
 
-const isRepeatable = ({ kind }: ControlEvent): boolean => kind === 'reason' || FAULT_KINDS.has(kind);
+const isRepeatable = ({ kind }: ControlEvent): boolean => kind === 'reason' || isFaultCode(kind);
 
 /** The events without those that only repeat a neighbour. A change of mode is always kept. */
 export function withoutRepeats(events: readonly ControlEvent[]): ControlEvent[] {

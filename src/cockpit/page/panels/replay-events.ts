@@ -1,4 +1,4 @@
-import { FAULT_CODES } from '../../../control/faults/fault.js';
+import { isFaultCode } from '../../../control/faults/fault.js';
 import type { ControlEvent } from '../../../control/outputs.js';
 import { REPLAY_EVENTS_PATH, type Scene } from '../../messages.js';
 import { byId, clockText, find, make, setText } from '../dom.js';
@@ -15,7 +15,7 @@ type Replay = NonNullable<Scene['replay']>;
 
 const isStop = ({ mode }: ControlEvent): boolean => mode === 'disarmed';
 const isFault = ({ level, kind }: ControlEvent): boolean =>
-  level === 'fault' || (level === 'warning' && FAULT_CODES.some((code) => code === kind));
+  level === 'fault' || (level === 'warning' && isFaultCode(kind));
 
 /** Every log begins by waiting for the board, which is no fault. */
 function faultsIn(events: readonly ControlEvent[]): ControlEvent[] {
