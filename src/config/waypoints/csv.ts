@@ -14,7 +14,7 @@ import { checkOrder, headerAbove } from './comments.js';
 import { findHemispheres, letterColumns, signedValue } from './hemispheres.js';
 import type { Line } from './lines.js';
 import { paceFields, readPace, type PaceField } from './pace.js';
-import { quoted, someOf, WaypointProblem, type FilePoints, type Use } from './points.js';
+import { quoted, skippedLinesNotes, WaypointProblem, type FilePoints, type Use } from './points.js';
 import { readRows, type Delimiter } from './rows.js';
 
 interface Cell extends Quantity {
@@ -77,7 +77,7 @@ export function readCsv(text: string, use: Use): FilePoints {
   }));
   const lastLine = body.at(-1)?.line ?? 0;
   const skipped = [...leftOut, ...rows.map(({ line }) => line).filter((line) => line > lastLine)];
-  const remarks = skipped.length > 0 ? [`These lines were skipped as comments: ${someOf(skipped)}.`] : [];
+  const remarks = skippedLinesNotes(skipped);
   const hasHashedName = lines.some(({ line, text }) => /^ *#\p{L}/u.test(text) && leftOut.includes(line));
   if (onEarth && (hemispheres.x === null) !== (hemispheres.y === null)) {
     const [name, sign] = hemispheres.x === null ? [columns.x.name, 'east'] : [columns.y.name, 'north'];

@@ -65,6 +65,9 @@ export const counted = (count: number, noun: string): string => `${count} ${noun
 export const someOf = (items: readonly (string | number)[]): string =>
   items.slice(0, 10).join(', ') + (items.length > 10 ? '...' : '');
 
+export const skippedLinesNotes = (lines: readonly number[]): string[] =>
+  lines.length > 0 ? [`These lines were skipped as comments: ${someOf(lines)}.`] : [];
+
 /** A number as a program writes it, with a decimal point. NaN for anything else. */
 export const decimal = (text: string): number =>
   text.length <= 60 && /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;

@@ -3,7 +3,7 @@ import { isHeader, numbersIn } from './columns.js';
 import { looksLikeComment } from './comments.js';
 import { addGeometry } from './geojson.js';
 import { SPARE_ROWS } from './lines.js';
-import { lineAt, MAX_WAYPOINTS, quoted, someOf, TOO_MANY, WaypointProblem } from './points.js';
+import { lineAt, MAX_WAYPOINTS, quoted, skippedLinesNotes, TOO_MANY, WaypointProblem } from './points.js';
 import type { Feature, Shape } from './shapes.js';
 
 // Google My Maps and QGIS save a table with one shape to a row, as well-known text: POINT (-0.1833 51.506).
@@ -158,6 +158,6 @@ export function readWkt(text: string): { shapes: Shape[]; notes: string[] } | nu
   }
   return {
     shapes,
-    notes: leftOut.length > 0 ? [`These lines were skipped as comments: ${someOf(leftOut)}.`] : [],
+    notes: skippedLinesNotes(leftOut),
   };
 }

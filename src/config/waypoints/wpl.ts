@@ -5,7 +5,7 @@ import { isFenceItem, itemProblem, placeOfItem, routeOfItems, type MissionItem }
 import {
   decimal,
   quoted,
-  someOf,
+  skippedLinesNotes,
   WaypointProblem,
   type FilePoint,
   type FilePoints,
@@ -97,7 +97,7 @@ export function readWpl(text: string, use: Use): FilePoints {
   const leftOut = body.filter((row) => isRemark(row) && /\d\s+\d/.test(row.text)).map(({ line }) => line);
   const notes = [
     ...(hasHome ? ["Skipped row 0, which is the planner's home."] : []),
-    ...(leftOut.length > 0 ? [`These lines were skipped as comments: ${someOf(leftOut)}.`] : []),
+    ...skippedLinesNotes(leftOut),
     ...route.notes,
   ];
   return { ...route, notes };

@@ -2,7 +2,7 @@ import { length3, subtract3 } from '../../control/math/space.js';
 import { UserError } from '../../errors.js';
 import { mean3, spread3 } from '../statistics.js';
 import type { CalibrationBench } from './bench.js';
-import { confirmMotors, NO_THRUSTERS, withStops } from './motors.js';
+import { confirmMotors, NO_THRUSTERS, STOPPED_BY_KEY, withStops } from './motors.js';
 import type { CalibrationStep } from './step.js';
 
 // An ESC learns its range only if it sees full throttle as it powers up. To one that already has power the same
@@ -52,7 +52,7 @@ export const escsStep: CalibrationStep = {
     const progress = { high: false, beeped: false };
     const onKey = (): void => {
       if (progress.high) progress.beeped = true;
-      else bench.halt('Stopped because a key was pressed.');
+      else bench.halt(STOPPED_BY_KEY);
     };
     const teach = async (): Promise<void> => {
       person.say(

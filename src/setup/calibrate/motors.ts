@@ -5,6 +5,7 @@ import type { CalibrationBench } from './bench.js';
 import type { CalibrationContext } from './step.js';
 
 export const NO_THRUSTERS = 'the rig has no thrusters';
+export const STOPPED_BY_KEY = 'Stopped because a key was pressed.';
 
 /** `--yes` is never enough for this: each such question has a flag of its own. */
 export async function confirmMotors(
@@ -19,7 +20,7 @@ export async function withStops<Result>(
   { rig, host, person }: CalibrationContext,
   bench: CalibrationBench,
   work: () => Promise<Result>,
-  onKey = () => bench.halt('Stopped because a key was pressed.'),
+  onKey = () => bench.halt(STOPPED_BY_KEY),
 ): Promise<Result> {
   let hadPad = false;
   const stopPad = startGamepad(rig.hardware.gamepad, host, {

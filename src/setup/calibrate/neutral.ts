@@ -6,7 +6,7 @@ import { UserError } from '../../errors.js';
 import type { EscConfig } from '../../hardware/config.js';
 import type { Person } from '../person.js';
 import type { CalibrationBench } from './bench.js';
-import { confirmMotors, NO_THRUSTERS, withStops } from './motors.js';
+import { confirmMotors, NO_THRUSTERS, STOPPED_BY_KEY, withStops } from './motors.js';
 import type { CalibrationResult, CalibrationStep } from './step.js';
 
 // Offsets from the rig file's neutral. They reach past SimonK's band, 1410 to 1510 us, with 2% of clock error.
@@ -145,7 +145,7 @@ export const neutralStep: CalibrationStep = {
       await run(bench, escs, sweep);
     };
     await withStops(context, bench, measure, () => {
-      if (!sweep.mark()) bench.halt('Stopped because a key was pressed.');
+      if (!sweep.mark()) bench.halt(STOPPED_BY_KEY);
     });
 
     const { centreUs, halfWidthUs } = bandOf(sweep.edgesUs);

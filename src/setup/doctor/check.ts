@@ -1,3 +1,5 @@
+import { capitalised } from '../../control/sentences.js';
+
 export interface CheckVerdict {
   /** `skip`: the rig has no such part, or an earlier failure hides it. */
   readonly verdict: 'ok' | 'warning' | 'fail' | 'skip';
@@ -19,5 +21,5 @@ export function causeAndFix(reason: string): [cause: string, fix: string] {
   const at = reason.replace(/\(.*\)/, (aside) => '_'.repeat(aside.length)).indexOf(': ');
   const [cause, fix] =
     at < 0 ? [reason, 'check its wiring and power.'] : [reason.slice(0, at), reason.slice(at + 2)];
-  return [cause.endsWith('.') ? cause : `${cause}.`, fix.charAt(0).toUpperCase() + fix.slice(1)];
+  return [cause.endsWith('.') ? cause : `${cause}.`, capitalised(fix)];
 }

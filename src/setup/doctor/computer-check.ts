@@ -33,13 +33,12 @@ function failingPaths({ link, sensors }: Pick<Observations, 'link' | 'sensors'>)
   return boardIsUnheard && link.path !== null ? [...paths, link.path] : paths;
 }
 
+const onDebugUart = (path: string): CheckVerdict =>
+  warning(`${path} is the debug connector, not the serial port on the Pi's 40-pin header.`, PI_5_UART);
+
 function checkPiUart(path: string, realPath: string, { model }: Computer): CheckVerdict | null {
   if (!model.startsWith('Raspberry Pi') || !isHeaderUart(path)) return null;
-  if (realPath === PI_5_DEBUG_UART)
-    return warning(
-      `${path} is the debug connector, not the serial port on the Pi's 40-pin header.`,
-      PI_5_UART,
-    );
+  if (realPath === PI_5_DEBUG_UART) return onDebugUart(path);
   const fix = /Pi (Compute Module )?5/.test(model) ? PI_5_UART : UART_FIX;
   return warning(`${path} is not working, and a Raspberry Pi's header UART is off by default.`, fix);
 }
@@ -70,11 +69,7 @@ export function checkComputer(
   }
 
   if (rc && computer.model.startsWith('Raspberry Pi')) {
-    if (real(rc.path) === PI_5_DEBUG_UART)
-      return warning(
-        `${rc.path} is the debug connector, not the serial port on the Pi's 40-pin header.`,
-        PI_5_UART,
-      );
+    if (real(rc.path) === PI_5_DEBUG_UART) return onDebugUart(rc.path);
     if (real(rc.path) === MINI_UART) {
       const fix =
         'Add dtoverlay=disable-bt to config.txt and reboot, or use another UART: see docs/radio.md.';

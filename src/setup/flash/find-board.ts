@@ -2,6 +2,7 @@ import { UserError } from '../../errors.js';
 import type { BoardType } from '../../hardware/config.js';
 import type { PortInfo, Ports } from '../../hardware/host.js';
 import { portFault } from '../../hardware/link/faults.js';
+import { BRLTTY } from '../../hardware/port-advice.js';
 import { BOARD_PROFILES, boardOfUsbId, mayBeBoard } from '../../hardware/profiles.js';
 
 /** Null where the user has not said. */
@@ -35,9 +36,7 @@ function onlyBoard(ports: readonly PortInfo[]): string {
   const [first, ...others] = ports.filter(({ usbId }) => mayBeBoard(usbId)).map(({ path }) => path);
   if (first === undefined) {
     throw new UserError(
-      'No board is on USB. Plug it in with a data cable, or name its port with --port. If it is ' +
-        'plugged in, the braille service brltty may have taken its port. ' +
-        '`twinhelm doctor` checks for that.',
+      `No board is on USB. Plug it in with a data cable, or name its port with --port. ${BRLTTY}`,
       1,
     );
   }

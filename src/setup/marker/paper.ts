@@ -1,3 +1,5 @@
+import { capitalised } from '../../control/sentences.js';
+
 /** Width and height in millimetres. */
 export const PAPERS = {
   a4: [210, 297],
@@ -10,7 +12,7 @@ export const PAPERS = {
 
 export type Paper = keyof typeof PAPERS;
 
-export const paperName = (paper: Paper): string => paper.charAt(0).toUpperCase() + paper.slice(1);
+export const paperName = (paper: Paper): string => capitalised(paper);
 
 /** The largest tag that fits on A4 paper, with its margin. */
 export const TAG_ON_A4_M = 0.16;
